@@ -1,0 +1,73 @@
+//! Seeded randomness, in the few forms that sampling needs.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+/// A source of random numbers. Rolls are never recorded: only the choices made from them are.
+#[derive(Debug, Clone)]
+pub struct Dice(Xoshiro256PlusPlus);
+
+impl Dice {
+    /// Dice that roll the same way on every platform.
+    pub fn new(seed: u64) -> Self {
+        Dice(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    /// 64 random bits.
+    #[inline]
+    pub fn roll(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// A number in `0..count`, or 0 if there is none. The bias is below `count / 2^64`.
+    #[inline]
+    pub fn below(&mut self, count: u64) -> u64 {
+        ((self.roll() as u128 * count as u128) >> 64) as u64
+    }
+
+    /// An index into something of this length.
+    #[inline]
+    pub fn index(&mut self, length: usize) -> usize {
+        self.below(length as u64) as usize
+    }
+
+    /// True once in `times`.
+    #[inline]
+    pub fn one_in(&mut self, times: u64) -> bool {
+        self.below(times) == 0
+    }
+
+    /// A number in `low..=high`, all equally likely.
+    #[inline]
+    pub fn between(&mut self, low: u64, high: u64) -> u64 {
+        if high <= low { low } else { low + self.below((high - low).saturating_add(1)) }
+    }
+
+    /// A number in `low..=high`, with each order of magnitude above `low` equally likely.
+    #[inline]
+    pub fn leaning_low(&mut self, low: u64, high: u64) -> u64 {
+        if high <= low {
+            return low;
+        }
+        let bits = 1 + self.below(u64::from((high - low).ilog2()) + 1);
+        let span = u64::MAX >> (64 - bits);
+        self.between(low, if span < high - low { low + span } else { high })
+    }
+
+    /// A number in `0..=high`, all equally likely.
+    pub fn up_to(&mut self, high: u128) -> u128 {
+        let mask = u128::MAX.checked_shr(high.leading_zeros()).unwrap_or(0);
+        loop {
+            let upper = if high >> 64 == 0 { 0 } else { (self.roll() as u128) << 64 };
+            let candidate = (upper | self.roll() as u128) & mask;
+            if candidate <= high {
+                return candidate;
+            }
+        }
+    }
+
+    /// A number in `[0, 1)`.
+    pub fn fraction(&mut self) -> f64 {
+        (self.roll() >> 11) as f64 / (1u64 << 53) as f64
+    }
+}

@@ -1,0 +1,192 @@
+//! Choosing how many elements a collection has.
+
+use super::{Digits, Fill, Gen, Integer, Source};
+use crate::graph::{Kind, Place};
+use crate::tape::{Group, Token};
+use std::ops::RangeBounds;
+
+/// A collection in the making. The tape holds no length, only the elements, so that deleting one
+/// is a local edit.
+#[derive(Debug)]
+pub struct Elements {
+    begun: usize,
+    /// Equal once the length is decided.
+    min: usize,
+    max: usize,
+    outer_allowance: u64,
+    /// Where the current element starts on the tape.
+    mark: usize,
+    /// Whether the current element is to be left off the tape.
+    dropped: bool,
+    label: u32,
+}
+
+impl Elements {
+    /// A length that the collection is sure to reach.
+    pub fn capacity(&self) -> usize {
+        self.min
+    }
+}
+
+/// The ends of a range of lengths.
+#[track_caller]
+pub(crate) fn length_limits(range: &impl RangeBounds<usize>) -> (usize, usize) {
+    usize::ends(range).expect("the range of lengths is empty")
+}
+
+impl Gen {
+    /// A vector with a length in `lengths`, which shrinks by dropping and simplifying elements.
+    ///
+    /// # Panics
+    /// If the range is empty.
+    #[track_caller]
+    pub fn list<T>(
+        &mut self,
+        lengths: impl RangeBounds<usize>,
+        mut element: impl FnMut(&mut Gen) -> T,
+    ) -> Vec<T> {
+        let (min, max) = length_limits(&lengths);
+        let mut elements = self.begin_elements(0, min, max, None);
+        let mut list = Vec::with_capacity(elements.capacity());
+        while self.next_element(&mut elements) {
+            list.push(element(self));
+        }
+        list
+    }
+
+    /// Begins a collection of `min..=max` elements. A free draw has `preferred` of them.
+    /// Call [`Gen::next_element`] until it says no.
+    #[doc(hidden)]
+    #[inline]
+    pub fn begin_elements(
+        &mut self,
+        label: u32,
+        min: usize,
+        max: usize,
+        preferred: Option<usize>,
+    ) -> Elements {
+        self.open(Group::List, label);
+        let outer_allowance = self.allowance;
+        let length = match (&mut self.source, preferred) {
+            (Source::Random | Source::Fill(_), Some(length)) => Some(length.clamp(min, max)),
+            (Source::Random, None) => Some(self.random_length(min, max)),
+            (&mut Source::Fill(fill), None) => Some(self.filled_length(fill, min, max)),
+            _ => None,
+        };
+        if let (Some(length), None) = (length, preferred) {
+            self.fuel = self.fuel.saturating_sub(length as u64);
+            self.allowance = outer_allowance.saturating_mul(2) / (length as u64 + 1);
+            self.allowance = self.allowance.max(outer_allowance.min(2));
+        }
+        let (min, max) = match length {
+            Some(length) => (length, length),
+            None => (min, max),
+        };
+        Elements { begun: 0, min, max, outer_allowance, mark: 0, dropped: false, label }
+    }
+
+    /// Ends the current element, and says whether another begins.
+    #[doc(hidden)]
+    #[inline]
+    pub fn next_element(&mut self, elements: &mut Elements) -> bool {
+        if elements.begun > 0 {
+            self.close();
+            if elements.dropped {
+                self.tape.truncate(elements.mark);
+                elements.dropped = false;
+            }
+        }
+        let (required, allowed) = (elements.begun < elements.min, elements.begun < elements.max);
+        let within_limits = self.is_free() || self.is_within_limits();
+        let another = match &mut self.source {
+            Source::Replay(reader) if required => {
+                reader.open(Group::Element);
+                true
+            }
+            Source::Replay(reader) => allowed && reader.try_open(Group::Element),
+            Source::Digits(digits) if allowed && !required && within_limits => match digits {
+                Digits::Bytes(_) => digits.next(3) != 0,
+                Digits::Odometer(odometer) => {
+                    if elements.begun > 64 {
+                        odometer.breadth = u128::MAX;
+                    }
+                    digits.next(1) == 1
+                }
+            },
+            _ => required,
+        };
+        if another {
+            elements.begun += 1;
+            if self.recording {
+                elements.mark = self.tape.len();
+                self.tape.push(Token::Open(Group::Element, elements.label));
+            }
+        } else {
+            self.allowance = elements.outer_allowance;
+            self.close();
+        }
+        another
+    }
+
+    /// Leaves the current element out, as when its key is taken.
+    #[doc(hidden)]
+    pub fn drop_element(&mut self, elements: &mut Elements) {
+        elements.dropped = true;
+        self.irregular = true;
+    }
+
+    #[inline]
+    pub(crate) fn begin_list(&mut self, at: Place<'_>) -> Elements {
+        let node = at.node;
+        let Kind::List = node.kind else { unreachable!("a collection describes itself as a list") };
+        let (min, max) = if at.part(0).node.inhabited { self.lengths_at(at) } else { (0, 0) };
+        let planned = if self.scripted && node.holds_records { self.script.pop() } else { None };
+        let planned = planned.map(|length| length as usize);
+        let (min, max) = planned.map_or((min, max), |length| (length, length));
+        let elements = self.begin_elements(node.label, min, max, planned);
+        if node.recursive && planned.is_none() {
+            self.allowance = elements.outer_allowance / elements.min.max(1) as u64;
+        }
+        elements
+    }
+
+    /// The lengths allowed here, which for a trespasser go one past a field's own bound.
+    #[inline]
+    pub(crate) fn lengths_at(&mut self, at: Place<'_>) -> (usize, usize) {
+        let (min, max) = at.node.lengths;
+        if !(self.trespassing && at.node.field_bound) {
+            return (min, max);
+        }
+        let wider = (min.saturating_sub(1), max.saturating_add(1));
+        match self.is_free() && !at.node.holds_records && self.dice.one_in(2) {
+            true if max < usize::MAX && (min == 0 || self.dice.one_in(2)) => (wider.1, wider.1),
+            true => (wider.0, wider.0),
+            false => wider,
+        }
+    }
+
+    fn random_length(&mut self, min: usize, max: usize) -> usize {
+        let room = self.allowance.min(self.fuel);
+        let stated = (max - min) as u64;
+        let extra = match self.dice.below(16) {
+            // A stated bound is worth reaching even where it is past the size.
+            0 if room > 8 && stated <= 64 * room => stated,
+            0..=3 => self.dice.between(0, room.min(stated)),
+            4..=6 => self.dice.between(0, room.min(stated).min(8)),
+            _ => self.dice.leaning_low(0, room.min(stated)),
+        };
+        min + extra as usize
+    }
+
+    pub(super) fn filled_length(&self, fill: Fill, min: usize, max: usize) -> usize {
+        let room = self.allowance.min(self.fuel) as usize;
+        let wanted = match fill {
+            Fill::Simplest => 0,
+            Fill::Highest if room > 64 && max <= 10_000 => max,
+            Fill::Highest => room,
+            Fill::Lowest => room.min(2),
+            Fill::Edge(_) => room.min(1),
+        };
+        wanted.clamp(min, max)
+    }
+}

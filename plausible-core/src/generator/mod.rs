@@ -1,0 +1,299 @@
+//! `Gen`: makes each choice behind a value, and records it when asked to.
+
+mod dice;
+mod floats;
+mod integers;
+mod lists;
+mod source;
+mod style;
+mod text;
+mod variants;
+
+pub use dice::Dice;
+pub use floats::Float;
+pub use integers::Integer;
+pub use lists::Elements;
+pub(crate) use lists::length_limits;
+pub(crate) use source::{Digits, Fill, Odometer, Reader, Source};
+pub use style::Hints;
+pub(crate) use style::Style;
+pub use variants::Scope;
+
+use crate::language::{Bounds, Extent};
+use crate::tape::{Group, Token};
+
+/// The size that a run ramps up to, unless `max_size` says otherwise.
+pub(crate) const DEFAULT_MAX_SIZE: u64 = 100;
+
+/// The source of every choice in a draw.
+///
+/// A value that is built only from these choices shrinks and replays with no further code.
+///
+/// ```
+/// # use plausible_core::Gen;
+/// fn interval(g: &mut Gen) -> (u8, u8) {
+///     let start = g.int(0..=100);
+///     (start, g.int(start..=100))
+/// }
+/// ```
+pub struct Gen {
+    pub(crate) source: Source,
+    pub(crate) dice: Dice,
+    pub(crate) style: Style,
+    pub(crate) recording: bool,
+    pub(crate) tape: Vec<Token>,
+    size: u64,
+    /// How many elements the payload being drawn may still spread over.
+    pub(crate) allowance: u64,
+    /// A backstop on the elements and recursive steps of the whole value.
+    pub(crate) fuel: u64,
+    /// The planned variants and lengths of the record-holding parts, last first.
+    pub(crate) script: Vec<u32>,
+    pub(crate) scripted: bool,
+    /// Whether the script is itself chosen from the tape, so that its steps are no choices.
+    pub(crate) dictated_script: bool,
+    /// The upper bounds in force, and how much of them is used, where no script keeps to them.
+    pub(crate) limits: Bounds,
+    pub(crate) used: Used,
+    /// Set when a value may differ from its plan, so that it has to be measured.
+    pub(crate) irregular: bool,
+    /// Whether a field's own bound may be overstepped by one.
+    pub(crate) trespassing: bool,
+    pub(crate) nested_draws: u32,
+    memory: Memory,
+    pub(crate) context: Context,
+    pub(crate) findings: Findings,
+}
+
+/// How far an unplanned draw has come.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Used {
+    /// Open values of recursive types, records or not.
+    nesting: usize,
+    depth: usize,
+    nodes: usize,
+}
+
+/// Earlier values of this draw, for repeating.
+#[derive(Default)]
+struct Memory {
+    numbers: [i128; 8],
+    numbers_seen: usize,
+    float: Option<f64>,
+    text: String,
+    spans: Vec<(usize, usize)>,
+}
+
+/// What the runner tells a space about the case at hand.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Context {
+    pub(crate) hints: Hints,
+    pub(crate) index: u64,
+    pub(crate) hazard: Option<usize>,
+    pub(crate) max_size: u64,
+    pub(crate) budget: u64,
+    pub(crate) safe_depth: usize,
+}
+
+/// What a space tells the runner about a draw.
+#[derive(Debug, Default)]
+pub(crate) struct Findings {
+    pub(crate) reached: Option<Extent>,
+    pub(crate) remark: Option<String>,
+}
+
+impl Gen {
+    pub(crate) fn new(context: Context) -> Gen {
+        Gen {
+            source: Source::Random,
+            dice: Dice::new(0),
+            style: Style::VARIED,
+            recording: false,
+            tape: Vec::new(),
+            size: 0,
+            allowance: 0,
+            fuel: 0,
+            script: Vec::new(),
+            scripted: false,
+            dictated_script: false,
+            limits: Bounds::NONE,
+            used: Used::default(),
+            irregular: false,
+            trespassing: false,
+            nested_draws: 0,
+            memory: Memory::default(),
+            context,
+            findings: Findings::default(),
+        }
+    }
+
+    /// Starts a case afresh, keeping only the buffers.
+    pub(crate) fn restart(&mut self, source: Source, seed: u64, size: u64) {
+        self.source = source;
+        self.dice = Dice::new(seed);
+        self.style = Style::pick(&mut self.dice);
+        self.size = size;
+        self.tape.clear();
+        self.script.clear();
+        self.scripted = false;
+        self.dictated_script = false;
+        self.limits = Bounds::NONE;
+        self.used = Used::default();
+        self.trespassing = false;
+        self.nested_draws = 0;
+        self.context.hazard = None;
+        self.memory.numbers_seen = 0;
+        self.memory.float = None;
+        self.memory.text.clear();
+        self.memory.spans.clear();
+        self.refill();
+    }
+
+    /// Gives the next variable a whole budget.
+    pub(crate) fn refill(&mut self) {
+        self.allowance = self.size;
+        self.fuel = self.size.saturating_mul(40);
+    }
+
+    /// How large this draw should be. It ramps up to `max_size` (100 by default) over a run.
+    ///
+    /// Use it only to weigh choices: a replayed case has the same choices at another size.
+    #[must_use]
+    pub fn size(&self) -> u64 {
+        self.size
+    }
+
+    #[inline]
+    pub(crate) fn record(&mut self, token: Token) {
+        if self.recording {
+            self.tape.push(token);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn open(&mut self, group: Group, label: u32) {
+        if let Source::Replay(reader) = &mut self.source {
+            reader.open(group);
+        }
+        self.record(Token::Open(group, label));
+    }
+
+    #[inline]
+    pub(crate) fn close(&mut self) {
+        if let Source::Replay(reader) = &mut self.source {
+            reader.close();
+        }
+        self.record(Token::Close);
+    }
+
+    /// Draws until `draw` gives a value, leaving failed tries off the tape. Dictated choices get
+    /// one try. Later tries of a hazard are random, since the same extremes would fail again.
+    #[doc(hidden)]
+    pub fn retry<T>(
+        &mut self,
+        tries: u32,
+        mut draw: impl FnMut(&mut Gen) -> Option<T>,
+    ) -> Option<T> {
+        let mark = self.tape.len();
+        let mut found = draw(self);
+        if found.is_some() || !self.is_free() {
+            return found;
+        }
+        let source = std::mem::replace(&mut self.source, Source::Random);
+        let (style, allowance, hazard) = (self.style, self.allowance, self.context.hazard.take());
+        self.style = Style::VARIED;
+        for tried in 1..tries {
+            self.tape.truncate(mark);
+            self.allowance = allowance.max(u64::from(tried.min(8)) + 1);
+            self.fuel = self.fuel.max(self.allowance);
+            found = draw(self);
+            if found.is_some() {
+                break;
+            }
+        }
+        (self.source, self.style, self.allowance) = (source, style, allowance);
+        self.context.hazard = hazard;
+        found
+    }
+}
+
+/// For spaces in other crates of this project that steer their own draws.
+#[doc(hidden)]
+impl Gen {
+    /// Whether choices are ours to make, and not dictated by a tape, a fuzzer or an enumeration.
+    #[inline]
+    pub fn is_free(&self) -> bool {
+        matches!(self.source, Source::Random | Source::Fill(_))
+    }
+
+    /// Whether the runner is visiting every member in turn.
+    pub fn is_enumerating(&self) -> bool {
+        matches!(self.source, Source::Digits(Digits::Odometer(_)))
+    }
+
+    /// Says that this enumeration will miss members, so that it proves nothing.
+    pub fn spoil_enumeration(&mut self) {
+        if let Source::Digits(Digits::Odometer(odometer)) = &mut self.source {
+            odometer.breadth = u128::MAX;
+        }
+    }
+
+    /// Unrecorded randomness, for planning which choices to prefer.
+    pub fn dice(&mut self) -> &mut Dice {
+        &mut self.dice
+    }
+
+    /// Which of the space's hazards is wanted, if one is.
+    pub fn hazard(&self) -> Option<usize> {
+        self.context.hazard
+    }
+
+    /// The number of this random case in its run.
+    pub fn case_index(&self) -> u64 {
+        self.context.index
+    }
+
+    /// The size that the run ramps up to.
+    pub fn max_size(&self) -> u64 {
+        self.context.max_size
+    }
+
+    /// The most work that one draw may do: the `budget` option.
+    pub fn budget(&self) -> u64 {
+        self.context.budget
+    }
+
+    /// The deepest value that may be drawn unless a lower bound demands more.
+    pub fn safe_depth(&self) -> usize {
+        self.context.safe_depth
+    }
+
+    /// Adds a member's measures to the depth, nodes and width that the report says were reached.
+    pub fn reached(&mut self, extent: Extent) {
+        let reached = self.findings.reached.get_or_insert(extent);
+        *reached = reached.join(extent);
+    }
+
+    /// Shows a remark, such as an address, beside the value if it becomes the witness.
+    pub fn remark(&mut self, remark: impl FnOnce() -> String) {
+        if self.recording {
+            self.findings.remark = Some(remark());
+        }
+    }
+
+    /// Brackets the choices of one record. Records with one label can replace each other.
+    pub fn in_record<T>(&mut self, label: u32, draw: impl FnOnce(&mut Gen) -> T) -> T {
+        self.open(Group::Record, label);
+        let value = draw(self);
+        self.close();
+        value
+    }
+
+    /// Brackets choices that belong together, so that changing them leaves later ones alone.
+    pub fn in_part<T>(&mut self, label: u32, draw: impl FnOnce(&mut Gen) -> T) -> T {
+        self.open(Group::Part, label);
+        let value = draw(self);
+        self.close();
+        value
+    }
+}

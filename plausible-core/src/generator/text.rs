@@ -1,0 +1,182 @@
+//! Choosing characters and strings.
+
+use super::style::Leaning;
+use super::{Dice, Digits, Fill, Gen, Source};
+use crate::tape::{Group, Token};
+
+/// The printable ASCII characters, simplest first. All others follow in code point order.
+const PRINTABLE: &[u8; 95] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 \
+    !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~";
+const SURROGATES: u32 = 0x800;
+const LAST_ORDINAL: u32 = char::MAX as u32 - SURROGATES;
+
+/// Characters that break escaping, case mapping, trimming and byte offsets.
+const AWKWARD: [char; 24] = [
+    ' ', '\0', '\n', 'ß', '"', '😀', '\\', '/', '.', '\t', '\r', '\'', '%', '<', '&', 'é', 'İ',
+    'ﬃ', '\u{7f}', '\u{a0}', '\u{301}', '\u{2028}', '\u{feff}', '語',
+];
+
+fn char_at(ordinal: u32) -> char {
+    let code = match ordinal {
+        0..95 => PRINTABLE[ordinal as usize].into(),
+        95..127 => ordinal - 95,
+        127..0xD800 => ordinal,
+        _ => ordinal.min(LAST_ORDINAL) + SURROGATES,
+    };
+    char::from_u32(code).expect("surrogates are stepped over")
+}
+
+fn ordinal_of(character: char) -> u32 {
+    match character as u32 {
+        code @ 0..32 => code + 95,
+        code @ 32..127 => {
+            PRINTABLE.iter().take_while(|&&byte| u32::from(byte) != code).count() as u32
+        }
+        code @ 127..0xD800 => code,
+        code => code - SURROGATES,
+    }
+}
+
+fn take_char(token: Token) -> Option<char> {
+    if let Token::Char(ordinal) = token { Some(char_at(ordinal)) } else { None }
+}
+
+fn random_char(leaning: Leaning, dice: &mut Dice) -> char {
+    let roll = dice.roll();
+    let pick = (roll >> 8) as usize;
+    match leaning {
+        Leaning::Tiny => PRINTABLE[pick % 2] as char,
+        Leaning::Edge if roll & 1 == 0 => AWKWARD[pick % AWKWARD.len()],
+        Leaning::Uniform if roll & 3 == 0 => {
+            char_at(dice.leaning_low(0, LAST_ORDINAL.into()) as u32)
+        }
+        Leaning::Small if roll & 1 == 0 => PRINTABLE[pick % 26] as char,
+        _ => PRINTABLE[pick % 95] as char,
+    }
+}
+
+fn filling(fill: Fill) -> char {
+    match fill {
+        Fill::Simplest => 'a',
+        Fill::Highest => char::MAX,
+        Fill::Lowest => '\0',
+        Fill::Edge(nth) => AWKWARD[nth % AWKWARD.len()],
+    }
+}
+
+impl Gen {
+    /// A character that `fit` has mapped into the caller's set. Free draws take `preferred`.
+    #[doc(hidden)]
+    pub fn char_within(&mut self, preferred: Option<char>, fit: impl Fn(char) -> char) -> char {
+        let character = fit(match (&mut self.source, preferred) {
+            (Source::Random | Source::Fill(_), Some(preferred)) => preferred,
+            (Source::Random, None) => {
+                random_char(self.style.text(self.dice.roll()), &mut self.dice)
+            }
+            (Source::Fill(fill), None) => filling(*fill),
+            (Source::Replay(reader), _) => reader.take(take_char).unwrap_or('a'),
+            (Source::Digits(digits), _) => char_at(digits.next(LAST_ORDINAL.into()) as u32),
+        });
+        if self.recording {
+            self.tape.push(Token::Char(ordinal_of(character)));
+        }
+        character
+    }
+
+    /// A string of `min..=max` characters.
+    #[doc(hidden)]
+    pub fn text(&mut self, min: usize, max: usize) -> String {
+        self.open(Group::Text, 0);
+        let text = match &mut self.source {
+            Source::Random => self.random_text(min, max),
+            Source::Fill(fill) => {
+                let fill = *fill;
+                std::iter::repeat_n(filling(fill), self.filled_length(fill, min, max)).collect()
+            }
+            Source::Replay(reader) => (0..max)
+                .map_while(|length| reader.take(take_char).or((length < min).then_some('a')))
+                .collect(),
+            Source::Digits(digits) => text_from_digits(digits, min, max),
+        };
+        if self.recording {
+            self.tape.extend(text.chars().map(|character| Token::Char(ordinal_of(character))));
+        }
+        self.close();
+        text
+    }
+
+    /// Like [`Gen::text`], but a free draw takes `preferred`, which must be of such a length.
+    #[doc(hidden)]
+    pub fn text_preferring(&mut self, min: usize, max: usize, preferred: &str) -> String {
+        if !self.is_free() {
+            return self.text(min, max);
+        }
+        if self.recording {
+            self.open(Group::Text, 0);
+            self.tape.extend(preferred.chars().map(|character| Token::Char(ordinal_of(character))));
+            self.close();
+        }
+        preferred.to_owned()
+    }
+
+    fn random_text(&mut self, min: usize, max: usize) -> String {
+        let roll = self.dice.roll();
+        let leaning = self.style.text(roll);
+        let pick = (roll >> 8) as usize;
+        let (memory, hints) = (&mut self.memory, self.context.hints.texts);
+        let start = memory.text.len();
+        match leaning {
+            Leaning::Near if !hints.is_empty() && roll >> 3 & 1 == 0 => {
+                memory.text.push_str(hints[pick % hints.len()]);
+            }
+            Leaning::Repeat | Leaning::Near if !memory.spans.is_empty() => {
+                let (from, to) = memory.spans[pick % memory.spans.len()];
+                memory.text.extend_from_within(from..to);
+            }
+            _ => {}
+        }
+        let borrowed = memory.text[start..].chars().count();
+        let room = if self.allowance < 4 { 4 } else { self.allowance };
+        let wanted = match leaning {
+            Leaning::Repeat if borrowed > 0 => borrowed,
+            Leaning::Near if borrowed > 0 => borrowed + usize::from(roll >> 4 & 3 == 0),
+            Leaning::Tiny => min + [0, 1, 1, 2][pick & 3],
+            Leaning::Small | Leaning::Edge => min + (pick & 3) + (pick >> 2 & 1),
+            _ => min + self.dice.leaning_low(0, room) as usize,
+        };
+        let length = if wanted < min {
+            min
+        } else if wanted > max {
+            max
+        } else {
+            wanted
+        };
+        for _ in length..borrowed {
+            memory.text.pop();
+        }
+        for _ in borrowed..length {
+            memory.text.push(random_char(leaning, &mut self.dice));
+        }
+        if length > 0 {
+            memory.spans.push((start, memory.text.len()));
+        }
+        memory.text[start..].to_owned()
+    }
+}
+
+fn text_from_digits(digits: &mut Digits, min: usize, max: usize) -> String {
+    if let Digits::Odometer(odometer) = digits {
+        if max > 0 {
+            odometer.breadth = u128::MAX;
+        }
+        return "a".repeat(min);
+    }
+    // Bytes stand for themselves, so that a fuzzer's dictionary and comparisons carry through.
+    let length = min + digits.next((max - min).min(255) as u128) as usize;
+    (0..length)
+        .map(|_| match digits.next(255) as u8 {
+            byte @ 0..0xF0 => char::from(byte),
+            _ => char_at(digits.next(LAST_ORDINAL.into()) as u32),
+        })
+        .collect()
+}

@@ -1,0 +1,194 @@
+//! Choosing among alternatives, and entering structs and enums.
+
+use super::{Digits, Fill, Gen, Source};
+use crate::Arbitrary;
+use crate::graph::{Graph, Kind, Place};
+use crate::tape::{Digest, Group, Token};
+use std::any::type_name;
+
+/// A struct or enum in the making.
+#[derive(Clone, Copy)]
+pub struct Scope<'g> {
+    /// The variant to build.
+    pub variant: usize,
+    fields: Place<'g>,
+    outer_allowance: u64,
+    deepens: bool,
+    record: bool,
+}
+
+impl<'g> Scope<'g> {
+    /// The place of the field with this index.
+    #[inline(always)]
+    pub fn field(&self, index: usize) -> Place<'g> {
+        self.fields.part(index)
+    }
+}
+
+/// How deep a value may nest when neither a plan nor a size holds it back.
+const DICTATED_DEPTH: usize = 200;
+
+impl Gen {
+    /// `true` or `false`; it shrinks to `false`.
+    pub fn bool(&mut self) -> bool {
+        self.choose(2) == 1
+    }
+
+    /// An index in `0..count`, which shrinks toward 0. Once the draw's budget is spent it is always
+    /// 0, so put an alternative that does not recurse first.
+    ///
+    /// # Panics
+    /// If `count` is 0.
+    #[track_caller]
+    pub fn choose(&mut self, count: usize) -> usize {
+        assert!(count > 0, "cannot choose among no alternatives");
+        let spent = self.nested_draws > 1 && (self.allowance == 0 || self.fuel == 0);
+        self.alternative(count, 0, spent.then_some(0), 0)
+    }
+
+    /// A choice that leads to no recursion, and so is free whatever the budget.
+    #[inline]
+    pub(crate) fn payload_choice(&mut self, count: usize) -> usize {
+        self.alternative(count, 0, None, 0)
+    }
+
+    /// Like [`Gen::choose`], but a free draw takes `preferred`.
+    #[doc(hidden)]
+    pub fn choose_preferring(&mut self, count: usize, preferred: usize) -> usize {
+        self.alternative(count, 0, Some(preferred), 0)
+    }
+
+    /// `simplest` is the way out of any recursion, and `key` tells one enum from another.
+    #[inline]
+    fn alternative(
+        &mut self,
+        count: usize,
+        simplest: usize,
+        preferred: Option<usize>,
+        key: usize,
+    ) -> usize {
+        let within_limits = self.is_free() || self.is_within_limits();
+        let index = match (&mut self.source, preferred) {
+            (Source::Random | Source::Fill(_), Some(preferred)) => preferred,
+            (Source::Random, None) => {
+                let mut index = self.dice.index(count);
+                for _ in 0..4 {
+                    if !self.style.avoids(key + index) {
+                        break;
+                    }
+                    index = self.dice.index(count);
+                }
+                index
+            }
+            (Source::Fill(Fill::Simplest), None) => simplest,
+            (Source::Fill(Fill::Highest | Fill::Lowest), None) => count - 1,
+            (Source::Fill(Fill::Edge(nth)), None) => (*nth + 1) % count,
+            (Source::Replay(reader), _) => reader
+                .take(|token| if let Token::Variant(index, _) = token { Some(index) } else { None })
+                .map_or(simplest, |index| (index as usize).min(count - 1)),
+            (Source::Digits(digits), _) if within_limits => {
+                let before =
+                    if let Digits::Odometer(odometer) = digits { odometer.breadth } else { 0 };
+                let digit = digits.next(count as u128 - 1) as usize;
+                // Variants lead to subtrees of unequal size, so their number predicts nothing.
+                if let Digits::Odometer(odometer) = digits {
+                    odometer.breadth = before;
+                }
+                (simplest + digit) % count
+            }
+            (Source::Digits(_), _) => simplest,
+        };
+        self.record(Token::Variant(index as u32, count as u32));
+        index
+    }
+
+    /// Whether a dictated draw may still grow. One that may not is no member, or is cut short.
+    pub(super) fn is_within_limits(&mut self) -> bool {
+        if self.used.nesting > DICTATED_DEPTH || self.nested_draws as usize > DICTATED_DEPTH {
+            self.spoil_enumeration();
+            return false;
+        }
+        self.used.depth <= self.limits.depth.max && self.used.nodes <= self.limits.nodes.max
+    }
+
+    /// Runs code that the type graph cannot see into. No plan covers what it draws.
+    #[doc(hidden)]
+    pub fn opaque<T>(&mut self, draw: impl FnOnce(&mut Gen) -> T) -> T {
+        let (scripted, allowance) = (std::mem::take(&mut self.scripted), self.allowance);
+        if self.nested_draws > 0 {
+            self.allowance = allowance.saturating_sub(1) * 2 / 3;
+            self.fuel = self.fuel.saturating_sub(1);
+        }
+        self.nested_draws += 1;
+        let value = self.in_part(Digest::of_text(type_name::<T>()) as u32 >> 12, draw);
+        self.nested_draws -= 1;
+        (self.scripted, self.allowance) = (scripted, allowance);
+        value
+    }
+
+    /// A value of any type that has an instance, within what is left of this draw's budget.
+    pub fn draw<T: Arbitrary>(&mut self) -> T {
+        let graph = Graph::of::<T>();
+        let root = graph.root();
+        assert!(root.node.inhabited, "`{}` has no finite value", type_name::<T>());
+        let (scripted, allowance) = (std::mem::take(&mut self.scripted), self.allowance);
+        // Unplanned records are likelier to fit the bounds when they are few.
+        if root.node.holds_records {
+            self.allowance = self.dice.leaning_low(0, allowance.min(self.limits.nodes.max as u64));
+        }
+        let value = T::build(self, root);
+        (self.scripted, self.allowance) = (scripted, allowance);
+        value
+    }
+
+    /// Begins a struct or enum, and picks its variant.
+    #[doc(hidden)]
+    #[inline]
+    pub fn enter<'g>(&mut self, at: Place<'g>) -> Scope<'g> {
+        let node = at.node;
+        let Kind::Sum { record, simplest } = node.kind else {
+            unreachable!("a struct or enum describes itself as a sum")
+        };
+        self.open(if record { Group::Record } else { Group::Part }, node.label);
+        let planned = self.scripted && node.holds_records;
+        let outer_allowance = self.allowance;
+        let deepens = !planned && (record || node.recursive);
+        if deepens {
+            self.used.nesting += 1;
+            self.used.depth += usize::from(record);
+            self.used.nodes += usize::from(record);
+        }
+        let variant = if node.parts.len() == 1 {
+            0
+        } else {
+            let spent = node.recursive && (self.allowance == 0 || self.fuel == 0);
+            let preferred = match planned {
+                true => self.script.pop().map(|variant| variant as usize),
+                false => spent.then_some(simplest),
+            };
+            let variant = match preferred {
+                Some(variant) if planned && self.dictated_script => variant,
+                _ => self.alternative(node.parts.len(), simplest, preferred, node.parts[0]),
+            };
+            if at.part(variant).node.inhabited { variant } else { simplest }
+        };
+        let fields = at.part(variant);
+        if node.recursive && !planned {
+            self.allowance = self.allowance.saturating_sub(1) / fields.node.branches.max(1);
+            self.fuel = self.fuel.saturating_sub(1);
+        }
+        Scope { variant, fields, outer_allowance, deepens, record }
+    }
+
+    /// Ends what [`Gen::enter`] began.
+    #[doc(hidden)]
+    #[inline]
+    pub fn leave(&mut self, scope: Scope<'_>) {
+        if scope.deepens {
+            self.used.nesting -= 1;
+            self.used.depth -= usize::from(scope.record);
+        }
+        self.allowance = scope.outer_allowance;
+        self.close();
+    }
+}

@@ -1,0 +1,186 @@
+//! Sequences, sets and maps.
+
+use crate::arbitrary::Collection;
+use crate::graph::{Part, Place, Shape};
+use crate::walk::{Frame, Observer};
+use crate::{Arbitrary, Gen};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
+use std::hash::{BuildHasher, Hash};
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub(crate) fn walk_elements<'a, T: Arbitrary>(
+    elements: impl IntoIterator<Item = &'a T>,
+    observer: &mut dyn Observer,
+) {
+    observer.open(Frame::List);
+    for element in elements {
+        element.walk(observer);
+    }
+    observer.close();
+}
+
+#[inline]
+fn build_vec<T: Arbitrary>(g: &mut Gen, at: Place<'_>) -> Vec<T> {
+    let element = at.part(0).part(0);
+    let mut elements = g.begin_list(at);
+    let mut vec = Vec::with_capacity(elements.capacity());
+    while g.next_element(&mut elements) {
+        vec.push(T::build(g, element));
+    }
+    vec
+}
+
+macro_rules! sequences {
+    ($($sequence:ty $(where $bound:ident)?),*) => {$(
+        impl<T: Arbitrary $(+ $bound)?> Arbitrary for $sequence {
+            const MAY_HOLD_RECORDS: bool = T::MAY_HOLD_RECORDS;
+
+            drawn_by_shape!();
+
+            fn shape() -> Shape {
+                Shape::List { element: vec![Part::of::<T>()], hashed: false }
+            }
+
+            #[inline]
+            fn build(g: &mut Gen, at: Place<'_>) -> Self {
+                build_vec(g, at).into_iter().collect()
+            }
+
+            fn walk(&self, observer: &mut dyn Observer) {
+                walk_elements(self.iter(), observer);
+            }
+        }
+
+        impl<T: Arbitrary $(+ $bound)?> Collection for $sequence {
+            fn length(&self) -> usize {
+                self.len()
+            }
+        }
+    )*};
+}
+
+sequences!(VecDeque<T>, LinkedList<T>, BinaryHeap<T> where Ord, Box<[T]>, Rc<[T]>, Arc<[T]>);
+
+impl<T: Arbitrary> Arbitrary for Vec<T> {
+    const MAY_HOLD_RECORDS: bool = T::MAY_HOLD_RECORDS;
+
+    drawn_by_shape!();
+
+    fn shape() -> Shape {
+        Shape::List { element: vec![Part::of::<T>()], hashed: false }
+    }
+
+    #[inline]
+    fn build(g: &mut Gen, at: Place<'_>) -> Self {
+        build_vec(g, at)
+    }
+
+    fn walk(&self, observer: &mut dyn Observer) {
+        walk_elements(self, observer);
+    }
+}
+
+impl<T: Arbitrary> Collection for Vec<T> {
+    fn length(&self) -> usize {
+        self.len()
+    }
+}
+
+/// A key that is not yet taken, if one turns up.
+fn fresh_key<K: Arbitrary>(g: &mut Gen, at: Place<'_>, taken: impl Fn(&K) -> bool) -> Option<K> {
+    // Drawing a planned key twice would use up the plan of whatever follows it.
+    let tries = if at.node.holds_records { 1 } else { 40 };
+    g.retry(tries, |g| Some(K::build(g, at)).filter(|key| !taken(key)))
+}
+
+macro_rules! sets {
+    ($([$($generics:tt)*] $set:ty, hashed: $hashed:literal;)*) => {$(
+        impl<$($generics)*> Arbitrary for $set {
+            const MAY_HOLD_RECORDS: bool = K::MAY_HOLD_RECORDS;
+
+            drawn_by_shape!();
+
+            fn shape() -> Shape {
+                Shape::List { element: vec![Part::of::<K>()], hashed: $hashed }
+            }
+
+            fn build(g: &mut Gen, at: Place<'_>) -> Self {
+                let mut set = Self::default();
+                let mut elements = g.begin_list(at);
+                while g.next_element(&mut elements) {
+                    match fresh_key(g, at.part(0).part(0), |key| set.contains(key)) {
+                        Some(key) => drop(set.insert(key)),
+                        None => g.drop_element(&mut elements),
+                    }
+                }
+                set
+            }
+
+            fn walk(&self, observer: &mut dyn Observer) {
+                walk_elements(self, observer);
+            }
+        }
+
+        impl<$($generics)*> Collection for $set {
+            fn length(&self) -> usize {
+                self.len()
+            }
+        }
+    )*};
+}
+
+sets! {
+    [K: Arbitrary + Ord] BTreeSet<K>, hashed: false;
+    [K: Arbitrary + Eq + Hash, S: BuildHasher + Default + 'static] HashSet<K, S>, hashed: true;
+}
+
+macro_rules! maps {
+    ($([$($generics:tt)*] $map:ty, hashed: $hashed:literal;)*) => {$(
+        impl<V: Arbitrary, $($generics)*> Arbitrary for $map {
+            const MAY_HOLD_RECORDS: bool = K::MAY_HOLD_RECORDS || V::MAY_HOLD_RECORDS;
+
+            drawn_by_shape!();
+
+            fn shape() -> Shape {
+                Shape::List { element: vec![Part::of::<K>(), Part::of::<V>()], hashed: $hashed }
+            }
+
+            fn build(g: &mut Gen, at: Place<'_>) -> Self {
+                let mut map = Self::default();
+                let mut elements = g.begin_list(at);
+                while g.next_element(&mut elements) {
+                    let key = fresh_key(g, at.part(0).part(0), |key| map.contains_key(key));
+                    let value = V::build(g, at.part(0).part(1));
+                    match key {
+                        Some(key) => drop(map.insert(key, value)),
+                        None => g.drop_element(&mut elements),
+                    }
+                }
+                map
+            }
+
+            fn walk(&self, observer: &mut dyn Observer) {
+                observer.open(Frame::List);
+                for (key, value) in self {
+                    observer.open(Frame::Tuple);
+                    key.walk(observer);
+                    value.walk(observer);
+                    observer.close();
+                }
+                observer.close();
+            }
+        }
+
+        impl<V: Arbitrary, $($generics)*> Collection for $map {
+            fn length(&self) -> usize {
+                self.len()
+            }
+        }
+    )*};
+}
+
+maps! {
+    [K: Arbitrary + Ord] BTreeMap<K, V>, hashed: false;
+    [K: Arbitrary + Eq + Hash, S: BuildHasher + Default + 'static] HashMap<K, V, S>, hashed: true;
+}

@@ -1,0 +1,15 @@
+//! `Arbitrary` for the standard library's everyday types.
+
+/// The `arbitrary` of every type that describes its own shape.
+macro_rules! drawn_by_shape {
+    () => {
+        fn arbitrary(g: &mut Gen) -> Self {
+            g.draw()
+        }
+    };
+}
+
+pub(crate) mod collections;
+mod compounds;
+mod pointers;
+mod scalars;

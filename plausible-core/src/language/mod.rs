@@ -1,0 +1,326 @@
+//! Languages: the values of a type that lie within bounds.
+
+mod bounds;
+mod hazards;
+mod measure;
+mod outside;
+mod planner;
+mod skeleton;
+mod survey;
+mod tables;
+
+pub use bounds::{Axis, Bounds, Interval};
+pub use measure::{Extent, Measured, depth, leaves, nodes, width};
+pub use outside::OutsideOf;
+pub use planner::{NODE_CEILING, SAMPLED_DEPTH, SAMPLED_NODES, SAMPLED_WIDTH};
+
+use crate::arbitrary::Collection;
+use crate::generator::{Source, Used};
+use crate::graph::{Graph, short_name};
+use crate::space::{Coverage, DepthGap, Discard, NotAMember, Sampleable, Samples};
+use crate::stack::on_large_stack;
+use crate::{Arbitrary, Gen};
+use planner::{Planner, Unplannable};
+use std::any::type_name;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+use survey::Survey;
+
+/// The values of `T` within some bounds. `language![T, ..]` makes one.
+pub struct Language<T> {
+    plans: Arc<Plans>,
+    length: Option<fn(&T) -> usize>,
+}
+
+/// The part of a language that needs no type, so that it is compiled once.
+struct Plans {
+    graph: Arc<Graph>,
+    bounds: Bounds,
+    random: OnceLock<Result<Planner, Unplannable>>,
+    hazards: OnceLock<Result<Planner, Unplannable>>,
+}
+
+impl<T> Clone for Language<T> {
+    fn clone(&self) -> Self {
+        Language { plans: self.plans.clone(), length: self.length }
+    }
+}
+
+impl<T> fmt::Display for Language<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "L[{}{}]", short_name(type_name::<T>()), self.plans.bounds)
+    }
+}
+
+impl<T> fmt::Debug for Language<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// What `L[T, ..]` expands to.
+pub fn language<T: Arbitrary>(bounds: Bounds) -> Language<T> {
+    Language::measured_by(bounds, None)
+}
+
+/// The same, where the bounds include `len`.
+pub fn collection_language<T: Collection>(bounds: Bounds) -> Language<T> {
+    Language::measured_by(bounds, Some(T::length))
+}
+
+impl<T: Arbitrary> Language<T> {
+    fn measured_by(bounds: Bounds, length: Option<fn(&T) -> usize>) -> Self {
+        let mut graph = Graph::of::<T>();
+        if bounds.len != Interval::ANY {
+            graph = Arc::new(graph.with_root_lengths(bounds.len.min, bounds.len.max));
+        }
+        let plans = Plans { graph, bounds, random: OnceLock::new(), hazards: OnceLock::new() };
+        Language { plans: Arc::new(plans), length }
+    }
+
+    /// An endless run of members, which is the same for the same seed. They start small.
+    ///
+    /// # Panics
+    /// The iterator panics if the language is empty.
+    pub fn samples(&self, seed: u64) -> impl Iterator<Item = T> + use<T> {
+        Samples::new(self.clone(), seed)
+    }
+
+    /// Whether `value` is a member.
+    ///
+    /// # Errors
+    /// Names the first bound that it breaks, or the cycle that it contains, and the place.
+    pub fn contains(&self, value: &T) -> Result<(), NotAMember> {
+        self.measure_member(value).map(drop)
+    }
+
+    fn measure_member(&self, value: &T) -> Result<Extent, NotAMember> {
+        let survey = Survey::run(self.plans.bounds, |survey| value.walk(survey));
+        self.plans.judge(survey, self.length.map(|length| length(value)))
+    }
+
+    /// Builds the member with this skeleton: each variant and length that holds records, in
+    /// preorder. Its payloads are drawn as usual.
+    #[doc(hidden)]
+    pub fn build_skeleton(&self, g: &mut Gen, skeleton: &[u32]) -> Result<T, Discard> {
+        g.script.clear();
+        g.script.extend(skeleton.iter().rev());
+        g.dictated_script = true;
+        let value = self.build(g, true);
+        g.dictated_script = false;
+        self.admit(g, value)
+    }
+
+    fn build(&self, g: &mut Gen, scripted: bool) -> T {
+        (g.scripted, g.limits, g.used, g.irregular) =
+            (scripted, self.plans.bounds, Used::default(), false);
+        let value = T::build(g, self.plans.graph.root());
+        (g.scripted, g.limits) = (false, Bounds::NONE);
+        value
+    }
+
+    fn admit(&self, g: &mut Gen, value: T) -> Result<T, Discard> {
+        match self.measure_member(&value) {
+            Ok(extent) if extent.nodes > 0 => g.reached(extent),
+            Err(fault) if !g.trespassing => {
+                return Err(Discard::new(format!("not in {self}: {fault}")));
+            }
+            _ => {}
+        }
+        Ok(value)
+    }
+
+    /// The type graph, with the subject's `len` applied, and the bounds.
+    #[doc(hidden)]
+    pub fn structure(&self) -> (&Graph, Bounds) {
+        (&self.plans.graph, self.plans.bounds)
+    }
+
+    fn draw_once(&self, g: &mut Gen) -> Result<T, Discard> {
+        let planned = self.plans.prepare(g);
+        let value = self.build(g, planned.is_some());
+        match planned {
+            Some(extent) if !g.irregular && !self.plans.graph.opaque => g.reached(extent),
+            None if !g.irregular && self.plans.is_plain_payload() => {}
+            _ => return self.admit(g, value),
+        }
+        Ok(value)
+    }
+}
+
+impl Plans {
+    fn holds_records(&self) -> bool {
+        self.graph.root().node.holds_records
+    }
+
+    fn is_plain_payload(&self) -> bool {
+        !self.holds_records() && !self.graph.opaque
+    }
+
+    fn random(&self) -> &Result<Planner, Unplannable> {
+        let caps =
+            Extent { depth: SAMPLED_DEPTH, nodes: SAMPLED_NODES, width: SAMPLED_WIDTH, leaves: 0 };
+        self.random.get_or_init(|| on_large_stack(|| Planner::new(&self.graph, self.bounds, caps)))
+    }
+
+    fn hazards(&self) -> &Result<Planner, Unplannable> {
+        self.hazards.get_or_init(|| {
+            on_large_stack(|| Planner::new(&self.graph, self.bounds, hazards::CAPS))
+        })
+    }
+
+    fn hazard_list(&self) -> &'static [hazards::Hazard] {
+        if self.holds_records() { hazards::OF_TREES } else { hazards::OF_PAYLOADS }
+    }
+
+    /// Why nothing can be drawn, if that is so.
+    fn obstacle(&self) -> Option<String> {
+        let structural = self.bounds.with(Axis::Len, Interval::ANY) != Bounds::NONE;
+        let clash =
+            Axis::ALL.into_iter().find(|&axis| self.bounds.on(axis).min > self.bounds.on(axis).max);
+        let reason = match clash {
+            _ if !self.graph.root().node.inhabited => {
+                "is empty: the type has no finite value; give it a variant or a container that ends the recursion"
+            }
+            Some(axis) => return Some(format!("is empty: its bounds on {axis} clash")),
+            None if structural && self.is_plain_payload() => {
+                "bounds a type that holds no `Tree`; add `#[derive(Tree)]` to the recursive type"
+            }
+            None if self.bounds.len.min > planner::LARGEST_BUILDABLE => {
+                "has no member small enough to build: the limit is 10,000,000"
+            }
+            // What hand-written code draws is unknown until it is drawn.
+            None if !self.holds_records() || self.graph.opaque => return None,
+            None => match self.random().as_ref().err()? {
+                Unplannable::NoMember => "is empty: no value of the type meets all its bounds",
+                Unplannable::NoneFound => {
+                    "seems to be empty: no value was found that meets all its bounds"
+                }
+                Unplannable::TooLarge => {
+                    "has no member small enough to build: the limit is 10,000,000"
+                }
+            },
+        };
+        Some(reason.to_owned())
+    }
+
+    /// Sets the generator up for one member, and gives its measures if they are planned.
+    fn prepare(&self, g: &mut Gen) -> Option<Extent> {
+        let hazard = g.hazard().map(|index| self.hazard_list()[index % self.hazard_list().len()]);
+        if let Some(hazard) = hazard {
+            g.source = Source::Fill(hazard.fill);
+            (g.allowance, g.fuel) = (hazard.allowance, 4_000);
+        }
+        if !self.holds_records() || !g.is_free() {
+            return None;
+        }
+        let planner =
+            if hazard.is_some() { self.hazards() } else { self.random() }.as_ref().ok()?;
+        let aim = match hazard {
+            Some(hazard) => hazard.outline.aim(planner, &self.bounds, g.safe_depth()),
+            None => planner.random_aim(g),
+        };
+        let extent = planner.plan(g, aim);
+        let records = extent.nodes.max(1) as u64;
+        g.allowance = g.allowance.min((g.allowance * 2 / records).max(6));
+        g.fuel += 8 * records;
+        Some(extent)
+    }
+
+    fn judge(&self, survey: Survey, length: Option<usize>) -> Result<Extent, NotAMember> {
+        let Survey { extent, fault, .. } = survey;
+        let measures = [Some(extent.depth), Some(extent.nodes), Some(extent.width), length];
+        let at_root = || {
+            let mut axes = Axis::ALL.into_iter().zip(measures);
+            let reason = axes.find_map(|(axis, value)| self.bounds.broken_by(axis, value?))?;
+            Some(NotAMember::new(reason, "root"))
+        };
+        fault.or_else(at_root).map_or(Ok(extent), Err)
+    }
+
+    fn coverage(&self, safe_depth: usize) -> Coverage {
+        let mut coverage = Coverage::default();
+        if self.graph.recurses_outside_records() {
+            coverage.depth_gap = Some(DepthGap::Unbounded);
+        }
+        if !self.holds_records() {
+            return coverage;
+        }
+        let (Ok(random), Ok(hazards)) = (self.random(), self.hazards()) else {
+            coverage.depth_gap = Some(DepthGap::Unbounded);
+            return coverage;
+        };
+        let stated = self.bounds.depth.max.min(self.bounds.nodes.max);
+        let deepest = hazards.depths.1;
+        if deepest + tables::PERIOD > NODE_CEILING && stated > NODE_CEILING {
+            coverage.depth_gap = Some(if stated == usize::MAX {
+                DepthGap::Unbounded
+            } else {
+                DepthGap::PastCeiling
+            });
+        } else if deepest > safe_depth.max(hazards.depths.0) {
+            coverage.depth_gap = Some(DepthGap::NoWorker);
+        }
+        coverage.skipped_depth = deepest > safe_depth.max(hazards.depths.0);
+        let caps = [
+            (Axis::Depth, random.depths.1 as u64, deepest > random.depths.1),
+            (Axis::Nodes, random.node_cap, hazards.most_nodes() > random.node_cap),
+            (Axis::Width, random.width_cap(), hazards.can_be_wider_than(random.width_cap())),
+        ];
+        let chosen = caps
+            .into_iter()
+            .filter(|&(axis, _, binds)| binds && !self.bounds.on(axis).is_bounded());
+        coverage.sampling_choices =
+            chosen.map(|(axis, cap, _)| format!("{axis} <= {cap}")).collect();
+        coverage
+    }
+
+    /// A quick guess, so that a space which is plainly too large is not counted.
+    fn may_be_small(&self) -> bool {
+        let few_records =
+            |planner: &Planner| planner.most_nodes() <= 64.max(planner.depths.1.min(200) as u64);
+        !self.graph.opaque
+            && !self.graph.hashed
+            && (!self.holds_records() || self.hazards().as_ref().is_ok_and(few_records))
+    }
+}
+
+impl<T: Arbitrary> Sampleable for Language<T> {
+    type Value = T;
+
+    fn draw(&self, g: &mut Gen) -> Result<T, Discard> {
+        if let Some(reason) = self.plans.obstacle() {
+            return Err(Discard::empty(format!("{self} {reason}")));
+        }
+        let mut last_discard = None;
+        let drawn = g.retry(20, |g| {
+            let (style, was_random) = (g.style, matches!(g.source, Source::Random));
+            let drawn = self.draw_once(g).map_err(|discard| last_discard = Some(discard));
+            if was_random {
+                (g.source, g.style) = (Source::Random, style);
+            }
+            drawn.ok()
+        });
+        drawn.ok_or_else(|| last_discard.expect("a draw was discarded"))
+    }
+
+    fn contains(&self, value: &T) -> Result<(), NotAMember> {
+        Language::contains(self, value)
+    }
+
+    fn hazards(&self) -> usize {
+        self.plans.hazard_list().len()
+    }
+
+    fn is_enumerable(&self) -> bool {
+        self.plans.may_be_small()
+    }
+
+    fn extent(&self, value: &T) -> Option<Extent> {
+        Some(value.extent())
+    }
+
+    fn coverage(&self, safe_depth: usize) -> Coverage {
+        self.plans.coverage(safe_depth)
+    }
+}

@@ -1,0 +1,170 @@
+//! From a failing case to the witness that is reported.
+
+use super::executor::{Executor, Manner};
+use super::outcome::{Binding, Failure, Origin, Outcome};
+use super::replay::{Replay, witness_check};
+use super::settings::Settings;
+use crate::shrink::{self, Attempt, Candidate, Limit, Oracle};
+use crate::tape::{Token, digest};
+use std::time::{Duration, Instant};
+
+/// While shrinking, a case that takes this long is taken to hang. The result is then confirmed.
+const SHRINKING_TIMEOUT: Duration = Duration::from_millis(250);
+/// How long to go on shrinking when each failing run costs a timeout.
+pub(super) const SLOW_SHRINK_BUDGET: Duration = Duration::from_secs(20);
+
+pub(super) struct Witness {
+    pub(super) bindings: Vec<Binding>,
+    pub(super) failure: Failure,
+    /// None for an explicit example, which needs no tape to be run first.
+    pub(super) tape: Option<Vec<Token>>,
+    pub(super) shrink_runs: u64,
+    pub(super) limit: Option<Limit>,
+    /// Whether it passed when it was run again.
+    pub(super) flaky: bool,
+}
+
+pub(super) fn printed(bindings: &[Binding]) -> String {
+    let each: Vec<String> =
+        bindings.iter().map(|binding| format!("{} = {}", binding.name, binding.shown)).collect();
+    each.join(", ")
+}
+
+struct Shrinking<'e, 'a, 'b> {
+    executor: &'e mut Executor<'a, 'b>,
+    timeout: Duration,
+    /// Whether a hang counts as failing, and until when such slow failures are worth waiting for.
+    slow: bool,
+    deadline: Option<Instant>,
+    /// The latest failure, and the length of its tape.
+    failure: Failure,
+    length: usize,
+}
+
+impl Oracle for Shrinking<'_, '_, '_> {
+    fn attempt(
+        &mut self,
+        candidate: Candidate,
+        admit: &mut dyn FnMut(&[Token]) -> bool,
+    ) -> Attempt {
+        if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            return Attempt::OutOfTime;
+        }
+        let origin = match candidate {
+            // The last percent of a long spine costs most of the time, and depends on the compiler.
+            Candidate::Tape(tape)
+                if self.failure == Failure::StackOverflow
+                    && tape.len() > 5_000
+                    && tape.len() > self.length / 100 * 99 =>
+            {
+                return Attempt::DidNotFail;
+            }
+            Candidate::Tape(tape) => Origin::Tape(tape),
+            Candidate::Fresh(index) => Origin::Fresh(index),
+        };
+        let trace =
+            self.executor.trace(origin, Manner { explain: false, timeout: self.timeout }, admit);
+        let Outcome::Failed(failure) = trace.outcome else {
+            return Attempt::DidNotFail;
+        };
+        if failure.is_slow() {
+            self.deadline.get_or_insert(Instant::now() + SLOW_SHRINK_BUDGET);
+            if !self.slow {
+                return Attempt::DidNotFail;
+            }
+        }
+        (self.failure, self.length) = (failure, trace.tape.len());
+        Attempt::Failed(trace.tape)
+    }
+}
+
+impl Witness {
+    /// Shrinks a failing case, and runs the result once more to explain it.
+    pub(super) fn shrunk(
+        executor: &mut Executor<'_, '_>,
+        settings: &Settings,
+        origin: Origin,
+        failure: Failure,
+    ) -> Witness {
+        let short = settings.timeout.min(SHRINKING_TIMEOUT);
+        let timeout = if matches!(failure, Failure::Hang(_)) { short } else { settings.timeout };
+        let explain = |executor: &mut Executor<'_, '_>,
+                       origin: Origin,
+                       known: Failure,
+                       run: bool| {
+            let timeout = if run { settings.timeout } else { timeout };
+            let is_example = matches!(origin, Origin::Example(_));
+            let trace = executor.trace(origin, Manner { explain: true, timeout }, &mut |_| run);
+            let (failure, flaky) = match trace.outcome {
+                Outcome::Failed(failure) if run => (failure, false),
+                _ => (known, run),
+            };
+            let tape = Some(trace.tape).filter(|_| !is_example);
+            Witness { bindings: trace.bindings, failure, tape, shrink_runs: 0, limit: None, flaky }
+        };
+        let slow = failure.is_slow();
+        if matches!(origin, Origin::Example(_)) {
+            return explain(executor, origin, failure, !slow);
+        }
+        let original =
+            executor.trace(origin.clone(), Manner { explain: false, timeout }, &mut |_| false).tape;
+        let unshrunk = digest(&original);
+        let mut oracle = Shrinking {
+            executor,
+            timeout,
+            slow,
+            deadline: None,
+            failure: failure.clone(),
+            length: original.len(),
+        };
+        let shrunk = shrink::shrink(original, settings.shrink_runs, &mut oracle);
+        let last_failure = oracle.failure;
+        let smaller = (digest(&shrunk.tape) != unshrunk)
+            .then(|| explain(executor, Origin::Tape(shrunk.tape), last_failure, true));
+        // What seemed to hang under the short timeout may only have been slow.
+        let confirmed = smaller.filter(|witness| !(slow && witness.flaky));
+        let witness = confirmed.unwrap_or_else(|| explain(executor, origin, failure, !slow));
+        Witness { shrink_runs: shrunk.runs, limit: shrunk.limit, ..witness }
+    }
+}
+
+pub(super) enum Recalled {
+    Fails(Witness),
+    Passes,
+    /// Its choices no longer make the value that was printed.
+    Stale,
+}
+
+/// Runs a replayed or saved witness as it is.
+pub(super) fn recall(
+    executor: &mut Executor<'_, '_>,
+    settings: &Settings,
+    replay: &Replay,
+) -> Recalled {
+    let mut trace = |run: bool| {
+        let manner = Manner { explain: true, timeout: settings.timeout };
+        executor.trace(Origin::Tape(replay.tape.clone()), manner, &mut |_| run)
+    };
+    let drawn = trace(false);
+    if digest(&drawn.tape) != digest(&replay.tape)
+        || witness_check(&printed(&drawn.bindings)) != replay.check
+    {
+        return Recalled::Stale;
+    }
+    let outcome =
+        if drawn.outcome == Outcome::Unwanted { trace(true).outcome } else { drawn.outcome };
+    match outcome {
+        Outcome::Failed(failure) => {
+            let tape = Some(drawn.tape);
+            Recalled::Fails(Witness {
+                bindings: drawn.bindings,
+                failure,
+                tape,
+                shrink_runs: 0,
+                limit: None,
+                flaky: false,
+            })
+        }
+        _ => Recalled::Passes,
+    }
+}

@@ -1,0 +1,133 @@
+//! A tape together with its brackets, and the edits that passes are made of.
+
+use crate::tape::{Group, Token};
+use std::ops::Range;
+
+/// A token, or a group from its opening to its close.
+pub(super) type Span = Range<usize>;
+
+pub(super) struct Outline {
+    pub(super) tape: Vec<Token>,
+    /// Where the span that starts at each position ends.
+    ends: Vec<usize>,
+}
+
+impl Outline {
+    pub(super) fn new(tape: Vec<Token>) -> Outline {
+        let mut ends: Vec<usize> = (1..=tape.len()).collect();
+        let mut open = Vec::new();
+        for (at, token) in tape.iter().enumerate() {
+            match token {
+                Token::Open(..) => open.push(at),
+                Token::Close => ends[open.pop().expect("a recorded tape is balanced")] = at + 1,
+                _ => {}
+            }
+        }
+        Outline { tape, ends }
+    }
+
+    pub(super) fn span(&self, at: usize) -> Span {
+        at..self.ends[at]
+    }
+
+    /// The tokens between a group's brackets.
+    pub(super) fn inside(&self, at: usize) -> Span {
+        at + 1..self.ends[at] - 1
+    }
+
+    pub(super) fn group(&self, at: usize) -> Option<Group> {
+        if let Token::Open(group, _) = self.tape[at] { Some(group) } else { None }
+    }
+
+    /// The spans directly inside a group.
+    pub(super) fn items(&self, at: usize) -> Vec<Span> {
+        let inside = self.inside(at);
+        let starts =
+            std::iter::successors(Some(inside.start), |&item| self.ends.get(item).copied());
+        starts.take_while(|&item| item < inside.end).map(|item| self.span(item)).collect()
+    }
+
+    /// The outermost groups inside this one that could take its place.
+    pub(super) fn heirs(&self, at: usize) -> Vec<usize> {
+        let (mut heirs, inside) = (Vec::new(), self.inside(at));
+        let mut next = inside.start;
+        while next < inside.end {
+            if self.tape[next] == self.tape[at] {
+                heirs.push(next);
+                next = self.ends[next];
+            } else {
+                next += 1;
+            }
+        }
+        heirs
+    }
+
+    pub(super) fn positions(&self, wanted: impl Fn(Token) -> bool) -> Vec<usize> {
+        (0..self.tape.len()).filter(|&at| wanted(self.tape[at])).collect()
+    }
+
+    pub(super) fn integers(&self) -> Vec<(usize, i128)> {
+        let value = |(at, token): (usize, &Token)| {
+            if let Token::Int(value, _) = token { Some((at, *value)) } else { None }
+        };
+        self.tape.iter().enumerate().filter_map(value).collect()
+    }
+
+    /// The tape with these disjoint spans replaced.
+    pub(super) fn edited(&self, edits: &[(Span, &[Token])]) -> Vec<Token> {
+        let mut edits = edits.to_vec();
+        edits.sort_by_key(|(span, _)| (span.start, span.end));
+        let (mut tape, mut copied) = (Vec::new(), 0);
+        for (span, replacement) in edits {
+            tape.extend_from_slice(&self.tape[copied..span.start]);
+            tape.extend_from_slice(replacement);
+            copied = span.end;
+        }
+        tape.extend_from_slice(&self.tape[copied..]);
+        tape
+    }
+
+    pub(super) fn without(&self, span: Span) -> Vec<Token> {
+        self.edited(&[(span, &[])])
+    }
+
+    pub(super) fn hoisted(&self, at: usize, heir: usize) -> Vec<Token> {
+        self.edited(&[(self.span(at), &self.tape[self.span(heir)])])
+    }
+
+    /// The tape with the integers or characters at these positions changed.
+    pub(super) fn with_values(
+        &self,
+        values: impl IntoIterator<Item = (usize, i128)>,
+    ) -> Vec<Token> {
+        let mut tape = self.tape.clone();
+        for (at, value) in values {
+            match &mut tape[at] {
+                Token::Int(own, _) => *own = value,
+                Token::Char(own) => *own = value.unsigned_abs() as u32,
+                _ => {}
+            }
+        }
+        tape
+    }
+
+    /// Every way to lose a record by one deletion or one hoist, as the spans that go.
+    pub(super) fn reductions(&self) -> Vec<[Span; 2]> {
+        let mut all = Vec::new();
+        for at in 0..self.tape.len() {
+            let span = self.span(at);
+            match self.group(at) {
+                Some(Group::Element) => all.push([span.clone(), span.end..span.end]),
+                Some(Group::Record | Group::Part) => {
+                    let heirs = self.heirs(at).into_iter().map(|heir| self.span(heir));
+                    all.extend(heirs.map(|heir| [span.start..heir.start, heir.end..span.end]));
+                    if self.inside(at).any(|inner| self.group(inner) == Some(Group::Record)) {
+                        all.push([self.inside(at), span.end..span.end]);
+                    }
+                }
+                _ => {}
+            }
+        }
+        all
+    }
+}

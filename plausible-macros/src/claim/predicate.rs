@@ -1,0 +1,93 @@
+//! The code that evaluates a predicate and, for the witness, says how it failed.
+
+use super::syntax::Claim;
+use crate::tokens::{as_written, leaves, local, mentions};
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::{BinOp, Expr, Stmt};
+
+/// Statements that return a `Stop` from the case if the predicate fails.
+pub fn expand(claim: &Claim, krate: &TokenStream) -> TokenStream {
+    let predicate = &claim.predicate;
+    if mentions(predicate, "await") || mentions(predicate, "return") || tries(predicate) {
+        return conclude(predicate, claim, krate);
+    }
+    let checks = conjuncts(predicate).into_iter().map(|conjunct| {
+        compare(conjunct, krate).unwrap_or_else(|| conclude(conjunct, claim, krate))
+    });
+    checks.collect()
+}
+
+/// The expression, run on the claim's executor if it awaits.
+pub fn awaited(expr: &Expr, claim: &Claim, krate: &TokenStream) -> TokenStream {
+    match claim.options.get("block_on") {
+        Some(executor) if mentions(expr, "await") => {
+            quote!(#krate::__private::block_on(async { #expr }, #executor))
+        }
+        _ => expr.to_token_stream(),
+    }
+}
+
+fn tries(expr: &Expr) -> bool {
+    leaves(expr)
+        .iter()
+        .any(|token| matches!(token, TokenTree::Punct(punct) if punct.as_char() == '?'))
+}
+
+fn conjuncts(expr: &Expr) -> Vec<&Expr> {
+    match expr {
+        Expr::Group(group) => conjuncts(&group.expr),
+        Expr::Paren(paren) => conjuncts(&paren.expr),
+        Expr::Binary(binary) if matches!(binary.op, BinOp::And(_)) => {
+            [conjuncts(&binary.left), conjuncts(&binary.right)].concat()
+        }
+        _ => vec![expr],
+    }
+}
+
+fn compare(expr: &Expr, krate: &TokenStream) -> Option<TokenStream> {
+    let Expr::Binary(syn::ExprBinary { left, op, right, .. }) = expr else { return None };
+    if !matches!(
+        op,
+        BinOp::Eq(_) | BinOp::Ne(_) | BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_)
+    ) {
+        return None;
+    }
+    let ([case, l, r], source) = (["case", "left", "right"].map(local), as_written(expr));
+    let [shown_left, shown_right] =
+        [&l, &r].map(|side| quote!(&(&#krate::__private::Probe(#side)).__plausible_show()));
+    Some(quote! {
+        match (&(#left), &(#right)) {
+            (#l, #r) => if !(*#l #op *#r) {
+                return ::core::result::Result::Err(#case.falsified(|| #krate::__private::comparison(#source, #shown_left, #shown_right)));
+            }
+        };
+    })
+}
+
+fn conclude(expr: &Expr, claim: &Claim, krate: &TokenStream) -> TokenStream {
+    let [case, result] = ["case", "result"].map(local);
+    let source = if claim.body.is_some() { "the property".to_owned() } else { as_written(expr) };
+    // Nothing else would say what `?` converts errors into.
+    let annotated = match tries(expr) && ends_in_plain_ok(expr) {
+        true => syn::parse_quote!(#krate::__private::with_any_error(#expr)),
+        false => expr.clone(),
+    };
+    let value = awaited(&annotated, claim, krate);
+    quote! {
+        let #result = (|| #value)();
+        if !#krate::__private::Conclusion::holds(&#result) {
+            return ::core::result::Result::Err(#case.falsified(|| #krate::__private::Conclusion::explain(&#result, #source)));
+        }
+    }
+}
+
+fn ends_in_plain_ok(expr: &Expr) -> bool {
+    match expr {
+        Expr::Block(block) => {
+            matches!(block.block.stmts.last(), Some(Stmt::Expr(last, None)) if ends_in_plain_ok(last))
+        }
+        Expr::Call(call) => matches!(&*call.func, Expr::Path(path) if path.path.is_ident("Ok")),
+        _ => false,
+    }
+}

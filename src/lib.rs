@@ -1,0 +1,18 @@
+//! Claims about recursive data: proven by induction, or falsified by the smallest tree.
+
+mod json;
+mod macros;
+
+pub use plausible_core::space;
+pub use plausible_core::space::Sampleable;
+pub use plausible_core::{
+    Arbitrary, Gen, Language, Parts, Report, Route, Tree, Verdict, depth, leaves, nodes, width,
+};
+pub use plausible_macros::{Arbitrary, Tree, property};
+
+/// What expansions call. None of it is stable.
+#[doc(hidden)]
+pub mod __private {
+    pub use plausible_core::internal::*;
+    pub use plausible_macros::{state_claim, state_language};
+}
