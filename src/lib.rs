@@ -8,6 +8,8 @@ pub use plausible_core::space::Sampleable;
 pub use plausible_core::{
     Arbitrary, Gen, Language, Parts, Report, Route, Tree, Verdict, depth, leaves, nodes, width,
 };
+#[cfg(feature = "families")]
+pub use plausible_families as families;
 pub use plausible_macros::{Arbitrary, Tree, property};
 
 /// What expansions call. None of it is stable.

@@ -1,0 +1,1 @@
+//! Ranked combinatorial families.
