@@ -1,7 +1,10 @@
 //! Claims about recursive data: proven by induction, or falsified by the smallest tree.
 
+mod cross_check;
 mod json;
+mod layout;
 mod macros;
+mod reflect;
 
 pub use plausible_core::space;
 pub use plausible_core::space::Sampleable;
@@ -15,6 +18,8 @@ pub use plausible_macros::{Arbitrary, Tree, property};
 /// What expansions call. None of it is stable.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::cross_check::{CrossCheck, ObserveInstance, ObserveNothing, Trial, confirmed, decimal};
+    pub use crate::layout::Layout;
     pub use plausible_core::internal::*;
     pub use plausible_macros::{state_claim, state_language};
 }

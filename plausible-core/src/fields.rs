@@ -2,6 +2,7 @@
 
 use crate::arbitrary::Collection;
 use crate::generator::{Float, Integer, length_limits};
+use crate::graph::Part;
 use crate::walk::{Leaf, Observer};
 use crate::{Arbitrary, Gen};
 use std::fmt::Debug;
@@ -20,6 +21,16 @@ pub trait Ranged: Arbitrary + Copy + PartialOrd + Debug {
 
     /// The next value up or down.
     fn beside(self, up: bool) -> Option<Self>;
+
+    /// The ends of a range, if it is of integers.
+    fn integer_ends(_range: (Bound<Self>, Bound<Self>)) -> Option<(i128, i128)> {
+        None
+    }
+
+    /// Describes a field that has a `range`.
+    fn field_part(range: impl RangeBounds<Self>) -> Part {
+        Self::part().ranged(Self::integer_ends(owned_bounds(&range)).unwrap_or((i128::MIN, i128::MAX)))
+    }
 
     /// Draws a field that has a `range`.
     #[track_caller]
@@ -47,6 +58,10 @@ macro_rules! ranged {
 
             fn beside(self, up: bool) -> Option<Self> {
                 Integer::step(self, up)
+            }
+
+            fn integer_ends(range: (Bound<Self>, Bound<Self>)) -> Option<(i128, i128)> {
+                Integer::ends(&range).map(|(low, high): (Self, Self)| (low.widen(), high.widen()))
             }
         })*
         $(impl Ranged for $float {

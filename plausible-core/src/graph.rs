@@ -55,7 +55,7 @@ pub struct Part {
     name: &'static str,
     shape: fn() -> Shape,
     lengths: Option<(usize, usize)>,
-    ranged: bool,
+    stated: Option<(i128, i128)>,
 }
 
 impl Part {
@@ -66,7 +66,7 @@ impl Part {
             name: type_name::<T>(),
             shape: T::shape,
             lengths: None,
-            ranged: false,
+            stated: None,
         }
     }
 
@@ -78,21 +78,22 @@ impl Part {
             name: "_",
             shape: || Shape::Opaque,
             lengths: None,
-            ranged: false,
+            stated: None,
         }
     }
 
     /// Marks a field that has a `range` attribute.
     #[must_use]
-    pub fn ranged(self) -> Part {
-        Part { ranged: true, ..self }
+    pub(crate) fn ranged(self, ends: (i128, i128)) -> Part {
+        Part { stated: Some(ends), ..self }
     }
 
     /// Applies a field's `len` attribute.
     #[track_caller]
     #[must_use]
     pub fn sized(self, lengths: impl RangeBounds<usize>) -> Part {
-        Part { lengths: Some(length_limits(&lengths)), ..self }
+        let (min, max) = length_limits(&lengths);
+ Part { lengths: Some((min, max)), stated: Some((min as i128, max as i128)), ..self }
     }
 }
 
@@ -130,8 +131,8 @@ pub struct Node {
     /// The type's name.
     pub name: &'static str,
     pub(crate) label: u32,
-    /// Whether `lengths` comes from a field's attribute.
-    pub(crate) field_bound: bool,
+    /// The ends of its field's `range` or `len` attribute.
+    pub stated: Option<(i128, i128)>,
     /// How many of its parts are recursive, and so share its budget.
     pub(crate) branches: u64,
     /// Whether it has any finite value.
@@ -279,7 +280,7 @@ impl Graph {
 #[derive(Default)]
 struct Builder {
     nodes: Vec<Node>,
-    known: BTreeMap<(TypeId, Option<(usize, usize)>), usize>,
+    known: BTreeMap<(TypeId, Option<(i128, i128)>), usize>,
     opaque: bool,
     hashed: bool,
     field_bounds: bool,
@@ -287,16 +288,16 @@ struct Builder {
 
 impl Builder {
     fn add(&mut self, part: Part) -> usize {
-        self.field_bounds |= part.ranged || part.lengths.is_some();
-        if let Some(&id) = self.known.get(&(part.id, part.lengths)) {
+        self.field_bounds |= part.stated.is_some();
+        if let Some(&id) = self.known.get(&(part.id, part.stated)) {
             return id;
         }
         let shape = (part.shape)();
         if let Shape::Same(inner) = shape {
-            return self.add(Part { lengths: part.lengths, ..inner });
+            return self.add(Part { lengths: part.lengths, stated: part.stated, ..inner });
         }
         let id = self.push(Kind::Leaf, part, Box::default());
-        self.known.insert((part.id, part.lengths), id);
+        self.known.insert((part.id, part.stated), id);
         let (kind, parts) = match shape {
             Shape::Scalar | Shape::Text | Shape::Same(_) => return id,
             Shape::Opaque => {
@@ -325,7 +326,7 @@ impl Builder {
 
     fn product(&mut self, owner: Part, parts: Vec<Part>) -> usize {
         let parts = parts.into_iter().map(|part| self.add(part)).collect();
-        self.push(Kind::Product, Part { lengths: None, ..owner }, parts)
+        self.push(Kind::Product, Part { lengths: None, stated: None, ..owner }, parts)
     }
 
     fn push(&mut self, kind: Kind, part: Part, parts: Box<[usize]>) -> usize {
@@ -337,7 +338,7 @@ impl Builder {
             recursive: false,
             name: part.name,
             label: Digest::of_text(part.name) as u32 >> 12,
-            field_bound: part.lengths.is_some(),
+            stated: part.stated,
             branches: 0,
             inhabited: false,
         });

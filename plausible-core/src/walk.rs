@@ -14,8 +14,10 @@ pub enum Frame {
     },
     /// A tuple, or one entry of a map.
     Tuple,
-    /// A collection or an array.
+    /// A collection.
     List,
+    /// An array.
+    Array,
     /// A value with a hand-written instance, or with none.
     Opaque,
 }

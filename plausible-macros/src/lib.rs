@@ -6,7 +6,9 @@
 
 mod claim;
 mod derive;
+mod lower;
 mod proof;
+mod source;
 mod tokens;
 
 use proc_macro::TokenStream;

@@ -154,7 +154,7 @@ impl Gen {
     #[inline]
     pub(crate) fn lengths_at(&mut self, at: Place<'_>) -> (usize, usize) {
         let (min, max) = at.node.lengths;
-        if !(self.trespassing && at.node.field_bound) {
+        if !(self.trespassing && at.node.stated.is_some()) {
             return (min, max);
         }
         let wider = (min.saturating_sub(1), max.saturating_add(1));

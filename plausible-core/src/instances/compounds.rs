@@ -100,7 +100,9 @@ impl<T: Arbitrary, const N: usize> Arbitrary for [T; N] {
     }
 
     fn walk(&self, observer: &mut dyn Observer) {
-        super::collections::walk_elements(self, observer);
+        observer.open(Frame::Array);
+self.iter().for_each(|element| element.walk(observer));
+observer.close();
     }
 }
 

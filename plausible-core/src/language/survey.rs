@@ -114,7 +114,7 @@ fn place(frames: &[(Frame, usize)]) -> String {
         .filter_map(|(frame, index)| match frame {
             Frame::Data { fields, .. } => fields.get(*index).map(|field| format!(".{field}")),
             Frame::Tuple => Some(format!(".{index}")),
-            Frame::List => Some(format!("[{index}]")),
+            Frame::List | Frame::Array => Some(format!("[{index}]")),
             Frame::Opaque => None,
         })
         .collect();

@@ -234,7 +234,7 @@ impl Case<'_> {
     /// Runs a check of the proof against this case, unless the case is only a step in shrinking.
     /// An error withdraws the proof.
     pub fn cross_check(&mut self, check: impl FnOnce() -> Result<(), String>) {
-        if !self.g.recording && self.tally.withdrawal.is_none() {
+        if self.is_cross_checked() {
             self.listener.idle();
             self.tally.withdrawal = check().err();
         }

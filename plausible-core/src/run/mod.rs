@@ -61,6 +61,13 @@ pub enum Induction {
     },
 }
 
+impl Induction {
+    /// No proof, for this reason.
+    pub fn declined(reason: &str) -> Induction {
+        Induction::Declined(reason.to_owned())
+    }
+}
+
 /// Everything about a claim but its code.
 #[derive(Debug, Clone)]
 pub struct Claim<'a> {

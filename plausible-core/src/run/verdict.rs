@@ -213,15 +213,16 @@ fn standing_of_proof(
         DepthGap::PastCeiling => format!("`{name}` can be deeper than the {NODE_CEILING} levels that are run; lower its bound on `depth`"),
         DepthGap::NoWorker => format!("the deepest `{name}` was not run; set `isolate = true`, or lower its bound on `depth`"),
     });
-    let caveat = open.or(stack).or(match finding {
+    let caveat = match finding {
+        _ if open.is_some() => open,
         Finding::Witness(Witness { failure: Failure::StackOverflow, .. }) => {
-            Some("the stack is too small for the bound on `depth`; lower it".to_owned())
+            stack.or(Some("the stack is too small for the bound on `depth`; lower it".to_owned()))
         }
         Finding::Witness(Witness { failure: Failure::False(_) | Failure::Panic(..), .. }) => {
             return (
                 None,
                 Some(
-                    "withdrawn: a real run contradicts the proof, which is a bug in plausible"
+                    "withdrawn: a real run contradicts the proof, so it was not about this code"
                         .to_owned(),
                 ),
             );
@@ -232,8 +233,8 @@ fn standing_of_proof(
         _ if job.settings.shard.is_some() || job.settings.bytes.is_some() => {
             Some("this run has only some of the hazards".to_owned())
         }
-        _ => None,
-    });
+        _ => stack,
+    };
     (Some(sketch.clone()), caveat.map(|caveat| format!("the mathematics is settled, but {caveat}")))
 }
 

@@ -9,12 +9,19 @@ use crate::tokens::{as_written, idents, leaves, local};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 
-pub fn claim(claim: &Claim, mode: Mode, krate: &TokenStream) -> syn::Result<TokenStream> {
-    let Analysis { induction, cross_check, hints, harmless_to_rerun, cargo_arguments } =
+pub fn claim(claim: Claim, mode: Mode, krate: &TokenStream) -> syn::Result<TokenStream> {
+    // Lowering refers to the claim's syntax as it does to that of the functions it parses.
+    let claim: &'static Claim = Box::leak(Box::new(claim));
+    let Analysis { induction, model, hints, harmless_to_rerun, cargo_arguments } =
         proof::analyse(claim, mode, krate)?;
     let [case, examples, example] = ["case", "examples", "example"].map(local);
+    let ([compiled, trial], is_modelled) = (["model", "trial"].map(local), model.is_some());
+    let [model, begin, finish] = match model {
+ Some(model) => [quote!(let #compiled = #model;), quote!(let mut #trial = #compiled.trial(#case);), quote!(#trial.finish(#case);)],
+ None => Default::default(),
+ };
     let mut clauses =
-        Clauses { claim, krate, bound: Vec::new(), variables: 0, hoisted: Vec::new() };
+        Clauses { claim, krate, bound: Vec::new(), variables: 0, hoisted: Vec::new(), is_modelled };
     let steps: TokenStream = claim.clauses.iter().map(|clause| clauses.expand(clause)).collect();
     let (names, spaces): (Vec<_>, Vec<_>) = clauses.hoisted.into_iter().unzip();
 
@@ -34,7 +41,7 @@ pub fn claim(claim: &Claim, mode: Mode, krate: &TokenStream) -> syn::Result<Toke
             None => quote!(#field: ::core::option::Option::None),
         }
     });
-    let (statement, predicate) = (&claim.statement, predicate::expand(claim, krate));
+    let (statement, predicate) = (&claim.statement, predicate::expand(claim, is_modelled, krate));
     let mode_name = Ident::new(&format!("{mode:?}"), Span::call_site());
     let run = quote! {
         #krate::__private::run(
@@ -54,11 +61,12 @@ pub fn claim(claim: &Claim, mode: Mode, krate: &TokenStream) -> syn::Result<Toke
             },
             &mut |#case| {
                 #chosen
+                #begin
                 #steps
                 #case.ready()?;
                 #label
                 #predicate
-                #cross_check
+                #finish
                 ::core::result::Result::Ok(())
             },
         )
@@ -66,7 +74,9 @@ pub fn claim(claim: &Claim, mode: Mode, krate: &TokenStream) -> syn::Result<Toke
     let run = if mode == Mode::Check { run } else { quote!({ let _ = #run; }) };
     Ok(quote!({
         use #krate::__private::{BindByReference as _, BindByValue as _, ShowByDebug as _, ShowNothing as _};
+        use #krate::__private::{ObserveInstance as _, ObserveNothing as _};
         #listed
+        #model
         match (#(&(#spaces),)*) {
             (#(#names,)*) => #run,
         }
@@ -79,6 +89,7 @@ struct Clauses<'a> {
     /// The names that earlier clauses may have bound.
     bound: Vec<String>,
     variables: usize,
+    is_modelled: bool,
     /// Spaces that depend on no variable, and so are built once.
     hoisted: Vec<(Ident, TokenStream)>,
 }
@@ -140,12 +151,14 @@ impl Clauses<'_> {
             Passing::Owned if has_examples => quote!(#krate::__private::cloned(&*#held)),
             Passing::Owned => quote!(#krate::__private::Held::into_drawn(#held)),
         };
-        let text = name.to_string();
+        let (text, trial) = (name.to_string(), local("trial"));
+        let shown = self.is_modelled.then(|| quote!(#trial.variable(&*#held);));
         let keep_quiet = (text != "_").then(|| quote!(let _ = &#name;));
         self.variables += 1;
         self.bound.push(text.clone());
         quote! {
             let #held = #case.bind(#krate::__private::Variable { name: #text, dependent: #dependent }, #space, #example)?;
+            #shown
             let #name = #value;
             #keep_quiet
         }

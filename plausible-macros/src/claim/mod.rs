@@ -6,8 +6,9 @@ mod property;
 mod space;
 mod syntax;
 
+pub use predicate::{conjuncts, sides};
 pub use property::property;
-pub use space::{Axis, Bound, Language, Relation, Space, Subject, literal_value};
+pub use space::{Axis, Language, Space, Subject, literal_value};
 pub use syntax::{Claim, Clause};
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
@@ -32,7 +33,7 @@ pub fn state(input: TokenStream) -> TokenStream {
         Ok((quote!(#krate), mode, input.parse::<Claim>()?))
     };
     let expanded =
-        parse.parse2(input).and_then(|(krate, mode, claim)| expand::claim(&claim, mode, &krate));
+        parse.parse2(input).and_then(|(krate, mode, claim)| expand::claim(claim, mode, &krate));
     expanded.unwrap_or_else(as_expression)
 }
 

@@ -7,13 +7,10 @@ use quote::{ToTokens, quote};
 use syn::{BinOp, Expr, Stmt};
 
 /// Statements that return a `Stop` from the case if the predicate fails.
-pub fn expand(claim: &Claim, krate: &TokenStream) -> TokenStream {
+pub fn expand(claim: &Claim, is_modelled: bool, krate: &TokenStream) -> TokenStream {
     let predicate = &claim.predicate;
-    if mentions(predicate, "await") || mentions(predicate, "return") || tries(predicate) {
-        return conclude(predicate, claim, krate);
-    }
     let checks = conjuncts(predicate).into_iter().map(|conjunct| {
-        compare(conjunct, krate).unwrap_or_else(|| conclude(conjunct, claim, krate))
+        compare(conjunct, is_modelled, krate).unwrap_or_else(|| conclude(conjunct, claim, krate))
     });
     checks.collect()
 }
@@ -34,32 +31,42 @@ fn tries(expr: &Expr) -> bool {
         .any(|token| matches!(token, TokenTree::Punct(punct) if punct.as_char() == '?'))
 }
 
-fn conjuncts(expr: &Expr) -> Vec<&Expr> {
+pub fn conjuncts(expr: &Expr) -> Vec<&Expr> {
     match expr {
         Expr::Group(group) => conjuncts(&group.expr),
         Expr::Paren(paren) => conjuncts(&paren.expr),
-        Expr::Binary(binary) if matches!(binary.op, BinOp::And(_)) => {
+        Expr::Binary(binary) if matches!(binary.op, BinOp::And(_)) && !leaves_early(expr) => {
             [conjuncts(&binary.left), conjuncts(&binary.right)].concat()
         }
         _ => vec![expr],
     }
 }
 
-fn compare(expr: &Expr, krate: &TokenStream) -> Option<TokenStream> {
-    let Expr::Binary(syn::ExprBinary { left, op, right, .. }) = expr else { return None };
-    if !matches!(
-        op,
-        BinOp::Eq(_) | BinOp::Ne(_) | BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_)
-    ) {
-        return None;
-    }
+/// The comparison that a conjunct is, unless it can leave early.
+pub fn sides(expr: &Expr) -> Option<&syn::ExprBinary> {
+    let Expr::Binary(binary) = expr else { return None };
+    let compares = matches!(binary.op, BinOp::Eq(_) | BinOp::Ne(_) | BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_));
+    (compares && !leaves_early(expr)).then_some(binary)
+}
+
+fn leaves_early(expr: &Expr) -> bool {
+    mentions(expr, "await") || mentions(expr, "return") || tries(expr)
+}
+
+fn compare(expr: &Expr, is_modelled: bool, krate: &TokenStream) -> Option<TokenStream> {
+    let syn::ExprBinary { left, op, right, .. } = sides(expr)?;
     let ([case, l, r], source) = (["case", "left", "right"].map(local), as_written(expr));
     let [shown_left, shown_right] =
         [&l, &r].map(|side| quote!(&(&#krate::__private::Probe(#side)).__plausible_show()));
+    let trial = local("trial");
+    let observed = [&l, &r].into_iter().filter(|_| is_modelled).map(|side| quote!((&#krate::__private::Probe(#side)).__plausible_observe(&mut #trial);));
     Some(quote! {
         match (&(#left), &(#right)) {
-            (#l, #r) => if !(*#l #op *#r) {
-                return ::core::result::Result::Err(#case.falsified(|| #krate::__private::comparison(#source, #shown_left, #shown_right)));
+            (#l, #r) => {
+                if !(*#l #op *#r) {
+                    return ::core::result::Result::Err(#case.falsified(|| #krate::__private::comparison(#source, #shown_left, #shown_right)));
+                }
+                #(#observed)*
             }
         };
     })

@@ -13,7 +13,7 @@ pub fn property(options: TokenStream, mut function: ItemFn) -> TokenStream {
     let attributes = std::mem::take(&mut function.attrs);
     let claim = syn::parse2(options).and_then(|options| as_claim(&mut function, options));
     let body =
-        match claim.and_then(|claim| expand::claim(&claim, Mode::Claim, &quote!(::plausible))) {
+        match claim.and_then(|claim| expand::claim(claim, Mode::Claim, &quote!(::plausible))) {
             Ok(body) => body,
             Err(error) => return error.into_compile_error(),
         };

@@ -117,18 +117,23 @@ impl Parse for Claim {
 
 impl Claim {
     pub fn validated(self) -> syn::Result<Claim> {
-        let clause_values = self.clauses.iter().filter_map(|clause| match clause {
-            Clause::Let { value, .. } | Clause::Assuming(value) => Some(value),
-            Clause::For { .. } => None,
-        });
-        let awaited =
-            clause_values.chain([&self.predicate]).flat_map(idents).find(|ident| ident == "await");
+        let awaited = self.clauses.iter().filter_map(Clause::expression).chain([&self.predicate]).flat_map(idents).find(|ident| ident == "await");
         match awaited {
             Some(token) if self.options.get("block_on").is_none() => Err(syn::Error::new(
                 token.span(),
                 "`.await` needs an executor; add the option `block_on = |future| runtime.block_on(future)`",
             )),
             _ => Ok(self),
+        }
+    }
+}
+
+impl Clause {
+    /// What a `let` or an `assuming` evaluates.
+    pub fn expression(&self) -> Option<&Expr> {
+        match self {
+            Clause::Let { value, .. } | Clause::Assuming(value) => Some(value),
+            Clause::For { .. } => None,
         }
     }
 }

@@ -100,7 +100,7 @@ fn part(field: &Field<'_>, krate: &Path) -> TokenStream {
     let ty = field.ty;
     match &field.fill {
         Fill::Instance => quote!(<#ty as #krate::Arbitrary>::part()),
-        Fill::Range(_) => quote!(<#ty as #krate::Arbitrary>::part().ranged()),
+        Fill::Range(range) => quote!(<#ty as #krate::__private::Ranged>::field_part(#range)),
         Fill::Len(lengths) => quote!(<#ty as #krate::Arbitrary>::part().sized(#lengths)),
         Fill::Default | Fill::With(_) => quote!(#krate::__private::Part::opaque()),
     }

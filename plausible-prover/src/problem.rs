@@ -1,0 +1,119 @@
+//! What the prover is asked, and what it answers.
+
+use crate::kernel::{Certificate, Program, Refusal, Sort, Term};
+use std::fmt;
+
+/// A claim over a [`Program`]. The variables of the claim are numbered 0, 1, 2 ...
+#[derive(Debug, Default)]
+pub struct Problem {
+    /// The functions and sorts.
+    pub program: Program,
+    /// The claim's variables.
+    pub variables: Vec<Variable>,
+    /// What is known of them beyond their domains: the bounds of their languages.
+    pub bounds: Vec<Term>,
+    /// That the guards imply the predicate, over the integers.
+    pub truth: Option<Term>,
+    /// That nothing overflows or panics on the way.
+    pub safety: Option<Term>,
+    /// The operations that obligations are tagged with, each as its text and its place.
+    pub operations: Vec<(String, String)>,
+    /// Advice for the search. Nothing in it is trusted.
+    pub advice: Advice,
+}
+
+/// A variable of the claim.
+#[derive(Debug, Clone)]
+pub struct Variable {
+    /// Its name.
+    pub name: String,
+    /// The variable itself.
+    pub term: Term,
+    /// What its type and its range say of it.
+    pub domain: Term,
+    /// The values worth trying, if it is a number.
+    pub range: Option<(i128, i128)>,
+}
+
+/// What the lowering knows about the functions that it made.
+#[derive(Debug, Default)]
+pub struct Advice {
+    /// For a sort, the function that says its numbers and lengths are within their ranges.
+    pub domains: Vec<(Sort, usize)>,
+    /// For a sort, functions that measure how much of it there is, each with the most there can be.
+    pub sizes: Vec<(Sort, usize, i128)>,
+    /// The functions that say another runs safely.
+    pub safeties: Vec<Safety>,
+    /// For a function, the range of each parameter that is a machine integer.
+    pub parameters: Vec<(usize, usize, (i128, i128))>,
+}
+
+/// A function that says another runs safely.
+#[derive(Debug, Clone)]
+pub struct Safety {
+    /// Its index.
+    pub function: usize,
+    /// That the results fit their types, over its parameters. It often implies safety.
+    pub results_fit: Term,
+}
+
+impl Problem {
+    /// `conclusion`, given all that is known of the variables.
+    pub fn goal(&mut self, conclusion: Term) -> Term {
+        let known: Vec<Term> = self.variables.iter().map(|variable| variable.domain).chain(self.bounds.iter().copied()).collect();
+        let known = self.program.all(&known);
+        self.program.implies(known, conclusion)
+    }
+}
+
+/// A checked proof that the claim is true over the integers.
+#[derive(Debug)]
+pub struct Settled {
+    /// The certificate that the checker accepted.
+    pub certificate: Certificate,
+    /// The formulas that it proves.
+    pub goals: Vec<Term>,
+    /// The index of an operation that was not shown safe. With none, the claim is proved outright.
+    pub open: Option<usize>,
+    /// An outline in words.
+    pub sketch: String,
+}
+
+/// Why there is no proof. None of these says that the claim is false of the real code.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Decline {
+    /// This function does not recurse on a part of its argument.
+    NotStructural(String),
+    /// This case cannot close, for the model is false of these values.
+    FalseCase {
+        /// The case, in words.
+        case: String,
+        /// The values.
+        values: String,
+    },
+    /// No lemmas were found that close this case.
+    OpenCase {
+        /// The case, in words.
+        case: String,
+        /// The lemmas that were proved on the way.
+        known: Vec<String>,
+    },
+    /// The program, or a number in it, is past the prover's limits.
+    TooLarge,
+    /// The checker refused what the search found.
+    Refused(Refusal),
+}
+
+impl fmt::Display for Decline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Decline::NotStructural(name) => write!(f, "`{name}` is not a structural fold: it must recurse only on fields of one argument"),
+            Decline::FalseCase { case, values } => write!(f, "{case} does not close, at {values}"),
+            Decline::OpenCase { case, known } if known.is_empty() => write!(f, "{case} did not close"),
+            Decline::OpenCase { case, known } => write!(f, "{case} did not close, even knowing that {}", known.join("; ")),
+            Decline::TooLarge => f.write_str("the functions, or the numbers in them, are too large for the prover"),
+            Decline::Refused(refusal) => write!(f, "the checker refused the certificate ({refusal:?})"),
+        }
+    }
+}
