@@ -16,7 +16,9 @@ pub fn confirmed(sketch: &str, open: Option<&str>, facts: &[(&str, &str)]) -> In
     // A function's type names its lifetimes too.
     let differs = |(actual, assumed): &&(&str, &str)| actual.split('<').next() != Some(assumed);
     match (facts.iter().find(differs), open) {
-        (Some((actual, assumed)), _) => Induction::declined(&format!("the proof is about `{assumed}`, but the compiler means `{actual}`")),
+        (Some((actual, assumed)), _) => Induction::declined(&format!(
+            "the proof is about `{assumed}`, but the compiler means `{actual}`"
+        )),
         _ if usize::BITS != 64 => Induction::declined("the proof takes `usize` to have 64 bits"),
         (None, Some(open)) => Induction::Settled { sketch, open: open.to_owned() },
         (None, None) => Induction::Proven { sketch },
@@ -40,13 +42,23 @@ pub struct CrossCheck {
 
 impl CrossCheck {
     /// `subjects` gives the layout of each variable.
-    pub fn new(program: &'static str, layouts: &'static [Layout], subjects: &'static [usize]) -> Self {
+    pub fn new(
+        program: &'static str,
+        layouts: &'static [Layout],
+        subjects: &'static [usize],
+    ) -> Self {
         CrossCheck { program, model: OnceCell::new(), layouts, subjects, confirmed: Cell::new(0) }
     }
 
     /// Begins to follow a case.
     pub fn trial(&self, case: &Case<'_>) -> Trial<'_> {
-        Trial { check: self, active: case.is_cross_checked(), variables: Vec::new(), sides: Vec::new(), fault: None }
+        Trial {
+            check: self,
+            active: case.is_cross_checked(),
+            variables: Vec::new(),
+            sides: Vec::new(),
+            fault: None,
+        }
     }
 }
 
@@ -69,7 +81,10 @@ impl Trial<'_> {
         if check.confirmed.get() == index {
             match layout::compare(check.layouts, check.subjects[index], &Graph::of::<T>()) {
                 Ok(()) => check.confirmed.set(index + 1),
-                Err(name) => self.fault = Some(format!("`{name}` is not the type that the proof took it for")),
+                Err(name) => {
+                    self.fault =
+                        Some(format!("`{name}` is not the type that the proof took it for"))
+                }
             }
         }
         self.variables.push(reflect(value));
@@ -82,13 +97,26 @@ impl Trial<'_> {
 
     fn compare(mut self) -> Result<(), String> {
         self.fault.take().map_or(Ok(()), Err)?;
-        let model = self.check.model.get_or_init(|| Model::decode(self.check.program)).as_ref().ok_or("its model is unreadable")?;
-        let Some(variables) = self.variables.drain(..).collect::<Option<Vec<Value>>>() else { return Ok(()) };
+        let model = self
+            .check
+            .model
+            .get_or_init(|| Model::decode(self.check.program))
+            .as_ref()
+            .ok_or("its model is unreadable")?;
+        let Some(variables) = self.variables.drain(..).collect::<Option<Vec<Value>>>() else {
+            return Ok(());
+        };
         let real = [Some(Value::Bool(true))].into_iter().chain(self.sides.drain(..));
         for (index, real) in real.enumerate().filter_map(|(index, real)| Some((index, real?))) {
             match (model.output(index, &variables), &real) {
-                (Some(Value::Int(modelled)), Value::Int(real)) if modelled != *real => return Err(format!("the compiled code gave {real} where its model gives {modelled}")),
-                (Some(modelled), _) if !modelled.may_equal(&real) => return Err("the compiled code and its model disagree".to_owned()),
+                (Some(Value::Int(modelled)), Value::Int(real)) if modelled != *real => {
+                    return Err(format!(
+                        "the compiled code gave {real} where its model gives {modelled}"
+                    ));
+                }
+                (Some(modelled), _) if !modelled.may_equal(&real) => {
+                    return Err("the compiled code and its model disagree".to_owned());
+                }
                 _ => {}
             }
         }
@@ -100,7 +128,9 @@ impl Drop for Trial<'_> {
     /// A list is copied as a chain, which is dropped by recursion.
     fn drop(&mut self) {
         if self.active {
-            on_large_stack(|| drop((std::mem::take(&mut self.variables), std::mem::take(&mut self.sides))));
+            on_large_stack(|| {
+                drop((std::mem::take(&mut self.variables), std::mem::take(&mut self.sides)))
+            });
         }
     }
 }

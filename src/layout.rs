@@ -24,7 +24,11 @@ pub enum Layout {
 }
 
 /// Fails with the name of the first type that differs.
-pub(crate) fn compare(layouts: &[Layout], subject: usize, graph: &Graph) -> Result<(), &'static str> {
+pub(crate) fn compare(
+    layouts: &[Layout],
+    subject: usize,
+    graph: &Graph,
+) -> Result<(), &'static str> {
     let (mut pending, mut seen) = (vec![(subject, graph.root)], Vec::new());
     while let Some(pair) = pending.pop() {
         if !seen.contains(&pair) {
@@ -37,7 +41,10 @@ pub(crate) fn compare(layouts: &[Layout], subject: usize, graph: &Graph) -> Resu
 }
 
 fn parts_if_alike(layout: &Layout, node: &Node, graph: &Graph) -> Option<Vec<(usize, usize)>> {
-    let paired = |assumed: &[usize], actual: &[usize]| (assumed.len() == actual.len()).then(|| assumed.iter().copied().zip(actual.iter().copied()).collect());
+    let paired = |assumed: &[usize], actual: &[usize]| {
+        (assumed.len() == actual.len())
+            .then(|| assumed.iter().copied().zip(actual.iter().copied()).collect())
+    };
     let is_named = |path: &str| node.name.split('<').next() == Some(path);
     match (layout, node.kind) {
         (Layout::Unchecked, _) => Some(Vec::new()),
@@ -46,12 +53,20 @@ fn parts_if_alike(layout: &Layout, node: &Node, graph: &Graph) -> Option<Vec<(us
         (Layout::Product(parts), Kind::Product) => paired(parts, &node.parts),
         (Layout::List(parts), Kind::List) => paired(parts, &graph.nodes[node.parts[0]].parts),
         (Layout::Sum(path, is_record, variants), Kind::Sum { record, .. }) => {
-            let is_same = if path.is_empty() { node.name.starts_with("core::") } else { is_named(path) };
-            let mut all = (is_same && *is_record == record && variants.len() == node.parts.len()).then(Vec::new)?;
+            let is_same =
+                if path.is_empty() { node.name.starts_with("core::") } else { is_named(path) };
+            let mut all = (is_same && *is_record == record && variants.len() == node.parts.len())
+                .then(Vec::new)?;
             for (fields, &variant) in variants.iter().zip(&node.parts) {
                 let actual = &graph.nodes[variant].parts;
-                all.extend(paired(&fields.iter().map(|field| field.0).collect::<Vec<_>>(), actual)?);
-                let mut ranges = fields.iter().zip(actual).flat_map(|(field, &part)| field.1.iter().map(move |&range| (range, part)));
+                all.extend(paired(
+                    &fields.iter().map(|field| field.0).collect::<Vec<_>>(),
+                    actual,
+                )?);
+                let mut ranges = fields
+                    .iter()
+                    .zip(actual)
+                    .flat_map(|(field, &part)| field.1.iter().map(move |&range| (range, part)));
                 ranges.all(|(range, part)| graph.nodes[part].stated == Some(range)).then_some(())?;
             }
             Some(all)

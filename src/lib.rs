@@ -18,7 +18,9 @@ pub use plausible_macros::{Arbitrary, Tree, property};
 /// What expansions call. None of it is stable.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::cross_check::{CrossCheck, ObserveInstance, ObserveNothing, Trial, confirmed, decimal};
+    pub use crate::cross_check::{
+        CrossCheck, ObserveInstance, ObserveNothing, Trial, confirmed, decimal,
+    };
     pub use crate::layout::Layout;
     pub use plausible_core::internal::*;
     pub use plausible_macros::{state_claim, state_language};

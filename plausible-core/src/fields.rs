@@ -29,7 +29,8 @@ pub trait Ranged: Arbitrary + Copy + PartialOrd + Debug {
 
     /// Describes a field that has a `range`.
     fn field_part(range: impl RangeBounds<Self>) -> Part {
-        Self::part().ranged(Self::integer_ends(owned_bounds(&range)).unwrap_or((i128::MIN, i128::MAX)))
+        Self::part()
+            .ranged(Self::integer_ends(owned_bounds(&range)).unwrap_or((i128::MIN, i128::MAX)))
     }
 
     /// Draws a field that has a `range`.

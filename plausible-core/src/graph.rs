@@ -93,7 +93,7 @@ impl Part {
     #[must_use]
     pub fn sized(self, lengths: impl RangeBounds<usize>) -> Part {
         let (min, max) = length_limits(&lengths);
- Part { lengths: Some((min, max)), stated: Some((min as i128, max as i128)), ..self }
+        Part { lengths: Some((min, max)), stated: Some((min as i128, max as i128)), ..self }
     }
 }
 

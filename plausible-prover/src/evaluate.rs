@@ -44,14 +44,19 @@ impl Value {
     pub fn may_equal(&self, other: &Value) -> bool {
         match (self, other) {
             (Value::Opaque, _) | (_, Value::Opaque) => true,
-            (Value::Tree(a), Value::Tree(b)) => a.variant == b.variant && a.fields.iter().zip(&b.fields).all(|(a, b)| a.may_equal(b)),
+            (Value::Tree(a), Value::Tree(b)) => {
+                a.variant == b.variant
+                    && a.fields.iter().zip(&b.fields).all(|(a, b)| a.may_equal(b))
+            }
             _ => self == other,
         }
     }
 
     /// A list.
     pub fn list(elements: Vec<Value>) -> Value {
-        elements.into_iter().rfold(Value::tree(0, Vec::new()), |rest, first| Value::tree(1, vec![first, rest]))
+        elements
+            .into_iter()
+            .rfold(Value::tree(0, Vec::new()), |rest, first| Value::tree(1, vec![first, rest]))
     }
 }
 
@@ -93,19 +98,23 @@ impl Evaluator<'_> {
             Op::Sum(constant, coefficients) => {
                 let (mut total, mut at) = (*constant, 0);
                 while at < args.len() {
-                    total = total.checked_add(self.int(args[at], frame)?.checked_mul(coefficients[at])?)?;
+                    total = total
+                        .checked_add(self.int(args[at], frame)?.checked_mul(coefficients[at])?)?;
                     at += 1;
                 }
                 Some(Value::Int(total))
             }
             Op::Is(_) | Op::Field(..) => match (&node.op, self.value(args[0], frame)?) {
                 (Op::Is(variant), Value::Tree(tree)) => Some(Value::Bool(tree.variant == *variant)),
-                (Op::Field(variant, field), Value::Tree(tree)) if tree.variant == *variant => tree.fields.get(*field).cloned(),
+                (Op::Field(variant, field), Value::Tree(tree)) if tree.variant == *variant => {
+                    tree.fields.get(*field).cloned()
+                }
                 _ => None,
             },
             Op::If | Op::Call(_) => self.shared(term, node, frame),
             op => {
-                let values = args.iter().map(|&arg| self.value(arg, frame)).collect::<Option<_>>()?;
+                let values =
+                    args.iter().map(|&arg| self.value(arg, frame)).collect::<Option<_>>()?;
                 apply(op, values)
             }
         }
@@ -131,7 +140,8 @@ impl Evaluator<'_> {
 
     fn call_on(&mut self, function: usize, args: &[Term], frame: &mut Frame<'_>) -> Option<Value> {
         let &[only] = args else {
-            let values: Vec<Value> = args.iter().map(|&arg| self.value(arg, frame)).collect::<Option<_>>()?;
+            let values: Vec<Value> =
+                args.iter().map(|&arg| self.value(arg, frame)).collect::<Option<_>>()?;
             return self.evaluate(self.bodies[function], &values);
         };
         let values = [self.value(only, frame)?];
@@ -163,7 +173,9 @@ fn apply(op: &Op, values: Vec<Value>) -> Option<Value> {
         (Op::Product, [Int(a), Int(b)]) => Int(a.checked_mul(*b)?),
         (Op::Quotient, [Int(a), Int(b)]) => Int(a.checked_div(*b)?),
         (Op::Remainder, [Int(a), Int(b)]) => Int(a.checked_rem(*b)?),
-        (Op::Wrap(low, high), [Int(a)]) => Int(low + a.checked_sub(*low)?.rem_euclid(high.checked_sub(*low)?.checked_add(1)?)),
+        (Op::Wrap(low, high), [Int(a)]) => {
+            Int(low + a.checked_sub(*low)?.rem_euclid(high.checked_sub(*low)?.checked_add(1)?))
+        }
         (Op::Ask(TextOp::Bytes), [Text(text)]) => Int(text.len() as i128),
         (Op::Ask(TextOp::Chars), [Text(text)]) => Int(text.chars().count() as i128),
         (Op::Ask(TextOp::IsAscii), [Text(text)]) => Bool(text.is_ascii()),

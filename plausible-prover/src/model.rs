@@ -5,8 +5,25 @@ use crate::kernel::{Node, Op, Program, Sort, Term, TextOp};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-const TEXT_OPS: [TextOp; 6] = [TextOp::Bytes, TextOp::Chars, TextOp::IsAscii, TextOp::Contains, TextOp::StartsWith, TextOp::EndsWith];
-const PLAIN_OPS: [Op; 9] = [Op::Unspecified, Op::Product, Op::Quotient, Op::Remainder, Op::NonNegative, Op::Zero, Op::Equal, Op::Not, Op::If];
+const TEXT_OPS: [TextOp; 6] = [
+    TextOp::Bytes,
+    TextOp::Chars,
+    TextOp::IsAscii,
+    TextOp::Contains,
+    TextOp::StartsWith,
+    TextOp::EndsWith,
+];
+const PLAIN_OPS: [Op; 9] = [
+    Op::Unspecified,
+    Op::Product,
+    Op::Quotient,
+    Op::Remainder,
+    Op::NonNegative,
+    Op::Zero,
+    Op::Equal,
+    Op::Not,
+    Op::If,
+];
 /// The most steps spent on one case.
 const FUEL: u64 = 200_000;
 
@@ -35,25 +52,36 @@ impl Model {
         };
         let numbers: BTreeMap<Term, usize> = terms.iter().copied().zip(0..).collect();
         let list = |terms: &[Term]| join(terms.iter().map(|term| numbers[term] as i128));
-        let lines = terms.iter().map(|&term| format!("{}:{}", encode_op(&program.node(term).op), list(&program.node(term).args)));
+        let lines = terms.iter().map(|&term| {
+            format!("{}:{}", encode_op(&program.node(term).op), list(&program.node(term).args))
+        });
         [list(outputs), list(&bodies)].into_iter().chain(lines).collect::<Vec<_>>().join(";")
     }
 
     /// Reads what [`Model::encode`] wrote.
     pub fn decode(text: &str) -> Option<Model> {
-        let terms = |list: &str| Some(split(list)?.into_iter().map(|number| Term(number as u32)).collect::<Vec<_>>());
+        let terms = |list: &str| {
+            Some(split(list)?.into_iter().map(|number| Term(number as u32)).collect::<Vec<_>>())
+        };
         let mut lines = text.split(';');
         let (outputs, bodies) = (terms(lines.next()?)?, terms(lines.next()?)?);
         let node = |line: &str| {
             let (op, args) = line.split_once(':')?;
-            Some(Rc::new(Node { op: decode_op(op)?, args: terms(args)?.into(), sort: Sort::Opaque, variables: 0, height: 0 }))
+            Some(Rc::new(Node {
+                op: decode_op(op)?,
+                args: terms(args)?.into(),
+                sort: Sort::Opaque,
+                variables: 0,
+                height: 0,
+            }))
         };
         Some(Model { nodes: lines.map(node).collect::<Option<_>>()?, bodies, outputs })
     }
 
     /// The value of one output, unless it is unspecified or takes too long.
     pub fn output(&self, index: usize, variables: &[Value]) -> Option<Value> {
-        Evaluator { nodes: &self.nodes, bodies: &self.bodies, fuel: FUEL }.evaluate(*self.outputs.get(index)?, variables)
+        Evaluator { nodes: &self.nodes, bodies: &self.bodies, fuel: FUEL }
+            .evaluate(*self.outputs.get(index)?, variables)
     }
 }
 
@@ -89,7 +117,13 @@ fn decode_op(text: &str) -> Option<Op> {
     Some(match (letter, split(numbers)?.as_slice()) {
         ("v", &[number]) => Op::Var(number as u32),
         ("b", &[truth]) => Op::Bool(truth == 1),
-        ("t", codes) => Op::Text(codes.iter().map(|&code| char::from_u32(code as u32)).collect::<Option<String>>()?.into()),
+        ("t", codes) => Op::Text(
+            codes
+                .iter()
+                .map(|&code| char::from_u32(code as u32))
+                .collect::<Option<String>>()?
+                .into(),
+        ),
         ("s", [constant, coefficients @ ..]) => Op::Sum(*constant, coefficients.into()),
         ("w", &[low, high]) => Op::Wrap(low, high),
         ("n", &[variant]) => Op::Build(variant as usize),

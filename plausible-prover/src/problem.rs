@@ -60,7 +60,12 @@ pub struct Safety {
 impl Problem {
     /// `conclusion`, given all that is known of the variables.
     pub fn goal(&mut self, conclusion: Term) -> Term {
-        let known: Vec<Term> = self.variables.iter().map(|variable| variable.domain).chain(self.bounds.iter().copied()).collect();
+        let known: Vec<Term> = self
+            .variables
+            .iter()
+            .map(|variable| variable.domain)
+            .chain(self.bounds.iter().copied())
+            .collect();
         let known = self.program.all(&known);
         self.program.implies(known, conclusion)
     }
@@ -108,12 +113,23 @@ pub enum Decline {
 impl fmt::Display for Decline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Decline::NotStructural(name) => write!(f, "`{name}` is not a structural fold: it must recurse only on fields of one argument"),
+            Decline::NotStructural(name) => write!(
+                f,
+                "`{name}` is not a structural fold: it must recurse only on fields of one argument"
+            ),
             Decline::FalseCase { case, values } => write!(f, "{case} does not close, at {values}"),
-            Decline::OpenCase { case, known } if known.is_empty() => write!(f, "{case} did not close"),
-            Decline::OpenCase { case, known } => write!(f, "{case} did not close, even knowing that {}", known.join("; ")),
-            Decline::TooLarge => f.write_str("the functions, or the numbers in them, are too large for the prover"),
-            Decline::Refused(refusal) => write!(f, "the checker refused the certificate ({refusal:?})"),
+            Decline::OpenCase { case, known } if known.is_empty() => {
+                write!(f, "{case} did not close")
+            }
+            Decline::OpenCase { case, known } => {
+                write!(f, "{case} did not close, even knowing that {}", known.join("; "))
+            }
+            Decline::TooLarge => {
+                f.write_str("the functions, or the numbers in them, are too large for the prover")
+            }
+            Decline::Refused(refusal) => {
+                write!(f, "the checker refused the certificate ({refusal:?})")
+            }
         }
     }
 }

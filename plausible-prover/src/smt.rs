@@ -10,15 +10,29 @@ use std::collections::BTreeSet;
 /// founded is not part of the query.
 pub fn to_smt_lib(program: &mut Program, certificate: &Certificate) -> String {
     let lemmas: Vec<Lemma> = certificate.lemmas.iter().map(|(lemma, _)| lemma.clone()).collect();
-    let mut lines = vec!["; plausible obligations, format 1".to_owned(), "(declare-sort Opaque 0)".to_owned()];
+    let mut lines =
+        vec!["; plausible obligations, format 1".to_owned(), "(declare-sort Opaque 0)".to_owned()];
     lines.extend(declarations(program));
     for (lemma, proof) in &certificate.lemmas {
-        let first_free = lemma.variables.iter().map(|&variable| program.node(variable).variables).max().unwrap_or(0);
-        let (denial, support) = (program.not(lemma.statement), support(program, &lemmas, proof, first_free));
+        let first_free = lemma
+            .variables
+            .iter()
+            .map(|&variable| program.node(variable).variables)
+            .max()
+            .unwrap_or(0);
+        let (denial, support) =
+            (program.not(lemma.statement), support(program, &lemmas, proof, first_free));
         lines.push("(push)".to_owned());
-        let variables = program.subterms(&[denial, support]).into_iter().filter(|&term| matches!(program.node(term).op, Op::Var(_)));
-        lines.extend(variables.map(|variable| format!("(declare-const {} {})", atom(program, variable), sort(program.sort(variable)))));
-        lines.extend([denial, support].map(|formula| format!("(assert {})", term(program, formula))));
+        let variables = program
+            .subterms(&[denial, support])
+            .into_iter()
+            .filter(|&term| matches!(program.node(term).op, Op::Var(_)));
+        lines.extend(variables.map(|variable| {
+            format!("(declare-const {} {})", atom(program, variable), sort(program.sort(variable)))
+        }));
+        lines.extend(
+            [denial, support].map(|formula| format!("(assert {})", term(program, formula))),
+        );
         lines.push("(check-sat)\n(pop)".to_owned());
     }
     lines.join("\n") + "\n"
@@ -32,10 +46,17 @@ fn support(program: &mut Program, lemmas: &[Lemma], proof: &Proof, first_free: u
             let mut facts = vec![support(program, lemmas, rest, first_free)];
             for instance in instances {
                 facts.push(match instance {
-                    Instance::Axiom(term, cap) if matches!(program.node(*term).op, Op::Ask(_)) => program.axiom(*term, *cap),
+                    Instance::Axiom(term, cap) if matches!(program.node(*term).op, Op::Ask(_)) => {
+                        program.axiom(*term, *cap)
+                    }
                     Instance::Axiom(..) => Term::TRUE,
                     Instance::Lemma(index, values) => {
-                        let pairs: Vec<_> = lemmas[*index].variables.iter().copied().zip(values.iter().copied()).collect();
+                        let pairs: Vec<_> = lemmas[*index]
+                            .variables
+                            .iter()
+                            .copied()
+                            .zip(values.iter().copied())
+                            .collect();
                         program.substitute(lemmas[*index].statement, &pairs)
                     }
                 });
@@ -46,13 +67,26 @@ fn support(program: &mut Program, lemmas: &[Lemma], proof: &Proof, first_free: u
             let [yes, no] = [0, 1].map(|side| support(program, lemmas, &proofs[side], first_free));
             program.choose(*formula, yes, no)
         }
-        Proof::Cases(tree, proofs) => proofs.iter().enumerate().fold(Term::FALSE, |others, (variant, proof)| {
-            let sorts: Vec<Sort> = program.variants(program.sort(*tree))[variant].fields.iter().map(|field| field.sort).collect();
-            let fields: Vec<Term> = sorts.into_iter().zip(first_free..).map(|(sort, number)| program.var(number, sort)).collect();
-            let built = program.make(&Op::Build(variant), &fields, program.sort(*tree));
-            let (equation, rest) = (program.equal(*tree, built), support(program, lemmas, proof, first_free + fields.len() as u32));
-            program.choose(equation, rest, others)
-        }),
+        Proof::Cases(tree, proofs) => {
+            proofs.iter().enumerate().fold(Term::FALSE, |others, (variant, proof)| {
+                let sorts: Vec<Sort> = program.variants(program.sort(*tree))[variant]
+                    .fields
+                    .iter()
+                    .map(|field| field.sort)
+                    .collect();
+                let fields: Vec<Term> = sorts
+                    .into_iter()
+                    .zip(first_free..)
+                    .map(|(sort, number)| program.var(number, sort))
+                    .collect();
+                let built = program.make(&Op::Build(variant), &fields, program.sort(*tree));
+                let (equation, rest) = (
+                    program.equal(*tree, built),
+                    support(program, lemmas, proof, first_free + fields.len() as u32),
+                );
+                program.choose(equation, rest, others)
+            })
+        }
     }
 }
 
@@ -76,24 +110,49 @@ fn declarations(program: &Program) -> Vec<String> {
     if !program.data.is_empty() {
         let constructors = |(index, data): (usize, &crate::kernel::Data)| {
             let each = data.variants.iter().enumerate().map(|(variant, own)| {
-                let fields = own.fields.iter().enumerate().map(|(field, own)| format!("(d{index}_{variant}_{field} {})", sort(own.sort)));
+                let fields =
+                    own.fields.iter().enumerate().map(|(field, own)| {
+                        format!("(d{index}_{variant}_{field} {})", sort(own.sort))
+                    });
                 format!("(d{index}_{variant} {})", spaced(fields.collect()))
             });
             format!("({})", spaced(each.collect()))
         };
         let names = (0..program.data.len()).map(|index| format!("(D{index} 0)")).collect();
-        lines.push(format!("(declare-datatypes ({}) ({}))", spaced(names), spaced(program.data.iter().enumerate().map(constructors).collect())));
+        lines.push(format!(
+            "(declare-datatypes ({}) ({}))",
+            spaced(names),
+            spaced(program.data.iter().enumerate().map(constructors).collect())
+        ));
     }
-    let sorts: BTreeSet<Sort> = program.nodes.iter().filter(|node| node.op == Op::Unspecified).map(|node| node.sort).collect();
+    let sorts: BTreeSet<Sort> = program
+        .nodes
+        .iter()
+        .filter(|node| node.op == Op::Unspecified)
+        .map(|node| node.sort)
+        .collect();
     let declared = |own: &Sort| !matches!(own, Sort::Data(index) if *index >= program.data.len());
-    lines.extend(sorts.into_iter().filter(declared).map(|own| format!("(declare-const unspecified_{0} {0})", sort(own))));
+    lines.extend(
+        sorts
+            .into_iter()
+            .filter(declared)
+            .map(|own| format!("(declare-const unspecified_{0} {0})", sort(own))),
+    );
     if !program.functions.is_empty() {
         let signatures = program.functions.iter().enumerate().map(|(index, function)| {
-            let parameters = function.parameters.iter().enumerate().map(|(number, &own)| format!("(v{number}_{0} {0})", sort(own)));
+            let parameters = function
+                .parameters
+                .iter()
+                .enumerate()
+                .map(|(number, &own)| format!("(v{number}_{0} {0})", sort(own)));
             format!("(f{index} ({}) {})", spaced(parameters.collect()), sort(function.result))
         });
         let bodies = program.functions.iter().map(|function| term(program, function.body));
-        lines.push(format!("(define-funs-rec ({})\n({}))", spaced(signatures.collect()), bodies.collect::<Vec<_>>().join("\n")));
+        lines.push(format!(
+            "(define-funs-rec ({})\n({}))",
+            spaced(signatures.collect()),
+            bodies.collect::<Vec<_>>().join("\n")
+        ));
     }
     lines
 }
@@ -114,19 +173,30 @@ fn number(value: i128) -> String {
 fn term(program: &Program, root: Term) -> String {
     let mut compound = program.subterms(&[root]);
     compound.retain(|&term| !program.node(term).args.is_empty());
-    let bindings: String = compound.iter().map(|&term| format!("(let ((t{} {})) ", term.0, application(program, term))).collect();
+    let bindings: String = compound
+        .iter()
+        .map(|&term| format!("(let ((t{} {})) ", term.0, application(program, term)))
+        .collect();
     format!("{bindings}{}{}", atom(program, root), ")".repeat(compound.len()))
 }
 
 fn atom(program: &Program, term: Term) -> String {
-    if program.node(term).args.is_empty() { application(program, term) } else { format!("t{}", term.0) }
+    if program.node(term).args.is_empty() {
+        application(program, term)
+    } else {
+        format!("t{}", term.0)
+    }
 }
 
 fn application(program: &Program, term: Term) -> String {
     let node = program.node(term);
     let args: Vec<String> = node.args.iter().map(|&arg| atom(program, arg)).collect();
-    let apply = |name: &str| if args.is_empty() { name.to_owned() } else { format!("({name} {})", args.join(" ")) };
-    let data = |sort: Sort| if let Sort::Data(index) = sort { index } else { unreachable!("the term is well sorted") };
+    let apply = |name: &str| {
+        if args.is_empty() { name.to_owned() } else { format!("({name} {})", args.join(" ")) }
+    };
+    let data = |sort: Sort| {
+        if let Sort::Data(index) = sort { index } else { unreachable!("the term is well sorted") }
+    };
     match &node.op {
         Op::Var(index) => format!("v{index}_{}", sort(node.sort)),
         Op::Unspecified => format!("unspecified_{}", sort(node.sort)),
@@ -135,21 +205,34 @@ fn application(program: &Program, term: Term) -> String {
         Op::Text(_) => format!("\"t{}\"", term.0),
         Op::Sum(constant, _) if args.is_empty() => number(*constant),
         Op::Sum(constant, coefficients) => {
-            let products: String = args.iter().zip(coefficients.iter()).map(|(arg, &coefficient)| format!(" (* {} {arg})", number(coefficient))).collect();
+            let products: String = args
+                .iter()
+                .zip(coefficients.iter())
+                .map(|(arg, &coefficient)| format!(" (* {} {arg})", number(coefficient)))
+                .collect();
             format!("(+ {}{products})", number(*constant))
         }
         Op::Product => apply("*"),
         Op::Quotient => apply("quotient"),
         Op::Remainder => format!("(- {} (* {} {}))", args[0], args[1], apply("quotient")),
-        Op::Wrap(low, high) => format!("(+ {0} (mod (- {1} {0}) (+ 1 (- {2} {0}))))", number(*low), args[0], number(*high)),
+        Op::Wrap(low, high) => format!(
+            "(+ {0} (mod (- {1} {0}) (+ 1 (- {2} {0}))))",
+            number(*low),
+            args[0],
+            number(*high)
+        ),
         Op::NonNegative => format!("(>= {} 0)", args[0]),
         Op::Zero => format!("(= {} 0)", args[0]),
         Op::Equal => apply("="),
         Op::Not => apply("not"),
         Op::If => apply("ite"),
         Op::Build(variant) => apply(&format!("d{}_{variant}", data(node.sort))),
-        Op::Is(variant) => apply(&format!("(_ is d{}_{variant})", data(program.sort(node.args[0])))),
-        Op::Field(variant, field) => apply(&format!("d{}_{variant}_{field}", data(program.sort(node.args[0])))),
+        Op::Is(variant) => {
+            apply(&format!("(_ is d{}_{variant})", data(program.sort(node.args[0]))))
+        }
+        Op::Field(variant, field) => {
+            apply(&format!("d{}_{variant}_{field}", data(program.sort(node.args[0]))))
+        }
         Op::Call(function) => apply(&format!("f{function}")),
         Op::Ask(question) => apply(&format!("{question:?}")),
         Op::Obligation(_) => args[0].clone(),

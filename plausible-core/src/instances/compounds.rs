@@ -101,8 +101,8 @@ impl<T: Arbitrary, const N: usize> Arbitrary for [T; N] {
 
     fn walk(&self, observer: &mut dyn Observer) {
         observer.open(Frame::Array);
-self.iter().for_each(|element| element.walk(observer));
-observer.close();
+        self.iter().for_each(|element| element.walk(observer));
+        observer.close();
     }
 }
 

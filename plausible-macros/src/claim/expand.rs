@@ -17,9 +17,13 @@ pub fn claim(claim: Claim, mode: Mode, krate: &TokenStream) -> syn::Result<Token
     let [case, examples, example] = ["case", "examples", "example"].map(local);
     let ([compiled, trial], is_modelled) = (["model", "trial"].map(local), model.is_some());
     let [model, begin, finish] = match model {
- Some(model) => [quote!(let #compiled = #model;), quote!(let mut #trial = #compiled.trial(#case);), quote!(#trial.finish(#case);)],
- None => Default::default(),
- };
+        Some(model) => [
+            quote!(let #compiled = #model;),
+            quote!(let mut #trial = #compiled.trial(#case);),
+            quote!(#trial.finish(#case);),
+        ],
+        None => Default::default(),
+    };
     let mut clauses =
         Clauses { claim, krate, bound: Vec::new(), variables: 0, hoisted: Vec::new(), is_modelled };
     let steps: TokenStream = claim.clauses.iter().map(|clause| clauses.expand(clause)).collect();

@@ -45,7 +45,10 @@ pub fn conjuncts(expr: &Expr) -> Vec<&Expr> {
 /// The comparison that a conjunct is, unless it can leave early.
 pub fn sides(expr: &Expr) -> Option<&syn::ExprBinary> {
     let Expr::Binary(binary) = expr else { return None };
-    let compares = matches!(binary.op, BinOp::Eq(_) | BinOp::Ne(_) | BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_));
+    let compares = matches!(
+        binary.op,
+        BinOp::Eq(_) | BinOp::Ne(_) | BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_)
+    );
     (compares && !leaves_early(expr)).then_some(binary)
 }
 
@@ -59,7 +62,10 @@ fn compare(expr: &Expr, is_modelled: bool, krate: &TokenStream) -> Option<TokenS
     let [shown_left, shown_right] =
         [&l, &r].map(|side| quote!(&(&#krate::__private::Probe(#side)).__plausible_show()));
     let trial = local("trial");
-    let observed = [&l, &r].into_iter().filter(|_| is_modelled).map(|side| quote!((&#krate::__private::Probe(#side)).__plausible_observe(&mut #trial);));
+    let observed = [&l, &r]
+        .into_iter()
+        .filter(|_| is_modelled)
+        .map(|side| quote!((&#krate::__private::Probe(#side)).__plausible_observe(&mut #trial);));
     Some(quote! {
         match (&(#left), &(#right)) {
             (#l, #r) => {

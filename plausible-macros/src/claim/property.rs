@@ -12,11 +12,11 @@ use syn::{Attribute, FnArg, ItemFn, Pat, PatType, Type, parse_quote};
 pub fn property(options: TokenStream, mut function: ItemFn) -> TokenStream {
     let attributes = std::mem::take(&mut function.attrs);
     let claim = syn::parse2(options).and_then(|options| as_claim(&mut function, options));
-    let body =
-        match claim.and_then(|claim| expand::claim(claim, Mode::Claim, &quote!(::plausible))) {
-            Ok(body) => body,
-            Err(error) => return error.into_compile_error(),
-        };
+    let body = match claim.and_then(|claim| expand::claim(claim, Mode::Claim, &quote!(::plausible)))
+    {
+        Ok(body) => body,
+        Err(error) => return error.into_compile_error(),
+    };
     let test = (!attributes.iter().any(|attribute| attribute.path().is_ident("test")))
         .then(|| quote!(#[::core::prelude::v1::test]));
     let visibility = std::mem::replace(&mut function.vis, syn::Visibility::Inherited);

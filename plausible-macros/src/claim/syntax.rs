@@ -117,7 +117,13 @@ impl Parse for Claim {
 
 impl Claim {
     pub fn validated(self) -> syn::Result<Claim> {
-        let awaited = self.clauses.iter().filter_map(Clause::expression).chain([&self.predicate]).flat_map(idents).find(|ident| ident == "await");
+        let awaited = self
+            .clauses
+            .iter()
+            .filter_map(Clause::expression)
+            .chain([&self.predicate])
+            .flat_map(idents)
+            .find(|ident| ident == "await");
         match awaited {
             Some(token) if self.options.get("block_on").is_none() => Err(syn::Error::new(
                 token.span(),

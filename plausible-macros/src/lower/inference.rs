@@ -44,8 +44,13 @@ impl Inference {
 
     pub(super) fn resolve(&self, ty: &Ty) -> Ty {
         match ty {
-            Ty::Unknown(index) => self.unknowns[*index].0.as_ref().map_or(ty.clone(), |solution| self.resolve(solution)),
-            Ty::Of(former, parts) => Ty::Of(*former, parts.iter().map(|part| self.resolve(part)).collect()),
+            Ty::Unknown(index) => self.unknowns[*index]
+                .0
+                .as_ref()
+                .map_or(ty.clone(), |solution| self.resolve(solution)),
+            Ty::Of(former, parts) => {
+                Ty::Of(*former, parts.iter().map(|part| self.resolve(part)).collect())
+            }
             _ => ty.clone(),
         }
     }
@@ -59,7 +64,8 @@ impl Inference {
 
     pub(super) fn is_known(&self, ty: &Ty) -> bool {
         let resolved = self.resolve(ty);
-        !matches!(resolved, Ty::Unknown(_)) && resolved.parts().iter().all(|part| self.is_known(part))
+        !matches!(resolved, Ty::Unknown(_))
+            && resolved.parts().iter().all(|part| self.is_known(part))
     }
 
     pub(super) fn unify(&mut self, a: &Ty, b: &Ty) -> bool {
@@ -74,20 +80,29 @@ impl Inference {
                         self.unknowns[other].1 |= self.unknowns[index].1;
                         true
                     }
-                    _ => !holds(&other, &Ty::Unknown(index)) && (!self.unknowns[index].1 || matches!(other, Ty::Int(_))),
+                    _ => {
+                        !holds(&other, &Ty::Unknown(index))
+                            && (!self.unknowns[index].1 || matches!(other, Ty::Int(_)))
+                    }
                 };
                 self.unknowns[index].0 = Some(other).filter(|_| fits);
                 self.solved += usize::from(fits);
                 fits
             }
-            (Ty::Of(one, left), Ty::Of(other, right)) => one == other && left.len() == right.len() && left.iter().zip(&right).all(|(a, b)| self.unify(a, b)),
+            (Ty::Of(one, left), Ty::Of(other, right)) => {
+                one == other
+                    && left.len() == right.len()
+                    && left.iter().zip(&right).all(|(a, b)| self.unify(a, b))
+            }
             _ => false,
         }
     }
 
     /// As in Rust, an integer that nothing constrains is an `i32`.
     pub(super) fn apply_defaults(&mut self) {
-        for (solution, _) in self.unknowns.iter_mut().filter(|(solution, integral)| solution.is_none() && *integral) {
+        for (solution, _) in
+            self.unknowns.iter_mut().filter(|(solution, integral)| solution.is_none() && *integral)
+        {
             *solution = Int::named("i32").map(Ty::Int);
         }
     }

@@ -9,7 +9,11 @@ use quote::ToTokens;
 use std::rc::Rc;
 
 pub(super) enum Iter {
-    List { list: Term, ty: Ty, reversed: bool },
+    List {
+        list: Term,
+        ty: Ty,
+        reversed: bool,
+    },
     /// The indices of a list.
     Indices(Term, Ty),
     Items(Vec<Value>),
@@ -36,7 +40,9 @@ pub(super) type Sink<'s> = dyn FnMut(&mut Lowering, Value) -> Run<()> + 's;
 impl Iter {
     fn reversed(&self) -> Option<Rc<Iter>> {
         Some(Rc::new(match self {
-            Iter::List { list, ty, reversed } => Iter::List { list: *list, ty: ty.clone(), reversed: !reversed },
+            Iter::List { list, ty, reversed } => {
+                Iter::List { list: *list, ty: ty.clone(), reversed: !reversed }
+            }
             Iter::Items(items) => Iter::Items(items.iter().rev().cloned().collect()),
             Iter::Part(inner, part) => Iter::Part(inner.reversed()?, *part),
             Iter::Cloned(inner) => Iter::Cloned(inner.reversed()?),
@@ -51,17 +57,35 @@ impl Iter {
         let Iter::Map(_, Value::Callable(function, _)) = self else { return None };
         let words = crate::tokens::leaves(function);
         let text: String = function.to_token_stream().to_string();
-        let is_called = |word: &String| text.contains(&format!("{word}(")) || text.contains(&format!("{word} (")) || matches!(function, syn::Expr::Path(_));
-        words.iter().rev().filter(|word| matches!(word, proc_macro2::TokenTree::Ident(_))).map(ToString::to_string).find(is_called)
+        let is_called = |word: &String| {
+            text.contains(&format!("{word}("))
+                || text.contains(&format!("{word} ("))
+                || matches!(function, syn::Expr::Path(_))
+        };
+        words
+            .iter()
+            .rev()
+            .filter(|word| matches!(word, proc_macro2::TokenTree::Ident(_)))
+            .map(ToString::to_string)
+            .find(is_called)
     }
 }
 
 impl Lowering {
     /// `IntoIterator`.
-    pub(super) fn iterate(&mut self, value: Value, syntax: &dyn ToTokens, context: &Context) -> Run<Rc<Iter>> {
+    pub(super) fn iterate(
+        &mut self,
+        value: Value,
+        syntax: &dyn ToTokens,
+        context: &Context,
+    ) -> Run<Rc<Iter>> {
         match &value {
-            Value::Data(_, ty) if matches!(self.types.resolve(ty), Ty::Unknown(_)) => Err(self.not_yet_known(syntax, context)),
-            _ => self.try_iterate(value).ok_or_else(|| self.unsupported("iterating over this", syntax, context)),
+            Value::Data(_, ty) if matches!(self.types.resolve(ty), Ty::Unknown(_)) => {
+                Err(self.not_yet_known(syntax, context))
+            }
+            _ => self
+                .try_iterate(value)
+                .ok_or_else(|| self.unsupported("iterating over this", syntax, context)),
         }
     }
 
@@ -72,7 +96,9 @@ impl Lowering {
             Value::Callable(..) => return None,
         };
         let (variant, count) = match ty.former()? {
-            Former::List(_) => return Some(Rc::new(Iter::List { list: term, ty, reversed: false })),
+            Former::List(_) => {
+                return Some(Rc::new(Iter::List { list: term, ty, reversed: false }));
+            }
             Former::Array(length) => (0, length),
             Former::Option => {
                 let is_some = self.problem.program.is(1, term);
@@ -80,11 +106,21 @@ impl Lowering {
             }
             _ => return None,
         };
-        let item = |index| Value::Data(self.problem.program.field(variant, index, term), ty.parts()[0].clone());
+        let item = |index| {
+            Value::Data(self.problem.program.field(variant, index, term), ty.parts()[0].clone())
+        };
         Some(Rc::new(Iter::Items((0..count).map(item).collect())))
     }
 
-    pub(super) fn iterator_method<T: ToTokens>(&mut self, name: &str, iter: &Rc<Iter>, arguments: Vec<Value>, key: Key, syntax: &T, context: &Context) -> Run<Value> {
+    pub(super) fn iterator_method<T: ToTokens>(
+        &mut self,
+        name: &str,
+        iter: &Rc<Iter>,
+        arguments: Vec<Value>,
+        key: Key,
+        syntax: &T,
+        context: &Context,
+    ) -> Run<Value> {
         let inner = iter.clone();
         let blame = |this: &Lowering| match this.unsupported("flattening this", syntax, context) {
             super::Stop::Unlowered(reason) => Rc::new(reason),
@@ -92,20 +128,39 @@ impl Lowering {
         };
         let adapted = match (name, arguments.as_slice()) {
             ("into_iter" | "fuse", []) => return Ok(Value::Iter(inner)),
-            ("rev", []) => return iter.reversed().map(Value::Iter).ok_or_else(|| self.unsupported("`rev` after this adapter", syntax, context)),
+            ("rev", []) => {
+                return iter
+                    .reversed()
+                    .map(Value::Iter)
+                    .ok_or_else(|| self.unsupported("`rev` after this adapter", syntax, context));
+            }
             ("cloned" | "copied", []) => Iter::Cloned(inner),
             ("map", [function @ Value::Callable(..)]) => Iter::Map(inner, function.clone()),
             ("filter", [function @ Value::Callable(..)]) => Iter::Filter(inner, function.clone()),
-            ("take_while", [function @ Value::Callable(..)]) => Iter::TakeWhile(inner, function.clone()),
-            ("flat_map" | "filter_map", [function @ Value::Callable(..)]) => Iter::Flatten(Rc::new(Iter::Map(inner, function.clone())), blame(self)),
+            ("take_while", [function @ Value::Callable(..)]) => {
+                Iter::TakeWhile(inner, function.clone())
+            }
+            ("flat_map" | "filter_map", [function @ Value::Callable(..)]) => {
+                Iter::Flatten(Rc::new(Iter::Map(inner, function.clone())), blame(self))
+            }
             ("flatten", []) => Iter::Flatten(inner, blame(self)),
             ("chain", [other]) => Iter::Chain(inner, self.iterate(other.clone(), syntax, context)?),
             ("enumerate", []) => Iter::Enumerate(inner),
-            ("skip", [count]) => Iter::Skip(inner, self.expect(count.clone(), &Ty::USIZE, syntax, context)?),
-            ("take", [count]) => Iter::Take(inner, self.expect(count.clone(), &Ty::USIZE, syntax, context)?),
+            ("skip", [count]) => {
+                Iter::Skip(inner, self.expect(count.clone(), &Ty::USIZE, syntax, context)?)
+            }
+            ("take", [count]) => {
+                Iter::Take(inner, self.expect(count.clone(), &Ty::USIZE, syntax, context)?)
+            }
             ("zip", [other]) => match &*self.iterate(other.clone(), syntax, context)? {
                 Iter::List { list, ty, reversed: false } => Iter::Zip(inner, *list, ty.clone()),
-                _ => return Err(self.unsupported("`zip` with anything but a plain list", syntax, context)),
+                _ => {
+                    return Err(self.unsupported(
+                        "`zip` with anything but a plain list",
+                        syntax,
+                        context,
+                    ));
+                }
             },
             _ => return self.consume(name, iter, arguments, key, syntax, context),
         };
@@ -114,44 +169,83 @@ impl Lowering {
 
     /// Hands each element to `sink`. `name` is for the functions that this makes.
     pub(super) fn drive(&mut self, iter: &Iter, name: &str, sink: &mut Sink<'_>) -> Run<()> {
-        let data = |value: Value| if let Value::Data(term, ty) = value { Ok((term, ty)) } else { Err(Unlowered::TooLarge) };
+        let data = |value: Value| {
+            if let Value::Data(term, ty) = value {
+                Ok((term, ty))
+            } else {
+                Err(Unlowered::TooLarge)
+            }
+        };
         match iter {
             Iter::List { list, ty, reversed } => self.traverse(*list, ty, *reversed, name, sink),
             Iter::Items(items) => items.iter().try_for_each(|item| sink(self, item.clone())),
-            Iter::Chars(_) => Err(Unlowered::Unsupported { construct: "iterating over characters".to_owned(), place: "other than to count them".to_owned() }.into()),
-            Iter::Indices(list, ty) => self.counting(&Iter::List { list: *list, ty: ty.clone(), reversed: false }, name, &mut |this, index, element| {
-                this.indexed.push((*list, index, data(element)?.0));
-                let result = sink(this, Value::Data(index, Ty::USIZE));
-                this.indexed.pop();
-                result
-            }),
+            Iter::Chars(_) => Err(Unlowered::Unsupported {
+                construct: "iterating over characters".to_owned(),
+                place: "other than to count them".to_owned(),
+            }
+            .into()),
+            Iter::Indices(list, ty) => self.counting(
+                &Iter::List { list: *list, ty: ty.clone(), reversed: false },
+                name,
+                &mut |this, index, element| {
+                    this.indexed.push((*list, index, data(element)?.0));
+                    let result = sink(this, Value::Data(index, Ty::USIZE));
+                    this.indexed.pop();
+                    result
+                },
+            ),
             Iter::Part(inner, part) => self.drive(inner, name, &mut |this, pair| {
                 let (pair, ty) = data(pair)?;
-                let part = Value::Data(this.problem.program.field(0, *part, pair), ty.parts()[*part].clone());
+                let part = Value::Data(
+                    this.problem.program.field(0, *part, pair),
+                    ty.parts()[*part].clone(),
+                );
                 sink(this, part)
             }),
             Iter::Cloned(inner) => self.drive(inner, name, &mut |this, element| {
                 this.ensure_derived("Clone", &data(element.clone())?.1)?;
                 sink(this, element)
             }),
-            Iter::Map(inner, function) => self.drive(inner, name, &mut |this, element| this.apply_lazily(function, element).and_then(|mapped| sink(this, mapped))),
-            Iter::Filter(inner, test) => self.drive(inner, name, &mut |this, element| if this.accepts(test, &element)? { sink(this, element) } else { Ok(()) }),
-            Iter::TakeWhile(inner, test) => self.until(|this, end| this.drive(inner, name, &mut |this, element| if this.accepts(test, &element)? { sink(this, element) } else { Lowering::jump(end) })),
-            Iter::Flatten(inner, blame) => self.drive(inner, name, &mut |this, element| match this.try_iterate(element) {
-                Some(elements) => this.drive(&elements, name, sink),
-                None if this.types.inferring => Err(super::Stop::Unknown((**blame).clone())),
-                None => Err((**blame).clone().into()),
+            Iter::Map(inner, function) => self.drive(inner, name, &mut |this, element| {
+                this.apply_lazily(function, element).and_then(|mapped| sink(this, mapped))
             }),
-            Iter::Chain(first, second) => self.drive(first, name, sink).and_then(|()| self.drive(second, name, sink)),
+            Iter::Filter(inner, test) => self.drive(inner, name, &mut |this, element| {
+                if this.accepts(test, &element)? { sink(this, element) } else { Ok(()) }
+            }),
+            Iter::TakeWhile(inner, test) => self.until(|this, end| {
+                this.drive(inner, name, &mut |this, element| {
+                    if this.accepts(test, &element)? {
+                        sink(this, element)
+                    } else {
+                        Lowering::jump(end)
+                    }
+                })
+            }),
+            Iter::Flatten(inner, blame) => {
+                self.drive(inner, name, &mut |this, element| match this.try_iterate(element) {
+                    Some(elements) => this.drive(&elements, name, sink),
+                    None if this.types.inferring => Err(super::Stop::Unknown((**blame).clone())),
+                    None => Err((**blame).clone().into()),
+                })
+            }
+            Iter::Chain(first, second) => {
+                self.drive(first, name, sink).and_then(|()| self.drive(second, name, sink))
+            }
             Iter::Enumerate(inner) => self.counting(inner, name, &mut |this, index, element| {
                 let pair = this.tuple(vec![(index, Ty::USIZE), data(element)?])?;
                 sink(this, pair)
             }),
-            Iter::Skip(inner, count) | Iter::Take(inner, count) => self.counting(inner, name, &mut |this, index, element| {
-                // Elements past the end of a `take` are still made here, which can only add obligations.
-                let is_past = this.problem.program.at_most(*count, index);
-                if this.branch(is_past) == matches!(iter, Iter::Skip(..)) { sink(this, element) } else { Ok(()) }
-            }),
+            Iter::Skip(inner, count) | Iter::Take(inner, count) => {
+                self.counting(inner, name, &mut |this, index, element| {
+                    // Elements past the end of a `take` are still made here, which can only add obligations.
+                    let is_past = this.problem.program.at_most(*count, index);
+                    if this.branch(is_past) == matches!(iter, Iter::Skip(..)) {
+                        sink(this, element)
+                    } else {
+                        Ok(())
+                    }
+                })
+            }
             Iter::Zip(inner, other, ty) => {
                 let rest = self.new_slot(Value::Data(*other, ty.clone()), Role::Mutable);
                 self.until(|this, end| {
@@ -161,9 +255,11 @@ impl Lowering {
                         if !this.branch(has_partner) {
                             return Lowering::jump(end);
                         }
-                        let [partner, after] = [0, 1].map(|field| this.problem.program.field(1, field, list));
+                        let [partner, after] =
+                            [0, 1].map(|field| this.problem.program.field(1, field, list));
                         this.store(rest, after);
-                        let pair = this.tuple(vec![data(element)?, (partner, ty.parts()[0].clone())])?;
+                        let pair =
+                            this.tuple(vec![data(element)?, (partner, ty.parts()[0].clone())])?;
                         sink(this, pair)
                     })
                 })
@@ -171,7 +267,10 @@ impl Lowering {
         }
     }
 
-    pub(super) fn until(&mut self, work: impl FnOnce(&mut Lowering, super::Label) -> Run<()>) -> Run<()> {
+    pub(super) fn until(
+        &mut self,
+        work: impl FnOnce(&mut Lowering, super::Label) -> Run<()>,
+    ) -> Run<()> {
         self.labelled(work).map(drop)
     }
 
@@ -184,7 +283,12 @@ impl Lowering {
     }
 
     /// No list is long enough for its index to overflow.
-    fn counting(&mut self, iter: &Iter, name: &str, sink: &mut dyn FnMut(&mut Lowering, Term, Value) -> Run<()>) -> Run<()> {
+    fn counting(
+        &mut self,
+        iter: &Iter,
+        name: &str,
+        sink: &mut dyn FnMut(&mut Lowering, Term, Value) -> Run<()>,
+    ) -> Run<()> {
         let zero = Value::Data(self.problem.program.int(0), Ty::USIZE);
         let counter = self.new_slot(zero, Role::Mutable);
         self.drive(iter, name, &mut |this, element| {

@@ -30,19 +30,34 @@ impl Lowering {
     /// Notes which numbers are read. Only they need their ranges as hypotheses.
     pub(super) fn note_numbers_read(&mut self) {
         let program = &self.problem.program;
-        let roots: Vec<Term> = program.functions.iter().map(|function| function.body).chain(self.problem.truth).chain(self.problem.safety).collect();
+        let roots: Vec<Term> = program
+            .functions
+            .iter()
+            .map(|function| function.body)
+            .chain(self.problem.truth)
+            .chain(self.problem.safety)
+            .collect();
         for node in program.subterms(&roots).into_iter().map(|term| program.node(term)) {
             match (&node.op, node.sort) {
-                (&Op::Field(variant, position), Sort::Int) => self.numbers_read.push((program.sort(node.args[0]), variant, position)),
+                (&Op::Field(variant, position), Sort::Int) => {
+                    self.numbers_read.push((program.sort(node.args[0]), variant, position))
+                }
                 (Op::Ask(_), Sort::Int) => self.reads_payloads = true,
                 _ => {}
             }
         }
-        let is_payload_list = |sort: &Sort| matches!(sort, Sort::Data(index) if program.data[*index].is_list);
-        let lists: Vec<Sort> = program.functions.iter().filter_map(|function| function.parameters.first().copied()).filter(is_payload_list).collect();
+        let is_payload_list =
+            |sort: &Sort| matches!(sort, Sort::Data(index) if program.data[*index].is_list);
+        let lists: Vec<Sort> = program
+            .functions
+            .iter()
+            .filter_map(|function| function.parameters.first().copied())
+            .filter(is_payload_list)
+            .collect();
         for sort in lists {
             if let Sort::Data(index) = sort {
-                self.reads_payloads |= !self.holds_records(&self.sorts[index].clone()).unwrap_or(true);
+                self.reads_payloads |=
+                    !self.holds_records(&self.sorts[index].clone()).unwrap_or(true);
             }
         }
     }
@@ -50,10 +65,15 @@ impl Lowering {
     /// Adds the bounds on a variable to the problem, and returns its domain.
     pub(super) fn describe(&mut self, variable: Term, ty: &Ty, limits: Limits) -> Run<Term> {
         let (hides_records, nodes) = (self.hides_records(ty)?, self.most_nodes(ty, limits)?);
-        let axes = [(Axis::Depth, Measure::Depth), (Axis::Nodes, Measure::Nodes), (Axis::Width, Measure::Width)];
+        let axes = [
+            (Axis::Depth, Measure::Depth),
+            (Axis::Nodes, Measure::Nodes),
+            (Axis::Width, Measure::Width),
+        ];
         for (axis, measure) in axes {
             // Records that we cannot see may be what meets a lower bound.
-            let least = Some(limits.0[axis as usize].0).filter(|&least| least > 0 && !hides_records);
+            let least =
+                Some(limits.0[axis as usize].0).filter(|&least| least > 0 && !hides_records);
             let most = if axis == Axis::Nodes { nodes } else { limits.most(axis) };
             if least.is_some() || most.is_some() {
                 let measured = self.measure(measure, variable, ty)?;
@@ -62,9 +82,23 @@ impl Lowering {
         }
         self.advise_size(Measure::Nodes, ty, nodes)?;
         if limits.0[Axis::Len as usize] != Limits::NONE.0[0] {
-            let length = self.within_range(variable, ty, Some((limits.0[Axis::Len as usize].0, limits.most(Axis::Len).unwrap_or(2 * MEMORY + 1))))?;
+            let length = self.within_range(
+                variable,
+                ty,
+                Some((
+                    limits.0[Axis::Len as usize].0,
+                    limits.most(Axis::Len).unwrap_or(2 * MEMORY + 1),
+                )),
+            )?;
             self.problem.bounds.push(length);
-            if let (Some(most), Some(function)) = (limits.most(Axis::Len), if ty.element().is_some() { self.measuring_function(Measure::Length, ty)? } else { None }) {
+            if let (Some(most), Some(function)) = (
+                limits.most(Axis::Len),
+                if ty.element().is_some() {
+                    self.measuring_function(Measure::Length, ty)?
+                } else {
+                    None
+                },
+            ) {
                 self.add_size(self.problem.program.sort(variable), function, most);
             }
         }
@@ -104,7 +138,8 @@ impl Lowering {
         // Two records of one type never overlap in memory, unless they are shared or take no room.
         let (mut by_memory, mut branching) = (Some(0i128).filter(|_| !self.has_sharing), Some(0));
         for record in &records {
-            let (size, held) = (self.least_bytes(record, &mut Vec::new())?, self.most_held(record, 0)?);
+            let (size, held) =
+                (self.least_bytes(record, &mut Vec::new())?, self.most_held(record, 0)?);
             by_memory = by_memory.and_then(|so_far| Some(so_far + MEMORY.checked_div(size)?));
             branching = branching.zip(held).map(|(most, own)| most.max(own));
         }
@@ -133,8 +168,18 @@ impl Lowering {
         for variant in self.variants(ty)?.iter() {
             let mut total = 0i128;
             for field in &variant.fields {
-                let (inner, times) = field.ty.element().zip(field.stated).map_or((&field.ty, 1), |(element, (_, longest))| (element, longest));
-                let Some(held) = (if self.is_record(inner) { Some(1) } else { self.nested(|this| this.most_held(inner, nesting + 1))? }) else { return Ok(None) };
+                let (inner, times) = field
+                    .ty
+                    .element()
+                    .zip(field.stated)
+                    .map_or((&field.ty, 1), |(element, (_, longest))| (element, longest));
+                let Some(held) = (if self.is_record(inner) {
+                    Some(1)
+                } else {
+                    self.nested(|this| this.most_held(inner, nesting + 1))?
+                }) else {
+                    return Ok(None);
+                };
                 total = total.saturating_add(times.saturating_mul(held));
             }
             most = most.max(total);
@@ -144,7 +189,10 @@ impl Lowering {
 
     /// Whether the language certainly has too many members to run them all.
     pub(super) fn is_vast(&mut self, ty: &Ty, limits: Limits) -> Run<bool> {
-        let is_sized = [Axis::Nodes, Axis::Width, Axis::Len].into_iter().any(|axis| limits.most(axis).is_some()) || limits.most(Axis::Depth) == Some(1);
+        let is_sized = [Axis::Nodes, Axis::Width, Axis::Len]
+            .into_iter()
+            .any(|axis| limits.most(axis).is_some())
+            || limits.most(Axis::Depth) == Some(1);
         let is_wide = |ty: &Ty, range: Option<(i128, i128)>| match ty {
             Ty::Int(int) => range.map_or(int.bits >= 32, |(low, high)| high - low > 1 << 24),
             Ty::Text => range.is_none_or(|(_, longest)| longest > 0),
@@ -153,8 +201,14 @@ impl Lowering {
         };
         let mut fields = Vec::new();
         for part in self.reachable(ty)? {
-            fields.extend(self.variants(&part)?.iter().filter(|_| part.element().is_none()).flat_map(|variant| variant.fields.clone()));
+            fields.extend(
+                self.variants(&part)?
+                    .iter()
+                    .filter(|_| part.element().is_none())
+                    .flat_map(|variant| variant.fields.clone()),
+            );
         }
-        Ok(is_wide(ty, limits.most(Axis::Len).map(|most| (0, most))) || fields.iter().any(|field| is_wide(&field.ty, field.stated)))
+        Ok(is_wide(ty, limits.most(Axis::Len).map(|most| (0, most)))
+            || fields.iter().any(|field| is_wide(&field.ty, field.stated)))
     }
 }

@@ -27,7 +27,9 @@ impl Lowering {
         let index = table.len();
         table.push((ty.clone(), Layout::Unchecked));
         let declaration = self.declaration(ty);
-        let mut each = |this: &mut Lowering, parts: &[Ty]| parts.iter().map(|part| this.layout(part, table)).collect::<Run<Vec<usize>>>();
+        let mut each = |this: &mut Lowering, parts: &[Ty]| {
+            parts.iter().map(|part| this.layout(part, table)).collect::<Run<Vec<usize>>>()
+        };
         let layout = match ty {
             Ty::Int(int) => Layout::Named(int.name.to_owned()),
             Ty::Bool | Ty::Char => Layout::Named(format!("{ty:?}").to_lowercase()),
@@ -35,9 +37,13 @@ impl Lowering {
             Ty::Opaque { .. } | Ty::Unknown(_) => Layout::Unchecked,
             Ty::Of(Former::Tuple, parts) if parts.is_empty() => Layout::Plain,
             Ty::Of(Former::Tuple, parts) => Layout::Product(each(self, parts)?),
-            Ty::Of(Former::List(super::types::Listing::Map { .. }), parts) => Layout::List(each(self, parts[0].parts())?),
+            Ty::Of(Former::List(super::types::Listing::Map { .. }), parts) => {
+                Layout::List(each(self, parts[0].parts())?)
+            }
             Ty::Of(Former::List(_) | Former::Array(_), parts) => Layout::List(each(self, parts)?),
-            _ if let Some(own) = declaration.as_ref().filter(|own| own.derives("Arbitrary") == Certainty::No) => {
+            _ if let Some(own) =
+                declaration.as_ref().filter(|own| own.derives("Arbitrary") == Certainty::No) =>
+            {
                 self.unconfirmed.push(ty.clone());
                 Layout::Named(own.item.path())
             }
@@ -47,11 +53,25 @@ impl Lowering {
                     let mut fields = Vec::new();
                     for field in &variant.fields {
                         self.unconfirmed.extend(field.filled.then(|| field.ty.clone()));
-                        fields.push((each(self, &[if field.filled { Ty::Opaque { plain: false } } else { field.ty.clone() }])?[0], field.stated));
+                        fields.push((
+                            each(
+                                self,
+                                &[if field.filled {
+                                    Ty::Opaque { plain: false }
+                                } else {
+                                    field.ty.clone()
+                                }],
+                            )?[0],
+                            field.stated,
+                        ));
                     }
                     variants.push(fields);
                 }
-                Layout::Sum(declaration.map(|own| own.item.path()).unwrap_or_default(), self.is_record(ty), variants)
+                Layout::Sum(
+                    declaration.map(|own| own.item.path()).unwrap_or_default(),
+                    self.is_record(ty),
+                    variants,
+                )
             }
         };
         table[index].1 = layout;
@@ -63,13 +83,29 @@ impl Lowering {
     pub(super) fn ensure_confirmed(&mut self, table: &[(Ty, Layout)]) -> Run<()> {
         for ty in [self.unconfirmed.clone(), self.measured.clone()].concat() {
             let parts = self.reachable(&ty)?;
-            let is_derived = |part: &Ty| self.declaration(part).map(|own| own.derives("Arbitrary") != Certainty::No);
-            let is_confirmed = |part: &Ty| table.iter().any(|(known, layout)| known == part && matches!(layout, Layout::Sum(..)));
+            let is_derived = |part: &Ty| {
+                self.declaration(part).map(|own| own.derives("Arbitrary") != Certainty::No)
+            };
+            let is_confirmed = |part: &Ty| {
+                table
+                    .iter()
+                    .any(|(known, layout)| known == part && matches!(layout, Layout::Sum(..)))
+            };
             let by_hand = parts.iter().any(|part| is_derived(part) == Some(false));
-            if let Some(part) = parts.iter().find(|part| (is_derived(part) == Some(true) || self.is_record(part)) && (by_hand || !is_confirmed(part))) {
-                let name = self.declaration(part).map(|own| own.item.item.name.clone()).unwrap_or_default();
+            if let Some(part) = parts.iter().find(|part| {
+                (is_derived(part) == Some(true) || self.is_record(part))
+                    && (by_hand || !is_confirmed(part))
+            }) {
+                let name = self
+                    .declaration(part)
+                    .map(|own| own.item.item.name.clone())
+                    .unwrap_or_default();
                 let place = "behind `with`, `default` or a hand-written instance".to_owned();
-                return Err(Unlowered::Unsupported { construct: format!("the derived type `{name}`"), place }.into());
+                return Err(Unlowered::Unsupported {
+                    construct: format!("the derived type `{name}`"),
+                    place,
+                }
+                .into());
             }
         }
         Ok(())

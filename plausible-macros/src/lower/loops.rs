@@ -40,18 +40,32 @@ pub(super) type Cases = fn(&mut Lowering, &[Term], Term) -> [Term; 2];
 
 impl Step<'_> {
     pub(super) fn is_stateless(&self, program: &Program, term: Term) -> bool {
-        program.node(term).variables <= self.base + 3 || self.carried.iter().all(|state| !program.occurs(state.variable, term))
+        program.node(term).variables <= self.base + 3
+            || self.carried.iter().all(|state| !program.occurs(state.variable, term))
     }
 }
 
 impl Lowering {
-    pub(super) fn traverse(&mut self, list: Term, ty: &Ty, reversed: bool, name: &str, body: &mut Sink<'_>) -> Run<()> {
+    pub(super) fn traverse(
+        &mut self,
+        list: Term,
+        ty: &Ty,
+        reversed: bool,
+        name: &str,
+        body: &mut Sink<'_>,
+    ) -> Run<()> {
         let (node, element) = (self.problem.program.node(list).clone(), ty.parts()[0].clone());
         match node.op {
             _ if self.types.inferring => {
                 // The body may be run or not, and code after the loop must be reached either way.
                 let stand_in = Value::Data(self.placeholder(&element)?, element);
-                return self.explore(&mut |this| body(this, stand_in.clone()).or_else(|stop| if let Stop::Jump(_) = stop { Ok(()) } else { Err(stop) })).map(drop);
+                return self
+                    .explore(&mut |this| {
+                        body(this, stand_in.clone()).or_else(|stop| {
+                            if let Stop::Jump(_) = stop { Ok(()) } else { Err(stop) }
+                        })
+                    })
+                    .map(drop);
             }
             Op::Build(0) => return Ok(()),
             Op::Build(_) if !reversed => {
@@ -60,7 +74,13 @@ impl Lowering {
             }
             Op::If => {
                 let taken = self.branch(node.args[0]);
-                return self.traverse(node.args[if taken { 1 } else { 2 }], ty, reversed, name, body);
+                return self.traverse(
+                    node.args[if taken { 1 } else { 2 }],
+                    ty,
+                    reversed,
+                    name,
+                    body,
+                );
             }
             _ => {}
         }
@@ -72,17 +92,34 @@ impl Lowering {
     }
 
     /// The step, its safety, and the condition for each jump out of it.
-    fn summarise<'n>(&mut self, list: Term, element: &Ty, reversed: bool, name: &'n str, body: &mut Sink<'_>) -> Run<(Step<'n>, Term, Vec<(Label, Term)>)> {
-        let (base, element_sort, list_sort) = (self.next_variable, self.sort(element)?, self.problem.program.sort(list));
-        let [head, whole, tail] = [(0, element_sort), (1, list_sort), (2, list_sort)].map(|(offset, sort)| self.problem.program.var(base + offset, sort));
+    fn summarise<'n>(
+        &mut self,
+        list: Term,
+        element: &Ty,
+        reversed: bool,
+        name: &'n str,
+        body: &mut Sink<'_>,
+    ) -> Run<(Step<'n>, Term, Vec<(Label, Term)>)> {
+        let (base, element_sort, list_sort) =
+            (self.next_variable, self.sort(element)?, self.problem.program.sort(list));
+        let [head, whole, tail] = [(0, element_sort), (1, list_sort), (2, list_sort)]
+            .map(|(offset, sort)| self.problem.program.var(base + offset, sort));
         let (mut carried, mut initial) = (Vec::new(), Vec::new());
         self.next_variable += 3;
         for slot in 0..self.state.slots.len() {
-            if let (Value::Data(term, ty), false) = (self.read(slot), self.state.slots[slot].role == Role::Fixed) {
-                let variable = self.problem.program.var(self.next_variable, self.problem.program.sort(term));
+            if let (Value::Data(term, ty), false) =
+                (self.read(slot), self.state.slots[slot].role == Role::Fixed)
+            {
+                let variable =
+                    self.problem.program.var(self.next_variable, self.problem.program.sort(term));
                 self.next_variable += 1;
                 self.store(slot, variable);
-                carried.push(Carried { slot, ty: self.types.resolve(&ty), variable, next: variable });
+                carried.push(Carried {
+                    slot,
+                    ty: self.types.resolve(&ty),
+                    variable,
+                    next: variable,
+                });
                 initial.push((variable, term));
             }
         }
@@ -96,37 +133,75 @@ impl Lowering {
         })?;
         // What no step that goes on changes is the same at every step, and so is its first value.
         let ends = || runs.iter().filter_map(|run| run.end.as_ref());
-        let goes_on_changed = |index: usize| ends().any(|(exit, after)| exit.is_none() && after[index] != carried[index].variable);
-        let steady: Vec<(Term, Term)> = initial.iter().enumerate().filter(|(index, _)| !goes_on_changed(*index)).map(|(_, pair)| *pair).collect();
+        let goes_on_changed = |index: usize| {
+            ends().any(|(exit, after)| exit.is_none() && after[index] != carried[index].variable)
+        };
+        let steady: Vec<(Term, Term)> = initial
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !goes_on_changed(*index))
+            .map(|(_, pair)| *pair)
+            .collect();
         let mut changed = Vec::new();
-        for (index, state) in carried.iter().enumerate().filter(|(index, state)| ends().any(|(_, after)| after[*index] != state.variable)) {
+        for (index, state) in carried
+            .iter()
+            .enumerate()
+            .filter(|(index, state)| ends().any(|(_, after)| after[*index] != state.variable))
+        {
             let next = self.value_of(&runs, state.variable, &|(_, after)| after[index]);
-            changed.push(Carried { next: self.problem.program.substitute(next, &steady), ..state.clone() });
+            changed.push(Carried {
+                next: self.problem.program.substitute(next, &steady),
+                ..state.clone()
+            });
         }
         let mut labels: Vec<Label> = ends().filter_map(|(exit, _)| *exit).collect();
         labels.sort_unstable();
         labels.dedup();
         let mut leaves_by = |wanted: &dyn Fn(Label) -> bool| {
-            let condition = self.value_of(&runs, Term::FALSE, &|(exit, _)| Term::truth(exit.is_some_and(wanted)));
+            let condition = self
+                .value_of(&runs, Term::FALSE, &|(exit, _)| Term::truth(exit.is_some_and(wanted)));
             self.problem.program.substitute(condition, &steady)
         };
-        let exits = labels.into_iter().map(|label| (label, leaves_by(&|exit| exit == label))).collect();
+        let exits =
+            labels.into_iter().map(|label| (label, leaves_by(&|exit| exit == label))).collect();
         let stops = leaves_by(&|_| true);
         let safety = self.safety_of(&runs);
         let safety = self.problem.program.substitute(safety, &steady);
-        Ok((Step { name, base, whole, head, tail, carried: changed, stops, reversed }, safety, exits))
+        Ok((
+            Step { name, base, whole, head, tail, carried: changed, stops, reversed },
+            safety,
+            exits,
+        ))
     }
 
-    fn finish(&mut self, list: Term, step: &Step<'_>, safety: Term, exits: &[(Label, Term)]) -> Run<()> {
-        let mut actual: Vec<(Term, Term)> = step.carried.iter().map(|state| (state.variable, self.term_in(state.slot))).collect();
+    fn finish(
+        &mut self,
+        list: Term,
+        step: &Step<'_>,
+        safety: Term,
+        exits: &[(Label, Term)],
+    ) -> Run<()> {
+        let mut actual: Vec<(Term, Term)> =
+            step.carried.iter().map(|state| (state.variable, self.term_in(state.slot))).collect();
         actual.push((step.whole, list));
-        let unordered = || Unlowered::Unsupported { construct: "a reversed loop that stops early, or whose result depends on the order".to_owned(), place: format!("in `{}`", step.name) };
+        let unordered = || Unlowered::Unsupported {
+            construct: "a reversed loop that stops early, or whose result depends on the order"
+                .to_owned(),
+            place: format!("in `{}`", step.name),
+        };
         let mut finals = Vec::new();
         for state in &step.carried {
             finals.push(match self.closed_form(step, state) {
                 Some(result) if !step.reversed || step.stops == Term::FALSE => result,
                 _ if step.reversed => return Err(unordered().into()),
-                _ => self.recurse(step, step.name, &[state.variable, step.stops, state.next], |this, terms, rest| [terms[0], this.problem.program.choose(terms[1], terms[2], rest)]),
+                _ => self.recurse(
+                    step,
+                    step.name,
+                    &[state.variable, step.stops, state.next],
+                    |this, terms, rest| {
+                        [terms[0], this.problem.program.choose(terms[1], terms[2], rest)]
+                    },
+                ),
             });
         }
         if step.reversed && !exits.is_empty() {
@@ -147,7 +222,10 @@ impl Lowering {
             if self.branch(left) {
                 // On this run it is known, which often settles the values that it left behind.
                 for state in &step.carried {
-                    let settled = self.problem.program.substitute(self.term_in(state.slot), &[(left, Term::TRUE)]);
+                    let settled = self
+                        .problem
+                        .program
+                        .substitute(self.term_in(state.slot), &[(left, Term::TRUE)]);
                     self.store(state.slot, settled);
                 }
                 return Lowering::jump(label);
@@ -170,51 +248,92 @@ impl Lowering {
         for (state, &result) in step.carried.iter().zip(finals) {
             if let Ty::Int(int) = state.ty {
                 let (low, high) = int.safe_range();
-                fits.push((state.variable, self.problem.program.within(result, int.signed.then_some(low), Some(high))));
+                fits.push((
+                    state.variable,
+                    self.problem.program.within(result, int.signed.then_some(low), Some(high)),
+                ));
             }
         }
         let mut in_order = Step { carried: step.carried.clone(), ..*step };
         if step.reversed {
             // Each step sees the state that the rest of the list left.
             let program = &mut self.problem.program;
-            let after_rest: Vec<_> = step.carried.iter().zip(finals).map(|(state, &result)| (state.variable, program.substitute(result, &[(step.whole, step.tail)]))).collect();
+            let after_rest: Vec<_> = step
+                .carried
+                .iter()
+                .zip(finals)
+                .map(|(state, &result)| {
+                    (state.variable, program.substitute(result, &[(step.whole, step.tail)]))
+                })
+                .collect();
             safety = program.substitute(safety, &after_rest);
             in_order.carried.iter_mut().for_each(|state| state.next = state.variable);
         }
-        let call = self.recurse(&in_order, step.name, &[safety, step.stops], |this, terms, rest| {
-            let afterwards = this.problem.program.choose(terms[1], Term::TRUE, rest);
-            [Term::TRUE, this.problem.program.all(&[terms[0], afterwards])]
-        });
+        let call =
+            self.recurse(&in_order, step.name, &[safety, step.stops], |this, terms, rest| {
+                let afterwards = this.problem.program.choose(terms[1], Term::TRUE, rest);
+                [Term::TRUE, this.problem.program.all(&[terms[0], afterwards])]
+            });
         let node = self.problem.program.node(call).clone();
         if let Op::Call(function) = node.op
             && self.problem.advice.safeties.iter().all(|known| known.function != function)
         {
-            let pairs: Vec<_> = node.args.iter().copied().zip(self.parameters_of(function)).collect();
+            let pairs: Vec<_> =
+                node.args.iter().copied().zip(self.parameters_of(function)).collect();
             let program = &mut self.problem.program;
-            let restated = fits.iter().filter(|(variable, _)| node.args.contains(variable)).map(|&(_, fits)| program.substitute(fits, &pairs)).collect::<Vec<_>>();
-            let usable: Vec<Term> = restated.into_iter().filter(|&fits| program.node(fits).variables as usize <= pairs.len()).collect();
-            self.problem.advice.safeties.push(Safety { function, results_fit: program.all(&usable) });
+            let restated = fits
+                .iter()
+                .filter(|(variable, _)| node.args.contains(variable))
+                .map(|&(_, fits)| program.substitute(fits, &pairs))
+                .collect::<Vec<_>>();
+            let usable: Vec<Term> = restated
+                .into_iter()
+                .filter(|&fits| program.node(fits).variables as usize <= pairs.len())
+                .collect();
+            self.problem
+                .advice
+                .safeties
+                .push(Safety { function, results_fit: program.all(&usable) });
         }
         call
     }
 
     /// A call, on `step.whole`, of the function that `cases` defines from `terms`. Its sort is that
     /// of the first term.
-    pub(super) fn recurse(&mut self, step: &Step<'_>, name: &str, terms: &[Term], cases: Cases) -> Term {
+    pub(super) fn recurse(
+        &mut self,
+        step: &Step<'_>,
+        name: &str,
+        terms: &[Term],
+        cases: Cases,
+    ) -> Term {
         let program = &mut self.problem.program;
         let (mut used, mut states): (Vec<Term>, Vec<&Carried>) = (terms.to_vec(), Vec::new());
-        while let Some(state) = step.carried.iter().find(|state| states.iter().all(|known| known.slot != state.slot) && used.iter().any(|&term| program.occurs(state.variable, term))) {
+        while let Some(state) = step.carried.iter().find(|state| {
+            states.iter().all(|known| known.slot != state.slot)
+                && used.iter().any(|&term| program.occurs(state.variable, term))
+        }) {
             states.push(state);
             used.push(state.next);
         }
-        let mut arguments: Vec<Term> = [step.whole].into_iter().chain(states.iter().map(|state| state.variable)).collect();
+        let mut arguments: Vec<Term> =
+            [step.whole].into_iter().chain(states.iter().map(|state| state.variable)).collect();
         let mut visited = Vec::new();
-        used.iter().for_each(|&term| outer_parts(program, term, step.base, &mut visited, &mut arguments));
+        used.iter()
+            .for_each(|&term| outer_parts(program, term, step.base, &mut visited, &mut arguments));
         let sorts: Vec<Sort> = arguments.iter().map(|&argument| program.sort(argument)).collect();
-        let mut parameters: Vec<Term> = sorts.iter().zip(0..).map(|(&sort, number)| program.var(number, sort)).collect();
-        let (list, [first, rest]) = (parameters[0], [0, 1].map(|field| program.field(1, field, parameters[0])));
-        let pairs: Vec<_> = arguments.iter().copied().zip(parameters.iter().copied()).chain([(step.head, first), (step.tail, rest)]).collect();
-        let renamed: Vec<Term> = used.iter().map(|&term| program.substitute(term, &pairs)).collect();
+        let mut parameters: Vec<Term> =
+            sorts.iter().zip(0..).map(|(&sort, number)| program.var(number, sort)).collect();
+        let (list, [first, rest]) =
+            (parameters[0], [0, 1].map(|field| program.field(1, field, parameters[0])));
+        let pairs: Vec<_> = arguments
+            .iter()
+            .copied()
+            .zip(parameters.iter().copied())
+            .chain([(step.head, first), (step.tail, rest)])
+            .collect();
+        let renamed: Vec<Term> =
+            used.iter().map(|&term| program.substitute(term, &pairs)).collect();
         let result = program.sort(terms[0]);
         parameters[0] = rest;
         parameters[1..=states.len()].copy_from_slice(&renamed[terms.len()..]);
@@ -228,7 +347,13 @@ impl Lowering {
             let (has_first, on_rest) = (program.is(1, list), program.call(function, &parameters));
             let on_first = program.substitute(shape[1], &[(placeholder, on_rest)]);
             program.functions[function].body = program.choose(has_first, on_first, shape[0]);
-            let ranges = states.iter().zip(1..).filter_map(|(state, position)| if let Ty::Int(int) = state.ty { Some((function, position, int.safe_range())) } else { None });
+            let ranges = states.iter().zip(1..).filter_map(|(state, position)| {
+                if let Ty::Int(int) = state.ty {
+                    Some((function, position, int.safe_range()))
+                } else {
+                    None
+                }
+            });
             self.problem.advice.parameters.extend(ranges);
             self.helpers.insert(key, function);
             function
@@ -238,7 +363,13 @@ impl Lowering {
 }
 
 /// Adds the largest parts of a term that come from outside the loop, and are not constants.
-fn outer_parts(program: &Program, term: Term, base: u32, visited: &mut Vec<Term>, found: &mut Vec<Term>) {
+fn outer_parts(
+    program: &Program,
+    term: Term,
+    base: u32,
+    visited: &mut Vec<Term>,
+    found: &mut Vec<Term>,
+) {
     let node = program.node(term);
     if node.variables == 0 || visited.contains(&term) {
         return;

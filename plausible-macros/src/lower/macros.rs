@@ -24,7 +24,8 @@ fn leading(count: usize) -> impl FnOnce(ParseStream<'_>) -> syn::Result<Vec<Expr
 fn subject_and_arm(input: ParseStream<'_>) -> syn::Result<(Expr, Pat)> {
     let (subject, _) = (input.parse()?, input.parse::<Token![,]>()?);
     let rest: proc_macro2::TokenStream = input.parse()?;
-    let arm: syn::Arm = syn::parse_str(&format!("{} => {{}}", rest.to_string().trim_end().trim_end_matches(',')))?;
+    let arm: syn::Arm =
+        syn::parse_str(&format!("{} => {{}}", rest.to_string().trim_end().trim_end_matches(',')))?;
     Ok((subject, arm.pat))
 }
 
@@ -38,27 +39,48 @@ impl Lowering {
         match name.strip_prefix("debug_").unwrap_or(&name) {
             "panic" | "unreachable" | "todo" | "unimplemented" => Err(self.panic(call, context)),
             "vec" => {
-                let elements = self.parsed.arguments(call, leading(usize::MAX)).ok_or_else(|| unsupported(self))?;
+                let elements = self
+                    .parsed
+                    .arguments(call, leading(usize::MAX))
+                    .ok_or_else(|| unsupported(self))?;
                 let element = self.types.unknown_at(context.key(call), false);
-                let terms: Vec<Term> = elements.iter().map(|part| self.eval_as(part, &element, context)).collect::<Run<_>>()?;
+                let terms: Vec<Term> = elements
+                    .iter()
+                    .map(|part| self.eval_as(part, &element, context))
+                    .collect::<Run<_>>()?;
                 let ty = Ty::sequence(element);
                 Ok(Value::Data(self.list(&terms, &ty)?, ty))
             }
             "matches" => {
-                let (subject, pattern) = self.parsed.arguments(call, subject_and_arm).ok_or_else(|| unsupported(self))?;
+                let (subject, pattern) = self
+                    .parsed
+                    .arguments(call, subject_and_arm)
+                    .ok_or_else(|| unsupported(self))?;
                 let subject = self.eval(subject, context)?;
-                Ok(Lowering::boolean(Term::truth(self.enter_arm(pattern, &subject, context)?.is_some())))
+                Ok(Lowering::boolean(Term::truth(
+                    self.enter_arm(pattern, &subject, context)?.is_some(),
+                )))
             }
             kind @ ("assert" | "assert_eq" | "assert_ne") => {
-                let arguments = self.parsed.arguments(call, leading(if kind == "assert" { 1 } else { 2 })).ok_or_else(|| unsupported(self))?;
+                let arguments = self
+                    .parsed
+                    .arguments(call, leading(if kind == "assert" { 1 } else { 2 }))
+                    .ok_or_else(|| unsupported(self))?;
                 // A debug assertion is not always run, so it must not change anything.
                 let outer = std::mem::replace(&mut self.state.frozen, self.state.slots.len());
-                let sides = arguments.iter().map(|side| self.eval_data(side, context)).collect::<Run<Vec<_>>>();
+                let sides = arguments
+                    .iter()
+                    .map(|side| self.eval_data(side, context))
+                    .collect::<Run<Vec<_>>>();
                 self.state.frozen = outer;
                 let holds = match (kind, sides?.as_slice()) {
                     ("assert", [(truth, Ty::Bool)]) => *truth,
-                    ("assert_eq", [left, right]) => self.equality(left.clone(), right.clone(), call, context)?,
-                    ("assert_ne", [left, right]) => self.equality(left.clone(), right.clone(), call, context).map(|equal| self.problem.program.not(equal))?,
+                    ("assert_eq", [left, right]) => {
+                        self.equality(left.clone(), right.clone(), call, context)?
+                    }
+                    ("assert_ne", [left, right]) => self
+                        .equality(left.clone(), right.clone(), call, context)
+                        .map(|equal| self.problem.program.not(equal))?,
                     _ => return Err(unsupported(self)),
                 };
                 // In the claim, an assertion is the predicate. In a function, it is a way to panic.

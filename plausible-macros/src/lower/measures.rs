@@ -24,7 +24,15 @@ pub(super) enum Measure {
 
 impl Measure {
     pub(super) fn named(name: &str) -> Option<Measure> {
-        [("depth", Measure::Depth), ("nodes", Measure::Nodes), ("width", Measure::Width), ("leaves", Measure::Leaves)].into_iter().find(|(own, _)| *own == name).map(|(_, measure)| measure)
+        [
+            ("depth", Measure::Depth),
+            ("nodes", Measure::Nodes),
+            ("width", Measure::Width),
+            ("leaves", Measure::Leaves),
+        ]
+        .into_iter()
+        .find(|(own, _)| *own == name)
+        .map(|(_, measure)| measure)
     }
 
     fn name(self) -> &'static str {
@@ -47,7 +55,14 @@ impl Lowering {
     }
 
     /// `plausible::depth` and the like.
-    pub(super) fn built_in_measure(&mut self, measure: Measure, term: Term, ty: &Ty, syntax: &dyn quote::ToTokens, context: &Context) -> Run<Value> {
+    pub(super) fn built_in_measure(
+        &mut self,
+        measure: Measure,
+        term: Term,
+        ty: &Ty,
+        syntax: &dyn quote::ToTokens,
+        context: &Context,
+    ) -> Run<Value> {
         if self.types.inferring {
             return Ok(Value::Data(self.problem.program.int(0), Ty::USIZE));
         }
@@ -60,8 +75,12 @@ impl Lowering {
 
     pub(super) fn measure(&mut self, measure: Measure, term: Term, ty: &Ty) -> Run<Term> {
         match self.measuring_function(measure, ty)? {
-            _ if measure == Measure::Direct && self.is_record(ty) => Ok(self.problem.program.int(1)),
-            _ if measure == Measure::Bulk && *ty == Ty::Text => Ok(self.problem.program.make(&Op::Ask(TextOp::Bytes), &[term], Sort::Int)),
+            _ if measure == Measure::Direct && self.is_record(ty) => {
+                Ok(self.problem.program.int(1))
+            }
+            _ if measure == Measure::Bulk && *ty == Ty::Text => {
+                Ok(self.problem.program.make(&Op::Ask(TextOp::Bytes), &[term], Sort::Int))
+            }
             Some(function) => Ok(self.problem.program.call(function, &[term])),
             // An option or a tuple is opened where it stands, as the user's own functions do.
             None if self.concerns(measure, ty)? => self.by_cases(measure, term, ty),
@@ -77,7 +96,11 @@ impl Lowering {
                 Measure::Bulk => part == Ty::Text || self.is_bulky(&part)?,
                 Measure::Domain => {
                     let (sort, variants) = (self.sort(&part)?, self.variants(&part)?);
-                    variants.iter().enumerate().any(|(index, variant)| variant.fields.iter().enumerate().any(|(position, field)| self.is_constrained(sort, index, position, field)))
+                    variants.iter().enumerate().any(|(index, variant)| {
+                        variant.fields.iter().enumerate().any(|(position, field)| {
+                            self.is_constrained(sort, index, position, field)
+                        })
+                    })
                 }
                 _ => self.is_record(&part),
             };
@@ -95,20 +118,28 @@ impl Lowering {
 
     fn is_constrained(&self, sort: Sort, variant: usize, position: usize, field: &Field) -> bool {
         let is_number = matches!(field.ty, Ty::Int(_) | Ty::Char);
-        field.range().is_some() && (!is_number || self.numbers_read.contains(&(sort, variant, position)))
+        field.range().is_some()
+            && (!is_number || self.numbers_read.contains(&(sort, variant, position)))
     }
 
     pub(super) fn measuring_function(&mut self, measure: Measure, ty: &Ty) -> Run<Option<usize>> {
-        if !matches!(ty.former(), Some(Former::Declared(_) | Former::List(_))) || (measure == Measure::Direct && self.is_record(ty)) {
+        if !matches!(ty.former(), Some(Former::Declared(_) | Former::List(_)))
+            || (measure == Measure::Direct && self.is_record(ty))
+        {
             return Ok(None);
         }
         let sort = self.sort(ty)?;
         let key = format!("{measure:?} {sort:?}");
         if !self.helpers.contains_key(&key) && self.concerns(measure, ty)? {
-            let function = self.add_function(measure.name(), vec![sort], if measure == Measure::Domain { Sort::Bool } else { Sort::Int });
+            let function = self.add_function(
+                measure.name(),
+                vec![sort],
+                if measure == Measure::Domain { Sort::Bool } else { Sort::Int },
+            );
             self.helpers.insert(key.clone(), function);
             let parameter = self.parameters_of(function)[0];
-            self.problem.program.functions[function].body = self.by_cases(measure, parameter, ty)?;
+            self.problem.program.functions[function].body =
+                self.by_cases(measure, parameter, ty)?;
             if measure == Measure::Domain {
                 self.problem.advice.domains.push((sort, function));
             }
@@ -119,17 +150,33 @@ impl Lowering {
     fn by_cases(&mut self, measure: Measure, term: Term, ty: &Ty) -> Run<Term> {
         let mut result = None;
         for (index, variant) in self.variants(ty)?.iter().enumerate().rev() {
-            let (case, is_variant) = (self.of_variant(measure, term, ty, index, &variant.fields)?, self.problem.program.is(index, term));
-            result = Some(result.map_or(case, |later| self.problem.program.choose(is_variant, case, later)));
+            let (case, is_variant) = (
+                self.of_variant(measure, term, ty, index, &variant.fields)?,
+                self.problem.program.is(index, term),
+            );
+            result = Some(
+                result.map_or(case, |later| self.problem.program.choose(is_variant, case, later)),
+            );
         }
         Ok(result.unwrap_or_else(|| self.combine(measure, &[])))
     }
 
-    fn of_variant(&mut self, measure: Measure, term: Term, ty: &Ty, variant: usize, fields: &[Field]) -> Run<Term> {
-        let values: Vec<Term> = (0..fields.len()).map(|position| self.problem.program.field(variant, position, term)).collect();
+    fn of_variant(
+        &mut self,
+        measure: Measure,
+        term: Term,
+        ty: &Ty,
+        variant: usize,
+        fields: &[Field],
+    ) -> Run<Term> {
+        let values: Vec<Term> = (0..fields.len())
+            .map(|position| self.problem.program.field(variant, position, term))
+            .collect();
         let over_fields = |this: &mut Lowering, measure: Measure| -> Run<Term> {
             let counted = values.iter().zip(fields).skip(usize::from(measure == Measure::Length));
-            let parts: Vec<Term> = counted.map(|(&value, field)| this.measure(measure, value, &field.ty)).collect::<Run<_>>()?;
+            let parts: Vec<Term> = counted
+                .map(|(&value, field)| this.measure(measure, value, &field.ty))
+                .collect::<Run<_>>()?;
             Ok(this.combine(measure, &parts))
         };
         let below = over_fields(self, measure)?;
@@ -138,17 +185,29 @@ impl Lowering {
             Measure::Depth | Measure::Nodes => is_record,
             Measure::Length => variant == 1,
             Measure::Bulk => variant == 1 && self.is_bulky(ty)?,
-            Measure::Width if is_record => return over_fields(self, Measure::Direct).map(|direct| self.combine(measure, &[direct, below])),
+            Measure::Width if is_record => {
+                return over_fields(self, Measure::Direct)
+                    .map(|direct| self.combine(measure, &[direct, below]));
+            }
             Measure::Leaves if is_record => {
-                let (direct, program) = (over_fields(self, Measure::Direct)?, &mut self.problem.program);
+                let (direct, program) =
+                    (over_fields(self, Measure::Direct)?, &mut self.problem.program);
                 let (holds_none, one) = (program.within(direct, None, Some(0)), program.int(1));
                 return Ok(program.choose(holds_none, one, below));
             }
             Measure::Domain => {
                 let mut facts = vec![below];
                 for (position, field) in fields.iter().enumerate() {
-                    if self.is_constrained(self.problem.program.sort(term), variant, position, field) {
-                        facts.insert(0, self.within_range(values[position], &field.ty, field.range())?);
+                    if self.is_constrained(
+                        self.problem.program.sort(term),
+                        variant,
+                        position,
+                        field,
+                    ) {
+                        facts.insert(
+                            0,
+                            self.within_range(values[position], &field.ty, field.range())?,
+                        );
                     }
                 }
                 return Ok(self.problem.program.all(&facts));
@@ -159,14 +218,23 @@ impl Lowering {
     }
 
     /// That a number, or the length of a string or a collection, is in a range.
-    pub(super) fn within_range(&mut self, term: Term, ty: &Ty, range: Option<(i128, i128)>) -> Run<Term> {
+    pub(super) fn within_range(
+        &mut self,
+        term: Term,
+        ty: &Ty,
+        range: Option<(i128, i128)>,
+    ) -> Run<Term> {
         let quantity = match ty {
             Ty::Int(_) | Ty::Char => term,
             Ty::Text => self.problem.program.make(&Op::Ask(TextOp::Chars), &[term], Sort::Int),
             Ty::Of(Former::List(_), _) => self.measure(Measure::Length, term, ty)?,
             _ => return Ok(Term::TRUE),
         };
-        Ok(self.problem.program.within(quantity, range.map(|range| range.0), range.map(|range| range.1)))
+        Ok(self.problem.program.within(
+            quantity,
+            range.map(|range| range.0),
+            range.map(|range| range.1),
+        ))
     }
 
     /// The parts of a measure are never negative, so a maximum can leave zeros out.
@@ -174,8 +242,16 @@ impl Lowering {
         let zero = self.problem.program.int(0);
         match measure {
             Measure::Domain => self.problem.program.all(parts),
-            Measure::Depth | Measure::Width => parts.iter().copied().filter(|&part| part != zero).reduce(|a, b| self.extreme(true, a, b)).unwrap_or(zero),
-            _ => self.problem.program.sum(0, &parts.iter().map(|&part| (part, 1)).collect::<Vec<_>>()),
+            Measure::Depth | Measure::Width => parts
+                .iter()
+                .copied()
+                .filter(|&part| part != zero)
+                .reduce(|a, b| self.extreme(true, a, b))
+                .unwrap_or(zero),
+            _ => self
+                .problem
+                .program
+                .sum(0, &parts.iter().map(|&part| (part, 1)).collect::<Vec<_>>()),
         }
     }
 
@@ -194,10 +270,20 @@ impl Lowering {
                 enclosing.push(ty.clone());
                 let variants = self.variants(ty)?;
                 // A variant with a foreign field might have no values, and take no room.
-                let possible: Vec<_> = variants.iter().filter(|variant| variant.fields.iter().all(|field| field.ty != Ty::Opaque { plain: false })).collect();
+                let possible: Vec<_> = variants
+                    .iter()
+                    .filter(|variant| {
+                        variant.fields.iter().all(|field| field.ty != Ty::Opaque { plain: false })
+                    })
+                    .collect();
                 let mut largest = i128::from(possible.len() > 1);
-                for variant in if variants.len() == 1 { variants.iter().collect() } else { possible } {
-                    let sizes = variant.fields.iter().map(|field| self.nested(|this| this.least_bytes(&field.ty, enclosing)).map(|size| size.min(POINTER)));
+                for variant in
+                    if variants.len() == 1 { variants.iter().collect() } else { possible }
+                {
+                    let sizes = variant.fields.iter().map(|field| {
+                        self.nested(|this| this.least_bytes(&field.ty, enclosing))
+                            .map(|size| size.min(POINTER))
+                    });
                     largest = largest.max(sizes.sum::<Run<i128>>()?);
                 }
                 enclosing.pop();

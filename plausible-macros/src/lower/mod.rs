@@ -44,7 +44,10 @@ use types::Ty;
 pub enum Unlowered {
     Source(Doubt),
     /// Something outside the subset, and where it is.
-    Unsupported { construct: String, place: String },
+    Unsupported {
+        construct: String,
+        place: String,
+    },
     TooLarge,
 }
 
@@ -52,8 +55,12 @@ impl fmt::Display for Unlowered {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Unlowered::Source(doubt) => doubt.fmt(f),
-            Unlowered::Unsupported { construct, place } => write!(f, "{construct} is outside what the prover reads, {place}"),
-            Unlowered::TooLarge => f.write_str("the functions are too long, or branch too often, for the prover"),
+            Unlowered::Unsupported { construct, place } => {
+                write!(f, "{construct} is outside what the prover reads, {place}")
+            }
+            Unlowered::TooLarge => {
+                f.write_str("the functions are too long, or branch too often, for the prover")
+            }
         }
     }
 }

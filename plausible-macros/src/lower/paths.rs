@@ -41,14 +41,19 @@ pub(super) struct Exploration {
 
 impl Lowering {
     /// Solves the types that `run` involves, and then explores it.
-    pub(super) fn infer_and_explore<T>(&mut self, mut run: impl FnMut(&mut Lowering) -> Run<T>) -> Run<Vec<Finished<T>>> {
+    pub(super) fn infer_and_explore<T>(
+        &mut self,
+        mut run: impl FnMut(&mut Lowering) -> Run<T>,
+    ) -> Run<Vec<Finished<T>>> {
         let was_faulty = self.problem.program.faulty;
         self.types.inferring = true;
         for pass in 1.. {
             let solved = self.types.solved;
             self.explore(&mut run)?;
             match self.exploration.unknown.take() {
-                Some(reason) if pass == INFERENCE_PASSES || self.types.solved == solved => return Err(reason.into()),
+                Some(reason) if pass == INFERENCE_PASSES || self.types.solved == solved => {
+                    return Err(reason.into());
+                }
                 Some(_) => {}
                 None => break,
             }
@@ -60,14 +65,21 @@ impl Lowering {
     }
 
     /// Every run starts from the present state, which is put back afterwards.
-    pub(super) fn explore<T>(&mut self, run: &mut dyn FnMut(&mut Lowering) -> Run<T>) -> Run<Vec<Finished<T>>> {
+    pub(super) fn explore<T>(
+        &mut self,
+        run: &mut dyn FnMut(&mut Lowering) -> Run<T>,
+    ) -> Run<Vec<Finished<T>>> {
         let (outer, state) = (std::mem::take(&mut self.path), self.state.clone());
         let result = self.explore_from(&state, run);
         (self.path, self.state) = (outer, state);
         result
     }
 
-    fn explore_from<T>(&mut self, state: &super::values::State, run: &mut dyn FnMut(&mut Lowering) -> Run<T>) -> Run<Vec<Finished<T>>> {
+    fn explore_from<T>(
+        &mut self,
+        state: &super::values::State,
+        run: &mut dyn FnMut(&mut Lowering) -> Run<T>,
+    ) -> Run<Vec<Finished<T>>> {
         let mut finished = Vec::new();
         while finished.len() < MAX_PATHS {
             self.state = state.clone();
@@ -121,13 +133,21 @@ impl Lowering {
     /// A value has exactly one of its constructors.
     fn already_decided(&self, condition: Term) -> Option<bool> {
         let program = &self.problem.program;
-        let tested = |term: Term| matches!(program.node(term).op, Op::Is(_)).then(|| program.node(term).args[0]);
+        let tested = |term: Term| {
+            matches!(program.node(term).op, Op::Is(_)).then(|| program.node(term).args[0])
+        };
         let mut ruled_out = 0;
         for event in &self.path.events {
             match *event {
                 Event::Branch(earlier, taken) if earlier == condition => return Some(taken),
-                Event::Branch(earlier, true) if tested(earlier).is_some() && tested(earlier) == tested(condition) => return Some(false),
-                Event::Branch(earlier, false) if tested(earlier) == tested(condition) => ruled_out += 1,
+                Event::Branch(earlier, true)
+                    if tested(earlier).is_some() && tested(earlier) == tested(condition) =>
+                {
+                    return Some(false);
+                }
+                Event::Branch(earlier, false) if tested(earlier) == tested(condition) => {
+                    ruled_out += 1
+                }
                 _ => {}
             }
         }
@@ -142,17 +162,25 @@ impl Lowering {
     }
 
     /// The same, on account of an operation in the source.
-    pub(super) fn obligation<T: ToTokens>(&mut self, condition: Term, syntax: &T, context: &Context) {
+    pub(super) fn obligation<T: ToTokens>(
+        &mut self,
+        condition: Term,
+        syntax: &T,
+        context: &Context,
+    ) {
         if condition == Term::TRUE || self.types.inferring {
             return;
         }
         let address = super::syntax::address(syntax);
-        let site = self.exploration.operations.iter().position(|&known| known == address).unwrap_or_else(|| {
-            self.exploration.operations.push(address);
-            let quoted = self.quote(syntax, context);
-            self.problem.operations.push(quoted);
-            self.problem.operations.len() - 1
-        });
+        let site =
+            self.exploration.operations.iter().position(|&known| known == address).unwrap_or_else(
+                || {
+                    self.exploration.operations.push(address);
+                    let quoted = self.quote(syntax, context);
+                    self.problem.operations.push(quoted);
+                    self.problem.operations.len() - 1
+                },
+            );
         let tagged = self.problem.program.make(&Op::Obligation(site), &[condition], Sort::Bool);
         self.require(tagged);
     }
@@ -163,7 +191,12 @@ impl Lowering {
     }
 
     /// The term that is `leaf` of whichever run is taken, and `on_panic` where that panics.
-    pub(super) fn value_of<T>(&mut self, runs: &[Finished<T>], on_panic: Term, leaf: &dyn Fn(&T) -> Term) -> Term {
+    pub(super) fn value_of<T>(
+        &mut self,
+        runs: &[Finished<T>],
+        on_panic: Term,
+        leaf: &dyn Fn(&T) -> Term,
+    ) -> Term {
         self.fold(runs, 0, false, &|end| end.map_or(on_panic, leaf))
     }
 
@@ -173,19 +206,33 @@ impl Lowering {
     }
 
     /// These runs agree on their first `at` events.
-    fn fold<T>(&mut self, runs: &[Finished<T>], at: usize, obligations: bool, leaf: &dyn Fn(Option<&T>) -> Term) -> Term {
+    fn fold<T>(
+        &mut self,
+        runs: &[Finished<T>],
+        at: usize,
+        obligations: bool,
+        leaf: &dyn Fn(Option<&T>) -> Term,
+    ) -> Term {
         let events = &runs[0].events[at..];
         let straight = events.iter().take_while(|event| matches!(event, Event::Require(_))).count();
         let rest = match events.get(straight) {
             Some(&Event::Branch(condition, _)) => {
                 let next = at + straight;
-                let (yes, no) = runs.split_at(runs.iter().take_while(|run| matches!(run.events.get(next), Some(Event::Branch(_, true)))).count());
+                let (yes, no) = runs.split_at(
+                    runs.iter()
+                        .take_while(|run| {
+                            matches!(run.events.get(next), Some(Event::Branch(_, true)))
+                        })
+                        .count(),
+                );
                 let [yes, no] = [yes, no].map(|runs| self.fold(runs, next + 1, obligations, leaf));
                 self.problem.program.choose(condition, yes, no)
             }
             _ => leaf(runs[0].end.as_ref()),
         };
-        let required = events[..straight].iter().filter_map(|event| if let (Event::Require(term), true) = (event, obligations) { Some(*term) } else { None });
+        let required = events[..straight].iter().filter_map(|event| {
+            if let (Event::Require(term), true) = (event, obligations) { Some(*term) } else { None }
+        });
         let mut all: Vec<Term> = required.collect();
         all.push(rest);
         if obligations { self.problem.program.all(&all) } else { rest }

@@ -37,18 +37,32 @@ pub(super) fn name_of(ident: &syn::Ident) -> String {
 }
 
 pub(super) fn segments(path: &syn::Path) -> Vec<String> {
-    path.leading_colon.map(|_| String::new()).into_iter().chain(path.segments.iter().map(|segment| name_of(&segment.ident))).collect()
+    path.leading_colon
+        .map(|_| String::new())
+        .into_iter()
+        .chain(path.segments.iter().map(|segment| name_of(&segment.ident)))
+        .collect()
 }
 
 impl Parsed {
-    pub(super) fn item<T: Parse + 'static>(&mut self, item: &ItemRef) -> Result<&'static T, Unlowered> {
-        if let Some(known) = self.items.iter().find(|(known, _)| known == item).and_then(|(_, syntax)| syntax.downcast_ref()) {
+    pub(super) fn item<T: Parse + 'static>(
+        &mut self,
+        item: &ItemRef,
+    ) -> Result<&'static T, Unlowered> {
+        if let Some(known) = self
+            .items
+            .iter()
+            .find(|(known, _)| known == item)
+            .and_then(|(_, syntax)| syntax.downcast_ref())
+        {
             return Ok(known);
         }
         item.ensure_plain().map_err(Unlowered::Source)?;
         ensure_tame(item)?;
-        let unreadable = |error: syn::Error| Doubt::Unreadable(format!("`{}`: {error}", item.item.name));
-        let syntax = leak(syn::parse_str::<T>(item.text()).map_err(unreadable).map_err(Unlowered::Source)?);
+        let unreadable =
+            |error: syn::Error| Doubt::Unreadable(format!("`{}`: {error}", item.item.name));
+        let syntax =
+            leak(syn::parse_str::<T>(item.text()).map_err(unreadable).map_err(Unlowered::Source)?);
         self.items.push((item.clone(), syntax));
         Ok(syntax)
     }
@@ -57,7 +71,10 @@ impl Parsed {
     pub(super) fn header(&mut self, block: &ItemRef) -> Option<&'static syn::ItemImpl> {
         if !self.items.iter().any(|(known, _)| known == block) {
             let text = &block.text()[..block.item.body.as_ref()?.start - block.item.range.start];
-            self.items.push((block.clone(), leak(syn::parse_str::<syn::ItemImpl>(&format!("{text}}}")).ok()?)));
+            self.items.push((
+                block.clone(),
+                leak(syn::parse_str::<syn::ItemImpl>(&format!("{text}}}")).ok()?),
+            ));
         }
         self.items.iter().find(|(known, _)| known == block)?.1.downcast_ref()
     }
@@ -67,9 +84,14 @@ impl Parsed {
         self.paths.entry(address(ident)).or_insert_with(|| leak(ident.clone().into()))
     }
 
-    pub(super) fn arguments<T: 'static>(&mut self, call: &'static syn::Macro, parser: impl Parser<Output = T>) -> Option<&'static T> {
+    pub(super) fn arguments<T: 'static>(
+        &mut self,
+        call: &'static syn::Macro,
+        parser: impl Parser<Output = T>,
+    ) -> Option<&'static T> {
         if !self.macro_arguments.contains_key(&address(call)) {
-            self.macro_arguments.insert(address(call), leak(parser.parse2(call.tokens.clone()).ok()?));
+            self.macro_arguments
+                .insert(address(call), leak(parser.parse2(call.tokens.clone()).ok()?));
         }
         self.macro_arguments[&address(call)].downcast_ref()
     }
@@ -79,17 +101,32 @@ impl Parsed {
 /// could remove a part of it.
 fn ensure_tame(item: &ItemRef) -> Result<(), Unlowered> {
     let text = item.text();
-    let tokens = if text.len() > 40 * MAX_TOKENS { return Err(Unlowered::TooLarge) } else { all_tokens(text, 0..text.len()) };
+    let tokens = if text.len() > 40 * MAX_TOKENS {
+        return Err(Unlowered::TooLarge);
+    } else {
+        all_tokens(text, 0..text.len())
+    };
     let (mut open, mut marks) = (Vec::new(), 0);
     for (index, token) in tokens.iter().enumerate() {
-        marks = if matches!(token.kind, TokenKind::Punct(b'!' | b'-' | b'*' | b'&' | b'|' | b'<')) { marks + 1 } else { 0 };
+        marks = if matches!(token.kind, TokenKind::Punct(b'!' | b'-' | b'*' | b'&' | b'|' | b'<')) {
+            marks + 1
+        } else {
+            0
+        };
         match token.kind {
             TokenKind::Punct(b'(' | b'[' | b'{') => open.push(index),
             TokenKind::Punct(b')' | b']' | b'}') => {
                 let start = open.pop().ok_or(Unlowered::TooLarge)?;
-                if start > 1 && (tokens[start - 1].is(b'#') || (tokens[start - 2].is(b'#') && tokens[start - 1].is(b'!'))) {
-                    let attributes = attributes_in(&text[tokens[start].end..token.start], &item.scope.krate);
-                    if attributes.iter().any(|attribute| attribute.enables(&item.scope.krate) != Certainty::Yes) {
+                if start > 1
+                    && (tokens[start - 1].is(b'#')
+                        || (tokens[start - 2].is(b'#') && tokens[start - 1].is(b'!')))
+                {
+                    let attributes =
+                        attributes_in(&text[tokens[start].end..token.start], &item.scope.krate);
+                    if attributes
+                        .iter()
+                        .any(|attribute| attribute.enables(&item.scope.krate) != Certainty::Yes)
+                    {
                         return Err(Unlowered::Source(Doubt::Conditional(item.item.name.clone())));
                     }
                 }
@@ -112,8 +149,17 @@ impl Lowering {
             Some(item) => {
                 let printed = tokens.to_string();
                 let found = find_ignoring_spaces(item.text(), &printed);
-                let place = item.scope.file.place(item.item.range.start + found.as_ref().map_or(0, |range| range.start));
-                let text = found.map_or(printed, |range| item.text()[range].split_whitespace().collect::<Vec<_>>().join(" ").replace(" .", "."));
+                let place = item
+                    .scope
+                    .file
+                    .place(item.item.range.start + found.as_ref().map_or(0, |range| range.start));
+                let text = found.map_or(printed, |range| {
+                    item.text()[range]
+                        .split_whitespace()
+                        .collect::<Vec<_>>()
+                        .join(" ")
+                        .replace(" .", ".")
+                });
                 (text, format!("in `{}` at {place}", item.item.name))
             }
         };
@@ -130,7 +176,8 @@ impl Lowering {
 }
 
 fn find_ignoring_spaces(text: &str, wanted: &str) -> Option<std::ops::Range<usize>> {
-    let (offsets, squeezed): (Vec<usize>, Vec<u8>) = text.bytes().enumerate().filter(|(_, byte)| !byte.is_ascii_whitespace()).unzip();
+    let (offsets, squeezed): (Vec<usize>, Vec<u8>) =
+        text.bytes().enumerate().filter(|(_, byte)| !byte.is_ascii_whitespace()).unzip();
     let wanted: String = wanted.split_ascii_whitespace().collect();
     let start = String::from_utf8(squeezed).ok()?.find(&wanted)?;
     Some(*offsets.get(start)?..offsets.get((start + wanted.len()).checked_sub(1)?)? + 1)

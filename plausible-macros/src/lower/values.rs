@@ -35,7 +35,9 @@ pub(super) enum Role {
     /// A `&mut` parameter. Copying it would make an alias, which erased references cannot express.
     Borrowed,
     /// The extreme so far, which means something only once this other slot is true.
-    Extreme { seen: usize },
+    Extreme {
+        seen: usize,
+    },
 }
 
 #[derive(Clone, Default)]
@@ -72,11 +74,25 @@ pub(super) struct Context {
 
 impl Context {
     pub(super) fn new(scope: Rc<Scope>) -> Context {
-        Context { scope, item: None, generics: Rc::from([]), instance: Key::default(), describes_data: false, bindings: None, exit: None, in_loop: None }
+        Context {
+            scope,
+            item: None,
+            generics: Rc::from([]),
+            instance: Key::default(),
+            describes_data: false,
+            bindings: None,
+            exit: None,
+            in_loop: None,
+        }
     }
 
     pub(super) fn of_item(item: &ItemRef, generics: Vec<(String, Ty)>, instance: Key) -> Context {
-        Context { item: Some(item.clone()), generics: generics.into(), instance, ..Context::new(item.scope.clone()) }
+        Context {
+            item: Some(item.clone()),
+            generics: generics.into(),
+            instance,
+            ..Context::new(item.scope.clone())
+        }
     }
 
     pub(super) fn is_claim(&self) -> bool {
@@ -88,7 +104,8 @@ impl Context {
     }
 
     pub(super) fn slot_of(&self, name: &str) -> Option<usize> {
-        let mut bindings = std::iter::successors(self.bindings.as_deref(), |binding| binding.outer.as_deref());
+        let mut bindings =
+            std::iter::successors(self.bindings.as_deref(), |binding| binding.outer.as_deref());
         bindings.find(|binding| binding.name == name).map(|binding| binding.slot)
     }
 
@@ -133,7 +150,10 @@ impl Lowering {
     }
 
     /// Runs `work` with a label that it can jump to, which ends it early.
-    pub(super) fn labelled<T>(&mut self, work: impl FnOnce(&mut Lowering, Label) -> Run<T>) -> Run<Option<T>> {
+    pub(super) fn labelled<T>(
+        &mut self,
+        work: impl FnOnce(&mut Lowering, Label) -> Run<T>,
+    ) -> Run<Option<T>> {
         self.state.labels += 1;
         let label = self.state.labels;
         match work(self, label) {
@@ -143,7 +163,12 @@ impl Lowering {
     }
 
     /// The term and the resolved type of a value that is data.
-    pub(super) fn data(&self, value: Value, syntax: &dyn ToTokens, context: &Context) -> Run<(Term, Ty)> {
+    pub(super) fn data(
+        &self,
+        value: Value,
+        syntax: &dyn ToTokens,
+        context: &Context,
+    ) -> Run<(Term, Ty)> {
         match value {
             Value::Data(term, ty) => Ok((term, self.types.resolve(&ty))),
             _ => Err(self.unsupported("this use of an iterator or a closure", syntax, context)),
@@ -151,14 +176,27 @@ impl Lowering {
     }
 
     /// The term of a value that must have this type.
-    pub(super) fn expect(&mut self, value: Value, wanted: &Ty, syntax: &dyn ToTokens, context: &Context) -> Run<Term> {
+    pub(super) fn expect(
+        &mut self,
+        value: Value,
+        wanted: &Ty,
+        syntax: &dyn ToTokens,
+        context: &Context,
+    ) -> Run<Term> {
         let (mut term, mut ty) = self.data(value, syntax, context)?;
-        if let (Some(Former::Array(length)), Some(_)) = (ty.former(), self.types.resolve(wanted).element()) {
-            let elements: Vec<Term> = (0..length).map(|index| self.problem.program.field(0, index, term)).collect();
+        if let (Some(Former::Array(length)), Some(_)) =
+            (ty.former(), self.types.resolve(wanted).element())
+        {
+            let elements: Vec<Term> =
+                (0..length).map(|index| self.problem.program.field(0, index, term)).collect();
             ty = Ty::sequence(ty.parts()[0].clone());
             term = self.list(&elements, &ty)?;
         }
-        if self.types.unify(&ty, wanted) { Ok(term) } else { Err(self.unsupported("a conversion between types", syntax, context)) }
+        if self.types.unify(&ty, wanted) {
+            Ok(term)
+        } else {
+            Err(self.unsupported("a conversion between types", syntax, context))
+        }
     }
 
     /// For a type that has to be known at this point.
@@ -192,7 +230,9 @@ impl Lowering {
     }
 
     pub(super) fn list(&mut self, elements: &[Term], ty: &Ty) -> Run<Term> {
-        elements.iter().try_rfold(self.build(0, &[], ty)?, |rest, &first| self.build(1, &[first, rest], ty))
+        elements
+            .iter()
+            .try_rfold(self.build(0, &[], ty)?, |rest, &first| self.build(1, &[first, rest], ty))
     }
 
     pub(super) fn boolean(term: Term) -> Value {
@@ -203,11 +243,16 @@ impl Lowering {
     pub(super) fn placeholder(&mut self, ty: &Ty) -> Run<Term> {
         let sort = self.sort(ty)?;
         let program = &mut self.problem.program;
-        Ok(match (sort, program.variants(sort).iter().position(|variant| variant.fields.is_empty())) {
-            (Sort::Int, _) => program.int(0),
-            (Sort::Bool, _) => Term::FALSE,
-            (_, Some(variant)) => program.make(&Op::Build(variant), &[], sort),
-            _ => program.make(&Op::Unspecified, &[], sort),
-        })
+        Ok(
+            match (
+                sort,
+                program.variants(sort).iter().position(|variant| variant.fields.is_empty()),
+            ) {
+                (Sort::Int, _) => program.int(0),
+                (Sort::Bool, _) => Term::FALSE,
+                (_, Some(variant)) => program.make(&Op::Build(variant), &[], sort),
+                _ => program.make(&Op::Unspecified, &[], sort),
+            },
+        )
     }
 }

@@ -36,18 +36,23 @@ pub fn of(claim: &Claim, location: Option<&Location>, krate: &TokenStream) -> To
 
 impl Found {
     fn scan(&mut self, text: &str, scope: Option<&Rc<Scope>>) {
-        let tokens = if text.len() <= LONGEST_ITEM { all_tokens(text, 0..text.len()) } else { Vec::new() };
+        let tokens =
+            if text.len() <= LONGEST_ITEM { all_tokens(text, 0..text.len()) } else { Vec::new() };
         let mut path: Vec<String> = Vec::new();
         for (index, token) in tokens.iter().enumerate() {
             match token.kind {
-                TokenKind::Literal => self.literal(token.text(text), index > 0 && tokens[index - 1].is(b'-')),
+                TokenKind::Literal => {
+                    self.literal(token.text(text), index > 0 && tokens[index - 1].is(b'-'))
+                }
                 TokenKind::Word => path.push(token.text(text).to_owned()),
                 _ => {}
             }
-            let goes_on = token.is(b':') || matches!(tokens[index + 1..], [first, second, ..] if first.is(b':') && second.is(b':'));
+            let goes_on = token.is(b':')
+                || matches!(tokens[index + 1..], [first, second, ..] if first.is(b':') && second.is(b':'));
             if !goes_on
                 && let (Some(scope), false) = (scope, path.is_empty())
-                && let Ok((Definition::Item(item), [])) = scope.resolve(&std::mem::take(&mut path), Namespace::Confirmed)
+                && let Ok((Definition::Item(item), [])) =
+                    scope.resolve(&std::mem::take(&mut path), Namespace::Confirmed)
                 && self.items.len() < MAX_ITEMS
                 && !self.items.contains(&item)
             {
@@ -58,14 +63,24 @@ impl Found {
 
     fn literal(&mut self, text: &str, negated: bool) {
         // What the compiler's lexer cannot read is a hard error, and our scanner cuts `1e-3` in two.
-        let is_whole = text.bytes().all(|byte| byte.is_ascii_digit() || b"_iusz".contains(&byte)) || text.starts_with("0x") || (text.len() > 2 && text.ends_with(['"', '\'']));
-        let Some(expr) = (is_whole && text.len() <= 80).then(|| syn::parse_str::<Expr>(text).ok()).flatten() else { return };
+        let is_whole = text.bytes().all(|byte| byte.is_ascii_digit() || b"_iusz".contains(&byte))
+            || text.starts_with("0x")
+            || (text.len() > 2 && text.ends_with(['"', '\'']));
+        let Some(expr) =
+            (is_whole && text.len() <= 80).then(|| syn::parse_str::<Expr>(text).ok()).flatten()
+        else {
+            return;
+        };
         let text = match &expr {
             Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => Some(text.value()),
-            Expr::Lit(ExprLit { lit: Lit::Char(character), .. }) => Some(character.value().to_string()),
+            Expr::Lit(ExprLit { lit: Lit::Char(character), .. }) => {
+                Some(character.value().to_string())
+            }
             _ => None,
         };
-        let number = literal_value(&expr).filter(|number| *number > 2).map(|number| if negated { -number } else { number });
+        let number = literal_value(&expr)
+            .filter(|number| *number > 2)
+            .map(|number| if negated { -number } else { number });
         add(&mut self.numbers, number);
         add(&mut self.texts, text);
     }

@@ -7,14 +7,26 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 /// Expressions for the runner's `Induction`, and for the model.
-pub fn expand(lowered: &Lowered, sketch: &str, open: Option<String>, location: &Location, krate: &TokenStream) -> (TokenStream, TokenStream) {
+pub fn expand(
+    lowered: &Lowered,
+    sketch: &str,
+    open: Option<String>,
+    location: &Location,
+    krate: &TokenStream,
+) -> (TokenStream, TokenStream) {
     let module = &location.scope.module().path;
     let mut facts = vec![quote!((::core::module_path!(), #module))];
     for confirmation in &lowered.confirmations {
         let fact = match confirmation {
-            Confirmation::Function(path, expected) => quote!((::core::any::type_name_of_val(&#path), #expected)),
-            Confirmation::Owner(path, expected) => quote!((::core::any::type_name::<#path>(), #expected)),
-            Confirmation::Type(ty, expected) => quote!((::core::any::type_name::<#ty>().trim_start_matches('&'), #expected)),
+            Confirmation::Function(path, expected) => {
+                quote!((::core::any::type_name_of_val(&#path), #expected))
+            }
+            Confirmation::Owner(path, expected) => {
+                quote!((::core::any::type_name::<#path>(), #expected))
+            }
+            Confirmation::Type(ty, expected) => {
+                quote!((::core::any::type_name::<#ty>().trim_start_matches('&'), #expected))
+            }
             Confirmation::Constant(path, value) => {
                 let expected = value.to_string();
                 quote!((&#krate::__private::decimal(#path), #expected))
@@ -24,8 +36,12 @@ pub fn expand(lowered: &Lowered, sketch: &str, open: Option<String>, location: &
             facts.push(fact);
         }
     }
-    let open = open.map_or(quote!(::core::option::Option::None), |open| quote!(::core::option::Option::Some(#open)));
-    let (program, subjects) = (Model::encode(&lowered.problem.program, &lowered.outputs), &lowered.subjects);
+    let open = open.map_or(
+        quote!(::core::option::Option::None),
+        |open| quote!(::core::option::Option::Some(#open)),
+    );
+    let (program, subjects) =
+        (Model::encode(&lowered.problem.program, &lowered.outputs), &lowered.subjects);
     let layouts = lowered.layouts.iter().map(|own| layout(own, krate));
     (
         quote!(#krate::__private::confirmed(#sketch, #open, &[#(#facts),*])),
@@ -45,7 +61,8 @@ fn layout(layout: &Layout, krate: &TokenStream) -> TokenStream {
                 let stated = stated.iter().map(|(low, high)| quote!((#low, #high)));
                 quote!((#index, &[#(#stated)*]))
             };
-            let variants = variants.iter().map(|fields| fields.iter().map(field).collect::<Vec<_>>());
+            let variants =
+                variants.iter().map(|fields| fields.iter().map(field).collect::<Vec<_>>());
             quote!(Sum(#path, #record, &[#(&[#(#variants),*]),*]))
         }
     };

@@ -52,10 +52,16 @@ impl Invocation {
             _ => vec![argument],
         };
         let split = |argument: String| match argument.split_once('=') {
-            Some((flag, value)) if flag.starts_with("--") => vec![flag.to_owned(), value.to_owned()],
+            Some((flag, value)) if flag.starts_with("--") => {
+                vec![flag.to_owned(), value.to_owned()]
+            }
             _ => vec![argument],
         };
-        let mut arguments = env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).flat_map(expand).flat_map(split);
+        let mut arguments = env::args_os()
+            .skip(1)
+            .map(|argument| argument.to_string_lossy().into_owned())
+            .flat_map(expand)
+            .flat_map(split);
         let mut invocation = Invocation::default();
         while let Some(argument) = arguments.next() {
             let mut value = || arguments.next().unwrap_or_default();
@@ -66,20 +72,29 @@ impl Invocation {
                 "--edition" if value() == "2015" => return Invocation::default(),
                 "--cfg" => match value().as_str() {
                     "test" => invocation.is_test = true,
-                    other => invocation.features.extend(other.strip_prefix("feature=").map(|name| name.trim_matches('"').to_owned())),
+                    other => invocation.features.extend(
+                        other
+                            .strip_prefix("feature=")
+                            .map(|name| name.trim_matches('"').to_owned()),
+                    ),
                 },
                 "--extern" => {
                     let value = value();
                     let (name, library) = value.split_once('=').unwrap_or((&value, ""));
-                    invocation.externs.push((name.rsplit(':').next().unwrap_or(name).to_owned(), library.into()));
+                    invocation
+                        .externs
+                        .push((name.rsplit(':').next().unwrap_or(name).to_owned(), library.into()));
                 }
-                _ if argument.ends_with(".rs") && !argument.starts_with('-') => invocation.root = Some(argument.into()),
+                _ if argument.ends_with(".rs") && !argument.starts_with('-') => {
+                    invocation.root = Some(argument.into())
+                }
                 _ => {}
             }
         }
         if invocation.name.is_empty() {
             let stem = invocation.root.as_deref().and_then(Path::file_stem);
-            invocation.name = stem.map_or("rust_out".to_owned(), |stem| stem.to_string_lossy().replace('-', "_"));
+            invocation.name =
+                stem.map_or("rust_out".to_owned(), |stem| stem.to_string_lossy().replace('-', "_"));
         }
         invocation
     }
@@ -90,7 +105,10 @@ impl Invocation {
 
     /// The root module of the crate being compiled.
     pub(super) fn own_root(&self) -> Result<Rc<Scope>, Doubt> {
-        let root = self.root.as_deref().ok_or(Doubt::Unreadable("the macro was not run by rustc on a file".to_owned()))?;
+        let root = self
+            .root
+            .as_deref()
+            .ok_or(Doubt::Unreadable("the macro was not run by rustc on a file".to_owned()))?;
         self.load(root, &self.name, || Ok(self.own_crate()))
     }
 
@@ -100,7 +118,12 @@ impl Invocation {
         Some(Scope::root(Rc::new(self.own_crate()), self.name.clone(), Rc::new(file)))
     }
 
-    fn load(&self, root: &Path, name: &str, describe: impl FnOnce() -> Result<Crate, Doubt>) -> Result<Rc<Scope>, Doubt> {
+    fn load(
+        &self,
+        root: &Path,
+        name: &str,
+        describe: impl FnOnce() -> Result<Crate, Doubt>,
+    ) -> Result<Rc<Scope>, Doubt> {
         if let Some(scope) = self.crates.borrow().get(root) {
             return Ok(scope.clone());
         }
@@ -112,55 +135,121 @@ impl Invocation {
     /// The root module of the crate that `user` calls `name`, if it has such a dependency.
     pub(super) fn dependency(&self, user: &Crate, name: &str) -> Result<Option<Rc<Scope>>, Doubt> {
         let libraries: Vec<PathBuf> = match user.features {
-            Some(_) => self.externs.iter().filter(|(own, _)| own == name).map(|(_, library)| library.clone()).collect(),
+            Some(_) => self
+                .externs
+                .iter()
+                .filter(|(own, _)| own == name)
+                .map(|(_, library)| library.clone())
+                .collect(),
             // What a dependency was built against is not on our command line, but lies beside it.
             None => {
-                let folder = self.externs.iter().find_map(|(_, library)| library.parent().filter(|folder| folder.ends_with("deps")));
-                let entries = folder.and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
-                entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&format!("lib{name}-"))).map(|entry| entry.path()).collect()
+                let folder = self.externs.iter().find_map(|(_, library)| {
+                    library.parent().filter(|folder| folder.ends_with("deps"))
+                });
+                let entries = folder
+                    .and_then(|folder| fs::read_dir(folder).ok())
+                    .into_iter()
+                    .flatten()
+                    .flatten();
+                entries
+                    .filter(|entry| {
+                        entry.file_name().to_string_lossy().starts_with(&format!("lib{name}-"))
+                    })
+                    .map(|entry| entry.path())
+                    .collect()
             }
         };
-        let mut roots: Vec<Option<(String, PathBuf)>> = libraries.iter().map(|library| root_of(library)).collect();
+        let mut roots: Vec<Option<(String, PathBuf)>> =
+            libraries.iter().map(|library| root_of(library)).collect();
         roots.dedup();
         match roots.as_slice() {
             [] => Ok(None),
-            [Some((own_name, root))] if !user.renames_dependencies => self.load(root, own_name, || describe_dependency(root)).map(Some),
-            _ => Err(Doubt::Unreadable(format!("the crate `{name}` could not be told from others, or found"))),
+            [Some((own_name, root))] if !user.renames_dependencies => {
+                self.load(root, own_name, || describe_dependency(root)).map(Some)
+            }
+            _ => Err(Doubt::Unreadable(format!(
+                "the crate `{name}` could not be told from others, or found"
+            ))),
         }
     }
 
     /// Whether this is a dependency from a registry or from git, or a procedural macro.
     pub(super) fn is_published(&self, name: &str) -> bool {
-        let is_macro = |library: &Path| library.extension().is_some_and(|extension| extension != "rlib" && extension != "rmeta");
-        let mut libraries = self.externs.iter().filter(|(own, _)| own == name).map(|(_, library)| library);
-        libraries.any(|library| is_macro(library) || root_of(library).is_some_and(|(_, root)| is_published(&root)))
+        let is_macro = |library: &Path| {
+            library.extension().is_some_and(|extension| extension != "rlib" && extension != "rmeta")
+        };
+        let mut libraries =
+            self.externs.iter().filter(|(own, _)| own == name).map(|(_, library)| library);
+        libraries.any(|library| {
+            is_macro(library) || root_of(library).is_some_and(|(_, root)| is_published(&root))
+        })
     }
 
     /// The words after `cargo` that build and run this target again.
     pub fn cargo_arguments(&self) -> Vec<String> {
-        let folder = self.root.as_deref().and_then(|root| root.ancestors().skip(1).take(2).filter_map(Path::file_name).find(|name| ["examples", "tests", "benches"].iter().any(|known| name == known)));
+        let folder = self.root.as_deref().and_then(|root| {
+            root.ancestors()
+                .skip(1)
+                .take(2)
+                .filter_map(Path::file_name)
+                .find(|name| ["examples", "tests", "benches"].iter().any(|known| name == known))
+        });
         let binary = env::var("CARGO_BIN_NAME").ok();
-        let stem = self.root.as_deref().and_then(|root| if root.ends_with("main.rs") { root.parent()?.file_name() } else { root.file_stem() });
-        let stem = stem.map(|stem| stem.to_string_lossy().into_owned()).filter(|stem| stem.replace('-', "_") == self.name);
+        let stem = self.root.as_deref().and_then(|root| {
+            if root.ends_with("main.rs") { root.parent()?.file_name() } else { root.file_stem() }
+        });
+        let stem = stem
+            .map(|stem| stem.to_string_lossy().into_owned())
+            .filter(|stem| stem.replace('-', "_") == self.name);
         let name = binary.clone().or(stem).unwrap_or(self.name.clone());
         let (command, target) = match folder.and_then(|folder| folder.to_str()) {
-            _ if doc_test::is_running() || self.name.starts_with("doctest_bundle") => ("test", vec!["--doc"]),
-            Some("examples") => (if self.is_test { "test" } else { "run" }, vec!["--example", &name]),
+            _ if doc_test::is_running() || self.name.starts_with("doctest_bundle") => {
+                ("test", vec!["--doc"])
+            }
+            Some("examples") => {
+                (if self.is_test { "test" } else { "run" }, vec!["--example", &name])
+            }
             Some("benches") => ("test", vec!["--bench", &name]),
             _ if env::var_os("CARGO_TARGET_TMPDIR").is_some() => ("test", vec!["--test", &name]),
-            _ if binary.is_some() => (if self.is_test { "test" } else { "run" }, vec!["--bin", &name]),
+            _ if binary.is_some() => {
+                (if self.is_test { "test" } else { "run" }, vec!["--bin", &name])
+            }
             _ => ("test", if self.is_test { vec!["--lib"] } else { vec![] }),
         };
-        let package = env::var("CARGO_PKG_NAME").into_iter().flat_map(|package| ["-p".to_owned(), package]);
-        let features: Vec<&str> = self.features.iter().map(String::as_str).filter(|&feature| feature != "default").collect();
-        let features = (!features.is_empty()).then(|| ["--features".to_owned(), features.join(",")]);
-        [command.to_owned()].into_iter().chain(package).chain(target.into_iter().map(str::to_owned)).chain(features.into_iter().flatten()).collect()
+        let package =
+            env::var("CARGO_PKG_NAME").into_iter().flat_map(|package| ["-p".to_owned(), package]);
+        let features: Vec<&str> = self
+            .features
+            .iter()
+            .map(String::as_str)
+            .filter(|&feature| feature != "default")
+            .collect();
+        let features =
+            (!features.is_empty()).then(|| ["--features".to_owned(), features.join(",")]);
+        [command.to_owned()]
+            .into_iter()
+            .chain(package)
+            .chain(target.into_iter().map(str::to_owned))
+            .chain(features.into_iter().flatten())
+            .collect()
     }
 }
 
 impl Crate {
-    fn new(is_test: bool, features: Option<Vec<String>>, is_published: bool, renames_dependencies: bool) -> Crate {
-        Crate { is_test, features, is_published, renames_dependencies, modules: OnceCell::new(), searches: RefCell::default() }
+    fn new(
+        is_test: bool,
+        features: Option<Vec<String>>,
+        is_published: bool,
+        renames_dependencies: bool,
+    ) -> Crate {
+        Crate {
+            is_test,
+            features,
+            is_published,
+            renames_dependencies,
+            modules: OnceCell::new(),
+            searches: RefCell::default(),
+        }
     }
 }
 
@@ -183,15 +272,22 @@ pub(super) fn existing(path: &Path) -> Option<PathBuf> {
 }
 
 fn is_published(root: &Path) -> bool {
-    root.ancestors().any(|folder| folder.ends_with("registry/src") || folder.ends_with("git/checkouts"))
+    root.ancestors()
+        .any(|folder| folder.ends_with("registry/src") || folder.ends_with("git/checkouts"))
 }
 
 fn describe_dependency(root: &Path) -> Result<Crate, Doubt> {
-    let manifest = root.ancestors().find_map(|folder| fs::read_to_string(folder.join("Cargo.toml")).ok()).unwrap_or_default();
+    let manifest = root
+        .ancestors()
+        .find_map(|folder| fs::read_to_string(folder.join("Cargo.toml")).ok())
+        .unwrap_or_default();
     let squeezed: String = manifest.split_whitespace().collect();
     let is_published = is_published(root);
     if !is_published && (!squeezed.contains("edition") || squeezed.contains("edition=\"2015\"")) {
-        return Err(Doubt::Unreadable(format!("{} is not of edition 2018 or later", root.display())));
+        return Err(Doubt::Unreadable(format!(
+            "{} is not of edition 2018 or later",
+            root.display()
+        )));
     }
     Ok(Crate::new(false, None, is_published, squeezed.contains("package=")))
 }

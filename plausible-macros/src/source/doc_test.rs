@@ -22,9 +22,15 @@ pub(super) fn extract(line: usize) -> Option<File> {
     let path = existing(&PathBuf::from(env::var_os(PATH_VARIABLE)?))?;
     let documented = File::read(&path).ok()?;
     let lines: Vec<&str> = documented.text.lines().map(code_of).collect();
-    let is_fence = |index: &usize| lines[*index].starts_with("```") || lines[*index].starts_with("~~~");
+    let is_fence =
+        |index: &usize| lines[*index].starts_with("```") || lines[*index].starts_with("~~~");
     let fences: Vec<usize> = (0..lines.len()).filter(is_fence).collect();
-    let [start, end] = *fences.chunks_exact(2).find(|pair| (pair[0]..=pair[1]).contains(&line.saturating_sub(1)))? else { return None };
+    let [start, end] = *fences
+        .chunks_exact(2)
+        .find(|pair| (pair[0]..=pair[1]).contains(&line.saturating_sub(1)))?
+    else {
+        return None;
+    };
     let code = lines[start + 1..end].join("\n");
     let (open, close) = if code.contains("fn main(") { ("", "") } else { ("fn main() {", "\n}") };
     Some(File { path, text: format!("{}{open}\n{code}{close}", "\n".repeat(start)) })

@@ -20,11 +20,25 @@ impl Scope {
     pub(super) fn imports(&self) -> &[Import] {
         self.imports.get_or_init(|| {
             let (mut imports, source) = (Vec::new(), &self.file.text);
-            for item in self.items().iter().filter(|item| matches!(item.kind, Kind::Use | Kind::ExternCrate)) {
-                let (all, exists, is_crate) = (tokens(source, item.range.clone()), self.has(item), item.kind == Kind::ExternCrate);
+            for item in self
+                .items()
+                .iter()
+                .filter(|item| matches!(item.kind, Kind::Use | Kind::ExternCrate))
+            {
+                let (all, exists, is_crate) = (
+                    tokens(source, item.range.clone()),
+                    self.has(item),
+                    item.kind == Kind::ExternCrate,
+                );
                 let prefix = if is_crate { vec![String::new()] } else { Vec::new() };
                 flatten(source, &all[1 + prefix.len()..], prefix, 0, &mut |path, name, is_self| {
-                    imports.push(Import { path, name, visibility: item.visibility, exists, types_only: is_self || is_crate });
+                    imports.push(Import {
+                        path,
+                        name,
+                        visibility: item.visibility,
+                        exists,
+                        types_only: is_self || is_crate,
+                    });
                 });
             }
             imports.retain(|import| import.exists != Certainty::No);
@@ -33,7 +47,13 @@ impl Scope {
     }
 }
 
-fn flatten(source: &str, tokens: &[Token], mut path: Vec<String>, depth: usize, found: &mut dyn FnMut(Vec<String>, Option<String>, bool)) {
+fn flatten(
+    source: &str,
+    tokens: &[Token],
+    mut path: Vec<String>,
+    depth: usize,
+    found: &mut dyn FnMut(Vec<String>, Option<String>, bool),
+) {
     if path.is_empty() && tokens.first().is_some_and(|first| first.is(b':')) {
         path.push(String::new());
     }
@@ -47,12 +67,15 @@ fn flatten(source: &str, tokens: &[Token], mut path: Vec<String>, depth: usize, 
             TokenKind::Word => path.push(token.text(source).to_owned()),
             TokenKind::Punct(b'*') => return found(path, None, false),
             TokenKind::Group(_) if depth < 32 => {
-                return comma_separated(source, token.inside()).iter().for_each(|piece| flatten(source, piece, path.clone(), depth + 1, found));
+                return comma_separated(source, token.inside())
+                    .iter()
+                    .for_each(|piece| flatten(source, piece, path.clone(), depth + 1, found));
             }
             _ => {}
         }
     }
-    let is_self = path.len() > 1 && !path[0].is_empty() && path.last().is_some_and(|last| last == "self");
+    let is_self =
+        path.len() > 1 && !path[0].is_empty() && path.last().is_some_and(|last| last == "self");
     path.truncate(path.len() - usize::from(is_self));
     let name = renamed.or(path.last().cloned());
     if name.is_some() {

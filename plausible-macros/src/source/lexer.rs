@@ -54,7 +54,8 @@ pub fn tokens(source: &str, range: Range<usize>) -> Vec<Token> {
             _ => step(bytes, &mut at),
         };
         // An unclosed group can end in the middle of a character.
-        let is_whole = !matches!(kind, Some(TokenKind::Group(_))) || source.is_char_boundary(at - 1);
+        let is_whole =
+            !matches!(kind, Some(TokenKind::Group(_))) || source.is_char_boundary(at - 1);
         if let Some(kind) = kind.filter(|_| is_whole) {
             tokens.push(Token { kind, start, end: at });
         }
@@ -83,7 +84,10 @@ fn group_end(bytes: &[u8], mut at: usize) -> usize {
             b'(' | b'[' | b'{' => depth += 1,
             b')' | b']' | b'}' if depth == 1 => return at + 1,
             b')' | b']' | b'}' => depth -= 1,
-            b'"' | b'#' if bytes[at - 1] == b'r' && let Some(end) = raw_string_end(bytes, at) => {
+            b'"' | b'#'
+                if bytes[at - 1] == b'r'
+                    && let Some(end) = raw_string_end(bytes, at) =>
+            {
                 at = end;
                 continue;
             }
@@ -130,17 +134,27 @@ fn step(bytes: &[u8], at: &mut usize) -> Option<TokenKind> {
         }
         (b'\'', _) => {
             let width = if second < 0x80 { 1 } else { second.leading_ones() as usize };
-            end = if second == b'\\' || byte(bytes, start + 1 + width) == b'\'' { quoted_end(bytes, start) } else { word_end(bytes, end) };
+            end = if second == b'\\' || byte(bytes, start + 1 + width) == b'\'' {
+                quoted_end(bytes, start)
+            } else {
+                word_end(bytes, end)
+            };
             Some(TokenKind::Literal)
         }
         _ if is_word_byte(first) => {
             end = word_end(bytes, start);
-            let raw = matches!(&bytes[start..end], b"r" | b"br" | b"cr").then(|| raw_string_end(bytes, end)).flatten();
+            let raw = matches!(&bytes[start..end], b"r" | b"br" | b"cr")
+                .then(|| raw_string_end(bytes, end))
+                .flatten();
             if raw.is_none() && first == b'r' && second == b'#' {
                 end = word_end(bytes, start + 2);
             }
             end = raw.unwrap_or(end);
-            Some(if raw.is_some() || first.is_ascii_digit() { TokenKind::Literal } else { TokenKind::Word })
+            Some(if raw.is_some() || first.is_ascii_digit() {
+                TokenKind::Literal
+            } else {
+                TokenKind::Word
+            })
         }
         _ => Some(TokenKind::Punct(first)),
     };
@@ -165,8 +179,12 @@ fn quoted_end(bytes: &[u8], start: usize) -> usize {
 
 fn raw_string_end(bytes: &[u8], start: usize) -> Option<usize> {
     let hashes = bytes[start..].iter().take_while(|&&byte| byte == b'#').count();
-    let closes = |&at: &usize| bytes[at] == b'"' && (1..=hashes).all(|offset| byte(bytes, at + offset) == b'#');
-    (byte(bytes, start + hashes) == b'"').then(|| (start + hashes + 1..bytes.len()).find(closes).map_or(bytes.len(), |at| at + 1 + hashes))
+    let closes = |&at: &usize| {
+        bytes[at] == b'"' && (1..=hashes).all(|offset| byte(bytes, at + offset) == b'#')
+    };
+    (byte(bytes, start + hashes) == b'"').then(|| {
+        (start + hashes + 1..bytes.len()).find(closes).map_or(bytes.len(), |at| at + 1 + hashes)
+    })
 }
 
 fn comment_end(bytes: &[u8], mut at: usize) -> usize {

@@ -37,19 +37,29 @@ pub enum Doubt {
     /// It depends on a `cfg` whose value is unknown, or is defined twice.
     Conditional(String),
     /// A macro or a glob import that cannot be seen into might supply the name.
-    Hidden { name: String, by: String },
+    Hidden {
+        name: String,
+        by: String,
+    },
     /// An attribute macro might rewrite the item.
-    Attribute { item: String, attribute: String },
+    Attribute {
+        item: String,
+        attribute: String,
+    },
 }
 
 impl fmt::Display for Doubt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Doubt::Unreadable(why) => write!(f, "the source could not be read: {why}"),
-            Doubt::NotFound(name) => write!(f, "`{name}` is not a function, constant or type whose source can be found"),
+            Doubt::NotFound(name) => {
+                write!(f, "`{name}` is not a function, constant or type whose source can be found")
+            }
             Doubt::Conditional(name) => write!(f, "which `{name}` is meant depends on a `cfg`"),
             Doubt::Hidden { name, by } => write!(f, "{by} might supply {name}"),
-            Doubt::Attribute { item, attribute } => write!(f, "`#[{attribute}]` might rewrite `{item}`"),
+            Doubt::Attribute { item, attribute } => {
+                write!(f, "`#[{attribute}]` might rewrite `{item}`")
+            }
         }
     }
 }

@@ -1,11 +1,11 @@
 //! Modules and blocks, read from their files as they are needed.
 
+use super::Doubt;
 use super::attributes::{Attribute, Certainty, attributes_in};
 use super::crates::Crate;
 use super::imports::Import;
 use super::items::{Item, Kind, items};
 use super::resolve::Lookups;
-use super::Doubt;
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -28,7 +28,10 @@ impl File {
             return Err(unreadable("it is larger than 32 MiB".to_owned()));
         }
         let text = fs::read_to_string(path).map_err(|error| unreadable(error.to_string()))?;
-        Ok(Rc::new(File { path: path.to_owned(), text: text.trim_start_matches('\u{feff}').to_owned() }))
+        Ok(Rc::new(File {
+            path: path.to_owned(),
+            text: text.trim_start_matches('\u{feff}').to_owned(),
+        }))
     }
 
     /// `path:line`
@@ -76,9 +79,30 @@ impl Scope {
         Rc::new(Scope::new(krate, None, name, file, range, [folder.clone(), folder]))
     }
 
-    fn new(krate: Rc<Crate>, parent: Option<Rc<Scope>>, path: String, file: Rc<File>, range: Range<usize>, folders: [PathBuf; 2]) -> Scope {
+    fn new(
+        krate: Rc<Crate>,
+        parent: Option<Rc<Scope>>,
+        path: String,
+        file: Rc<File>,
+        range: Range<usize>,
+        folders: [PathBuf; 2],
+    ) -> Scope {
         let (items, children, imports, lookups, macro_calls, trait_methods) = Default::default();
-        Scope { krate, parent, is_module: true, path, file, range, folders, items, children, imports, lookups, macro_calls, trait_methods }
+        Scope {
+            krate,
+            parent,
+            is_module: true,
+            path,
+            file,
+            range,
+            folders,
+            items,
+            children,
+            imports,
+            lookups,
+            macro_calls,
+            trait_methods,
+        }
     }
 
     pub(super) fn items(&self) -> &[Item] {
@@ -86,14 +110,22 @@ impl Scope {
     }
 
     pub(super) fn attributes(&self, item: &Item) -> Vec<Attribute> {
-        item.attributes.iter().flat_map(|range| attributes_in(&self.file.text[range.clone()], &self.krate)).collect()
+        item.attributes
+            .iter()
+            .flat_map(|range| attributes_in(&self.file.text[range.clone()], &self.krate))
+            .collect()
     }
 
     /// Whether the item is compiled.
     pub(super) fn has(&self, item: &Item) -> Certainty {
-        let conditional = item.attributes.iter().any(|range| self.file.text[range.clone()].contains("cfg"));
+        let conditional =
+            item.attributes.iter().any(|range| self.file.text[range.clone()].contains("cfg"));
         let attributes = if conditional { self.attributes(item) } else { Vec::new() };
-        attributes.iter().map(|attribute| attribute.enables(&self.krate)).min().unwrap_or(Certainty::Yes)
+        attributes
+            .iter()
+            .map(|attribute| attribute.enables(&self.krate))
+            .min()
+            .unwrap_or(Certainty::Yes)
     }
 
     pub(super) fn ancestors(self: &Rc<Self>) -> impl Iterator<Item = Rc<Scope>> + use<> {
@@ -109,26 +141,53 @@ impl Scope {
         self.ancestors().last().expect("a scope is its own ancestor")
     }
 
-    fn child(self: &Rc<Self>, offset: usize, make: impl FnOnce() -> Result<Scope, Doubt>) -> Result<Rc<Scope>, Doubt> {
+    fn child(
+        self: &Rc<Self>,
+        offset: usize,
+        make: impl FnOnce() -> Result<Scope, Doubt>,
+    ) -> Result<Rc<Scope>, Doubt> {
         if self.ancestors().count() > DEEPEST_SCOPE {
-            return Err(Doubt::Unreadable(format!("{} is nested too deeply", self.file.place(offset))));
+            return Err(Doubt::Unreadable(format!(
+                "{} is nested too deeply",
+                self.file.place(offset)
+            )));
         }
         self.children.borrow_mut().entry(offset).or_insert_with(|| make().map(Rc::new)).clone()
     }
 
     /// A block within this scope. `function` is the name that it adds to the paths of its items.
-    pub(super) fn block(self: &Rc<Self>, range: Range<usize>, function: Option<&str>) -> Result<Rc<Scope>, Doubt> {
+    pub(super) fn block(
+        self: &Rc<Self>,
+        range: Range<usize>,
+        function: Option<&str>,
+    ) -> Result<Rc<Scope>, Doubt> {
         let path = function.map_or(self.path.clone(), |name| format!("{}::{name}", self.path));
-        let scope = || Scope::new(self.krate.clone(), Some(self.clone()), path, self.file.clone(), range.clone(), self.folders.clone());
+        let scope = || {
+            Scope::new(
+                self.krate.clone(),
+                Some(self.clone()),
+                path,
+                self.file.clone(),
+                range.clone(),
+                self.folders.clone(),
+            )
+        };
         self.child(range.start, || Ok(Scope { is_module: false, ..scope() }))
     }
 
     /// The file of a module that has one, and the folders of its own children.
-    pub(super) fn module_files(&self, item: &Item) -> Result<(Option<PathBuf>, [PathBuf; 2]), Doubt> {
+    pub(super) fn module_files(
+        &self,
+        item: &Item,
+    ) -> Result<(Option<PathBuf>, [PathBuf; 2]), Doubt> {
         let attributes = self.attributes(item);
         let written = match attributes.iter().find(|attribute| attribute.name == "path") {
-            Some(attribute) if attribute.applies == Certainty::Maybe => return Err(Doubt::Conditional(item.name.clone())),
-            written => written.map(|attribute| self.folders[1].join(attribute.arguments.trim().trim_matches('"'))),
+            Some(attribute) if attribute.applies == Certainty::Maybe => {
+                return Err(Doubt::Conditional(item.name.clone()));
+            }
+            written => written.map(|attribute| {
+                self.folders[1].join(attribute.arguments.trim().trim_matches('"'))
+            }),
         };
         let folder = self.folders[0].join(&item.name);
         if item.body.is_some() {
@@ -137,7 +196,8 @@ impl Scope {
         }
         let beside = self.folders[0].join(format!("{}.rs", item.name));
         let is_written = written.is_some();
-        let file = written.unwrap_or_else(|| if beside.is_file() { beside } else { folder.join("mod.rs") });
+        let file = written
+            .unwrap_or_else(|| if beside.is_file() { beside } else { folder.join("mod.rs") });
         let own_folder = file.parent().unwrap_or(Path::new("")).to_owned();
         Ok((Some(file), [if is_written { own_folder.clone() } else { folder }, own_folder]))
     }
@@ -147,14 +207,25 @@ impl Scope {
             let (path, folders) = self.module_files(item)?;
             let file = path.map_or(Ok(self.file.clone()), |path| File::read(&path))?;
             let range = item.body.clone().unwrap_or(0..file.text.len());
-            Ok(Scope::new(self.krate.clone(), Some(self.clone()), format!("{}::{}", self.path, item.name), file, range, folders))
+            Ok(Scope::new(
+                self.krate.clone(),
+                Some(self.clone()),
+                format!("{}::{}", self.path, item.name),
+                file,
+                range,
+                folders,
+            ))
         })
     }
 
     /// A name that this block declares or may import, and that hides one outside it.
     pub fn shadows(&self, is_outer: impl Fn(&str) -> bool) -> Option<&str> {
         let imported = self.imports().iter().filter_map(|import| import.name.as_deref());
-        let declared = self.items().iter().filter(|item| item.kind != Kind::MacroCall).map(|item| item.name.as_str());
+        let declared = self
+            .items()
+            .iter()
+            .filter(|item| item.kind != Kind::MacroCall)
+            .map(|item| item.name.as_str());
         declared.chain(imported).find(|name| is_outer(name))
     }
 
@@ -169,7 +240,9 @@ impl Scope {
             let mut next = 0;
             while let Some(module) = modules.get(next).cloned() {
                 let items = if contains(module.text(), "mod ") { module.items() } else { &[] };
-                let children = items.iter().filter(|item| item.kind == Kind::Module && module.has(item) != Certainty::No);
+                let children = items
+                    .iter()
+                    .filter(|item| item.kind == Kind::Module && module.has(item) != Certainty::No);
                 modules.extend(children.filter_map(|item| module.submodule(item).ok()));
                 next += 1;
             }
@@ -179,7 +252,11 @@ impl Scope {
 
     /// The files of its crate that contain `needle`.
     pub(super) fn files_with(self: &Rc<Self>, needle: &str) -> Vec<Rc<File>> {
-        let files = self.all_modules().iter().filter(|module| module.range.len() == module.file.text.len()).map(|module| &module.file);
+        let files = self
+            .all_modules()
+            .iter()
+            .filter(|module| module.range.len() == module.file.text.len())
+            .map(|module| &module.file);
         let search = || files.filter(|file| contains(&file.text, needle)).cloned().collect();
         self.krate.searches.borrow_mut().entry(needle.to_owned()).or_insert_with(search).clone()
     }
@@ -193,7 +270,8 @@ pub(super) fn contains(text: &str, needle: &str) -> bool {
 
 pub(super) fn positions<'t>(text: &'t str, needle: &'t str) -> impl Iterator<Item = usize> + 't {
     let rarity = |c: char| " etaoinsrlcdu_fmphgbvyxwk".find(c).unwrap_or(usize::MAX);
-    let (offset, rarest) = needle.char_indices().max_by_key(|&(_, c)| rarity(c)).unwrap_or((0, ' '));
+    let (offset, rarest) =
+        needle.char_indices().max_by_key(|&(_, c)| rarity(c)).unwrap_or((0, ' '));
     let starts = text.match_indices(rarest).filter_map(move |(at, _)| at.checked_sub(offset));
     starts.filter(move |&start| text.as_bytes()[start..].starts_with(needle.as_bytes()))
 }
@@ -218,7 +296,9 @@ impl ItemRef {
             return Err(Doubt::Conditional(self.item.name.clone()));
         }
         match self.attributes().into_iter().find(|attribute| !attribute.is_inert()) {
-            Some(attribute) => Err(Doubt::Attribute { item: self.item.name.clone(), attribute: attribute.name }),
+            Some(attribute) => {
+                Err(Doubt::Attribute { item: self.item.name.clone(), attribute: attribute.name })
+            }
             None => Ok(()),
         }
     }
@@ -226,7 +306,9 @@ impl ItemRef {
     /// Whether a function's own name occurs in its body.
     pub fn mentions_itself(&self) -> bool {
         let (source, body) = (&self.scope.file.text, self.item.body.clone().unwrap_or_default());
-        super::lexer::all_tokens(source, body).iter().any(|token| token.text(source) == self.item.name)
+        super::lexer::all_tokens(source, body)
+            .iter()
+            .any(|token| token.text(source) == self.item.name)
     }
 
     /// The scope of a function's body.
@@ -237,7 +319,12 @@ impl ItemRef {
 
     /// The items of an `impl` or a trait.
     pub(super) fn members(&self) -> Vec<ItemRef> {
-        let members = self.item.body.clone().map(|body| items(&self.scope.file.text, body)).unwrap_or_default();
+        let members = self
+            .item
+            .body
+            .clone()
+            .map(|body| items(&self.scope.file.text, body))
+            .unwrap_or_default();
         members.into_iter().map(|item| ItemRef { scope: self.scope.clone(), item }).collect()
     }
 }

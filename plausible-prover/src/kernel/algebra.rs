@@ -14,17 +14,27 @@ impl Program {
             (Op::Equal, &[a, b]) => self.equal(a, b),
             (Op::Obligation(_), &[Term::TRUE]) => Term::TRUE,
             (Op::Is(_) | Op::Field(..) | Op::Call(_), _) => self.inspect(op, args, sort),
-            (Op::Ask(TextOp::Bytes), &[text]) if let Op::Text(literal) = &self.node(text).op => self.int(literal.len() as i128),
-            (Op::Sum(..) | Op::Product | Op::Quotient | Op::Remainder | Op::Wrap(..) | Op::NonNegative | Op::Zero, _) => {
-                self.calculate(op, args).unwrap_or_else(|| self.fault(sort))
+            (Op::Ask(TextOp::Bytes), &[text]) if let Op::Text(literal) = &self.node(text).op => {
+                self.int(literal.len() as i128)
             }
+            (
+                Op::Sum(..)
+                | Op::Product
+                | Op::Quotient
+                | Op::Remainder
+                | Op::Wrap(..)
+                | Op::NonNegative
+                | Op::Zero,
+                _,
+            ) => self.calculate(op, args).unwrap_or_else(|| self.fault(sort)),
             _ => self.intern(op.clone(), args, sort),
         }
     }
 
     fn is_well_sorted(&self, op: &Op, args: &[Term], sort: Sort) -> bool {
         let all = |wanted: Sort| args.iter().all(|&arg| self.sort(arg) == wanted);
-        let shaped = |count: usize, from: Sort, to: Sort| args.len() == count && sort == to && all(from);
+        let shaped =
+            |count: usize, from: Sort, to: Sort| args.len() == count && sort == to && all(from);
         let variant = |sort: Sort, index: usize| self.variants(sort).get(index);
         let sorts = || args.iter().map(|&arg| self.sort(arg));
         match (op, args) {
@@ -37,11 +47,22 @@ impl Program {
             (Op::NonNegative | Op::Zero, _) => shaped(1, Sort::Int, Sort::Bool),
             (Op::Not | Op::Obligation(_), _) => shaped(1, Sort::Bool, Sort::Bool),
             (Op::Equal, &[a, _]) => shaped(2, self.sort(a), Sort::Bool),
-            (Op::If, &[condition, yes, no]) => self.sort(condition) == Sort::Bool && self.sort(yes) == sort && self.sort(no) == sort,
-            (Op::Build(index), _) => variant(sort, *index).is_some_and(|variant| variant.fields.iter().map(|field| field.sort).eq(sorts())),
-            (Op::Is(index), &[of]) => sort == Sort::Bool && variant(self.sort(of), *index).is_some(),
-            (Op::Field(index, field), &[of]) => variant(self.sort(of), *index).and_then(|variant| variant.fields.get(*field)).is_some_and(|field| field.sort == sort),
-            (Op::Call(index), _) => self.functions.get(*index).is_some_and(|function| function.result == sort && function.parameters.iter().copied().eq(sorts())),
+            (Op::If, &[condition, yes, no]) => {
+                self.sort(condition) == Sort::Bool
+                    && self.sort(yes) == sort
+                    && self.sort(no) == sort
+            }
+            (Op::Build(index), _) => variant(sort, *index)
+                .is_some_and(|variant| variant.fields.iter().map(|field| field.sort).eq(sorts())),
+            (Op::Is(index), &[of]) => {
+                sort == Sort::Bool && variant(self.sort(of), *index).is_some()
+            }
+            (Op::Field(index, field), &[of]) => variant(self.sort(of), *index)
+                .and_then(|variant| variant.fields.get(*field))
+                .is_some_and(|field| field.sort == sort),
+            (Op::Call(index), _) => self.functions.get(*index).is_some_and(|function| {
+                function.result == sort && function.parameters.iter().copied().eq(sorts())
+            }),
             (Op::Ask(TextOp::Bytes | TextOp::Chars), _) => shaped(1, Sort::Text, Sort::Int),
             (Op::Ask(TextOp::IsAscii), _) => shaped(1, Sort::Text, Sort::Bool),
             (Op::Ask(_), _) => shaped(2, Sort::Text, Sort::Bool),
@@ -51,7 +72,8 @@ impl Program {
 
     /// Operations that look into a tree see through constructors, and move inside an `if`.
     fn inspect(&mut self, op: &Op, args: &[Term], sort: Sort) -> Term {
-        let is_choice = |arg: &Term| matches!((&self.node(*arg).op, self.sort(*arg)), (Op::If, Sort::Data(_)));
+        let is_choice =
+            |arg: &Term| matches!((&self.node(*arg).op, self.sort(*arg)), (Op::If, Sort::Data(_)));
         if let Some(position) = args.iter().position(is_choice).filter(|_| !self.faulty) {
             let choice = self.node(args[position]).clone();
             let [yes, no] = [1, 2].map(|branch| {
@@ -71,7 +93,9 @@ impl Program {
                 let other = self.intern(Op::Is(1), args, sort);
                 self.not(other)
             }
-            (Op::Field(wanted, field), Op::Build(variant), _) if wanted == variant => subject.args[*field],
+            (Op::Field(wanted, field), Op::Build(variant), _) if wanted == variant => {
+                subject.args[*field]
+            }
             _ => self.intern(op.clone(), args, sort),
         }
     }
@@ -97,7 +121,9 @@ impl Program {
             _ if yes == no => yes,
             (_, Term::TRUE, Term::FALSE) => condition,
             (_, Term::FALSE, Term::TRUE) => self.not(condition),
-            _ if matches!(self.node(condition).op, Op::Not) => self.choose(self.node(condition).args[0], no, yes),
+            _ if matches!(self.node(condition).op, Op::Not) => {
+                self.choose(self.node(condition).args[0], no, yes)
+            }
             _ => self.intern(Op::If, &[condition, yes, no], sort),
         }
     }
@@ -129,7 +155,8 @@ impl Program {
             (_, Op::Text(_), Op::Text(_)) => Term::FALSE,
             (_, Op::Build(one), Op::Build(other)) if one != other => Term::FALSE,
             (_, Op::Build(_), Op::Build(_)) => {
-                let fields: Vec<Term> = left.args.iter().zip(&right.args).map(|(&a, &b)| self.equal(a, b)).collect();
+                let fields: Vec<Term> =
+                    left.args.iter().zip(&right.args).map(|(&a, &b)| self.equal(a, b)).collect();
                 self.all(&fields)
             }
             _ => self.intern(Op::Equal, &[a.min(b), a.max(b)], Sort::Bool),
@@ -148,8 +175,13 @@ impl Program {
 
     /// A field of `of`, supposing that it was made by this constructor.
     pub fn field(&mut self, variant: usize, field: usize, of: Term) -> Term {
-        let declared = self.variants(self.sort(of)).get(variant).and_then(|variant| variant.fields.get(field));
-        self.make(&Op::Field(variant, field), &[of], declared.map_or(Sort::Opaque, |field| field.sort))
+        let declared =
+            self.variants(self.sort(of)).get(variant).and_then(|variant| variant.fields.get(field));
+        self.make(
+            &Op::Field(variant, field),
+            &[of],
+            declared.map_or(Sort::Opaque, |field| field.sort),
+        )
     }
 
     /// A call.
@@ -159,7 +191,11 @@ impl Program {
 
     /// The body of a function, at these arguments.
     pub fn unfold(&mut self, function: usize, args: &[Term]) -> Term {
-        let pairs: Vec<_> = args.iter().zip(0..).map(|(&arg, number)| (self.var(number, self.sort(arg)), arg)).collect();
+        let pairs: Vec<_> = args
+            .iter()
+            .zip(0..)
+            .map(|(&arg, number)| (self.var(number, self.sort(arg)), arg))
+            .collect();
         self.substitute(self.functions[function].body, &pairs)
     }
 }

@@ -23,7 +23,11 @@ impl Program {
     /// The value of a literal.
     pub fn as_int(&self, term: Term) -> Option<i128> {
         let node = self.node(term);
-        if let (Op::Sum(constant, _), []) = (&node.op, &*node.args) { Some(*constant) } else { None }
+        if let (Op::Sum(constant, _), []) = (&node.op, &*node.args) {
+            Some(*constant)
+        } else {
+            None
+        }
     }
 
     /// `constant`, plus each term times its coefficient.
@@ -56,7 +60,10 @@ impl Program {
 
     pub(crate) fn linear(&self, term: Term) -> Linear {
         match &self.node(term).op {
-            Op::Sum(constant, coefficients) => (*constant, self.node(term).args.iter().copied().zip(coefficients.iter().copied()).collect()),
+            Op::Sum(constant, coefficients) => (
+                *constant,
+                self.node(term).args.iter().copied().zip(coefficients.iter().copied()).collect(),
+            ),
             _ => (0, vec![(term, 1)]),
         }
     }
@@ -118,7 +125,9 @@ impl Program {
                 let quotient = self.calculate(&Op::Quotient, args)?;
                 self.sum(0, &[(a, 1), (quotient, divisor.checked_neg()?)])
             }
-            (&Op::Wrap(low, high), Some(value), _) => self.int(low + value.checked_sub(low)?.rem_euclid(high.checked_sub(low)?.checked_add(1)?)),
+            (&Op::Wrap(low, high), Some(value), _) => self.int(
+                low + value.checked_sub(low)?.rem_euclid(high.checked_sub(low)?.checked_add(1)?),
+            ),
             (Op::Wrap(..), ..) => {
                 // An inner wrap to the same range only adds multiples of the modulus.
                 let (constant, mut atoms) = self.linear(a);
@@ -165,29 +174,49 @@ impl Program {
                 (vec![self.within(a, Some(low), Some(high))], vec![self.equal(term, a)]),
             ],
             (Op::Quotient, Some(divisor @ 1..)) => {
-                let (left_over, natural) = (self.sum(0, &[(a, 1), (term, -divisor)]), from(self, a, 0));
+                let (left_over, natural) =
+                    (self.sum(0, &[(a, 1), (term, -divisor)]), from(self, a, 0));
                 vec![
                     (vec![natural], vec![self.within(left_over, Some(0), Some(divisor - 1))]),
-                    (vec![self.not(natural)], vec![self.within(left_over, Some(1 - divisor), Some(0))]),
+                    (
+                        vec![self.not(natural)],
+                        vec![self.within(left_over, Some(1 - divisor), Some(0))],
+                    ),
                 ]
             }
-            (Op::Quotient, _) => vec![(vec![from(self, a, 0), from(self, b, 1)], vec![from(self, term, 0), self.at_most(term, a)])],
+            (Op::Quotient, _) => vec![(
+                vec![from(self, a, 0), from(self, b, 1)],
+                vec![from(self, term, 0), self.at_most(term, a)],
+            )],
             (Op::Remainder, _) => {
                 let room = self.minus(b, term);
-                vec![(vec![from(self, a, 0), from(self, b, 1)], vec![from(self, term, 0), from(self, room, 1)])]
+                vec![(
+                    vec![from(self, a, 0), from(self, b, 1)],
+                    vec![from(self, term, 0), from(self, room, 1)],
+                )]
             }
             (Op::Product, _) => {
-                let mut rules = vec![(vec![from(self, a, 0), from(self, b, 0)], vec![from(self, term, 0)])];
+                let mut rules =
+                    vec![(vec![from(self, a, 0), from(self, b, 0)], vec![from(self, term, 0)])];
                 for (one, other) in [(a, b), (b, a)] {
                     let most = self.sum(0, &[(other, cap)]);
-                    rules.push((vec![from(self, one, 1), from(self, other, 0)], vec![self.at_most(other, term)]));
-                    rules.push((vec![self.within(one, None, Some(cap)), from(self, other, 0)], vec![self.at_most(term, most)]));
+                    rules.push((
+                        vec![from(self, one, 1), from(self, other, 0)],
+                        vec![self.at_most(other, term)],
+                    ));
+                    rules.push((
+                        vec![self.within(one, None, Some(cap)), from(self, other, 0)],
+                        vec![self.at_most(term, most)],
+                    ));
                 }
                 rules
             }
             (Op::Ask(TextOp::Bytes), _) => vec![(vec![], vec![from(self, term, 0)])],
             (Op::Ask(TextOp::Chars), _) => {
-                let (bytes, most) = (self.make(&Op::Ask(TextOp::Bytes), &[a], Sort::Int), self.sum(0, &[(term, 4)]));
+                let (bytes, most) = (
+                    self.make(&Op::Ask(TextOp::Bytes), &[a], Sort::Int),
+                    self.sum(0, &[(term, 4)]),
+                );
                 vec![(vec![], vec![self.at_most(term, bytes), self.at_most(bytes, most)])]
             }
             _ => Vec::new(),

@@ -55,7 +55,16 @@ pub struct Branch<'p> {
 impl<'p> Branch<'p> {
     /// No assumptions.
     pub fn new(program: &'p mut Program) -> Self {
-        Branch { program, facts: Vec::new(), absurd: false, variables: 0, superseded: Vec::new(), slots: Vec::new(), generation: 1, nesting: 0 }
+        Branch {
+            program,
+            facts: Vec::new(),
+            absurd: false,
+            variables: 0,
+            superseded: Vec::new(),
+            slots: Vec::new(),
+            generation: 1,
+            nesting: 0,
+        }
     }
 
     /// Runs `work`, and then forgets what it assumed.
@@ -68,7 +77,12 @@ impl<'p> Branch<'p> {
 
     /// The present state.
     pub fn mark(&self) -> Mark {
-        Mark { facts: self.facts.len(), superseded: self.superseded.len(), variables: self.variables, absurd: self.absurd }
+        Mark {
+            facts: self.facts.len(),
+            superseded: self.superseded.len(),
+            variables: self.variables,
+            absurd: self.absurd,
+        }
     }
 
     /// Returns to an earlier state.
@@ -138,7 +152,11 @@ impl<'p> Branch<'p> {
             (op, Some(args)) => self.program.make(op, &args, node.sort),
             (Op::Obligation(_), None) => node.args[0],
             (&Op::Call(function), None) => match self.program.functions[function].decreasing {
-                Some(position) if !matches!(self.program.node(node.args[position]).op, Op::Build(_)) => term,
+                Some(position)
+                    if !matches!(self.program.node(node.args[position]).op, Op::Build(_)) =>
+                {
+                    term
+                }
                 _ => self.program.unfold(function, &node.args),
             },
             _ => term,
@@ -158,7 +176,11 @@ impl<'p> Branch<'p> {
                 self.assume(condition, no == opposite);
                 self.assume(if no == opposite { yes } else { no }, truth);
             }
-            (Op::Equal, &[a, b]) if truth => match [(b, a), (a, b)].into_iter().filter(|&(from, to)| self.can_rewrite(from, to)).max_by_key(|&(from, _)| self.weight(from)) {
+            (Op::Equal, &[a, b]) if truth => match [(b, a), (a, b)]
+                .into_iter()
+                .filter(|&(from, to)| self.can_rewrite(from, to))
+                .max_by_key(|&(from, _)| self.weight(from))
+            {
                 Some((from, to)) => self.record(from, to),
                 None => self.record(formula, Term::TRUE),
             },
@@ -179,7 +201,8 @@ impl<'p> Branch<'p> {
     }
 
     fn can_rewrite(&self, from: Term, to: Term) -> bool {
-        !matches!(self.program.node(from).op, Op::Build(_) | Op::Text(_) | Op::If) && !self.program.occurs(from, to)
+        !matches!(self.program.node(from).op, Op::Build(_) | Op::Text(_) | Op::If)
+            && !self.program.occurs(from, to)
     }
 
     /// Turns `difference == 0` into a rewrite of its most complex atom, where that divides evenly.
@@ -205,8 +228,13 @@ impl<'p> Branch<'p> {
     /// Assumes that `subject` was made by this constructor, from fields that are new variables.
     pub fn assume_variant(&mut self, subject: Term, variant: usize) {
         let sort = self.program.sort(subject);
-        let sorts: Vec<Sort> = self.program.variants(sort)[variant].fields.iter().map(|field| field.sort).collect();
-        let fields: Vec<Term> = sorts.into_iter().zip(self.variables..).map(|(sort, number)| self.program.var(number, sort)).collect();
+        let sorts: Vec<Sort> =
+            self.program.variants(sort)[variant].fields.iter().map(|field| field.sort).collect();
+        let fields: Vec<Term> = sorts
+            .into_iter()
+            .zip(self.variables..)
+            .map(|(sort, number)| self.program.var(number, sort))
+            .collect();
         self.variables += fields.len() as u32;
         let built = self.program.make(&Op::Build(variant), &fields, sort);
         let equation = self.program.equal(subject, built);
@@ -219,7 +247,8 @@ impl<'p> Branch<'p> {
             let known = self.facts.len();
             for index in 0..known {
                 let Fact { term, value, superseded } = self.facts[index];
-                let restated = if superseded || self.absurd { term } else { self.simplify_inside(term) };
+                let restated =
+                    if superseded || self.absurd { term } else { self.simplify_inside(term) };
                 if restated.0 != term.0 {
                     self.facts[index].superseded = true;
                     self.superseded.push(index);
@@ -237,7 +266,8 @@ impl<'p> Branch<'p> {
     pub fn is_inside(&mut self, part: Term, whole: Term) -> bool {
         fn holds(program: &Program, whole: Term, part: Term) -> bool {
             let node = program.node(whole);
-            matches!(node.op, Op::Build(_)) && node.args.iter().any(|&field| field == part || holds(program, field, part))
+            matches!(node.op, Op::Build(_))
+                && node.args.iter().any(|&field| field == part || holds(program, field, part))
         }
         let (part, whole) = (self.simplify(part), self.simplify(whole));
         holds(self.program, whole, part)

@@ -74,7 +74,11 @@ pub enum Refusal {
 ///
 /// # Errors
 /// The first fault found.
-pub fn check(program: &mut Program, certificate: &Certificate, goals: &[Term]) -> Result<(), Refusal> {
+pub fn check(
+    program: &mut Program,
+    certificate: &Certificate,
+    goals: &[Term],
+) -> Result<(), Refusal> {
     program.faulty = false;
     termination::check(program)?;
     let lemmas: Vec<Lemma> = certificate.lemmas.iter().map(|(lemma, _)| lemma.clone()).collect();
@@ -100,11 +104,17 @@ impl Lemma {
     fn is_well_formed(&self, program: &Program) -> bool {
         let exists = |term: &Term| (term.0 as usize) < program.nodes.len();
         let is_variable = |term: &Term| matches!(program.node(*term).op, Op::Var(_));
-        let is_first_of_its_kind = |(index, variable): (usize, &Term)| exists(variable) && is_variable(variable) && !self.variables[..index].contains(variable);
+        let is_first_of_its_kind = |(index, variable): (usize, &Term)| {
+            exists(variable) && is_variable(variable) && !self.variables[..index].contains(variable)
+        };
         exists(&self.statement)
             && program.sort(self.statement) == Sort::Bool
             && self.variables.iter().enumerate().all(is_first_of_its_kind)
-            && program.subterms(&[self.statement]).into_iter().filter(is_variable).all(|variable| self.variables.contains(&variable))
+            && program
+                .subterms(&[self.statement])
+                .into_iter()
+                .filter(is_variable)
+                .all(|variable| self.variables.contains(&variable))
     }
 }
 
@@ -121,7 +131,8 @@ impl Premises<'_> {
     /// Supposes that the lemma is false of its variables.
     pub fn deny(&self, branch: &mut Branch<'_>) {
         let variables = self.proving.variables.iter();
-        branch.variables = variables.map(|&variable| branch.program.node(variable).variables).max().unwrap_or(0);
+        branch.variables =
+            variables.map(|&variable| branch.program.node(variable).variables).max().unwrap_or(0);
         branch.assume(self.proving.statement, false);
         branch.propagate();
     }
@@ -132,10 +143,16 @@ impl Premises<'_> {
     /// If it may not be used here.
     pub fn formula(&self, branch: &mut Branch<'_>, instance: &Instance) -> Result<Term, Refusal> {
         let (index, values) = match instance {
-            Instance::Axiom(term, cap) => return in_scope(branch, *term).map(|term| branch.program.axiom(term, *cap)),
+            Instance::Axiom(term, cap) => {
+                return in_scope(branch, *term).map(|term| branch.program.axiom(term, *cap));
+            }
             Instance::Lemma(index, values) => (*index, values),
         };
-        let lemma = self.lemmas.get(index).filter(|lemma| lemma.variables.len() == values.len()).ok_or(Refusal::IllFormed)?;
+        let lemma = self
+            .lemmas
+            .get(index)
+            .filter(|lemma| lemma.variables.len() == values.len())
+            .ok_or(Refusal::IllFormed)?;
         values.iter().try_for_each(|&value| in_scope(branch, value).map(drop))?;
         let allowed = match (values.first(), self.proving.variables.first()) {
             _ if lemma.group != self.proving.group => lemma.group < self.proving.group,
@@ -145,7 +162,8 @@ impl Premises<'_> {
         if !allowed {
             return Err(Refusal::Circular);
         }
-        let pairs: Vec<(Term, Term)> = lemma.variables.iter().copied().zip(values.iter().copied()).collect();
+        let pairs: Vec<(Term, Term)> =
+            lemma.variables.iter().copied().zip(values.iter().copied()).collect();
         Ok(branch.program.substitute(lemma.statement, &pairs))
     }
 
@@ -154,20 +172,24 @@ impl Premises<'_> {
     /// # Errors
     /// The first fault found.
     pub fn verify(&self, branch: &mut Branch<'_>, proof: &Proof) -> Result<(), Refusal> {
-        let each = |branch: &mut Branch<'_>, proofs: &[Proof], assume: &dyn Fn(&mut Branch<'_>, usize)| {
-            proofs.iter().enumerate().try_for_each(|(index, proof)| {
-                branch.scoped(|branch| {
-                    assume(branch, index);
-                    branch.propagate();
-                    self.verify(branch, proof)
+        let each =
+            |branch: &mut Branch<'_>, proofs: &[Proof], assume: &dyn Fn(&mut Branch<'_>, usize)| {
+                proofs.iter().enumerate().try_for_each(|(index, proof)| {
+                    branch.scoped(|branch| {
+                        assume(branch, index);
+                        branch.propagate();
+                        self.verify(branch, proof)
+                    })
                 })
-            })
-        };
+            };
         match proof {
             Proof::Absurd => branch.absurd.then_some(()).ok_or(Refusal::NotAbsurd),
             Proof::Farkas(weighted) => add_up(branch, weighted).ok_or(Refusal::BadSum),
             Proof::Use(instances, rest) => {
-                let formulas = instances.iter().map(|instance| self.formula(branch, instance)).collect::<Result<Vec<_>, _>>()?;
+                let formulas = instances
+                    .iter()
+                    .map(|instance| self.formula(branch, instance))
+                    .collect::<Result<Vec<_>, _>>()?;
                 formulas.into_iter().for_each(|formula| branch.assume(formula, true));
                 branch.propagate();
                 self.verify(branch, rest)
@@ -177,7 +199,8 @@ impl Premises<'_> {
                 each(branch, &**proofs, &|branch, index| branch.assume(*formula, index == 0))
             }
             Proof::Cases(tree, proofs) => {
-                let constructors = branch.program.variants(branch.program.sort(in_scope(branch, *tree)?)).len();
+                let constructors =
+                    branch.program.variants(branch.program.sort(in_scope(branch, *tree)?)).len();
                 if constructors == 0 || constructors != proofs.len() {
                     return Err(Refusal::MissingCase);
                 }
@@ -211,5 +234,6 @@ fn add_up(branch: &mut Branch<'_>, weighted: &[(Term, i128)]) -> Option<()> {
             *coefficients.entry(atom).or_default() += BigInt::from(coefficient) * sign * multiplier;
         }
     }
-    (total.sign() == Sign::Minus && coefficients.values().all(|sum| sum.sign() == Sign::NoSign)).then_some(())
+    (total.sign() == Sign::Minus && coefficients.values().all(|sum| sum.sign() == Sign::NoSign))
+        .then_some(())
 }

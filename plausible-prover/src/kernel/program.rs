@@ -162,7 +162,14 @@ pub struct Program {
 impl Default for Program {
     fn default() -> Program {
         let table = vec![EMPTY; 1 << 11].into();
-        let mut program = Program { data: Vec::new(), functions: Vec::new(), faulty: false, nodes: Vec::new(), table, work: 0 };
+        let mut program = Program {
+            data: Vec::new(),
+            functions: Vec::new(),
+            faulty: false,
+            nodes: Vec::new(),
+            table,
+            work: 0,
+        };
         for truth in [false, true] {
             program.intern(Op::Bool(truth), &[], Sort::Bool);
         }
@@ -217,7 +224,8 @@ impl Program {
             }
             slot = (slot + 1) & mask;
         }
-        let (mut variables, mut height) = (if let Op::Var(number) = op { number + 1 } else { 0 }, 0);
+        let (mut variables, mut height) =
+            (if let Op::Var(number) = op { number + 1 } else { 0 }, 0);
         for &arg in args {
             variables = variables.max(self.node(arg).variables);
             height = height.max(self.node(arg).height + 1);
@@ -294,21 +302,28 @@ impl Program {
                 found.push(term);
             }
         }
-        let (mut seen, mut found) = (vec![false; roots.iter().map(|root| root.0 as usize + 1).max().unwrap_or(0)], Vec::new());
+        let (mut seen, mut found) = (
+            vec![false; roots.iter().map(|root| root.0 as usize + 1).max().unwrap_or(0)],
+            Vec::new(),
+        );
         roots.iter().for_each(|&root| visit(self, root, &mut seen, &mut found));
         found
     }
 
     /// Whether `part` is `whole` or lies within it.
     pub fn occurs(&self, part: Term, whole: Term) -> bool {
-        part == whole || (part < whole && self.node(part).height < self.node(whole).height && self.subterms(&[whole]).contains(&part))
+        part == whole
+            || (part < whole
+                && self.node(part).height < self.node(whole).height
+                && self.subterms(&[whole]).contains(&part))
     }
 }
 
 fn hash(op: &Op, args: &[Term]) -> usize {
     let mut hash = match op {
         Op::Var(number) => *number as usize,
-        Op::Sum(constant, coefficients) => (*constant as usize ^ (*constant >> 31) as usize).wrapping_add(coefficients.first().map_or(0, |first| (*first as usize) << 20)),
+        Op::Sum(constant, coefficients) => (*constant as usize ^ (*constant >> 31) as usize)
+            .wrapping_add(coefficients.first().map_or(0, |first| (*first as usize) << 20)),
         Op::Build(index) | Op::Is(index) | Op::Call(index) | Op::Obligation(index) => index + 64,
         Op::Field(variant, field) => variant * 16 + field + 512,
         Op::Text(text) => text.bytes().map(usize::from).sum(),

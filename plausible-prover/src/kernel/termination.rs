@@ -27,15 +27,27 @@ fn closure(edges: &[Vec<usize>]) -> Vec<Vec<bool>> {
 impl CallGraph {
     /// The graph of a whole program.
     pub fn new(program: &Program) -> CallGraph {
-        let callee = |term: Term| if let Op::Call(callee) = program.node(term).op { Some((callee, term)) } else { None };
-        let calls: Vec<Vec<_>> = program.functions.iter().map(|function| program.subterms(&[function.body]).into_iter().filter_map(callee).collect()).collect();
-        let edges: Vec<Vec<usize>> = calls.iter().map(|calls| calls.iter().map(|&(callee, _)| callee).collect()).collect();
+        let callee = |term: Term| {
+            if let Op::Call(callee) = program.node(term).op { Some((callee, term)) } else { None }
+        };
+        let calls: Vec<Vec<_>> = program
+            .functions
+            .iter()
+            .map(|function| {
+                program.subterms(&[function.body]).into_iter().filter_map(callee).collect()
+            })
+            .collect();
+        let edges: Vec<Vec<usize>> =
+            calls.iter().map(|calls| calls.iter().map(|&(callee, _)| callee).collect()).collect();
         CallGraph { reaches: closure(&edges), calls }
     }
 
     /// The calls in `function` that may lead back to it.
     pub fn recursive_calls(&self, function: usize) -> impl Iterator<Item = (usize, Term)> + '_ {
-        self.calls[function].iter().copied().filter(move |&(callee, _)| self.reaches[callee][function])
+        self.calls[function]
+            .iter()
+            .copied()
+            .filter(move |&(callee, _)| self.reaches[callee][function])
     }
 }
 
@@ -60,17 +72,29 @@ pub(super) fn check(program: &Program) -> Result<(), Refusal> {
     let mut level_calls = vec![Vec::new(); program.functions.len()];
     for (index, function) in program.functions.iter().enumerate() {
         let is_parameter = |term: &Term| match program.node(*term).op {
-            Op::Var(number) => function.parameters.get(number as usize) == Some(&program.sort(*term)),
+            Op::Var(number) => {
+                function.parameters.get(number as usize) == Some(&program.sort(*term))
+            }
             _ => true,
         };
-        let decreases_a_tree = function.decreasing.is_none_or(|position| matches!(function.parameters.get(position), Some(Sort::Data(_))));
-        if program.sort(function.body) != function.result || !decreases_a_tree || !program.subterms(&[function.body]).iter().all(is_parameter) {
+        let decreases_a_tree = function.decreasing.is_none_or(|position| {
+            matches!(function.parameters.get(position), Some(Sort::Data(_)))
+        });
+        if program.sort(function.body) != function.result
+            || !decreases_a_tree
+            || !program.subterms(&[function.body]).iter().all(is_parameter)
+        {
             return Err(Refusal::IllFormed);
         }
         for (callee, call) in graph.recursive_calls(index) {
-            let argument = program.functions[callee].decreasing.and_then(|position| program.node(call).args.get(position));
+            let argument = program.functions[callee]
+                .decreasing
+                .and_then(|position| program.node(call).args.get(position));
             match argument.and_then(|&argument| descent(program, argument)) {
-                Some((parameter, steps)) if Some(parameter) == function.decreasing && is_guarded(program, function.body, call, &steps) => {
+                Some((parameter, steps))
+                    if Some(parameter) == function.decreasing
+                        && is_guarded(program, function.body, call, &steps) =>
+                {
                     level_calls[index].extend(steps.is_empty().then_some(callee));
                 }
                 _ => return Err(Refusal::MayNotTerminate { function: index }),
@@ -87,10 +111,14 @@ pub(super) fn check(program: &Program) -> Result<(), Refusal> {
 /// be reached.
 fn is_guarded(program: &Program, body: Term, call: Term, steps: &[(Term, usize)]) -> bool {
     steps.iter().enumerate().all(|(depth, &(tree, variant))| {
-        (0..program.variants(program.sort(tree)).len()).filter(|&other| other != variant).all(|other| {
-            let supposed = [&steps[..depth], &[(tree, other)]].concat();
-            !Supposing { program, supposed: &supposed, call, seen: BTreeMap::new() }.evaluate(body).1
-        })
+        (0..program.variants(program.sort(tree)).len()).filter(|&other| other != variant).all(
+            |other| {
+                let supposed = [&steps[..depth], &[(tree, other)]].concat();
+                !Supposing { program, supposed: &supposed, call, seen: BTreeMap::new() }
+                    .evaluate(body)
+                    .1
+            },
+        )
     })
 }
 
@@ -110,7 +138,11 @@ impl Supposing<'_> {
         let node = self.program.node(term);
         let (truth, reaches) = match (&node.op, &*node.args) {
             (Op::Bool(truth), _) => (Some(*truth), false),
-            (Op::Is(wanted), [of]) if let Some((_, variant)) = self.supposed.iter().find(|(tree, _)| tree == of) => (Some(variant == wanted), false),
+            (Op::Is(wanted), [of])
+                if let Some((_, variant)) = self.supposed.iter().find(|(tree, _)| tree == of) =>
+            {
+                (Some(variant == wanted), false)
+            }
             (Op::Not, &[inner]) => {
                 let (truth, reaches) = self.evaluate(inner);
                 (truth.map(|truth| !truth), reaches)
@@ -119,7 +151,10 @@ impl Supposing<'_> {
                 let (settled, in_condition) = self.evaluate(condition);
                 let yes_side = self.evaluate(if settled == Some(false) { no } else { yes });
                 let no_side = self.evaluate(if settled == Some(true) { yes } else { no });
-                (yes_side.0.filter(|_| yes_side.0 == no_side.0), in_condition || yes_side.1 || no_side.1)
+                (
+                    yes_side.0.filter(|_| yes_side.0 == no_side.0),
+                    in_condition || yes_side.1 || no_side.1,
+                )
             }
             (_, args) => (None, term == self.call || args.iter().any(|&arg| self.evaluate(arg).1)),
         };

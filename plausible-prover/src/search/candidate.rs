@@ -48,17 +48,33 @@ pub(super) fn variables_of(program: &Program, term: Term) -> Vec<Term> {
 impl Candidate {
     /// `about` are the terms that the statement is useful for. Variables below `fixed` are the
     /// claim's own, and stand for themselves where a trigger does not bind them.
-    pub(super) fn new(program: &Program, root: Term, statement: Term, about: &[Term], fixed: u32) -> Candidate {
+    pub(super) fn new(
+        program: &Program,
+        root: Term,
+        statement: Term,
+        about: &[Term],
+        fixed: u32,
+    ) -> Candidate {
         let mut variables = vec![root];
-        variables.extend(variables_of(program, statement).into_iter().filter(|&variable| variable != root));
-        let mut spines: Vec<Vec<Term>> = about.iter().map(|&term| spine(program, term)).filter(|(_, end)| *end == root).map(|(calls, _)| calls).collect();
+        variables.extend(
+            variables_of(program, statement).into_iter().filter(|&variable| variable != root),
+        );
+        let mut spines: Vec<Vec<Term>> = about
+            .iter()
+            .map(|&term| spine(program, term))
+            .filter(|(_, end)| *end == root)
+            .map(|(calls, _)| calls)
+            .collect();
         let nesting = spines.iter().map(Vec::len).max().unwrap_or(0);
         spines.retain(|calls| calls.len() == nesting);
         let is_open = |variable: &&Term| matches!(program.node(**variable).op, Op::Var(number) if number >= fixed);
         let mut triggers: Vec<Trigger> = Vec::new();
         for (depth, &pattern) in spines.iter().flat_map(|calls| calls.iter().enumerate()) {
             if let Op::Call(function) = program.node(pattern).op
-                && variables.iter().filter(is_open).all(|&variable| program.occurs(variable, pattern))
+                && variables
+                    .iter()
+                    .filter(is_open)
+                    .all(|&variable| program.occurs(variable, pattern))
                 && triggers.iter().all(|trigger| trigger.pattern != pattern)
             {
                 triggers.push(Trigger { function, pattern, only_at_variables: depth > 0 });
@@ -72,14 +88,24 @@ impl Candidate {
     }
 
     /// Gives `found` the values of the variables for each trigger that `call` matches.
-    pub(super) fn instances_at(&self, program: &Program, function: usize, call: Term, found: &mut dyn FnMut(Vec<Term>)) {
+    pub(super) fn instances_at(
+        &self,
+        program: &Program,
+        function: usize,
+        call: Term,
+        found: &mut dyn FnMut(Vec<Term>),
+    ) {
         for trigger in &self.triggers {
             if trigger.function != function {
                 continue;
             }
             let mut bound = vec![None; self.variables.len()];
             if self.matches(program, trigger.pattern, call, &mut bound) {
-                let values: Vec<Term> = bound.iter().zip(&self.variables).map(|(value, own)| value.unwrap_or(*own)).collect();
+                let values: Vec<Term> = bound
+                    .iter()
+                    .zip(&self.variables)
+                    .map(|(value, own)| value.unwrap_or(*own))
+                    .collect();
                 if !trigger.only_at_variables || matches!(program.node(values[0]).op, Op::Var(_)) {
                     found(values);
                 }
@@ -87,15 +113,27 @@ impl Candidate {
         }
     }
 
-    fn matches(&self, program: &Program, pattern: Term, term: Term, bound: &mut [Option<Term>]) -> bool {
+    fn matches(
+        &self,
+        program: &Program,
+        pattern: Term,
+        term: Term,
+        bound: &mut [Option<Term>],
+    ) -> bool {
         let (wanted, actual) = (program.node(pattern), program.node(term));
         if let Op::Var(_) = wanted.op {
             let slot = self.variables.iter().position(|variable| variable.0 == pattern.0);
-            return slot.is_some_and(|slot| wanted.sort == actual.sort && *bound[slot].get_or_insert(term) == term);
+            return slot.is_some_and(|slot| {
+                wanted.sort == actual.sort && *bound[slot].get_or_insert(term) == term
+            });
         }
         wanted.op == actual.op
             && wanted.sort == actual.sort
             && wanted.args.len() == actual.args.len()
-            && wanted.args.iter().zip(&actual.args).all(|(&pattern, &term)| self.matches(program, pattern, term, bound))
+            && wanted
+                .args
+                .iter()
+                .zip(&actual.args)
+                .all(|(&pattern, &term)| self.matches(program, pattern, term, bound))
     }
 }

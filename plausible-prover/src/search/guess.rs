@@ -43,13 +43,23 @@ type Condition = (Term, Rows);
 const ALWAYS: Condition = (Term::TRUE, Rows::MAX);
 
 pub(super) fn guess(search: &mut Search<'_>, table: &Table, level: Level) -> Vec<Candidate> {
-    let mut guesser = Guesser { search, table, level, found: Vec::new(), general: Vec::new(), basis: (0..table.numbers.len()).collect() };
+    let mut guesser = Guesser {
+        search,
+        table,
+        level,
+        found: Vec::new(),
+        general: Vec::new(),
+        basis: (0..table.numbers.len()).collect(),
+    };
     guesser.equal_trees();
     let conditions = guesser.conditions();
     guesser.basis = guesser.under(ALWAYS, level);
     if level >= Level::Conditions {
         for &condition in &conditions {
-            guesser.under(condition, if level == Level::Triples { Level::Pairs } else { Level::Equations });
+            guesser.under(
+                condition,
+                if level == Level::Triples { Level::Pairs } else { Level::Equations },
+            );
         }
         guesser.clauses(&conditions);
     }
@@ -59,12 +69,24 @@ pub(super) fn guess(search: &mut Search<'_>, table: &Table, level: Level) -> Vec
 impl Guesser<'_, '_> {
     /// Adds `condition => conclusion`, where `holds` are the rows in which the conclusion is true.
     /// If it fails on a wild row, it is claimed only of variables within their domains.
-    fn propose(&mut self, (condition, applies): Condition, conclusion: Term, holds: Rows, about: &[Term]) {
+    fn propose(
+        &mut self,
+        (condition, applies): Condition,
+        conclusion: Term,
+        holds: Rows,
+        about: &[Term],
+    ) {
         let mut statement = self.search.problem.program.implies(condition, conclusion);
         if self.table.wild & applies & !holds != 0 {
             statement = self.search.within_domains(statement);
         }
-        let candidate = Candidate::new(&self.search.problem.program, self.table.root, statement, &[about, &[condition]].concat(), self.search.measures.fixed);
+        let candidate = Candidate::new(
+            &self.search.problem.program,
+            self.table.root,
+            statement,
+            &[about, &[condition]].concat(),
+            self.search.measures.fixed,
+        );
         if statement != Term::TRUE && candidate.has_triggers() {
             self.found.push(candidate);
         }
@@ -73,10 +95,19 @@ impl Guesser<'_, '_> {
     fn equal_trees(&mut self) {
         let table = self.table;
         for (index, column) in table.trees.iter().enumerate().filter(|(_, column)| column.rooted) {
-            let agree = |other: &Column<Vec<_>>| each_row(column.defined & other.defined).filter(|&row| column.values[row] == other.values[row]).map(|row| 1 << row).sum::<Rows>();
+            let agree = |other: &Column<Vec<_>>| {
+                each_row(column.defined & other.defined)
+                    .filter(|&row| column.values[row] == other.values[row])
+                    .map(|row| 1 << row)
+                    .sum::<Rows>()
+            };
             let program = &mut self.search.problem.program;
-            let mut alike = table.trees[..index].iter().filter(|other| program.sort(other.term) == program.sort(column.term));
-            if let Some((other, holds)) = alike.find_map(|other| Some((other, agree(other))).filter(|(_, holds)| table.tame & !holds == 0)) {
+            let mut alike = table.trees[..index]
+                .iter()
+                .filter(|other| program.sort(other.term) == program.sort(column.term));
+            if let Some((other, holds)) = alike.find_map(|other| {
+                Some((other, agree(other))).filter(|(_, holds)| table.tame & !holds == 0)
+            }) {
                 let equation = program.equal(column.term, other.term);
                 self.propose(ALWAYS, equation, holds, &[column.term]);
             }
@@ -92,9 +123,24 @@ impl Guesser<'_, '_> {
             let tests = self.extra_conditions();
             extra.extend(tests.into_iter().map(|test| self.search.truth_column(table, test)));
         }
-        for (column, is_measure) in table.truths.iter().map(|column| (column, true)).chain(extra.iter().map(|column| (column, false))) {
-            let both = [(column.term, column.values), (self.search.problem.program.not(column.term), !column.values)];
-            let same = both.iter().find_map(|own| Some((own, *distinct.iter().find(|known| (known.1 ^ own.1) & table.tame & column.defined == 0)?)));
+        for (column, is_measure) in table
+            .truths
+            .iter()
+            .map(|column| (column, true))
+            .chain(extra.iter().map(|column| (column, false)))
+        {
+            let both = [
+                (column.term, column.values),
+                (self.search.problem.program.not(column.term), !column.values),
+            ];
+            let same = both.iter().find_map(|own| {
+                Some((
+                    own,
+                    *distinct
+                        .iter()
+                        .find(|known| (known.1 ^ own.1) & table.tame & column.defined == 0)?,
+                ))
+            });
             match same {
                 _ if table.tame & !column.defined != 0 => {}
                 Some((own, known)) if is_measure || known != ALWAYS => {
@@ -106,7 +152,11 @@ impl Guesser<'_, '_> {
             }
         }
         let program = &mut self.search.problem.program;
-        distinct[1..].iter().take(10).flat_map(|&(term, rows)| [(term, rows), (program.not(term), !rows)]).collect()
+        distinct[1..]
+            .iter()
+            .take(10)
+            .flat_map(|&(term, rows)| [(term, rows), (program.not(term), !rows)])
+            .collect()
     }
 
     /// Which constructor the tree has, whether an accumulator came back unchanged, and how the
@@ -114,15 +164,31 @@ impl Guesser<'_, '_> {
     fn extra_conditions(&mut self) -> Vec<Term> {
         let (program, table) = (&mut self.search.problem.program, self.table);
         let variants = program.variants(program.sort(table.root)).len();
-        let mut tests: Vec<Term> = (1..variants.min(2)).filter(|_| variants == 2).map(|variant| program.is(variant, table.root)).collect();
-        for (index, argument) in table.numbers.iter().enumerate().filter(|(_, column)| !column.rooted && self.level == Level::Triples) {
+        let mut tests: Vec<Term> = (1..variants.min(2))
+            .filter(|_| variants == 2)
+            .map(|variant| program.is(variant, table.root))
+            .collect();
+        for (index, argument) in table
+            .numbers
+            .iter()
+            .enumerate()
+            .filter(|(_, column)| !column.rooted && self.level == Level::Triples)
+        {
             let inputs = variables_of(program, argument.term);
             for other in &table.numbers[index + 1..] {
-                let equal_rows = each_row(table.tame).filter(|&row| other.values[row] == argument.values[row]).count();
-                if other.rooted && equal_rows > 8 && inputs.iter().all(|&input| program.occurs(input, other.term)) {
+                let equal_rows = each_row(table.tame)
+                    .filter(|&row| other.values[row] == argument.values[row])
+                    .count();
+                if other.rooted
+                    && equal_rows > 8
+                    && inputs.iter().all(|&input| program.occurs(input, other.term))
+                {
                     tests.push(program.equal(other.term, argument.term));
                 } else if matches!(program.node(other.term).op, Op::Var(_)) {
-                    tests.extend([program.at_most(argument.term, other.term), program.at_most(other.term, argument.term)]);
+                    tests.extend([
+                        program.at_most(argument.term, other.term),
+                        program.at_most(other.term, argument.term),
+                    ]);
                 }
             }
         }
@@ -137,11 +203,20 @@ impl Guesser<'_, '_> {
             for (j, b) in conditions.iter().enumerate().skip((i | 1) + 1) {
                 if impossible(a.1 & b.1) {
                     let conclusion = self.search.problem.program.not(b.0);
-                    self.propose(*a, conclusion, !b.1, &[strip_not(self.search, a.0), strip_not(self.search, b.0)]);
+                    self.propose(
+                        *a,
+                        conclusion,
+                        !b.1,
+                        &[strip_not(self.search, a.0), strip_not(self.search, b.0)],
+                    );
                     continue;
                 }
                 for c in conditions.iter().skip((j | 1) + 1) {
-                    if self.level == Level::Triples && impossible(a.1 & b.1 & c.1) && !impossible(a.1 & c.1) && !impossible(b.1 & c.1) {
+                    if self.level == Level::Triples
+                        && impossible(a.1 & b.1 & c.1)
+                        && !impossible(a.1 & c.1)
+                        && !impossible(b.1 & c.1)
+                    {
                         let program = &mut self.search.problem.program;
                         let (both, conclusion) = (program.all(&[a.0, b.0]), program.not(c.0));
                         let about = [a.0, b.0, c.0].map(|term| strip_not(self.search, term));
@@ -167,18 +242,31 @@ impl Guesser<'_, '_> {
             match hull.add(each_row(rows).map(|row| column.values[row]).collect()) {
                 Dependence::Independent => basis.push(index),
                 Dependence::Equation { scale, coefficients } if column.rooted => {
-                    let defined = basis.iter().filter(|&&index| rows & !table.numbers[index].defined == 0);
-                    let mut parts: Vec<(usize, i128)> = defined.copied().zip(coefficients[1..].iter().copied()).filter(|part| part.1 != 0).collect();
+                    let defined =
+                        basis.iter().filter(|&&index| rows & !table.numbers[index].defined == 0);
+                    let mut parts: Vec<(usize, i128)> = defined
+                        .copied()
+                        .zip(coefficients[1..].iter().copied())
+                        .filter(|part| part.1 != 0)
+                        .collect();
                     // With few rows, any column is some mix of the others.
                     if count > 2 * parts.len() + 1 {
                         parts.push((index, -scale));
-                        self.relation(condition, &Form { constant: coefficients[0], parts }, Op::Zero);
+                        self.relation(
+                            condition,
+                            &Form { constant: coefficients[0], parts },
+                            Op::Zero,
+                        );
                     }
                 }
                 _ => {}
             }
         }
-        let defined: Vec<usize> = basis.iter().copied().filter(|&index| rows & !table.numbers[index].defined == 0).collect();
+        let defined: Vec<usize> = basis
+            .iter()
+            .copied()
+            .filter(|&index| rows & !table.numbers[index].defined == 0)
+            .collect();
         self.inequalities(condition, &defined, level);
         basis
     }
@@ -186,7 +274,8 @@ impl Guesser<'_, '_> {
     fn values(&self, parts: &[(usize, i128)], row: usize) -> i128 {
         let mut total = 0i128;
         for &(index, coefficient) in parts {
-            total = total.saturating_add(self.table.numbers[index].values[row].saturating_mul(coefficient));
+            total = total
+                .saturating_add(self.table.numbers[index].values[row].saturating_mul(coefficient));
         }
         total
     }
@@ -206,14 +295,27 @@ impl Guesser<'_, '_> {
     }
 
     fn relation(&mut self, condition: Condition, form: &Form, comparison: Op) {
-        let is_true = |row: &usize| match self.values(&form.parts, *row).saturating_add(form.constant) {
-            0 => true,
-            value => value > 0 && comparison == Op::NonNegative,
-        };
+        let is_true =
+            |row: &usize| match self.values(&form.parts, *row).saturating_add(form.constant) {
+                0 => true,
+                value => value > 0 && comparison == Op::NonNegative,
+            };
         let holds = each_row(self.table.wild).filter(is_true).map(|row| 1 << row).sum();
-        let terms: Vec<(Term, i128)> = form.parts.iter().map(|&(index, coefficient)| (self.table.numbers[index].term, coefficient)).collect();
-        let defined = if comparison == Op::Zero && condition == ALWAYS { &terms[terms.len() - 1..] } else { &terms };
-        let about: Vec<Term> = defined.iter().map(|&(term, _)| term).chain([strip_not(self.search, condition.0)]).collect();
+        let terms: Vec<(Term, i128)> = form
+            .parts
+            .iter()
+            .map(|&(index, coefficient)| (self.table.numbers[index].term, coefficient))
+            .collect();
+        let defined = if comparison == Op::Zero && condition == ALWAYS {
+            &terms[terms.len() - 1..]
+        } else {
+            &terms
+        };
+        let about: Vec<Term> = defined
+            .iter()
+            .map(|&(term, _)| term)
+            .chain([strip_not(self.search, condition.0)])
+            .collect();
         let sum = self.search.problem.program.sum(form.constant, &terms);
         let formula = self.search.problem.program.make(&comparison, &[sum], Sort::Bool);
         self.propose(condition, formula, holds, &about);
@@ -221,11 +323,18 @@ impl Guesser<'_, '_> {
 
     fn inequalities(&mut self, condition: Condition, basis: &[usize], level: Level) {
         let rows: Vec<usize> = each_row(self.table.tame & condition.1).collect();
-        let signed: Vec<(usize, i128)> = basis.iter().flat_map(|&index| [(index, 1), (index, -1)]).collect();
-        let mut combinations: Vec<Vec<(usize, i128)>> = signed.iter().map(|&part| vec![part]).collect();
+        let signed: Vec<(usize, i128)> =
+            basis.iter().flat_map(|&index| [(index, 1), (index, -1)]).collect();
+        let mut combinations: Vec<Vec<(usize, i128)>> =
+            signed.iter().map(|&part| vec![part]).collect();
         for size in 2..=[1, 2, 2, 3][level as usize] {
             let shorter = combinations.iter().filter(|parts| parts.len() == size - 1);
-            let longer = shorter.flat_map(|parts| signed.iter().filter(|part| part.0 > parts[size - 2].0).map(|&part| [parts, &[part][..]].concat()));
+            let longer = shorter.flat_map(|parts| {
+                signed
+                    .iter()
+                    .filter(|part| part.0 > parts[size - 2].0)
+                    .map(|&part| [parts, &[part][..]].concat())
+            });
             let longer: Vec<_> = longer.filter(|_| size == 2 || basis.len() <= 9).collect();
             combinations.extend(longer);
         }
@@ -233,7 +342,10 @@ impl Guesser<'_, '_> {
         for parts in combinations {
             let (least, times) = self.least(&parts, &rows);
             let is_notable = parts.len() == 1 && self.search.is_notable(least);
-            if is_notable || (least.unsigned_abs() <= 64 && times >= 3) || (least.unsigned_abs() <= 2 && times >= 2 && parts.len() < 3) {
+            if is_notable
+                || (least.unsigned_abs() <= 64 && times >= 3)
+                || (least.unsigned_abs() <= 2 && times >= 2 && parts.len() < 3)
+            {
                 self.accept(condition, Form { constant: -least, parts }, &mut accepted);
             }
         }
@@ -259,7 +371,12 @@ impl Guesser<'_, '_> {
             rest.retain(|part| part.1 != 0);
             rest.sort_unstable();
             let slack = form.constant.saturating_sub(one.constant);
-            if rest.is_empty() { slack >= 0 } else { rest.len() <= 3 && known().any(|other| other.parts == rest && other.constant <= slack) }
+            if rest.is_empty() {
+                slack >= 0
+            } else {
+                rest.len() <= 3
+                    && known().any(|other| other.parts == rest && other.constant <= slack)
+            }
         });
         if !is_implied && form.parts.iter().any(|&(index, _)| self.table.numbers[index].rooted) {
             self.relation(condition, &form, Op::NonNegative);
@@ -270,18 +387,41 @@ impl Guesser<'_, '_> {
     /// `a <= k * b` and `a >= k * b`, where `b` counts something and each thing adds a bounded amount.
     fn ratios(&mut self, basis: &[usize], rows: &[usize], accepted: &mut Vec<Form>) {
         let numbers = &self.table.numbers;
-        let is_count = |index: &&usize| numbers[**index].rooted && rows.iter().all(|&row| (0..=200).contains(&numbers[**index].values[row]));
+        let is_count = |index: &&usize| {
+            numbers[**index].rooted
+                && rows.iter().all(|&row| (0..=200).contains(&numbers[**index].values[row]))
+        };
         for &count in basis.iter().filter(is_count) {
-            for (&other, sign) in basis.iter().filter(|&&other| other != count && numbers[other].rooted).flat_map(|other| [(other, 1), (other, -1)]) {
-                let pairs = rows.iter().map(|&row| (numbers[other].values[row].saturating_mul(sign), numbers[count].values[row]));
+            for (&other, sign) in basis
+                .iter()
+                .filter(|&&other| other != count && numbers[other].rooted)
+                .flat_map(|other| [(other, 1), (other, -1)])
+            {
+                let pairs = rows.iter().map(|&row| {
+                    (numbers[other].values[row].saturating_mul(sign), numbers[count].values[row])
+                });
                 if pairs.clone().any(|(value, count)| count == 0 && value > 0) {
                     continue;
                 }
-                let ratios = pairs.filter(|(_, count)| *count > 0).map(|(value, count)| (value.saturating_add(count - 1).div_euclid(count), value % count == 0));
-                let Some(ratio) = ratios.clone().map(|(ratio, _)| ratio).max().filter(|ratio| !(-1..=1).contains(ratio)) else { continue };
+                let ratios = pairs.filter(|(_, count)| *count > 0).map(|(value, count)| {
+                    (value.saturating_add(count - 1).div_euclid(count), value % count == 0)
+                });
+                let Some(ratio) = ratios
+                    .clone()
+                    .map(|(ratio, _)| ratio)
+                    .max()
+                    .filter(|ratio| !(-1..=1).contains(ratio))
+                else {
+                    continue;
+                };
                 let attained = ratios.filter(|&pair| pair == (ratio, true)).count() >= 3;
                 let is_size = self.search.is_size(numbers[count].term);
-                let factors = [attained.then_some(ratio), self.search.notable_from(ratio).filter(|&notable| ratio > 0 && (is_size || notable <= 2 * ratio))];
+                let factors = [
+                    attained.then_some(ratio),
+                    self.search
+                        .notable_from(ratio)
+                        .filter(|&notable| ratio > 0 && (is_size || notable <= 2 * ratio)),
+                ];
                 for factor in factors.into_iter().flatten() {
                     let mut parts = vec![(count, factor), (other, -sign)];
                     parts.sort_unstable();

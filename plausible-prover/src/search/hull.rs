@@ -18,7 +18,9 @@ fn reduce(sum: u64) -> u64 {
 }
 
 fn inverse(value: u64) -> u64 {
-    (0..61).rev().fold(1, |power, bit| times(times(power, power), if (PRIME - 2) >> bit & 1 == 1 { value } else { 1 }))
+    (0..61).rev().fold(1, |power, bit| {
+        times(times(power, power), if (PRIME - 2) >> bit & 1 == 1 { value } else { 1 })
+    })
 }
 
 /// Columns that are independent so far. The first is the constant 1.
@@ -31,7 +33,10 @@ pub(super) struct Hull {
 pub(super) enum Dependence {
     Independent,
     /// `scale * column` is the sum of the independent columns times these coefficients.
-    Equation { scale: i128, coefficients: Vec<i128> },
+    Equation {
+        scale: i128,
+        coefficients: Vec<i128>,
+    },
     /// It depends on them only by chance, or through coefficients too odd to be meant.
     Unclear,
 }
@@ -45,21 +50,26 @@ impl Hull {
 
     pub(super) fn add(&mut self, column: Vec<i128>) -> Dependence {
         let rows = column.len();
-        let mut residues: Vec<u64> = column.iter().map(|value| value.rem_euclid(PRIME.into()) as u64).collect();
+        let mut residues: Vec<u64> =
+            column.iter().map(|value| value.rem_euclid(PRIME.into()) as u64).collect();
         residues.resize(rows + self.columns.len(), 0);
         for (leading, basis) in &self.reduced {
-            let (factor, residues, mut at) = (PRIME - residues[*leading], residues.as_mut_slice(), 0);
+            let (factor, residues, mut at) =
+                (PRIME - residues[*leading], residues.as_mut_slice(), 0);
             while factor != PRIME && at < basis.len() {
                 residues[at] = reduce(residues[at] + times(factor, basis.as_slice()[at]));
                 at += 1;
             }
         }
         let Some(leading) = residues[..rows].iter().position(|&residue| residue != 0) else {
-            return (1..=LARGEST_DENOMINATOR).find_map(|scale| self.equation(&column, &residues[rows..], scale)).unwrap_or(Dependence::Unclear);
+            return (1..=LARGEST_DENOMINATOR)
+                .find_map(|scale| self.equation(&column, &residues[rows..], scale))
+                .unwrap_or(Dependence::Unclear);
         };
         residues.push(1);
         let scale = inverse(residues[leading]);
-        self.reduced.push((leading, residues.into_iter().map(|residue| times(residue, scale)).collect()));
+        self.reduced
+            .push((leading, residues.into_iter().map(|residue| times(residue, scale)).collect()));
         self.columns.push(column);
         Dependence::Independent
     }
@@ -67,12 +77,21 @@ impl Hull {
     fn equation(&self, column: &[i128], combination: &[u64], scale: u64) -> Option<Dependence> {
         let small = |&residue: &u64| match times(residue, scale) {
             negated if negated <= LARGEST_NUMERATOR => Some(-i128::from(negated)),
-            negated => Some(i128::from(PRIME - negated)).filter(|&value| value <= LARGEST_NUMERATOR.into()),
+            negated => {
+                Some(i128::from(PRIME - negated)).filter(|&value| value <= LARGEST_NUMERATOR.into())
+            }
         };
         let coefficients: Vec<i128> = combination.iter().map(small).collect::<Option<_>>()?;
-        let used: Vec<(&Vec<i128>, i128)> = self.columns.iter().zip(coefficients.iter().copied()).filter(|(_, coefficient)| *coefficient != 0).collect();
+        let used: Vec<(&Vec<i128>, i128)> = self
+            .columns
+            .iter()
+            .zip(coefficients.iter().copied())
+            .filter(|(_, coefficient)| *coefficient != 0)
+            .collect();
         let holds = (0..column.len()).all(|row| {
-            let sum = used.iter().try_fold(0i128, |sum, (column, coefficient)| sum.checked_add(column[row].checked_mul(*coefficient)?));
+            let sum = used.iter().try_fold(0i128, |sum, (column, coefficient)| {
+                sum.checked_add(column[row].checked_mul(*coefficient)?)
+            });
             sum.is_some() && sum == column[row].checked_mul(scale.into())
         });
         holds.then_some(Dependence::Equation { scale: scale.into(), coefficients })

@@ -31,33 +31,64 @@ impl Library {
     }
 
     pub(super) fn statements(&self) -> impl Iterator<Item = &Lemma> {
-        self.lemmas.iter().zip(&self.proofs).filter(|(_, proof)| proof.is_some()).map(|(lemma, _)| lemma)
+        self.lemmas
+            .iter()
+            .zip(&self.proofs)
+            .filter(|(_, proof)| proof.is_some())
+            .map(|(lemma, _)| lemma)
     }
 
     fn push(&mut self, candidate: Candidate) -> usize {
-        self.lemmas.push(Lemma { variables: candidate.variables.clone(), statement: candidate.statement, group: self.groups });
+        self.lemmas.push(Lemma {
+            variables: candidate.variables.clone(),
+            statement: candidate.statement,
+            group: self.groups,
+        });
         self.candidates.push(candidate);
         self.proofs.push(None);
         self.proofs.len() - 1
     }
 
-    fn tableau<'a, 'p>(&'a self, branch: &'a mut Branch<'p>, index: usize, usable: &'a [usize], limits: Limits, work: u64) -> Tableau<'a, 'p> {
+    fn tableau<'a, 'p>(
+        &'a self,
+        branch: &'a mut Branch<'p>,
+        index: usize,
+        usable: &'a [usize],
+        limits: Limits,
+        work: u64,
+    ) -> Tableau<'a, 'p> {
         branch.program.faulty = false;
         let work_limit = limits.work.min(branch.program.work + work);
         let premises = Premises { lemmas: &self.lemmas, proving: &self.lemmas[index] };
-        Tableau { branch, premises, candidates: &self.candidates, usable, factor_cap: limits.factor_cap, work_limit, instances: Vec::new() }
+        Tableau {
+            branch,
+            premises,
+            candidates: &self.candidates,
+            usable,
+            factor_cap: limits.factor_cap,
+            work_limit,
+            instances: Vec::new(),
+        }
     }
 
     /// Proves the largest subset of the guesses that is inductive, shallow nests first.
-    pub(super) fn admit(&mut self, program: &mut Program, mut guesses: Vec<Candidate>, limits: Limits) {
+    pub(super) fn admit(
+        &mut self,
+        program: &mut Program,
+        mut guesses: Vec<Candidate>,
+        limits: Limits,
+    ) {
         let mut nestings: Vec<usize> = guesses.iter().map(|guess| guess.nesting).collect();
         nestings.sort_unstable();
         nestings.dedup();
         for nesting in nestings {
-            guesses.retain(|guess| self.statements().all(|lemma| lemma.statement != guess.statement));
+            guesses
+                .retain(|guess| self.statements().all(|lemma| lemma.statement != guess.statement));
             let mut group: Vec<Candidate> = Vec::new();
             for guess in guesses.iter().filter(|guess| guess.nesting <= nesting) {
-                if group.iter().all(|other| (other.statement, other.variables[0]) != (guess.statement, guess.variables[0])) {
+                if group.iter().all(|other| {
+                    (other.statement, other.variables[0]) != (guess.statement, guess.variables[0])
+                }) {
                     group.push(guess.clone());
                 }
             }
@@ -74,9 +105,16 @@ impl Library {
         let mut uses: Vec<Vec<usize>> = vec![Vec::new(); self.proofs.len()];
         let (mut branch, mut turn) = (Branch::new(program), 0);
         // Going round in turn finds the other failures before anything is proved a second time.
-        while let Some(index) = alive.iter().filter(|&&index| index >= turn).chain(&alive).copied().find(|&index| self.proofs[index].is_none()) {
+        while let Some(index) = alive
+            .iter()
+            .filter(|&&index| index >= turn)
+            .chain(&alive)
+            .copied()
+            .find(|&index| self.proofs[index].is_none())
+        {
             turn = index + 1;
-            let attempt = self.tableau(&mut branch, index, &usable, limits, WORK_FOR_A_GUESS).by_induction();
+            let attempt =
+                self.tableau(&mut branch, index, &usable, limits, WORK_FOR_A_GUESS).by_induction();
             match attempt {
                 Ok(proof) if !branch.program.faulty => {
                     uses[index].clear();
@@ -84,7 +122,9 @@ impl Library {
                     self.proofs[index] = Some(proof);
                 }
                 failed => {
-                    self.open_cases.extend(failed.err().map(|variant| (self.lemmas[index].statement, variant)));
+                    self.open_cases.extend(
+                        failed.err().map(|variant| (self.lemmas[index].statement, variant)),
+                    );
                     alive.retain(|&other| other != index);
                     usable.retain(|&other| other != index);
                     for &other in alive.iter().filter(|&&other| uses[other].contains(&index)) {
@@ -96,18 +136,26 @@ impl Library {
     }
 
     /// Proves a goal from the lemmas, and returns its index.
-    pub(super) fn conclude(&mut self, program: &mut Program, goal: &Candidate, limits: Limits) -> Option<usize> {
+    pub(super) fn conclude(
+        &mut self,
+        program: &mut Program,
+        goal: &Candidate,
+        limits: Limits,
+    ) -> Option<usize> {
         let usable = self.proved();
         self.groups += 1;
         let index = self.push(goal.clone());
-        let proof = self.tableau(&mut Branch::new(program), index, &usable, limits, WORK_FOR_A_GOAL).directly();
+        let proof = self
+            .tableau(&mut Branch::new(program), index, &usable, limits, WORK_FOR_A_GOAL)
+            .directly();
         self.proofs[index] = proof.filter(|_| !program.faulty);
         self.proofs[index].as_ref().map(|_| index)
     }
 
     /// The goals, with just the lemmas that they rest on.
     pub(super) fn certificate(&self, goals: &[usize]) -> Certificate {
-        let proof_of = |index: usize| self.proofs[index].clone().expect("only proved lemmas are used");
+        let proof_of =
+            |index: usize| self.proofs[index].clone().expect("only proved lemmas are used");
         let mut needed = goals.to_vec();
         let mut next = 0;
         while next < needed.len() {
@@ -117,7 +165,9 @@ impl Library {
         needed.sort_unstable();
         let renumbered = |&index: &usize| {
             let mut proof = proof_of(index);
-            renumber(&mut proof, &|old| needed.binary_search(&old).expect("it was found to be needed"));
+            renumber(&mut proof, &|old| {
+                needed.binary_search(&old).expect("it was found to be needed")
+            });
             (self.lemmas[index].clone(), proof)
         };
         Certificate { lemmas: needed.iter().map(renumbered).collect() }

@@ -25,13 +25,21 @@ pub(super) struct Measures {
 
 impl Measures {
     pub(super) fn new(fixed: u32, varying: Vec<Vec<bool>>) -> Measures {
-        Measures { all: Vec::new(), safeties: Vec::new(), ranges: Vec::new(), fixed, varying, deepest: 2 }
+        Measures {
+            all: Vec::new(),
+            safeties: Vec::new(),
+            ranges: Vec::new(),
+            fixed,
+            varying,
+            deepest: 2,
+        }
     }
 
     /// Adds the measures in a formula about the claim's variables, and all that they lead to.
     pub(super) fn reach(&mut self, program: &mut Program, advice: &Advice, formula: Term) {
         let formula = Branch::new(program).simplify(formula);
-        let nests = program.subterms(&[formula]).into_iter().map(|term| spine(program, term).0.len());
+        let nests =
+            program.subterms(&[formula]).into_iter().map(|term| spine(program, term).0.len());
         self.deepest = nests.max().unwrap_or(0).clamp(self.deepest, 3);
         let mut pending = self.harvest(program, advice, formula);
         let mut branch = Branch::new(program);
@@ -68,26 +76,43 @@ impl Measures {
 
     /// The nest of these calls, on the tree variable. An argument stays only if it is the same all
     /// the way down and is written in the claim's own terms.
-    fn generalise(&mut self, program: &mut Program, advice: &Advice, calls: &[Term], replaced: &mut Vec<Term>) -> Term {
+    fn generalise(
+        &mut self,
+        program: &mut Program,
+        advice: &Advice,
+        calls: &[Term],
+        replaced: &mut Vec<Term>,
+    ) -> Term {
         let node = program.node(calls[0]).clone();
         let Op::Call(function) = node.op else { unreachable!("a spine holds only calls") };
         let decreasing = program.functions[function].decreasing;
-        let inner = (calls.len() > 1).then(|| self.generalise(program, advice, &calls[1..], replaced));
+        let inner =
+            (calls.len() > 1).then(|| self.generalise(program, advice, &calls[1..], replaced));
         let mut args = node.args.to_vec();
         for (position, arg) in args.iter_mut().enumerate() {
             let sort = program.sort(*arg);
-            let is_plain = || program.node(*arg).variables <= self.fixed && program.node(*arg).height <= 2 && spine(program, *arg).0.is_empty();
+            let is_plain = || {
+                program.node(*arg).variables <= self.fixed
+                    && program.node(*arg).height <= 2
+                    && spine(program, *arg).0.is_empty()
+            };
             if Some(position) == decreasing {
                 *arg = inner.unwrap_or_else(|| program.var(self.fixed, sort));
             } else if self.varying[function][position] || !is_plain() {
                 // Two accumulators that happen to start equal must still be two variables.
-                let shared = replaced.iter().position(|earlier| earlier == arg).filter(|_| !self.varying[function][position]);
+                let shared = replaced
+                    .iter()
+                    .position(|earlier| earlier == arg)
+                    .filter(|_| !self.varying[function][position]);
                 let index = shared.unwrap_or_else(|| {
                     replaced.push(*arg);
                     replaced.len() - 1
                 });
                 *arg = program.var(self.fixed + 1 + index as u32, sort);
-                let range = advice.parameters.iter().find(|entry| (entry.0, entry.1) == (function, position));
+                let range = advice
+                    .parameters
+                    .iter()
+                    .find(|entry| (entry.0, entry.1) == (function, position));
                 self.ranges.extend(range.map(|entry| (*arg, entry.2)));
             }
         }
@@ -96,7 +121,8 @@ impl Measures {
 
     /// The sorts that measures are of.
     pub(super) fn sorts(&self, program: &Program) -> Vec<Sort> {
-        let mut sorts: Vec<Sort> = self.all.iter().map(|&measure| program.sort(spine(program, measure).1)).collect();
+        let mut sorts: Vec<Sort> =
+            self.all.iter().map(|&measure| program.sort(spine(program, measure).1)).collect();
         sorts.sort();
         sorts.dedup();
         sorts
@@ -107,7 +133,9 @@ impl Measures {
         for measure in self.all.clone() {
             let sort = program.sort(measure);
             let sizes = advice.sizes.iter().map(|entry| (entry.0, entry.1));
-            for (_, function) in sizes.chain(advice.domains.iter().copied()).filter(|(own, _)| *own == sort) {
+            for (_, function) in
+                sizes.chain(advice.domains.iter().copied()).filter(|(own, _)| *own == sort)
+            {
                 if spine(program, measure).0.len() == 1 {
                     let nest = program.call(function, &[measure]);
                     self.reach(program, advice, nest);

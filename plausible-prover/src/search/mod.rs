@@ -31,8 +31,13 @@ use samples::{Sampler, schedule};
 const WORK: u64 = 900_000;
 
 /// Each stage: how far to guess, and whether to bring in the measures of the language's bounds.
-const STAGES: [(Level, bool); 5] =
-    [(Level::Equations, false), (Level::Pairs, false), (Level::Conditions, false), (Level::Conditions, true), (Level::Triples, true)];
+const STAGES: [(Level, bool); 5] = [
+    (Level::Equations, false),
+    (Level::Pairs, false),
+    (Level::Conditions, false),
+    (Level::Conditions, true),
+    (Level::Triples, true),
+];
 
 struct Search<'a> {
     problem: &'a mut Problem,
@@ -52,16 +57,23 @@ struct Search<'a> {
 /// # Errors
 /// Says why there is none.
 pub fn prove(problem: &mut Problem) -> Result<Settled, Decline> {
-    let (Some(truth), Some(safety), false) = (problem.truth, problem.safety, problem.program.faulty) else {
+    let (Some(truth), Some(safety), false) =
+        (problem.truth, problem.safety, problem.program.faulty)
+    else {
         return Err(Decline::TooLarge);
     };
     let graph = CallGraph::new(&problem.program);
-    let total = recursion::choose_decreasing(&mut problem.program, &graph).map_err(|function| Refusal::MayNotTerminate { function });
+    let total = recursion::choose_decreasing(&mut problem.program, &graph)
+        .map_err(|function| Refusal::MayNotTerminate { function });
     // Evaluating a function that is not total might never end.
-    total.and_then(|()| kernel::check(&mut problem.program, &Certificate::default(), &[])).map_err(|refusal| match refusal {
-        Refusal::MayNotTerminate { function } => Decline::NotStructural(problem.program.functions[function].name.clone()),
-        other => Decline::Refused(other),
-    })?;
+    total
+        .and_then(|()| kernel::check(&mut problem.program, &Certificate::default(), &[]))
+        .map_err(|refusal| match refusal {
+            Refusal::MayNotTerminate { function } => {
+                Decline::NotStructural(problem.program.functions[function].name.clone())
+            }
+            other => Decline::Refused(other),
+        })?;
     let goals = [truth, safety].map(|conclusion| problem.goal(conclusion));
     if problem.program.faulty {
         return Err(Decline::TooLarge);
@@ -69,7 +81,8 @@ pub fn prove(problem: &mut Problem) -> Result<Settled, Decline> {
     let mut search = Search::new(problem, graph, truth);
     search.try_to_refute(goals[0])?;
     let (proved, open) = search.run(truth, safety, goals)?;
-    let (certificate, goals) = (search.library.certificate(&proved), goals[..proved.len()].to_vec());
+    let (certificate, goals) =
+        (search.library.certificate(&proved), goals[..proved.len()].to_vec());
     kernel::check(&mut problem.program, &certificate, &goals).map_err(Decline::Refused)?;
     let sketch = words::sketch(problem, &certificate, &goals);
     Ok(Settled { certificate, goals, open, sketch })
@@ -80,16 +93,29 @@ impl<'a> Search<'a> {
         let program = &mut problem.program;
         program.work = 0;
         let bodies: Vec<Term> = program.functions.iter().map(|function| function.body).collect();
-        let is_domain = |index: &usize| problem.advice.domains.iter().any(|domain| domain.1 == *index);
-        let is_safety = |index: &usize| problem.advice.safeties.iter().any(|safety| safety.function == *index);
-        let own: Vec<Term> = (0..bodies.len()).filter(|index| !is_domain(index) && !is_safety(index)).map(|index| bodies[index]).chain([truth]).collect();
-        let fields = program.data.iter().flat_map(|data| &data.variants).flat_map(|variant| &variant.fields);
+        let is_domain =
+            |index: &usize| problem.advice.domains.iter().any(|domain| domain.1 == *index);
+        let is_safety =
+            |index: &usize| problem.advice.safeties.iter().any(|safety| safety.function == *index);
+        let own: Vec<Term> = (0..bodies.len())
+            .filter(|index| !is_domain(index) && !is_safety(index))
+            .map(|index| bodies[index])
+            .chain([truth])
+            .collect();
+        let fields =
+            program.data.iter().flat_map(|data| &data.variants).flat_map(|variant| &variant.fields);
         let ranges = fields.filter(|field| field.sort == Sort::Int).filter_map(|field| field.range);
-        let mut notable: Vec<i128> = ranges.flat_map(|(low, high)| [low.saturating_abs(), high.saturating_abs()]).filter(|end| (2..=1 << 64).contains(end)).collect();
+        let mut notable: Vec<i128> = ranges
+            .flat_map(|(low, high)| [low.saturating_abs(), high.saturating_abs()])
+            .filter(|end| (2..=1 << 64).contains(end))
+            .collect();
         notable.sort_unstable();
         notable.dedup();
         Search {
-            measures: Measures::new(problem.variables.len() as u32, recursion::varying_parameters(program, &graph)),
+            measures: Measures::new(
+                problem.variables.len() as u32,
+                recursion::varying_parameters(program, &graph),
+            ),
             sampler: Sampler::new(program, &own),
             factor_cap: notable.iter().copied().rfind(|&end| end <= 1 << 32).unwrap_or(1),
             problem,
@@ -106,7 +132,12 @@ impl<'a> Search<'a> {
     }
 
     /// The indices of the goals that were proved, and the operation that keeps the second open.
-    fn run(&mut self, truth: Term, safety: Term, goals: [Term; 2]) -> Result<(Vec<usize>, Option<usize>), Decline> {
+    fn run(
+        &mut self,
+        truth: Term,
+        safety: Term,
+        goals: [Term; 2],
+    ) -> Result<(Vec<usize>, Option<usize>), Decline> {
         let [true_goal, safe_goal] = goals.map(|goal| self.as_candidate(goal));
         let (limits, mut settled, mut own_hypotheses) = (self.limits(), None, Vec::new());
         self.reach(&[truth, safety]);
@@ -116,7 +147,9 @@ impl<'a> Search<'a> {
                 self.reach(&self.problem.bounds.clone());
                 self.measures.measure_results(&mut self.problem.program, &self.problem.advice);
             }
-            let is_repeat = std::mem::replace(&mut counted, self.measures.all.len()) == counted && stage > 0 && STAGES[stage - 1].0 == level;
+            let is_repeat = std::mem::replace(&mut counted, self.measures.all.len()) == counted
+                && stage > 0
+                && STAGES[stage - 1].0 == level;
             if is_repeat || self.problem.program.work > WORK {
                 continue;
             }
@@ -126,7 +159,8 @@ impl<'a> Search<'a> {
             let mut guesses = self.guesses(level);
             guesses.extend(own_hypotheses.iter().filter(|_| settled.is_none()).cloned());
             self.library.admit(&mut self.problem.program, guesses, limits);
-            settled = settled.or_else(|| self.library.conclude(&mut self.problem.program, &true_goal, limits));
+            settled = settled
+                .or_else(|| self.library.conclude(&mut self.problem.program, &true_goal, limits));
             if let Some(settled) = settled
                 && let Some(safe) = self.prove_safe(&safe_goal, stage > 0)
             {
@@ -145,7 +179,13 @@ impl<'a> Search<'a> {
         formulas.iter().for_each(|&formula| self.measures.reach(program, advice, formula));
         for call in self.measures.safeties.clone() {
             let root = spine(program, call).1;
-            for size in advice.sizes.iter().filter(|size| size.0 == program.sort(root)).copied().collect::<Vec<_>>() {
+            for size in advice
+                .sizes
+                .iter()
+                .filter(|size| size.0 == program.sort(root))
+                .copied()
+                .collect::<Vec<_>>()
+            {
                 let size = program.call(size.1, &[root]);
                 self.measures.reach(program, advice, size);
             }
@@ -166,7 +206,13 @@ impl<'a> Search<'a> {
         let root = first.unwrap_or_else(|| self.problem.program.var(0, Sort::Bool));
         let mut candidate = Candidate::new(&self.problem.program, root, goal, &[], 0);
         // Lemmas mention the claim's variables, even those that this goal does not.
-        let missing: Vec<Term> = self.problem.variables.iter().map(|variable| variable.term).filter(|term| !candidate.variables.contains(term)).collect();
+        let missing: Vec<Term> = self
+            .problem
+            .variables
+            .iter()
+            .map(|variable| variable.term)
+            .filter(|term| !candidate.variables.contains(term))
+            .collect();
         candidate.variables.extend(missing);
         candidate
     }
@@ -178,8 +224,16 @@ impl<'a> Search<'a> {
         statements.dedup();
         let program = &self.problem.program;
         let about = program.subterms(&[truth]);
-        let pairs = self.problem.variables.iter().flat_map(|variable| statements.iter().map(|&statement| (variable.term, statement)));
-        pairs.map(|(root, statement)| Candidate::new(program, root, statement, &about, self.measures.fixed)).filter(Candidate::has_triggers).collect()
+        let pairs =
+            self.problem.variables.iter().flat_map(|variable| {
+                statements.iter().map(|&statement| (variable.term, statement))
+            });
+        pairs
+            .map(|(root, statement)| {
+                Candidate::new(program, root, statement, &about, self.measures.fixed)
+            })
+            .filter(Candidate::has_triggers)
+            .collect()
     }
 
     fn prove_safe(&mut self, goal: &Candidate, broadly: bool) -> Option<usize> {
@@ -198,12 +252,14 @@ impl<'a> Search<'a> {
 
     /// The first operation that cannot be shown safe when all the others are ignored.
     fn unsafe_operation(&mut self, safety: Term) -> usize {
-        let operations = safety::operations_in(&self.problem.program, &[&self.bodies[..], &[safety]].concat());
+        let operations =
+            safety::operations_in(&self.problem.program, &[&self.bodies[..], &[safety]].concat());
         let library = self.library.clone();
         self.problem.program.work = self.problem.program.work.min(WORK * 3 / 4);
         let culprit = operations.iter().copied().find(|&operation| {
             for (index, &body) in self.bodies.iter().enumerate() {
-                self.problem.program.functions[index].body = safety::only_operation(&mut self.problem.program, body, operation);
+                self.problem.program.functions[index].body =
+                    safety::only_operation(&mut self.problem.program, body, operation);
             }
             let alone = safety::only_operation(&mut self.problem.program, safety, operation);
             let goal = self.problem.goal(alone);
@@ -212,7 +268,12 @@ impl<'a> Search<'a> {
             self.library = library.clone();
             !is_safe
         });
-        self.problem.program.functions.iter_mut().zip(&self.bodies).for_each(|(function, &body)| function.body = body);
+        self.problem
+            .program
+            .functions
+            .iter_mut()
+            .zip(&self.bodies)
+            .for_each(|(function, &body)| function.body = body);
         culprit.or(operations.first().copied()).unwrap_or(0)
     }
 
@@ -222,7 +283,16 @@ impl<'a> Search<'a> {
             let variables = self.problem.variables.clone();
             let sample = |(index, variable): (usize, &crate::Variable)| {
                 let (size, mood) = schedule(if row < 5 { row } else { row + index * 3 });
-                (variable.term, self.sampler.value(&self.problem.program, self.problem.program.sort(variable.term), variable.range, size, mood))
+                (
+                    variable.term,
+                    self.sampler.value(
+                        &self.problem.program,
+                        self.problem.program.sort(variable.term),
+                        variable.range,
+                        size,
+                        mood,
+                    ),
+                )
             };
             let values: Vec<(Term, Value)> = variables.iter().enumerate().map(sample).collect();
             if self.evaluate(goal, values.iter()) == Some(Value::Bool(false)) {
@@ -234,13 +304,21 @@ impl<'a> Search<'a> {
 
     fn open_case(&self, own_hypotheses: &[Candidate]) -> Decline {
         let case = own_hypotheses.iter().rev().find_map(|own| {
-            let (_, variant) = self.library.open_cases.iter().rfind(|(statement, _)| *statement == own.statement)?;
+            let (_, variant) = self
+                .library
+                .open_cases
+                .iter()
+                .rfind(|(statement, _)| *statement == own.statement)?;
             Some((self.problem.program.sort(own.variables[0]), *variant))
         });
         words::open_case(self.problem, case, self.library.statements())
     }
 
-    fn evaluate<'v>(&mut self, term: Term, values: impl Iterator<Item = &'v (Term, Value)>) -> Option<Value> {
+    fn evaluate<'v>(
+        &mut self,
+        term: Term,
+        values: impl Iterator<Item = &'v (Term, Value)>,
+    ) -> Option<Value> {
         const FUEL: u64 = 5_000;
         let program = &mut self.problem.program;
         let mut by_number = Vec::new();
@@ -249,38 +327,61 @@ impl<'a> Search<'a> {
             by_number.resize(by_number.len().max(number + 1), Value::Opaque);
             by_number[number] = value.clone();
         }
-        let mut evaluator = Evaluator { nodes: &program.nodes, bodies: &self.bodies, fuel: if program.work > WORK { 0 } else { FUEL } };
+        let mut evaluator = Evaluator {
+            nodes: &program.nodes,
+            bodies: &self.bodies,
+            fuel: if program.work > WORK { 0 } else { FUEL },
+        };
         let value = evaluator.evaluate(term, &by_number);
         program.work += 1 + (FUEL - evaluator.fuel) / 4;
         value
     }
 
     fn range(&self, variable: Term) -> Option<(i128, i128)> {
-        let own = self.problem.variables.iter().find(|own| own.term == variable).and_then(|own| own.range);
-        own.or_else(|| self.measures.ranges.iter().find(|(own, _)| *own == variable).map(|(_, range)| *range))
+        let own = self
+            .problem
+            .variables
+            .iter()
+            .find(|own| own.term == variable)
+            .and_then(|own| own.range);
+        own.or_else(|| {
+            self.measures.ranges.iter().find(|(own, _)| *own == variable).map(|(_, range)| *range)
+        })
     }
 
     /// What a lemma may suppose of a variable. An accumulator's upper end is left out, since the
     /// integers go past it.
     fn domain(&mut self, variable: Term) -> Term {
         let sort = self.problem.program.sort(variable);
-        if let Some(&(_, function)) = self.problem.advice.domains.iter().find(|domain| domain.0 == sort) {
+        if let Some(&(_, function)) =
+            self.problem.advice.domains.iter().find(|domain| domain.0 == sort)
+        {
             return self.problem.program.call(function, &[variable]);
         }
         let range = self.range(variable).filter(|_| sort == Sort::Int);
         let is_fixed = self.problem.program.node(variable).variables <= self.measures.fixed;
-        let (low, high) = (range.map(|range| range.0).filter(|&low| is_fixed || low == 0), range.map(|range| range.1).filter(|_| is_fixed));
+        let (low, high) = (
+            range.map(|range| range.0).filter(|&low| is_fixed || low == 0),
+            range.map(|range| range.1).filter(|_| is_fixed),
+        );
         self.problem.program.within(variable, low, high)
     }
 
     fn within_domains(&mut self, statement: Term) -> Term {
-        let domains: Vec<Term> = variables_of(&self.problem.program, statement).into_iter().map(|variable| self.domain(variable)).collect();
+        let domains: Vec<Term> = variables_of(&self.problem.program, statement)
+            .into_iter()
+            .map(|variable| self.domain(variable))
+            .collect();
         let domains = self.problem.program.all(&domains);
         self.problem.program.implies(domains, statement)
     }
 
     fn is_size(&self, term: Term) -> bool {
-        self.problem.advice.sizes.iter().any(|size| self.problem.program.node(term).op == Op::Call(size.1))
+        self.problem
+            .advice
+            .sizes
+            .iter()
+            .any(|size| self.problem.program.node(term).op == Op::Call(size.1))
     }
 
     fn is_notable(&self, value: i128) -> bool {
@@ -289,7 +390,10 @@ impl<'a> Search<'a> {
 
     /// A round number from `value` up: the end of a range, or else a power of two well above it.
     fn notable_from(&self, value: i128) -> Option<i128> {
-        let end = self.notable.iter().copied().find(|&end| end >= value).filter(|&end| end / 8 <= value);
-        end.or_else(|| [4, 8, 20, 36, 40, 68].into_iter().map(|bits| 1 << bits).find(|power| *power >= value))
+        let end =
+            self.notable.iter().copied().find(|&end| end >= value).filter(|&end| end / 8 <= value);
+        end.or_else(|| {
+            [4, 8, 20, 36, 40, 68].into_iter().map(|bits| 1 << bits).find(|power| *power >= value)
+        })
     }
 }

@@ -9,31 +9,54 @@ pub(super) fn choose_decreasing(program: &mut Program, graph: &CallGraph) -> Res
     for function in (0..count).filter(|&function| graph.reaches[function][function]) {
         if chosen[function].is_none() {
             let mut tries = 2_000;
-            extend(program, graph, &mut chosen, function, &mut tries).then_some(()).ok_or(function)?;
+            extend(program, graph, &mut chosen, function, &mut tries)
+                .then_some(())
+                .ok_or(function)?;
         }
     }
-    program.functions.iter_mut().zip(chosen).for_each(|(function, position)| function.decreasing = position);
+    program
+        .functions
+        .iter_mut()
+        .zip(chosen)
+        .for_each(|(function, position)| function.decreasing = position);
     Ok(())
 }
 
 /// Tries each tree parameter of the next function in the cycle of `first`.
-fn extend(program: &Program, graph: &CallGraph, chosen: &mut [Option<usize>], first: usize, tries: &mut u32) -> bool {
-    let cycle: Vec<usize> = (0..chosen.len()).filter(|&other| graph.reaches[first][other] && graph.reaches[other][first]).collect();
+fn extend(
+    program: &Program,
+    graph: &CallGraph,
+    chosen: &mut [Option<usize>],
+    first: usize,
+    tries: &mut u32,
+) -> bool {
+    let cycle: Vec<usize> = (0..chosen.len())
+        .filter(|&other| graph.reaches[first][other] && graph.reaches[other][first])
+        .collect();
     let mut shrinks = false;
     for &caller in &cycle {
         for (callee, call) in graph.recursive_calls(caller) {
             let (Some(own), Some(position)) = (chosen[caller], chosen[callee]) else { continue };
             match descent(program, program.node(call).args[position]) {
-                Some((parameter, steps)) if parameter == own && (callee != caller || !steps.is_empty()) => shrinks |= !steps.is_empty(),
+                Some((parameter, steps))
+                    if parameter == own && (callee != caller || !steps.is_empty()) =>
+                {
+                    shrinks |= !steps.is_empty()
+                }
                 _ => return false,
             }
         }
     }
-    let Some(&next) = cycle.iter().find(|&&function| chosen[function].is_none()) else { return shrinks };
+    let Some(&next) = cycle.iter().find(|&&function| chosen[function].is_none()) else {
+        return shrinks;
+    };
     for (position, sort) in program.functions[next].parameters.iter().enumerate() {
         chosen[next] = Some(position);
         *tries = tries.saturating_sub(1);
-        if matches!(sort, Sort::Data(_)) && *tries > 0 && extend(program, graph, chosen, first, tries) {
+        if matches!(sort, Sort::Data(_))
+            && *tries > 0
+            && extend(program, graph, chosen, first, tries)
+        {
             return true;
         }
     }
@@ -43,14 +66,16 @@ fn extend(program: &Program, graph: &CallGraph, chosen: &mut [Option<usize>], fi
 
 /// For each parameter, whether recursive calls pass it anything but another fixed parameter.
 pub(super) fn varying_parameters(program: &Program, graph: &CallGraph) -> Vec<Vec<bool>> {
-    let mut varying: Vec<Vec<bool>> = program.functions.iter().map(|function| vec![false; function.parameters.len()]).collect();
+    let mut varying: Vec<Vec<bool>> =
+        program.functions.iter().map(|function| vec![false; function.parameters.len()]).collect();
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for caller in 0..varying.len() {
             for (callee, call) in graph.recursive_calls(caller) {
                 for (position, &arg) in program.node(call).args.iter().enumerate() {
                     let is_fixed = matches!(program.node(arg).op, Op::Var(number) if !varying[caller][number as usize]);
-                    changed |= !is_fixed && !std::mem::replace(&mut varying[callee][position], true);
+                    changed |=
+                        !is_fixed && !std::mem::replace(&mut varying[callee][position], true);
                 }
             }
         }

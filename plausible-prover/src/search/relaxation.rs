@@ -27,11 +27,19 @@ pub(super) fn relax(branch: &mut Branch<'_>) -> Option<Relaxed> {
             _ => {}
         }
     }
-    let sums: Vec<_> = constraints.iter().map(|&(comparison, ..)| program.linear(program.node(comparison).args[0])).collect();
+    let sums: Vec<_> = constraints
+        .iter()
+        .map(|&(comparison, ..)| program.linear(program.node(comparison).args[0]))
+        .collect();
     let mut atoms: Vec<Term> = Vec::new();
-    let columns: Vec<Vec<usize>> = sums.iter().map(|(_, parts)| parts.iter().map(|&(atom, _)| column_of(&mut atoms, atom)).collect()).collect();
+    let columns: Vec<Vec<usize>> = sums
+        .iter()
+        .map(|(_, parts)| parts.iter().map(|&(atom, _)| column_of(&mut atoms, atom)).collect())
+        .collect();
     let mut rows = Vec::with_capacity(sums.len());
-    for (((constant, parts), columns), &(_, sign, offset)) in sums.iter().zip(&columns).zip(&constraints) {
+    for (((constant, parts), columns), &(_, sign, offset)) in
+        sums.iter().zip(&columns).zip(&constraints)
+    {
         let mut row = vec![0; atoms.len() + 1];
         for (&(_, coefficient), &column) in parts.iter().zip(columns) {
             row[column] = coefficient.checked_mul(sign)?;
@@ -41,7 +49,9 @@ pub(super) fn relax(branch: &mut Branch<'_>) -> Option<Relaxed> {
     }
     program.work += 2 * rows.len() as u64;
     Some(match simplex::solve(rows, atoms.len(), &mut program.work)? {
-        Answer::Feasible(values, denominator) => Relaxed::Solved(Solution { atoms, values, denominator }),
+        Answer::Feasible(values, denominator) => {
+            Relaxed::Solved(Solution { atoms, values, denominator })
+        }
         Answer::Infeasible(weights) => {
             let weighted = weights.into_iter().map(|(row, weight)| match constraints[row] {
                 (equation, -1, 0) => (equation, -weight),
@@ -74,19 +84,36 @@ impl Solution {
                 None
             }
         };
-        let formulas = facts.iter().filter(|fact| !fact.superseded && matches!(program.node(fact.term).op, Op::If));
-        let mut violated = formulas.filter_map(|fact| judge(self.truth(program, fact.term).map(|truth| Term::truth(truth) == fact.value), fact.term));
-        violated.next().or_else(|| {
-            let mut choices = self.atoms.iter().zip(&self.values).filter(|(atom, _)| matches!(program.node(**atom).op, Op::If));
-            choices.find_map(|(&atom, &value)| judge(self.number(program, atom).map(|actual| actual == value), atom))
-        })
-        .or(undecided)
+        let formulas = facts
+            .iter()
+            .filter(|fact| !fact.superseded && matches!(program.node(fact.term).op, Op::If));
+        let mut violated = formulas.filter_map(|fact| {
+            judge(
+                self.truth(program, fact.term).map(|truth| Term::truth(truth) == fact.value),
+                fact.term,
+            )
+        });
+        violated
+            .next()
+            .or_else(|| {
+                let mut choices = self
+                    .atoms
+                    .iter()
+                    .zip(&self.values)
+                    .filter(|(atom, _)| matches!(program.node(**atom).op, Op::If));
+                choices.find_map(|(&atom, &value)| {
+                    judge(self.number(program, atom).map(|actual| actual == value), atom)
+                })
+            })
+            .or(undecided)
     }
 
     /// An atom whose value is no integer, and the next integer up.
     pub(super) fn fraction(&self) -> Option<(Term, i128)> {
         let mut pairs = self.atoms.iter().zip(&self.values);
-        pairs.find(|(_, value)| *value % self.denominator != 0).map(|(&atom, value)| (atom, value.div_euclid(self.denominator) + 1))
+        pairs
+            .find(|(_, value)| *value % self.denominator != 0)
+            .map(|(&atom, value)| (atom, value.div_euclid(self.denominator) + 1))
     }
 
     fn truth(&self, program: &Program, formula: Term) -> Reading<bool> {
@@ -96,7 +123,9 @@ impl Solution {
             (Op::Not, &[inner]) => Ok(!self.truth(program, inner)?),
             (Op::NonNegative, &[sum]) => Ok(self.number(program, sum)? >= 0),
             (Op::Zero, &[sum]) => Ok(self.number(program, sum)? == 0),
-            (Op::If, &[condition, yes, no]) => self.truth(program, if self.truth(program, condition)? { yes } else { no }),
+            (Op::If, &[condition, yes, no]) => {
+                self.truth(program, if self.truth(program, condition)? { yes } else { no })
+            }
             _ => Err(formula),
         }
     }
@@ -104,11 +133,24 @@ impl Solution {
     fn number(&self, program: &Program, term: Term) -> Reading<i128> {
         let node = program.node(term);
         match (&node.op, &*node.args) {
-            (Op::Sum(constant, coefficients), atoms) => atoms.iter().zip(coefficients.iter()).try_fold(constant.saturating_mul(self.denominator), |total, (&atom, coefficient)| {
-                Ok(total.saturating_add(self.number(program, atom)?.saturating_mul(*coefficient)))
-            }),
-            (Op::If, &[condition, yes, no]) => self.number(program, if self.truth(program, condition)? { yes } else { no }),
-            _ => Ok(self.atoms.iter().position(|atom| atom.0 == term.0).map_or(0, |column| self.values[column])),
+            (Op::Sum(constant, coefficients), atoms) => {
+                atoms.iter().zip(coefficients.iter()).try_fold(
+                    constant.saturating_mul(self.denominator),
+                    |total, (&atom, coefficient)| {
+                        Ok(total.saturating_add(
+                            self.number(program, atom)?.saturating_mul(*coefficient),
+                        ))
+                    },
+                )
+            }
+            (Op::If, &[condition, yes, no]) => {
+                self.number(program, if self.truth(program, condition)? { yes } else { no })
+            }
+            _ => Ok(self
+                .atoms
+                .iter()
+                .position(|atom| atom.0 == term.0)
+                .map_or(0, |column| self.values[column])),
         }
     }
 }

@@ -15,7 +15,13 @@ impl Search<'_> {
                 if self.has_obligations(call) {
                     statement = self.within_domains(statement);
                 }
-                all.push(Candidate::new(&self.problem.program, root, statement, &[call], self.measures.fixed));
+                all.push(Candidate::new(
+                    &self.problem.program,
+                    root,
+                    statement,
+                    &[call],
+                    self.measures.fixed,
+                ));
             }
         }
         all
@@ -24,7 +30,8 @@ impl Search<'_> {
     fn has_obligations(&self, call: Term) -> bool {
         let program = &self.problem.program;
         let Op::Call(function) = program.node(call).op else { return true };
-        let reached = (0..program.functions.len()).filter(|&other| other == function || self.graph.reaches[function][other]);
+        let reached = (0..program.functions.len())
+            .filter(|&other| other == function || self.graph.reaches[function][other]);
         let bodies: Vec<Term> = reached.map(|other| program.functions[other].body).collect();
         !operations_in(program, &bodies).is_empty()
     }
@@ -35,33 +42,66 @@ impl Search<'_> {
         }
         let node = self.problem.program.node(call).clone();
         let variables = variables_of(&self.problem.program, call);
-        let accumulators: Vec<_> = self.measures.ranges.iter().copied().filter(|(variable, _)| variables.contains(variable)).collect();
+        let accumulators: Vec<_> = self
+            .measures
+            .ranges
+            .iter()
+            .copied()
+            .filter(|(variable, _)| variables.contains(variable))
+            .collect();
         let (program, advice) = (&mut self.problem.program, &self.problem.advice);
         let advised = advice.safeties.iter().find(|safety| node.op == Op::Call(safety.function));
-        let pairs: Vec<_> = node.args.iter().zip(0..).map(|(&arg, number)| (program.var(number, program.sort(arg)), arg)).collect();
-        let results_fit = advised.map_or(Term::TRUE, |safety| program.substitute(safety.results_fit, &pairs));
+        let pairs: Vec<_> = node
+            .args
+            .iter()
+            .zip(0..)
+            .map(|(&arg, number)| (program.var(number, program.sort(arg)), arg))
+            .collect();
+        let results_fit =
+            advised.map_or(Term::TRUE, |safety| program.substitute(safety.results_fit, &pairs));
         let mut sizes = Vec::new();
         for &variable in &variables {
             let sort = program.sort(variable);
-            sizes.extend(advice.sizes.iter().filter(|size| size.0 == sort).map(|size| (variable, program.call(size.1, &[variable]), size.2)));
+            sizes.extend(
+                advice
+                    .sizes
+                    .iter()
+                    .filter(|size| size.0 == sort)
+                    .map(|size| (variable, program.call(size.1, &[variable]), size.2)),
+            );
         }
         let small = |program: &mut Program, slack: i128| {
-            let each: Vec<Term> = sizes.iter().map(|&(_, size, most)| program.within(size, None, Some(most.saturating_mul(slack)))).collect();
+            let each: Vec<Term> = sizes
+                .iter()
+                .map(|&(_, size, most)| {
+                    program.within(size, None, Some(most.saturating_mul(slack)))
+                })
+                .collect();
             program.all(&each)
         };
         let fits = small(program, 1);
-        let likeliest = if accumulators.is_empty() { fits } else { program.all(&[fits, results_fit]) };
+        let likeliest =
+            if accumulators.is_empty() { fits } else { program.all(&[fits, results_fit]) };
         if !broadly {
             return vec![likeliest];
         }
         let mut conditions = vec![Term::TRUE, results_fit, fits, small(program, 3)];
         // An accumulator that moves by a bounded step for each node has room for all of them.
         let own_size = sizes.iter().find(|size| size.0 == root).map(|size| size.1);
-        for (step, size) in [1, self.factor_cap].into_iter().filter_map(|step| Some((step, own_size?))) {
+        for (step, size) in
+            [1, self.factor_cap].into_iter().filter_map(|step| Some((step, own_size?)))
+        {
             let mut rooms = Vec::new();
             for &(accumulator, (low, high)) in &accumulators {
-                let (top, bottom) = (program.sum(0, &[(accumulator, 1), (size, step)]), program.sum(0, &[(accumulator, 1), (size, -step)]));
-                let room = [fits, program.within(top, None, Some(high)), program.within(bottom, Some(low).filter(|&low| low < 0), None)];
+                let (top, bottom) = (
+                    program.sum(0, &[(accumulator, 1), (size, step)]),
+                    program.sum(0, &[(accumulator, 1), (size, -step)]),
+                );
+                let room = [
+                    fits,
+                    program.within(top, None, Some(high)),
+                    program.within(bottom, Some(low).filter(|&low| low < 0), None),
+                ];
                 rooms.push(program.all(&room));
             }
             conditions.push(program.all(&rooms));
@@ -76,7 +116,9 @@ impl Search<'_> {
 
 /// The operations whose obligations these terms hold, in order.
 pub(crate) fn operations_in(program: &Program, terms: &[Term]) -> Vec<usize> {
-    let site = |term: Term| if let Op::Obligation(site) = program.node(term).op { Some(site) } else { None };
+    let site = |term: Term| {
+        if let Op::Obligation(site) = program.node(term).op { Some(site) } else { None }
+    };
     let mut sites: Vec<usize> = program.subterms(terms).into_iter().filter_map(site).collect();
     sites.sort_unstable();
     sites.dedup();
@@ -85,7 +127,15 @@ pub(crate) fn operations_in(program: &Program, terms: &[Term]) -> Vec<usize> {
 
 /// `term` without the obligations of any operation but one.
 pub(super) fn only_operation(program: &mut Program, term: Term, kept: usize) -> Term {
-    let is_other = |&term: &Term| matches!(program.node(term).op, Op::Obligation(site) if site != kept) && program.sort(term) == Sort::Bool;
-    let dropped: Vec<(Term, Term)> = program.subterms(&[term]).into_iter().filter(is_other).map(|term| (term, Term::TRUE)).collect();
+    let is_other = |&term: &Term| {
+        matches!(program.node(term).op, Op::Obligation(site) if site != kept)
+            && program.sort(term) == Sort::Bool
+    };
+    let dropped: Vec<(Term, Term)> = program
+        .subterms(&[term])
+        .into_iter()
+        .filter(is_other)
+        .map(|term| (term, Term::TRUE))
+        .collect();
     program.substitute(term, &dropped)
 }

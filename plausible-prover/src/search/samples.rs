@@ -31,24 +31,42 @@ pub(super) struct Sampler {
 
 impl Sampler {
     pub(super) fn new(program: &Program, roots: &[crate::kernel::Term]) -> Sampler {
-        let mut sampler = Sampler { state: 0x9E37_79B9, numbers: Vec::new(), texts: ["", "a", "bc"].map(Rc::from).to_vec(), heights: Vec::new(), unbounded: Vec::new() };
+        let mut sampler = Sampler {
+            state: 0x9E37_79B9,
+            numbers: Vec::new(),
+            texts: ["", "a", "bc"].map(Rc::from).to_vec(),
+            heights: Vec::new(),
+            unbounded: Vec::new(),
+        };
         for term in program.subterms(roots) {
             match &program.node(term).op {
-                Op::Sum(constant, _) if (2..1 << 62).contains(&constant.unsigned_abs()) => sampler.numbers.extend([*constant, -constant]),
+                Op::Sum(constant, _) if (2..1 << 62).contains(&constant.unsigned_abs()) => {
+                    sampler.numbers.extend([*constant, -constant])
+                }
                 Op::Text(text) => sampler.texts.push(text.clone()),
                 _ => {}
             }
         }
-        sampler.heights = program.data.iter().map(|data| vec![u32::MAX; data.variants.len()]).collect();
+        sampler.heights =
+            program.data.iter().map(|data| vec![u32::MAX; data.variants.len()]).collect();
         let mut bounded = vec![false; program.data.len()];
         for _ in 0..=program.data.len() {
             for (index, data) in program.data.iter().enumerate() {
-                let inner = |sort: Sort| if let Sort::Data(inner) = sort { Some(inner) } else { None };
+                let inner =
+                    |sort: Sort| if let Sort::Data(inner) = sort { Some(inner) } else { None };
                 for (position, variant) in data.variants.iter().enumerate() {
-                    let lowest = variant.fields.iter().filter_map(|field| sampler.heights[inner(field.sort)?].iter().min());
-                    sampler.heights[index][position] = lowest.max().map_or(0, |height| height.saturating_add(1));
+                    let lowest = variant
+                        .fields
+                        .iter()
+                        .filter_map(|field| sampler.heights[inner(field.sort)?].iter().min());
+                    sampler.heights[index][position] =
+                        lowest.max().map_or(0, |height| height.saturating_add(1));
                 }
-                bounded[index] = data.variants.iter().flat_map(|variant| &variant.fields).all(|field| inner(field.sort).is_none_or(|inner| bounded[inner]));
+                bounded[index] = data
+                    .variants
+                    .iter()
+                    .flat_map(|variant| &variant.fields)
+                    .all(|field| inner(field.sort).is_none_or(|inner| bounded[inner]));
             }
         }
         sampler.unbounded = bounded.into_iter().map(|bounded| !bounded).collect();
@@ -57,7 +75,10 @@ impl Sampler {
 
     /// The search is the same on every run, so this is a fixed sequence.
     fn below(&mut self, count: usize) -> usize {
-        self.state = self.state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.state = self
+            .state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         (self.state >> 33) as usize % count.max(1)
     }
 
@@ -66,23 +87,44 @@ impl Sampler {
     }
 
     /// A value with about `size` constructors beyond the fewest.
-    pub(super) fn value(&mut self, program: &Program, sort: Sort, range: Option<(i128, i128)>, size: usize, mood: Mood) -> Value {
+    pub(super) fn value(
+        &mut self,
+        program: &Program,
+        sort: Sort,
+        range: Option<(i128, i128)>,
+        size: usize,
+        mood: Mood,
+    ) -> Value {
         match sort {
-            Sort::Bool => Value::Bool(mood == Mood::Highest || (mood != Mood::Lowest && self.below(2) == 1)),
+            Sort::Bool => {
+                Value::Bool(mood == Mood::Highest || (mood != Mood::Lowest && self.below(2) == 1))
+            }
             Sort::Int => Value::Int(self.number(range.unwrap_or((-1_000, 1_000)), mood)),
             Sort::Opaque => Value::Opaque,
             Sort::Text => {
                 let pick = self.below(self.texts.len());
-                let missing = range.map_or(0, |(low, _)| low.clamp(0, 64) as usize).saturating_sub(self.texts[pick].len());
-                Value::Text(if missing == 0 { self.texts[pick].clone() } else { format!("{}{}", self.texts[pick], "x".repeat(missing)).into() })
+                let missing = range
+                    .map_or(0, |(low, _)| low.clamp(0, 64) as usize)
+                    .saturating_sub(self.texts[pick].len());
+                Value::Text(if missing == 0 {
+                    self.texts[pick].clone()
+                } else {
+                    format!("{}{}", self.texts[pick], "x".repeat(missing)).into()
+                })
             }
             Sort::Data(index) if program.data[index].is_list => {
                 let (low, high) = range.filter(|_| mood != Mood::Wild).unwrap_or((0, 9));
-                let wanted = if size == 0 { 0 } else { 1 + self.below(size).min(self.below(size + 1)) };
+                let wanted =
+                    if size == 0 { 0 } else { 1 + self.below(size).min(self.below(size + 1)) };
                 let length = (wanted as i128).min(high).max(low.min(12)) as usize;
                 let element = &program.data[index].variants[1].fields[0];
                 let sizes = self.split(size.saturating_sub(length), length);
-                Value::list(sizes.into_iter().map(|size| self.value(program, element.sort, element.range, size, mood)).collect())
+                Value::list(
+                    sizes
+                        .into_iter()
+                        .map(|size| self.value(program, element.sort, element.range, size, mood))
+                        .collect(),
+                )
             }
             Sort::Data(index) => self.tree(program, index, size, mood),
         }
@@ -90,10 +132,21 @@ impl Sampler {
 
     fn tree(&mut self, program: &Program, index: usize, size: usize, mood: Mood) -> Value {
         let (variants, heights) = (&program.data[index].variants, &self.heights[index]);
-        let grows = |position: &usize| variants[*position].fields.iter().any(|field| self.is_unbounded(field.sort));
+        let grows = |position: &usize| {
+            variants[*position].fields.iter().any(|field| self.is_unbounded(field.sort))
+        };
         let lowest = heights.iter().min().copied().unwrap_or(u32::MAX);
         let possible = (0..variants.len()).filter(|&position| heights[position] < u32::MAX);
-        let mut choices: Vec<usize> = possible.clone().filter(|position| if size > 0 { grows(position) } else { !grows(position) || heights[*position] == lowest }).collect();
+        let mut choices: Vec<usize> = possible
+            .clone()
+            .filter(|position| {
+                if size > 0 {
+                    grows(position)
+                } else {
+                    !grows(position) || heights[*position] == lowest
+                }
+            })
+            .collect();
         if choices.is_empty() {
             choices = possible.collect();
         }
@@ -131,7 +184,9 @@ impl Sampler {
                 let pick = self.below(self.numbers.len());
                 self.numbers[pick] + self.below(3) as i128 - 1
             }
-            (Mood::Mixed, 3 | 4) => origin + self.below(200) as i128 - if low < 0 { 100 } else { 0 },
+            (Mood::Mixed, 3 | 4) => {
+                origin + self.below(200) as i128 - if low < 0 { 100 } else { 0 }
+            }
             (_, 5) => origin,
             _ => origin + self.below(5) as i128 - if low < 0 { 2 } else { 0 },
         };
@@ -142,7 +197,15 @@ impl Sampler {
 /// The size and mood of the nth sample. The first are the smallest.
 pub(super) fn schedule(nth: usize) -> (usize, Mood) {
     const SIZES: [usize; 16] = [0, 1, 2, 3, 1, 4, 0, 2, 5, 3, 1, 6, 2, 4, 7, 3];
-    const MOODS: [Mood; 7] = [Mood::Small, Mood::Mixed, Mood::Small, Mood::Mixed, Mood::Highest, Mood::Small, Mood::Lowest];
+    const MOODS: [Mood; 7] = [
+        Mood::Small,
+        Mood::Mixed,
+        Mood::Small,
+        Mood::Mixed,
+        Mood::Highest,
+        Mood::Small,
+        Mood::Lowest,
+    ];
     match nth {
         0 => (0, Mood::Small),
         1..=4 => ((nth - 1) / 2, [Mood::Highest, Mood::Lowest][nth % 2]),

@@ -20,14 +20,21 @@ pub(super) fn solve(mut rows: Vec<Vec<i128>>, unknowns: usize, work: &mut u64) -
     let mut outside: Vec<usize> = (0..unknowns).collect();
     let mut scale = vec![1i128; rows.len()];
     loop {
-        let violated = (0..rows.len()).filter(|&row| basic[row] >= unknowns && rows[row][unknowns] < 0);
+        let violated =
+            (0..rows.len()).filter(|&row| basic[row] >= unknowns && rows[row][unknowns] < 0);
         let Some(row) = violated.min_by_key(|&row| basic[row]) else {
             return solution(&rows, &basic, &scale, unknowns);
         };
-        let helps = |column: &usize| rows[row][*column] > 0 || (rows[row][*column] < 0 && outside[*column] < unknowns);
+        let helps = |column: &usize| {
+            rows[row][*column] > 0 || (rows[row][*column] < 0 && outside[*column] < unknowns)
+        };
         let Some(column) = (0..unknowns).filter(helps).min_by_key(|&column| outside[column]) else {
-            let others = (0..unknowns).filter(|&column| rows[row][column] != 0).map(|column| (outside[column] - unknowns, -rows[row][column]));
-            return Some(Answer::Infeasible(others.chain([(basic[row] - unknowns, scale[row])]).collect()));
+            let others = (0..unknowns)
+                .filter(|&column| rows[row][column] != 0)
+                .map(|column| (outside[column] - unknowns, -rows[row][column]));
+            return Some(Answer::Infeasible(
+                others.chain([(basic[row] - unknowns, scale[row])]).collect(),
+            ));
         };
         let mut pivot = std::mem::take(&mut rows[row]);
         let (entering, sign) = (pivot[column].checked_abs()?, pivot[column].signum());
@@ -47,7 +54,13 @@ pub(super) fn solve(mut rows: Vec<Vec<i128>>, unknowns: usize, work: &mut u64) -
     }
 }
 
-fn eliminate(row: &mut [i128], scale: &mut i128, pivot: &[i128], pivot_scale: i128, column: usize) -> Option<()> {
+fn eliminate(
+    row: &mut [i128],
+    scale: &mut i128,
+    pivot: &[i128],
+    pivot_scale: i128,
+    column: usize,
+) -> Option<()> {
     let factor = std::mem::take(&mut row[column]);
     let mut at = 0;
     while at < row.len() {
@@ -61,16 +74,25 @@ fn eliminate(row: &mut [i128], scale: &mut i128, pivot: &[i128], pivot_scale: i1
     }
     *scale = scale.checked_mul(pivot_scale)?;
     if *scale != 1 {
-        let common = row.iter().fold(*scale, |common, &value| if common == 1 { 1 } else { gcd(common, value) });
+        let common = row
+            .iter()
+            .fold(*scale, |common, &value| if common == 1 { 1 } else { gcd(common, value) });
         *scale /= common;
         row.iter_mut().for_each(|value| *value /= common);
     }
     Some(())
 }
 
-fn solution(rows: &[Vec<i128>], basic: &[usize], scale: &[i128], unknowns: usize) -> Option<Answer> {
+fn solution(
+    rows: &[Vec<i128>],
+    basic: &[usize],
+    scale: &[i128],
+    unknowns: usize,
+) -> Option<Answer> {
     let solved = || (0..rows.len()).filter(|&row| basic[row] < unknowns);
-    let denominator = solved().try_fold(1i128, |common, row| (common / gcd(common, scale[row])).checked_mul(scale[row]))?;
+    let denominator = solved().try_fold(1i128, |common, row| {
+        (common / gcd(common, scale[row])).checked_mul(scale[row])
+    })?;
     let mut values = vec![0; unknowns];
     for row in solved() {
         values[basic[row]] = rows[row][unknowns].checked_mul(denominator / scale[row])?;

@@ -36,25 +36,50 @@ pub(super) struct Table {
 }
 
 pub(super) fn each_row(rows: Rows) -> impl Iterator<Item = usize> + Clone {
-    std::iter::successors(Some(rows), |rows| Some(rows & rows.wrapping_sub(1))).take_while(|&rows| rows != 0).map(|rows| rows.trailing_zeros() as usize)
+    std::iter::successors(Some(rows), |rows| Some(rows & rows.wrapping_sub(1)))
+        .take_while(|&rows| rows != 0)
+        .map(|rows| rows.trailing_zeros() as usize)
 }
 
 impl Search<'_> {
     /// The terms worth tabulating for a sort: other arguments and their measures, then its own.
     fn columns(&mut self, root: Term) -> Vec<Term> {
         let program = &mut self.problem.program;
-        let mut own: Vec<Term> = self.measures.all.iter().copied().filter(|&measure| spine(program, measure).1 == root).collect();
-        let is_size = |term: Term| self.problem.advice.sizes.iter().any(|size| program.node(term).op == Op::Call(size.1));
-        own.sort_by_key(|&measure| (spine(program, measure).0.len(), variables_of(program, measure).len(), !is_size(measure)));
+        let mut own: Vec<Term> = self
+            .measures
+            .all
+            .iter()
+            .copied()
+            .filter(|&measure| spine(program, measure).1 == root)
+            .collect();
+        let is_size = |term: Term| {
+            self.problem.advice.sizes.iter().any(|size| program.node(term).op == Op::Call(size.1))
+        };
+        own.sort_by_key(|&measure| {
+            (
+                spine(program, measure).0.len(),
+                variables_of(program, measure).len(),
+                !is_size(measure),
+            )
+        });
         own.truncate(MAX_COLUMNS);
-        let mut others: Vec<Term> = own.iter().flat_map(|&measure| variables_of(program, measure)).filter(|&variable| variable != root).collect();
+        let mut others: Vec<Term> = own
+            .iter()
+            .flat_map(|&measure| variables_of(program, measure))
+            .filter(|&variable| variable != root)
+            .collect();
         others.sort();
         others.dedup();
         let mut columns = others.clone();
         for &other in &others {
             for &measure in &self.measures.all {
                 let (calls, tree) = spine(program, measure);
-                if calls.len() == 1 && program.sort(tree) == program.sort(other) && variables_of(program, measure).iter().all(|&variable| variable == tree || program.node(variable).variables <= self.measures.fixed) {
+                if calls.len() == 1
+                    && program.sort(tree) == program.sort(other)
+                    && variables_of(program, measure).iter().all(|&variable| {
+                        variable == tree || program.node(variable).variables <= self.measures.fixed
+                    })
+                {
                     columns.push(program.substitute(measure, &[(tree, other)]));
                 }
             }
@@ -78,8 +103,14 @@ impl Search<'_> {
             if index > 0 {
                 columns.push(self.problem.program.is(index, term));
             }
-            for field in 0..if self.sampler.is_unbounded(sort) && variants.len() > 1 { 0 } else { variant.fields.len() } {
-                if matches!(variant.fields[field].sort, Sort::Int | Sort::Bool) || !self.sampler.is_unbounded(sort) {
+            for field in 0..if self.sampler.is_unbounded(sort) && variants.len() > 1 {
+                0
+            } else {
+                variant.fields.len()
+            } {
+                if matches!(variant.fields[field].sort, Sort::Int | Sort::Bool)
+                    || !self.sampler.is_unbounded(sort)
+                {
                     let projection = self.problem.program.field(index, field, term);
                     self.with_projections(projection, levels - 1, columns);
                 }
@@ -90,21 +121,48 @@ impl Search<'_> {
     pub(super) fn table(&mut self, sort: Sort) -> Table {
         let root = self.problem.program.var(self.measures.fixed, sort);
         let terms = self.columns(root);
-        let mut variables: Vec<Term> = terms.iter().flat_map(|&term| variables_of(&self.problem.program, term)).collect();
+        let mut variables: Vec<Term> =
+            terms.iter().flat_map(|&term| variables_of(&self.problem.program, term)).collect();
         variables.sort();
         variables.dedup();
         let domains: Vec<Term> = variables.iter().map(|&variable| self.domain(variable)).collect();
-        let count = TAME_ROWS + if domains.iter().all(|&domain| domain == Term::TRUE) { 0 } else { WILD_ROWS };
-        let rows = (0..count).map(|row| variables.iter().map(|&variable| (variable, self.sample(variable, variable == root, row))).collect()).collect();
-        let mut table = Table { root, rows, tame: 0, wild: 0, numbers: Vec::new(), truths: Vec::new(), trees: Vec::new() };
+        let count = TAME_ROWS
+            + if domains.iter().all(|&domain| domain == Term::TRUE) { 0 } else { WILD_ROWS };
+        let rows = (0..count)
+            .map(|row| {
+                variables
+                    .iter()
+                    .map(|&variable| (variable, self.sample(variable, variable == root, row)))
+                    .collect()
+            })
+            .collect();
+        let mut table = Table {
+            root,
+            rows,
+            tame: 0,
+            wild: 0,
+            numbers: Vec::new(),
+            truths: Vec::new(),
+            trees: Vec::new(),
+        };
         let everything: Rows = (1 << count) - 1;
-        table.tame = domains.into_iter().filter(|&domain| domain != Term::TRUE).fold(everything, |tame, domain| tame & self.truth_column(&table, domain).values);
+        table.tame = domains
+            .into_iter()
+            .filter(|&domain| domain != Term::TRUE)
+            .fold(everything, |tame, domain| tame & self.truth_column(&table, domain).values);
         table.wild = everything & !table.tame;
         for term in terms {
             match self.problem.program.sort(term) {
                 Sort::Bool => table.truths.push(self.truth_column(&table, term)),
-                Sort::Int => table.numbers.push(self.column(&table, term, |values| values.iter().map(|value| if let Value::Int(n) = value { *n } else { 0 }).collect())),
-                Sort::Data(_) | Sort::Text => table.trees.push(self.column(&table, term, |values| values)),
+                Sort::Int => table.numbers.push(self.column(&table, term, |values| {
+                    values
+                        .iter()
+                        .map(|value| if let Value::Int(n) = value { *n } else { 0 })
+                        .collect()
+                })),
+                Sort::Data(_) | Sort::Text => {
+                    table.trees.push(self.column(&table, term, |values| values))
+                }
                 Sort::Opaque => {}
             }
         }
@@ -112,14 +170,26 @@ impl Search<'_> {
     }
 
     pub(super) fn truth_column(&mut self, table: &Table, term: Term) -> Column<Rows> {
-        self.column(table, term, |values| values.iter().zip(0..).map(|(value, row)| Rows::from(matches!(value, Value::Bool(true))) << row).sum())
+        self.column(table, term, |values| {
+            values
+                .iter()
+                .zip(0..)
+                .map(|(value, row)| Rows::from(matches!(value, Value::Bool(true))) << row)
+                .sum()
+        })
     }
 
-    fn column<T>(&mut self, table: &Table, term: Term, convert: impl FnOnce(Vec<Value>) -> T) -> Column<T> {
+    fn column<T>(
+        &mut self,
+        table: &Table,
+        term: Term,
+        convert: impl FnOnce(Vec<Value>) -> T,
+    ) -> Column<T> {
         let own = variables_of(&self.problem.program, term);
         let (mut values, mut defined) = (Vec::with_capacity(table.rows.len()), 0);
         for (index, row) in table.rows.iter().enumerate() {
-            let value = self.evaluate(term, row.iter().filter(|(variable, _)| own.contains(variable)));
+            let value =
+                self.evaluate(term, row.iter().filter(|(variable, _)| own.contains(variable)));
             defined |= Rows::from(value.is_some()) << index;
             values.push(value.unwrap_or(Value::Opaque));
         }
@@ -132,7 +202,8 @@ impl Search<'_> {
         if let Some((_, value)) = self.samples.iter().find(|(key, _)| *key == (variable, row)) {
             return value.clone();
         }
-        let (size, mood) = schedule(if is_root { row } else { 5 + (row * 5 + variable.0 as usize) % 23 });
+        let (size, mood) =
+            schedule(if is_root { row } else { 5 + (row * 5 + variable.0 as usize) % 23 });
         let mood = match mood {
             _ if row >= TAME_ROWS => Mood::Wild,
             // An accumulator at the end of its range says nothing about the fold.

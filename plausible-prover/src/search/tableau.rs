@@ -51,11 +51,16 @@ impl Tableau<'_, '_> {
         proof
     }
 
-    fn suppose(&mut self, allowance: Allowance, assume: impl FnOnce(&mut Branch<'_>)) -> Option<Proof> {
+    fn suppose(
+        &mut self,
+        allowance: Allowance,
+        assume: impl FnOnce(&mut Branch<'_>),
+    ) -> Option<Proof> {
         let (mark, instances) = (self.branch.mark(), self.instances.len());
         assume(self.branch);
         self.branch.propagate();
-        let proof = self.refute(Allowance { depth: allowance.depth.saturating_sub(1), ..allowance });
+        let proof =
+            self.refute(Allowance { depth: allowance.depth.saturating_sub(1), ..allowance });
         self.branch.undo(mark);
         self.instances.truncate(instances);
         proof
@@ -64,11 +69,18 @@ impl Tableau<'_, '_> {
     fn refute(&mut self, allowance: Allowance) -> Option<Proof> {
         let (mut rounds, mut live) = (Vec::new(), Vec::new());
         while !self.branch.absurd {
-            if allowance.depth == 0 || self.branch.program.work > self.work_limit || self.branch.program.faulty {
+            if allowance.depth == 0
+                || self.branch.program.work > self.work_limit
+                || self.branch.program.faulty
+            {
                 return None;
             }
             live = self.live_terms();
-            let (instances, formulas) = if rounds.len() < MAX_ROUNDS { self.instantiate(&live) } else { Default::default() };
+            let (instances, formulas) = if rounds.len() < MAX_ROUNDS {
+                self.instantiate(&live)
+            } else {
+                Default::default()
+            };
             if instances.is_empty() {
                 break;
             }
@@ -77,7 +89,9 @@ impl Tableau<'_, '_> {
             rounds.push(instances);
         }
         let last = if self.branch.absurd { Proof::Absurd } else { self.decide(&live, allowance)? };
-        Some(rounds.into_iter().rfold(last, |rest, instances| Proof::Use(instances, Box::new(rest))))
+        Some(
+            rounds.into_iter().rfold(last, |rest, instances| Proof::Use(instances, Box::new(rest))),
+        )
     }
 
     fn decide(&mut self, live: &[Term], allowance: Allowance) -> Option<Proof> {
@@ -89,22 +103,34 @@ impl Tableau<'_, '_> {
             return self.cases(tree, allowance).ok();
         }
         let program = &*self.branch.program;
-        let with = |wanted: fn(&Op) -> bool| live.iter().copied().find(|&term| wanted(&program.node(term).op));
+        let with = |wanted: fn(&Op) -> bool| {
+            live.iter().copied().find(|&term| wanted(&program.node(term).op))
+        };
         let objection = solution.objection(program, &self.branch.facts);
-        if let Some(atom) = objection.or_else(|| with(|op| matches!(op, Op::If)).map(|choice| first_atom(program, choice))) {
+        if let Some(atom) = objection
+            .or_else(|| with(|op| matches!(op, Op::If)).map(|choice| first_atom(program, choice)))
+        {
             return self.split(atom, allowance);
         }
-        let is_stuck = |term: &Term| matches!(program.node(*term).op, Op::Field(..)) && !matches!(program.node(program.node(*term).args[0]).op, Op::Build(_));
+        let is_stuck = |term: &Term| {
+            matches!(program.node(*term).op, Op::Field(..))
+                && !matches!(program.node(program.node(*term).args[0]).op, Op::Build(_))
+        };
         if let Some(field) = live.iter().copied().find(is_stuck) {
             return self.cases(program.node(field).args[0], allowance).ok();
         }
-        if let (Some((atom, ceiling)), Some(roundings)) = (solution.fraction(), allowance.roundings.checked_sub(1)) {
+        if let (Some((atom, ceiling)), Some(roundings)) =
+            (solution.fraction(), allowance.roundings.checked_sub(1))
+        {
             let at_least = self.branch.program.within(atom, Some(ceiling), None);
             return self.split(at_least, Allowance { roundings, ..allowance });
         }
         let unfoldings = allowance.unfoldings.checked_sub(1)?;
         let trees = self.folded_trees(live);
-        trees.into_iter().take(2).find_map(|tree| self.cases(tree, Allowance { unfoldings, ..allowance }).ok())
+        trees
+            .into_iter()
+            .take(2)
+            .find_map(|tree| self.cases(tree, Allowance { unfoldings, ..allowance }).ok())
     }
 
     fn is_list(&self, tree: Term) -> bool {
@@ -118,8 +144,13 @@ impl Tableau<'_, '_> {
             let node = self.branch.program.node(term).clone();
             let tree = *node.args.first()?;
             let settled = match node.op {
-                Op::Is(_) => self.branch.value_of(term).is_some_and(|truth| truth == Term::FALSE || !self.is_list(tree)),
-                Op::Field(variant, _) if !matches!(self.branch.program.node(tree).op, Op::Build(_)) => {
+                Op::Is(_) => self
+                    .branch
+                    .value_of(term)
+                    .is_some_and(|truth| truth == Term::FALSE || !self.is_list(tree)),
+                Op::Field(variant, _)
+                    if !matches!(self.branch.program.node(tree).op, Op::Build(_)) =>
+                {
                     let test = self.branch.program.is(variant, tree);
                     self.branch.simplify(test) == Term::TRUE
                 }
@@ -134,17 +165,27 @@ impl Tableau<'_, '_> {
         let (program, mut trees) = (&*self.branch.program, Vec::new());
         for &term in live {
             let waiting: &[Term] = match (&program.node(term).op, &*program.node(term).args) {
-                (&Op::Call(function), args) => program.functions[function].decreasing.map_or(&[], |position| &args[position..=position]),
+                (&Op::Call(function), args) => program.functions[function]
+                    .decreasing
+                    .map_or(&[], |position| &args[position..=position]),
                 (Op::Equal, args) => args,
                 _ => &[],
             };
             for &tree in waiting {
-                if matches!((&program.node(tree).op, program.sort(tree)), (Op::Var(_), Sort::Data(_))) && !trees.contains(&tree) {
+                if matches!(
+                    (&program.node(tree).op, program.sort(tree)),
+                    (Op::Var(_), Sort::Data(_))
+                ) && !trees.contains(&tree)
+                {
                     trees.push(tree);
                 }
             }
         }
-        let is_tested = |tree: &Term| live.iter().any(|&term| matches!(program.node(term).op, Op::Is(_)) && program.node(term).args[0] == *tree);
+        let is_tested = |tree: &Term| {
+            live.iter().any(|&term| {
+                matches!(program.node(term).op, Op::Is(_)) && program.node(term).args[0] == *tree
+            })
+        };
         trees.sort_by_key(|tree| (!is_tested(tree), !self.is_list(*tree)));
         trees
     }
@@ -165,9 +206,12 @@ impl Tableau<'_, '_> {
     }
 
     fn cases(&mut self, tree: Term, allowance: Allowance) -> Result<Proof, usize> {
-        let allowance = Allowance { cases: allowance.cases.checked_sub(1).ok_or(0usize)?, ..allowance };
+        let allowance =
+            Allowance { cases: allowance.cases.checked_sub(1).ok_or(0usize)?, ..allowance };
         let variants = 0..self.branch.program.variants(self.branch.program.sort(tree)).len();
-        let proofs = variants.map(|variant| self.suppose(allowance, |branch| branch.assume_variant(tree, variant)).ok_or(variant));
+        let proofs = variants.map(|variant| {
+            self.suppose(allowance, |branch| branch.assume_variant(tree, variant)).ok_or(variant)
+        });
         Ok(Proof::Cases(tree, proofs.collect::<Result<_, _>>()?))
     }
 
@@ -192,10 +236,17 @@ impl Tableau<'_, '_> {
             match program.node(term).op {
                 Op::Call(function) => {
                     for &index in self.usable {
-                        self.candidates[index].instances_at(program, function, term, &mut |values| wanted.push(Instance::Lemma(index, values)));
+                        self.candidates[index].instances_at(
+                            program,
+                            function,
+                            term,
+                            &mut |values| wanted.push(Instance::Lemma(index, values)),
+                        );
                     }
                 }
-                Op::Wrap(..) | Op::Quotient | Op::Remainder | Op::Product | Op::Ask(_) => wanted.push(Instance::Axiom(term, self.factor_cap)),
+                Op::Wrap(..) | Op::Quotient | Op::Remainder | Op::Product | Op::Ask(_) => {
+                    wanted.push(Instance::Axiom(term, self.factor_cap))
+                }
                 _ => {}
             }
         }
