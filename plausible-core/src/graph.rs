@@ -203,6 +203,12 @@ impl Graph {
         graph
     }
 
+    /// Whether every sequence of choices, between them, builds every value.
+    #[doc(hidden)]
+    pub fn is_enumerable(&self) -> bool {
+        !self.opaque && !self.hashed
+    }
+
     pub(crate) fn root(&self) -> Place<'_> {
         Place { nodes: &self.nodes, node: &self.nodes[self.root] }
     }

@@ -109,6 +109,12 @@ impl Report {
         self.declined.as_deref()
     }
 
+    /// The text beside a caption, such as `labels`.
+    #[doc(hidden)]
+    pub fn detail(&self, caption: &str) -> Option<&str> {
+        self.details.iter().find(|(other, _)| other == caption).map(|(_, text)| text.as_str())
+    }
+
     /// One line of JSON, in format 1 of `docs/ci.md`.
     pub(super) fn to_json(&self, name: &str) -> String {
         let optional =
