@@ -1,7 +1,7 @@
 //! A family with its element's type erased.
 
 use crate::checks::{Plan, Trial};
-use crate::{Count, Decline, Family, Fiber, Param};
+use crate::{Check, Count, Decline, Family, Fiber, Param};
 use num_bigint::BigUint;
 use std::fmt;
 use std::sync::Arc;
@@ -19,6 +19,7 @@ pub struct AnyFamily(Arc<dyn Erased>);
 
 trait Erased {
     fn outline(&self) -> (&str, &[Param]);
+    fn excuses(&self) -> &[(Check, &str)];
     fn count_at(&self, params: &[u64]) -> Result<Count, Decline>;
     fn show_at(&self, params: &[u64], rank: BigUint) -> Result<String, Decline>;
     fn trials<'a>(&'a self, plan: &Plan<'a>) -> Vec<Trial<'a>>;
@@ -27,6 +28,10 @@ trait Erased {
 impl<F: Family> Erased for F {
     fn outline(&self) -> (&str, &[Param]) {
         (self.name(), self.params())
+    }
+
+    fn excuses(&self) -> &[(Check, &str)] {
+        self.exemptions()
     }
 
     fn count_at(&self, params: &[u64]) -> Result<Count, Decline> {
@@ -72,6 +77,10 @@ impl AnyFamily {
     /// Declines as that does.
     pub fn at(&self, params: &[u64], rank: impl Into<BigUint>) -> Result<String, Decline> {
         self.0.show_at(params, rank.into())
+    }
+
+    pub(crate) fn exemptions(&self) -> &[(Check, &str)] {
+        self.0.excuses()
     }
 
     pub(crate) fn trials<'a>(&'a self, plan: &Plan<'a>) -> Vec<Trial<'a>> {

@@ -6,7 +6,7 @@ use std::fmt::Debug;
 
 /// A type of element. Families that share one share its laws.
 ///
-/// Integers, `bool`, [`BigUint`], and vectors and pairs of carriers are carriers already.
+/// Integers, [`BigUint`], `bool`, `char`, `String`, and vectors and pairs of carriers are carriers.
 pub trait Carrier: Clone + Ord + Debug + Send + Sync + 'static {
     /// Whether it is a number, so that an endless family of them must ascend.
     const SCALAR: bool = false;
@@ -48,6 +48,18 @@ integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 impl Carrier for bool {
     fn mutate(&self, _: &mut Random) -> bool {
         !self
+    }
+}
+
+impl Carrier for char {
+    fn mutate(&self, random: &mut Random) -> char {
+        char::from_u32(u32::from(*self).mutate(random)).unwrap_or('a')
+    }
+}
+
+impl Carrier for String {
+    fn mutate(&self, random: &mut Random) -> String {
+        self.chars().collect::<Vec<char>>().mutate(random).into_iter().collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a family declares, and the four operations that it supplies.
 
-use crate::{Carrier, Decline, Fiber, Members, Random};
+use crate::{Carrier, Check, Decline, Fiber, Members, Random};
 use num_bigint::BigUint;
 use std::fmt;
 use std::sync::Arc;
@@ -116,6 +116,11 @@ pub trait Family {
         size
     }
 
+    /// The checks that it is known to fail, each with the reason. One that passes fails as stale.
+    fn exemptions(&self) -> &[(Check, &str)] {
+        &[]
+    }
+
     /// The members at these parameters: to count, index and test, or as a space for a claim.
     fn of(self, params: impl Into<Vec<u64>>) -> Fiber<Self>
     where
@@ -156,6 +161,7 @@ macro_rules! forward {
             valid(q: &$crate::Query, element: &Self::Element) -> Result<bool, $crate::Decline>;
             sample(q: &$crate::Query, random: &mut $crate::Random) -> Result<Self::Element, $crate::Decline>;
             sized(q: &$crate::Query, size: u64) -> u64;
+            exemptions() -> &[($crate::Check, &str)];
         }
     };
     (|$this:ident| $inner:expr; $($method:ident($($argument:ident: $type:ty),*) -> $output:ty;)*) => {$(

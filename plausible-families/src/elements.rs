@@ -20,6 +20,15 @@ macro_rules! lists {
             }
         }
 
+        impl<'a> IntoIterator for &'a $name {
+            type Item = &'a $item;
+            type IntoIter = std::slice::Iter<'a, $item>;
+
+            fn into_iter(self) -> Self::IntoIter {
+                self.0.iter()
+            }
+        }
+
         impl From<Vec<$item>> for $name {
             fn from(items: Vec<$item>) -> $name {
                 $name(items)

@@ -5,8 +5,8 @@
 //! one before it. So what can follow a prefix depends only on the sizes of the gaps.
 
 use super::polynomial;
-use super::walks::{State, Walks};
-use crate::{Carrier, Cost, Count, Declaration, Decline, Family, Param, Permutation, Query};
+use super::walks::{EXEMPTIONS, State, Walks};
+use crate::{Carrier, Check, Cost, Count, Declaration, Decline, Family, Param, Permutation, Query};
 use num_bigint::BigUint;
 
 /// `(n)`: the permutations of 1 to n that avoid 2-41-3 and 3-14-2.
@@ -74,6 +74,10 @@ impl Family for BaxterPermutations {
         let (ranking, n) = (Cost::Enumerative { work: states(n) }, n as f64);
         let valid = polynomial(n * n / 8.0, 0.0);
         Declaration { valid, ..Declaration::ranked(polynomial(4.0 * n, 1.5 * n), ranking) }
+    }
+
+    fn exemptions(&self) -> &[(Check, &str)] {
+        EXEMPTIONS
     }
 
     fn count(&self, q: &Query) -> Result<Count, Decline> {

@@ -1,10 +1,11 @@
 //! Standard Young tableaux of every shape.
 
 use super::polynomial;
-use super::walks::{State, Walks};
+use super::walks::{EXEMPTIONS, State, Walks};
 use crate::maps::insertion_tableaux;
 use crate::{
-    Carrier, Cost, Count, Declaration, Decline, Family, Param, Query, Random, StandardTableau,
+    Carrier, Check, Cost, Count, Declaration, Decline, Family, Param, Query, Random,
+    StandardTableau,
 };
 use num_bigint::BigUint;
 use std::f64::consts::PI;
@@ -71,6 +72,10 @@ impl Family for StandardTableaux {
         let ranked =
             Declaration::ranked(polynomial(2.0 * n, bits), Cost::Enumerative { work: shapes(n) });
         Declaration { sample: Some(polynomial(24.0 * n, bits)), ..ranked }
+    }
+
+    fn exemptions(&self) -> &[(Check, &str)] {
+        EXEMPTIONS
     }
 
     fn count(&self, q: &Query) -> Result<Count, Decline> {

@@ -1,11 +1,18 @@
 //! Ranking the walks through an acyclic graph of states, by remembering how many leave each state.
 
+use crate::Check;
 use num_bigint::BigUint;
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Counts are kept between calls until there are this many.
 const KEPT_STATES: usize = 100_000;
+
+/// What a family that is ranked here is excused from.
+pub(super) const EXEMPTIONS: &[(Check, &str)] = &[(
+    Check::WorkCoversCount,
+    "it ranks by counting states, which are far fewer than its members",
+)];
 
 /// A state from which a walk goes on, or ends if there is no move.
 pub(super) trait State: Ord + Clone {

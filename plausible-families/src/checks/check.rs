@@ -4,7 +4,7 @@ use super::Scope;
 use std::fmt;
 
 /// One thing that is checked of a family. The first four make up the guard.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Check {
     /// Some small parameters have a member that can be drawn.

@@ -3,6 +3,7 @@
 use super::Check;
 use super::trial::{CHECKED, NEEDS_BIG_INTEGERS};
 use plausible_core::{Report, Verdict};
+use std::collections::BTreeSet;
 use std::fmt;
 
 /// What one check of one family came to, from least to most in need of attention.
@@ -157,15 +158,15 @@ impl Findings {
 
     /// Headings, then a row for each family with the worst status under each heading.
     fn table(&self) -> Vec<Vec<String>> {
-        let (mut families, mut columns) = (Vec::new(), Vec::new());
+        let mut families = Vec::new();
         for finding in self.iter() {
             if !families.contains(&finding.family()) {
                 families.push(finding.family());
             }
-            if !columns.contains(&finding.check.column()) {
-                columns.push(finding.check.column());
-            }
         }
+        let checks: BTreeSet<&Check> = self.iter().map(Finding::check).collect();
+        let mut columns: Vec<&str> = checks.into_iter().map(Check::column).collect();
+        columns.dedup();
         let cell = |family: &str, column: &str| {
             let here = self
                 .iter()

@@ -106,17 +106,21 @@ impl Checks {
         Checks { families, laws, exemptions, options, cargo_arguments: &["test"] }
     }
 
-    /// The whole catalogue, with its exemptions.
+    /// The whole catalogue.
     pub fn catalogue() -> Checks {
-        let reason = "it ranks by counting states, which are far fewer than its members";
-        Checks { families: catalogue(), ..Checks::new() }
-            .exempt("BaxterPermutations", Check::WorkCoversCount, reason)
-            .exempt("StandardTableaux", Check::WorkCoversCount, reason)
+        catalogue().into_iter().fold(Checks::new(), Checks::with)
     }
 
-    /// Adds a family.
-    pub fn family(mut self, family: impl Family + 'static) -> Checks {
-        self.families.push(AnyFamily::new(family));
+    /// Adds a family, with the exemptions that it declares.
+    pub fn family(self, family: impl Family + 'static) -> Checks {
+        self.with(AnyFamily::new(family))
+    }
+
+    fn with(mut self, family: AnyFamily) -> Checks {
+        for (check, reason) in family.exemptions() {
+            self = self.exempt(family.name(), check.clone(), reason);
+        }
+        self.families.push(family);
         self
     }
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import sympy
 from sympy import binomial, factorint, isprime
 from sympy.combinatorics import Permutation
-from sympy.combinatorics.partitions import RGS_enum, RGS_rank
+from sympy.combinatorics.partitions import RGS_enum, RGS_unrank
 from sympy.functions.combinatorial.numbers import partition, totient
 from sympy.utilities import iterables
 
@@ -122,14 +122,10 @@ def all_partitions() -> Lines:
     for n in (0, 1, 4, 8):
         growths = [growth[:] for _, growth in iterables._set_partitions(n)] if n else [[]]
         yield from listed("SetPartitions", [n], [blocks_of(growth) for growth in sorted(growths)])
-    # RGS_unrank divides in floating point, so large cases go the other way.
     for n in (26, DICE.randrange(30, 60)):
         yield count("SetPartitions", [n], RGS_enum(n))
-        for _ in range(3):
-            growth = [0]
-            while len(growth) < n:
-                growth.append(DICE.randrange(max(growth) + 2))
-            yield at("SetPartitions", [n], RGS_rank(growth), blocks_of(growth))
+        for rank in ranks(int(RGS_enum(n))):
+            yield at("SetPartitions", [n], rank, blocks_of(RGS_unrank(rank, n)))
     yield count("SetPartitions", [200], sympy.bell(200))
 
 
