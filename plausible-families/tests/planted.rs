@@ -295,7 +295,11 @@ fn each_law_catches_its_own_map_on_every_family_over_the_carrier() {
         })
     };
     let rotate = || {
-        edit("rotate", |images| (!images.is_empty()).then(|| images.rotate_left(1)).unwrap_or(()))
+        edit("rotate", |images| {
+            if !images.is_empty() {
+                images.rotate_left(1)
+            }
+        })
     };
     let first = Statistic::new("first", |p: &Permutation| p.first().copied().unwrap_or(0));
     let laws = [

@@ -97,11 +97,7 @@ impl Default for Checks {
 impl Checks {
     /// No family yet; 100 cases a check, and 10 seconds a case.
     pub fn new() -> Checks {
-        let options = Options {
-            cases: Some(100),
-            timeout: Some(Duration::from_secs(10)),
-            ..Options::default()
-        };
+        let options = Options { cases: Some(100), ..Options::default() };
         let (families, laws, exemptions) = Default::default();
         Checks { families, laws, exemptions, options, cargo_arguments: &["test"] }
     }
@@ -193,15 +189,19 @@ impl Checks {
         self.findings(Scope::Guard, self.options)
     }
 
-    /// Measures time and memory against the declared costs, with a budget of 1,000,000 and sizes up
-    /// to 2,000 unless they are set. It is slow, and a busy machine can fail it.
+    /// Measures time and memory against the declared costs, with a budget of 1,000,000, sizes up to
+    /// 2,000 and two minutes a case, unless they are set.
+    /// It is slow, and a busy machine can fail it.
     pub fn cost_honesty(&self) -> Findings {
         let budget = self.options.budget.or(Some(crate::fiber::USUAL_BUDGET));
         let max_size = self.options.max_size.or(Some(2_000));
-        self.findings(Scope::Honesty, Options { budget, max_size, ..self.options })
+        let timeout = self.options.timeout.or(Some(Duration::from_secs(120)));
+        self.findings(Scope::Honesty, Options { budget, max_size, timeout, ..self.options })
     }
 
     fn findings(&self, scope: Scope, options: Options<'_>) -> Findings {
+        let options =
+            Options { timeout: options.timeout.or(Some(Duration::from_secs(10))), ..options };
         let mut findings = Vec::new();
         for family in &self.families {
             for trial in family.trials(&Plan { scope, laws: &self.laws }) {

@@ -16,9 +16,11 @@ use std::cell::Cell;
 pub(super) const CHECKED: &str = "checked";
 pub(super) const NEEDS_BIG_INTEGERS: &str = "needs big integers";
 
+type Body<'a> = Box<dyn Fn(&mut Case<'_>) -> Result<(), Stop> + 'a>;
+
 pub(crate) struct Trial<'a> {
     pub(super) check: Check,
-    pub(super) body: Box<dyn Fn(&mut Case<'_>) -> Result<(), Stop> + 'a>,
+    pub(super) body: Body<'a>,
 }
 
 /// Why a case did not simply pass.
@@ -40,7 +42,8 @@ impl From<Decline> for Miss {
 /// Breaks the check, with a message, unless the condition holds.
 macro_rules! ensure {
     ($condition:expr, $($message:tt)*) => {
-        if !$condition {
+        let holds: bool = $condition;
+        if !holds {
             return Err($crate::checks::trial::Miss::Broken(format!($($message)*)));
         }
     };
