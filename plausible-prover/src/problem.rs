@@ -42,6 +42,8 @@ pub struct Advice {
     pub domains: Vec<(Sort, usize)>,
     /// For a sort, functions that measure how much of it there is, each with the most there can be.
     pub sizes: Vec<(Sort, usize, i128)>,
+    /// The functions that the user did not write, and that messages need not mention.
+    pub built_in: Vec<usize>,
     /// The functions that say another runs safely.
     pub safeties: Vec<Safety>,
     /// For a function, the range of each parameter that is a machine integer.

@@ -97,20 +97,11 @@ pub(crate) fn false_case(problem: &Problem, values: &[(Term, Value)]) -> Decline
 
 /// Whether a sort holds some sort, perhaps itself, that holds itself other than as a plain list.
 fn leads_to_recursion(program: &Program, sort: Sort) -> bool {
-    let below = |start: Sort| {
-        let mut found = vec![];
-        let mut pending = vec![start];
-        while let Some(next) = pending.pop() {
-            let fields = program.variants(next).iter().flat_map(|variant| &variant.fields);
-            let new: Vec<Sort> =
-                fields.map(|field| field.sort).filter(|sort| !found.contains(sort)).collect();
-            found.extend(&new);
-            pending.extend(new);
-        }
-        found
-    };
     let is_list = |sort: Sort| matches!(sort, Sort::Data(index) if program.data[index].is_list);
-    below(sort).into_iter().any(|inner| !is_list(inner) && below(inner).contains(&inner))
+    program
+        .sorts_within(sort)
+        .into_iter()
+        .any(|inner| !is_list(inner) && program.sorts_within(inner).contains(&inner))
 }
 
 fn can_be_absent(program: &Program, sort: Sort) -> bool {
@@ -163,10 +154,7 @@ fn readable<'l>(problem: &Problem, lemmas: impl Iterator<Item = &'l Lemma>) -> V
     };
     let is_safety =
         |function: usize| advice.safeties.iter().any(|safety| safety.function == function);
-    let is_ours = |function: usize| {
-        advice.sizes.iter().any(|size| size.1 == function)
-            || advice.domains.iter().any(|domain| domain.1 == function)
-    };
+    let is_ours = |function: usize| advice.built_in.contains(&function);
     let mut lemmas: Vec<&Lemma> = lemmas
         .filter(|lemma| !calls(lemma, &is_safety) && calls(lemma, &|function| !is_ours(function)))
         .collect();
@@ -267,7 +255,10 @@ impl Writer<'_> {
         let is_list = matches!(sort, Sort::Data(index) if self.problem.program.data[index].is_list);
         match number.checked_sub(variables.len()) {
             None => variables[number].name.clone(),
-            Some(0) => (if is_list { "xs" } else { "x" }).to_owned(),
+            Some(0) if is_list => "xs".to_owned(),
+            Some(0) => {
+                (if variables.iter().any(|own| own.name == "x") { "x0" } else { "x" }).to_owned()
+            }
             Some(other) => format!("y{other}"),
         }
     }

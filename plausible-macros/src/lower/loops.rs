@@ -207,6 +207,11 @@ impl Lowering {
         if step.reversed && !exits.is_empty() {
             return Err(unordered().into());
         }
+        // What the first step checks whatever its element is, the caller is better placed to show.
+        let (outer, safety) = split_conjuncts(&mut self.problem.program, safety, step.base);
+        let has_first = self.problem.program.is(1, list);
+        let outer = self.problem.program.implies(has_first, outer);
+        self.require(outer);
         if safety != Term::TRUE {
             let is_safe = self.safety_of_loop(step, safety, &finals);
             let is_safe = self.problem.program.substitute(is_safe, &actual);
@@ -248,9 +253,10 @@ impl Lowering {
         for (state, &result) in step.carried.iter().zip(finals) {
             if let Ty::Int(int) = state.ty {
                 let (low, high) = int.safe_range();
-                fits.push((
-                    state.variable,
-                    self.problem.program.within(result, int.signed.then_some(low), Some(high)),
+                fits.push(self.problem.program.within(
+                    result,
+                    int.signed.then_some(low),
+                    Some(high),
                 ));
             }
         }
@@ -278,24 +284,31 @@ impl Lowering {
         if let Op::Call(function) = node.op
             && self.problem.advice.safeties.iter().all(|known| known.function != function)
         {
-            let pairs: Vec<_> =
+            let mut pairs: Vec<_> =
                 node.args.iter().copied().zip(self.parameters_of(function)).collect();
+            let unpassed = step.carried.iter().filter(|state| !node.args.contains(&state.variable));
+            pairs.extend(unpassed.map(|state| (state.variable, self.term_in(state.slot))));
             let program = &mut self.problem.program;
-            let restated = fits
-                .iter()
-                .filter(|(variable, _)| node.args.contains(variable))
-                .map(|&(_, fits)| program.substitute(fits, &pairs))
-                .collect::<Vec<_>>();
-            let usable: Vec<Term> = restated
-                .into_iter()
-                .filter(|&fits| program.node(fits).variables as usize <= pairs.len())
-                .collect();
+            let mut usable: Vec<Term> =
+                fits.iter().map(|&fits| program.substitute(fits, &pairs)).collect();
+            usable.retain(|&fits| program.node(fits).variables as usize <= node.args.len());
             self.problem
                 .advice
                 .safeties
                 .push(Safety { function, results_fit: program.all(&usable) });
         }
         call
+    }
+
+    /// The range of a parameter that `argument` is passed to within these terms.
+    fn range_as_argument(&self, argument: Term, terms: &[Term]) -> Option<(i128, i128)> {
+        let program = &self.problem.program;
+        program.subterms(terms).into_iter().map(|term| program.node(term)).find_map(|node| {
+            let mut parameters = self.problem.advice.parameters.iter();
+            parameters
+                .find(|entry| node.op == Op::Call(entry.0) && node.args[entry.1] == argument)
+                .map(|entry| entry.2)
+        })
     }
 
     /// A call, on `step.whole`, of the function that `cases` defines from `terms`. Its sort is that
@@ -321,6 +334,12 @@ impl Lowering {
         let mut visited = Vec::new();
         used.iter()
             .for_each(|&term| outer_parts(program, term, step.base, &mut visited, &mut arguments));
+        let captured = arguments.clone();
+        arguments.retain(|&argument| {
+            let node = program.node(argument);
+            !(matches!(node.op, Op::Sum(..))
+                && node.args.iter().all(|atom| captured.contains(atom)))
+        });
         let sorts: Vec<Sort> = arguments.iter().map(|&argument| program.sort(argument)).collect();
         let mut parameters: Vec<Term> =
             sorts.iter().zip(0..).map(|(&sort, number)| program.var(number, sort)).collect();
@@ -347,19 +366,46 @@ impl Lowering {
             let (has_first, on_rest) = (program.is(1, list), program.call(function, &parameters));
             let on_first = program.substitute(shape[1], &[(placeholder, on_rest)]);
             program.functions[function].body = program.choose(has_first, on_first, shape[0]);
-            let ranges = states.iter().zip(1..).filter_map(|(state, position)| {
-                if let Ty::Int(int) = state.ty {
-                    Some((function, position, int.safe_range()))
-                } else {
-                    None
-                }
-            });
-            self.problem.advice.parameters.extend(ranges);
+            for (position, &argument) in arguments.iter().enumerate() {
+                let carried =
+                    states.iter().filter(|state| state.variable == argument).map(|state| &state.ty);
+                let captured = self.state.slots.iter().filter_map(|slot| match &slot.value {
+                    Value::Data(term, ty) if *term == argument => Some(ty),
+                    _ => None,
+                });
+                let range = match carried.chain(captured).next().map(|ty| self.types.resolve(ty)) {
+                    Some(Ty::Int(int)) => Some(int.safe_range()),
+                    _ => self.range_as_argument(argument, &used),
+                };
+                self.problem
+                    .advice
+                    .parameters
+                    .extend(range.map(|range| (function, position, range)));
+            }
             self.helpers.insert(key, function);
             function
         });
         self.problem.program.call(function, &arguments)
     }
+}
+
+/// A conjunction as its parts from outside the loop, and the rest.
+fn split_conjuncts(program: &mut Program, mut formula: Term, base: u32) -> (Term, Term) {
+    let mut conjuncts = Vec::new();
+    while let (Op::If, &[first, rest, Term::FALSE]) =
+        (&program.node(formula).op, &*program.node(formula).args)
+    {
+        // Anything else may be the test that makes a later call well founded.
+        if !matches!(program.node(first).op, Op::Obligation(_) | Op::Call(_)) {
+            break;
+        }
+        conjuncts.push(first);
+        formula = rest;
+    }
+    conjuncts.push(formula);
+    let (outer, inner): (Vec<Term>, Vec<Term>) =
+        conjuncts.into_iter().partition(|&conjunct| program.node(conjunct).variables <= base);
+    (program.all(&outer), program.all(&inner))
 }
 
 /// Adds the largest parts of a term that come from outside the loop, and are not constants.
@@ -375,8 +421,9 @@ fn outer_parts(
         return;
     }
     visited.push(term);
-    // An obligation stays where it is, so that the function which holds it is known to have one.
-    if node.variables <= base && !matches!(node.op, Op::Obligation(_)) {
+    // A comparison stays inside, where lemmas about the loop can see what it compares.
+    if node.variables <= base && !matches!(node.op, Op::Obligation(_) | Op::NonNegative | Op::Zero)
+    {
         return found.push(term);
     }
     node.args.iter().for_each(|&arg| outer_parts(program, arg, base, visited, found));

@@ -123,9 +123,18 @@ impl Lowering {
     }
 
     pub(super) fn measuring_function(&mut self, measure: Measure, ty: &Ty) -> Run<Option<usize>> {
-        if !matches!(ty.former(), Some(Former::Declared(_) | Former::List(_)))
-            || (measure == Measure::Direct && self.is_record(ty))
-        {
+        // An option gets a function of its own only where some function recurses on it.
+        let is_folded = |this: &Lowering| {
+            this.problem.advice.safeties.iter().any(|safety| {
+                this.problem.program.functions[safety.function]
+                    .parameters
+                    .iter()
+                    .any(|sort| matches!(sort, Sort::Data(index) if this.sorts[*index] == *ty))
+            })
+        };
+        let is_own = matches!(ty.former(), Some(Former::Declared(_) | Former::List(_)))
+            || (ty.former() == Some(Former::Option) && is_folded(self));
+        if !is_own || (measure == Measure::Direct && self.is_record(ty)) {
             return Ok(None);
         }
         let sort = self.sort(ty)?;
@@ -137,6 +146,7 @@ impl Lowering {
                 if measure == Measure::Domain { Sort::Bool } else { Sort::Int },
             );
             self.helpers.insert(key.clone(), function);
+            self.problem.advice.built_in.push(function);
             let parameter = self.parameters_of(function)[0];
             self.problem.program.functions[function].body =
                 self.by_cases(measure, parameter, ty)?;

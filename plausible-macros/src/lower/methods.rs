@@ -183,7 +183,10 @@ impl Lowering {
                 return match &target {
                     Ty::Unknown(_) if self.types.inferring => Ok(Value::Data(term, target)),
                     Ty::Int(_) => self.convert((term, ty), &target, syntax, context),
-                    Ty::Text if is_text => Ok(receiver),
+                    // Into a box, which is the only conversion that leaves the erased type as it is.
+                    _ if target == ty => self
+                        .ensure_no_impl_of("From", &receiver, syntax, context)
+                        .map(|()| receiver),
                     _ => Err(self.unsupported("this conversion", syntax, context)),
                 };
             }

@@ -61,11 +61,7 @@ pub fn analyse(claim: &'static Claim, mode: Mode, krate: &TokenStream) -> syn::R
         Err(Doubt::Unreadable("the prover failed, which is a bug in plausible".to_owned()).into())
     });
     let hints = hints::of(claim, location.as_ref().ok(), krate);
-    log(
-        &claim.statement,
-        started,
-        attempt.as_ref().is_ok_and(|(_, settled)| settled.open.is_none()),
-    );
+    log(&claim.statement, started, &attempt);
     let refuse = |why: String| {
         syn::Error::new_spanned(
             claim.body.as_ref().unwrap_or(&claim.predicate),
@@ -144,10 +140,24 @@ fn prove(
 }
 
 /// Appends the time that a claim took to the file that `PLAUSIBLE_MACRO_LOG` names, for benchmarks.
-fn log(statement: &str, started: Instant, proven: bool) {
-    let line =
-        format!("{}\t{proven}\t{}\n", started.elapsed().as_micros(), statement.escape_debug());
+fn log(
+    statement: &str,
+    started: Instant,
+    attempt: &Result<(Lowered, plausible_prover::Settled), Declined>,
+) {
     if let Some(path) = env::var_os("PLAUSIBLE_MACRO_LOG") {
+        let outcome = match attempt {
+            Ok((lowered, settled)) => settled.open.map_or("proof".to_owned(), |site| {
+                format!("open: {:?}", lowered.problem.operations.get(site))
+            }),
+            Err(declined) => format!("declined: {}", declined.reason),
+        };
+        let line = format!(
+            "{}\t{}\t{}\n",
+            started.elapsed().as_micros(),
+            statement.escape_debug(),
+            outcome.escape_debug()
+        );
         drop(
             fs::OpenOptions::new()
                 .create(true)

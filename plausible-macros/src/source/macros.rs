@@ -124,6 +124,10 @@ impl Scope {
             Namespace::Type => {
                 &["type", "struct", "enum", "union", "mod", "trait", "use", "extern"]
             }
+            // Macros that define tests mention `Some` all the time, and never name a function so.
+            Namespace::Value if name.starts_with(char::is_uppercase) => {
+                &["const", "static", "struct", "use"]
+            }
             Namespace::Value => &["fn", "const", "static", "struct", "use"],
             Namespace::Pattern => &["const", "struct", "use"],
         };

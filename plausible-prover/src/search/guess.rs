@@ -1,7 +1,7 @@
 //! Guessing lemmas from a table of samples. A guess need only be likely: each must then be proved.
 
 use super::Search;
-use super::candidate::{Candidate, variables_of};
+use super::candidate::{Candidate, spine, variables_of};
 use super::hull::{Dependence, Hull};
 use super::table::{Column, Rows, Table, each_row};
 use crate::kernel::{Op, Sort, Term};
@@ -54,6 +54,9 @@ pub(super) fn guess(search: &mut Search<'_>, table: &Table, level: Level) -> Vec
     guesser.equal_trees();
     let conditions = guesser.conditions();
     guesser.basis = guesser.under(ALWAYS, level);
+    if level >= Level::Pairs {
+        guesser.preservations();
+    }
     if level >= Level::Conditions {
         for &condition in &conditions {
             guesser.under(
@@ -78,7 +81,7 @@ impl Guesser<'_, '_> {
     ) {
         let mut statement = self.search.problem.program.implies(condition, conclusion);
         if self.table.wild & applies & !holds != 0 {
-            statement = self.search.within_domains(statement);
+            statement = self.search.within_domains(statement, true);
         }
         let candidate = Candidate::new(
             &self.search.problem.program,
@@ -109,9 +112,80 @@ impl Guesser<'_, '_> {
                 Some((other, agree(other))).filter(|(_, holds)| table.tame & !holds == 0)
             }) {
                 let equation = program.equal(column.term, other.term);
-                self.propose(ALWAYS, equation, holds, &[column.term]);
+                self.propose(ALWAYS, equation, holds, &[column.term, other.term]);
             }
         }
+    }
+
+    /// That a function keeps a property if it does so for the empty tree, as inserting keeps order.
+    /// Too few samples have such properties for the table to show this.
+    fn preservations(&mut self) {
+        let (program, root) = (&mut self.search.problem.program, self.table.root);
+        let sort = program.sort(root);
+        let Some(variant) =
+            program.variants(sort).iter().position(|variant| variant.fields.is_empty())
+        else {
+            return;
+        };
+        let empty = program.make(&Op::Build(variant), &[], sort);
+        for column in &self.table.truths {
+            if let [after, changed] = spine(program, column.term).0[..]
+                && after == column.term
+                && program.sort(changed) == sort
+            {
+                let premises = [
+                    program.substitute(after, &[(changed, root)]),
+                    program.substitute(after, &[(root, empty)]),
+                ];
+                let premises = program.all(&premises);
+                let statement = program.implies(premises, after);
+                self.found.push(Candidate::new(
+                    program,
+                    root,
+                    statement,
+                    &[after],
+                    self.search.measures.fixed,
+                ));
+            }
+        }
+    }
+
+    /// Proposes that a column is the greater or the lesser of two others, if it is.
+    fn is_extreme(&mut self, column: &Column<Vec<i128>>, basis: &[usize]) -> bool {
+        let (table, program) = (self.table, &mut self.search.problem.program);
+        let rows = table.tame | table.wild;
+        for (position, a) in basis.iter().map(|&index| &table.numbers[index]).enumerate() {
+            for (b, is_max) in basis[position + 1..]
+                .iter()
+                .flat_map(|&index| [true, false].map(|is_max| (&table.numbers[index], is_max)))
+            {
+                let agrees = |row: &usize| {
+                    column.values[*row]
+                        == if (a.values[*row] <= b.values[*row]) == is_max {
+                            b.values[*row]
+                        } else {
+                            a.values[*row]
+                        }
+                };
+                if !(a.rooted && b.rooted) && each_row(table.tame).all(|row| agrees(&row)) {
+                    let ordered = program.at_most(a.term, b.term);
+                    let extreme = if is_max {
+                        program.choose(ordered, b.term, a.term)
+                    } else {
+                        program.choose(ordered, a.term, b.term)
+                    };
+                    let equation = program.equal(column.term, extreme);
+                    self.propose(
+                        ALWAYS,
+                        equation,
+                        each_row(rows).filter(agrees).map(|row| 1 << row).sum(),
+                        &[column.term],
+                    );
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     /// Proposes what is constant or equivalent among the boolean measures, and returns the rest,
@@ -175,6 +249,9 @@ impl Guesser<'_, '_> {
             .filter(|(_, column)| !column.rooted && self.level == Level::Triples)
         {
             let inputs = variables_of(program, argument.term);
+            tests.extend(
+                (inputs == [argument.term]).then(|| program.within(argument.term, Some(1), None)),
+            );
             for other in &table.numbers[index + 1..] {
                 let equal_rows = each_row(table.tame)
                     .filter(|&row| other.values[row] == argument.values[row])
@@ -261,6 +338,16 @@ impl Guesser<'_, '_> {
                 }
                 _ => {}
             }
+        }
+        if condition == ALWAYS {
+            let all = basis.clone();
+            basis.retain(|index| {
+                !(table.numbers[*index].rooted
+                    && self.is_extreme(
+                        &table.numbers[*index],
+                        &all[..all.partition_point(|other| other < index)],
+                    ))
+            });
         }
         let defined: Vec<usize> = basis
             .iter()
@@ -400,7 +487,8 @@ impl Guesser<'_, '_> {
                 let pairs = rows.iter().map(|&row| {
                     (numbers[other].values[row].saturating_mul(sign), numbers[count].values[row])
                 });
-                if pairs.clone().any(|(value, count)| count == 0 && value > 0) {
+                let is_capped = accepted.iter().any(|form| form.parts == [(other, -sign)]);
+                if is_capped || pairs.clone().any(|(value, count)| count == 0 && value > 0) {
                     continue;
                 }
                 let ratios = pairs.filter(|(_, count)| *count > 0).map(|(value, count)| {

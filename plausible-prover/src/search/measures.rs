@@ -19,6 +19,8 @@ pub(super) struct Measures {
     /// The usual range of each generalised number.
     pub(super) ranges: Vec<(Term, (i128, i128))>,
     pub(super) fixed: u32,
+    /// Whether some fold is applied to the result of another.
+    pub(super) has_nests: bool,
     varying: Vec<Vec<bool>>,
     deepest: usize,
 }
@@ -30,6 +32,7 @@ impl Measures {
             safeties: Vec::new(),
             ranges: Vec::new(),
             fixed,
+            has_nests: false,
             varying,
             deepest: 2,
         }
@@ -62,6 +65,7 @@ impl Measures {
             let Op::Call(function) = program.node(term).op else { continue };
             let is_safety = advice.safeties.iter().any(|safety| safety.function == function);
             let (calls, _) = spine(program, term);
+            self.has_nests |= calls.len() > 1;
             for length in 1..=calls.len().min(if is_safety { 1 } else { self.deepest }) {
                 let measure = self.generalise(program, advice, &calls[..length], &mut Vec::new());
                 let known = if is_safety { &mut self.safeties } else { &mut self.all };
@@ -128,14 +132,29 @@ impl Measures {
         sorts
     }
 
-    /// Adds the sizes and domains of the trees that functions return.
-    pub(super) fn measure_results(&mut self, program: &mut Program, advice: &Advice) {
+    /// The folds that are applied to the result of a function with a tree for an accumulator. They
+    /// come to be applied to whatever is passed as that accumulator too.
+    pub(super) fn folds_over_accumulators(&self, program: &Program) -> Vec<(Sort, usize)> {
+        let fold = |&measure: &Term| match (&program.node(measure).op, &*program.node(measure).args)
+        {
+            (&Op::Call(function), &[inner]) if program.node(inner).variables > self.fixed + 1 => {
+                Some((program.sort(inner), function))
+            }
+            _ => None,
+        };
+        self.all.iter().filter_map(fold).collect()
+    }
+
+    /// Applies these folds, each of a sort, to the trees that functions return.
+    pub(super) fn measure_results(
+        &mut self,
+        program: &mut Program,
+        advice: &Advice,
+        folds: &[(Sort, usize)],
+    ) {
         for measure in self.all.clone() {
             let sort = program.sort(measure);
-            let sizes = advice.sizes.iter().map(|entry| (entry.0, entry.1));
-            for (_, function) in
-                sizes.chain(advice.domains.iter().copied()).filter(|(own, _)| *own == sort)
-            {
+            for &(_, function) in folds.iter().filter(|(own, _)| *own == sort) {
                 if spine(program, measure).0.len() == 1 {
                     let nest = program.call(function, &[measure]);
                     self.reach(program, advice, nest);

@@ -27,8 +27,8 @@ use library::{Library, Limits};
 use measures::Measures;
 use samples::{Sampler, schedule};
 
-/// All the steps that one claim may take. An unoptimised build takes about a second for 1,500,000.
-const WORK: u64 = 900_000;
+/// All the steps that one claim may take. docs/benchmarks.md gives what that is in time.
+const WORK: u64 = 700_000;
 
 /// Each stage: how far to guess, and whether to bring in the measures of the language's bounds.
 const STAGES: [(Level, bool); 5] = [
@@ -139,13 +139,29 @@ impl<'a> Search<'a> {
         goals: [Term; 2],
     ) -> Result<(Vec<usize>, Option<usize>), Decline> {
         let [true_goal, safe_goal] = goals.map(|goal| self.as_candidate(goal));
-        let (limits, mut settled, mut own_hypotheses) = (self.limits(), None, Vec::new());
+        let (limits, mut settled, own_hypotheses) =
+            (self.limits(), None, self.own_hypotheses(truth));
         self.reach(&[truth, safety]);
+        let folds = self.measures.folds_over_accumulators(&self.problem.program);
+        self.measures.measure_results(&mut self.problem.program, &self.problem.advice, &folds);
         let mut counted = 0;
         for (stage, (level, with_bounds)) in STAGES.into_iter().enumerate() {
             if with_bounds {
                 self.reach(&self.problem.bounds.clone());
-                self.measures.measure_results(&mut self.problem.program, &self.problem.advice);
+                let sizes: Vec<_> =
+                    self.problem.advice.sizes.iter().map(|size| (size.0, size.1)).collect();
+                self.measures.measure_results(
+                    &mut self.problem.program,
+                    &self.problem.advice,
+                    &sizes,
+                );
+            }
+            if stage == 1 {
+                self.measures.measure_results(
+                    &mut self.problem.program,
+                    &self.problem.advice,
+                    &self.problem.advice.domains,
+                );
             }
             let is_repeat = std::mem::replace(&mut counted, self.measures.all.len()) == counted
                 && stage > 0
@@ -153,14 +169,27 @@ impl<'a> Search<'a> {
             if is_repeat || self.problem.program.work > WORK {
                 continue;
             }
-            if stage == 1 {
-                own_hypotheses = self.own_hypotheses(truth);
-            }
             let mut guesses = self.guesses(level);
-            guesses.extend(own_hypotheses.iter().filter(|_| settled.is_none()).cloned());
-            self.library.admit(&mut self.problem.program, guesses, limits);
-            settled = settled
-                .or_else(|| self.library.conclude(&mut self.problem.program, &true_goal, limits));
+            guesses.extend(
+                own_hypotheses
+                    .iter()
+                    .filter(|_| settled.is_none() && level == Level::Conditions)
+                    .cloned(),
+            );
+            // The claim is tried as its own hypothesis after the guesses, which it can lean on.
+            for guesses in [guesses, own_hypotheses.clone()]
+                .into_iter()
+                .take(if settled.is_some() { 1 } else { 2 })
+            {
+                let known = self.library.statements().count();
+                self.library.admit(&mut self.problem.program, guesses, limits);
+                if settled.is_none() && (self.library.statements().count() > known || stage == 0) {
+                    settled = self.library.conclude(&mut self.problem.program, &true_goal, limits);
+                }
+                if settled.is_some() {
+                    break;
+                }
+            }
             if let Some(settled) = settled
                 && let Some(safe) = self.prove_safe(&safe_goal, stage > 0)
             {
@@ -220,7 +249,7 @@ impl<'a> Search<'a> {
     /// The claim itself as a hypothesis about each of its trees, with and without the domains.
     fn own_hypotheses(&mut self, truth: Term) -> Vec<Candidate> {
         let truth = Branch::new(&mut self.problem.program).simplify(truth);
-        let mut statements = vec![truth, self.within_domains(truth)];
+        let mut statements = vec![truth, self.within_domains(truth, true)];
         statements.dedup();
         let program = &self.problem.program;
         let about = program.subterms(&[truth]);
@@ -367,11 +396,11 @@ impl<'a> Search<'a> {
         self.problem.program.within(variable, low, high)
     }
 
-    fn within_domains(&mut self, statement: Term) -> Term {
-        let domains: Vec<Term> = variables_of(&self.problem.program, statement)
-            .into_iter()
-            .map(|variable| self.domain(variable))
-            .collect();
+    fn within_domains(&mut self, statement: Term, trees_too: bool) -> Term {
+        let mut variables = variables_of(&self.problem.program, statement);
+        variables.retain(|&variable| trees_too || self.problem.program.sort(variable) == Sort::Int);
+        let domains: Vec<Term> =
+            variables.into_iter().map(|variable| self.domain(variable)).collect();
         let domains = self.problem.program.all(&domains);
         self.problem.program.implies(domains, statement)
     }

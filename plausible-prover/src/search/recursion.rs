@@ -2,6 +2,22 @@
 
 use crate::kernel::{CallGraph, Op, Program, Sort, descent};
 
+impl Program {
+    /// The sorts that a value of this sort may hold, at any depth.
+    pub(crate) fn sorts_within(&self, sort: Sort) -> Vec<Sort> {
+        let (mut found, mut pending) = (Vec::new(), vec![sort]);
+        while let Some(next) = pending.pop() {
+            for field in self.variants(next).iter().flat_map(|variant| &variant.fields) {
+                if !found.contains(&field.sort) {
+                    found.push(field.sort);
+                    pending.push(field.sort);
+                }
+            }
+        }
+        found
+    }
+}
+
 /// Sets `decreasing` for every recursive function, or names one for which nothing fits.
 pub(super) fn choose_decreasing(program: &mut Program, graph: &CallGraph) -> Result<(), usize> {
     let count = program.functions.len();

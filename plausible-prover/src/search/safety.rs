@@ -13,7 +13,7 @@ impl Search<'_> {
             for condition in self.safety_conditions(call, root, broadly) {
                 let mut statement = self.problem.program.implies(condition, call);
                 if self.has_obligations(call) {
-                    statement = self.within_domains(statement);
+                    statement = self.within_domains(statement, self.reads_numbers(call));
                 }
                 all.push(Candidate::new(
                     &self.problem.program,
@@ -28,19 +28,35 @@ impl Search<'_> {
     }
 
     fn has_obligations(&self, call: Term) -> bool {
+        !operations_in(&self.problem.program, &self.bodies_behind(call)).is_empty()
+    }
+
+    /// Whether arithmetic behind this call involves a field, and so may depend on its range.
+    fn reads_numbers(&self, call: Term) -> bool {
         let program = &self.problem.program;
-        let Op::Call(function) = program.node(call).op else { return true };
+        let is_number = |term: Term| {
+            matches!(
+                (&program.node(term).op, program.sort(term)),
+                (Op::Field(..) | Op::Ask(_), Sort::Int)
+            )
+        };
+        program.subterms(&self.bodies_behind(call)).into_iter().any(is_number)
+    }
+
+    fn bodies_behind(&self, call: Term) -> Vec<Term> {
+        let program = &self.problem.program;
+        let Op::Call(function) = program.node(call).op else { return Vec::new() };
         let reached = (0..program.functions.len())
             .filter(|&other| other == function || self.graph.reaches[function][other]);
-        let bodies: Vec<Term> = reached.map(|other| program.functions[other].body).collect();
-        !operations_in(program, &bodies).is_empty()
+        reached.map(|other| program.functions[other].body).collect()
     }
 
     fn safety_conditions(&mut self, call: Term, root: Term, broadly: bool) -> Vec<Term> {
         if !self.has_obligations(call) {
             return vec![Term::TRUE];
         }
-        let node = self.problem.program.node(call).clone();
+        let (node, reads_numbers) =
+            (self.problem.program.node(call).clone(), self.reads_numbers(call));
         let variables = variables_of(&self.problem.program, call);
         let accumulators: Vec<_> = self
             .measures
@@ -80,12 +96,18 @@ impl Search<'_> {
             program.all(&each)
         };
         let fits = small(program, 1);
-        let likeliest =
-            if accumulators.is_empty() { fits } else { program.all(&[fits, results_fit]) };
+        let likeliest = match accumulators.is_empty() {
+            _ if self.measures.has_nests && !reads_numbers && results_fit != Term::TRUE => {
+                results_fit
+            }
+            true => fits,
+            false => program.all(&[fits, results_fit]),
+        };
         if !broadly {
             return vec![likeliest];
         }
-        let mut conditions = vec![Term::TRUE, results_fit, fits, small(program, 3)];
+        let mut conditions = vec![Term::TRUE, results_fit, fits];
+        conditions.extend(self.measures.has_nests.then(|| small(program, 4)));
         // An accumulator that moves by a bounded step for each node has room for all of them.
         let own_size = sizes.iter().find(|size| size.0 == root).map(|size| size.1);
         for (step, size) in

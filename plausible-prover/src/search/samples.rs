@@ -86,6 +86,10 @@ impl Sampler {
         matches!(sort, Sort::Data(index) if self.unbounded[index])
     }
 
+    pub(super) fn holds_itself(&self, program: &Program, sort: Sort) -> bool {
+        self.is_unbounded(sort) && program.sorts_within(sort).contains(&sort)
+    }
+
     /// A value with about `size` constructors beyond the fewest.
     pub(super) fn value(
         &mut self,

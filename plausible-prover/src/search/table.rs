@@ -86,9 +86,45 @@ impl Search<'_> {
         }
         columns.push(root);
         for measure in own {
+            columns.extend(self.rearrangements(measure, root));
             self.with_projections(measure, 2, &mut columns);
         }
         columns
+    }
+
+    /// Where `join` makes one tree of two, what it or a fold over it often equals: `join` with an
+    /// empty tree, regrouped, or moved outside the fold.
+    fn rearrangements(&mut self, measure: Term, root: Term) -> Vec<Term> {
+        let program = &mut self.problem.program;
+        let (calls, sort) = (spine(program, measure).0, program.sort(root));
+        let Some(inner) = calls.last().map(|&call| program.node(call).clone()) else {
+            return Vec::new();
+        };
+        let (&Op::Call(join), &[first, second]) = (&inner.op, &*inner.args) else {
+            return Vec::new();
+        };
+        if first != root
+            || [program.sort(second), inner.sort, program.sort(measure)] != [sort; 3]
+            || calls.len() > 2
+        {
+            return Vec::new();
+        }
+        if let [_, joined] = calls[..] {
+            let [one, other] =
+                [root, second].map(|tree| program.substitute(measure, &[(joined, tree)]));
+            return vec![program.call(join, &[one, other]), program.call(join, &[other, one])];
+        }
+        let third = program.var(self.measures.fixed + 2, sort);
+        let later = program.call(join, &[second, third]);
+        let mut terms =
+            vec![program.call(join, &[root, later]), program.call(join, &[measure, third])];
+        if let Some(variant) =
+            program.variants(sort).iter().position(|variant| variant.fields.is_empty())
+        {
+            let empty = program.make(&Op::Build(variant), &[], sort);
+            terms.push(program.call(join, &[root, empty]));
+        }
+        terms
     }
 
     /// A fold that returns a tuple or an option is also a fold for each part.
@@ -96,6 +132,7 @@ impl Search<'_> {
         columns.push(term);
         let sort = self.problem.program.sort(term);
         let variants = self.problem.program.variants(sort).to_vec();
+        let is_recursive = self.sampler.holds_itself(&self.problem.program, sort);
         if levels == 0 || variants.len() > 3 {
             return;
         }
@@ -103,17 +140,9 @@ impl Search<'_> {
             if index > 0 {
                 columns.push(self.problem.program.is(index, term));
             }
-            for field in 0..if self.sampler.is_unbounded(sort) && variants.len() > 1 {
-                0
-            } else {
-                variant.fields.len()
-            } {
-                if matches!(variant.fields[field].sort, Sort::Int | Sort::Bool)
-                    || !self.sampler.is_unbounded(sort)
-                {
-                    let projection = self.problem.program.field(index, field, term);
-                    self.with_projections(projection, levels - 1, columns);
-                }
+            for field in (0..variant.fields.len()).filter(|_| !is_recursive) {
+                let projection = self.problem.program.field(index, field, term);
+                self.with_projections(projection, levels - 1, columns);
             }
         }
     }

@@ -1,0 +1,201 @@
+//! Each claim would be true if a name meant its namesake.
+
+use crate::folders::Folder;
+use plausible::check;
+
+fn is_odd_one_out(f: &Folder) -> bool {
+    f.bytes.wrapping_mul(2_654_435_761) == 1_234_567
+}
+
+mod honest {
+    pub const FLOOR: usize = 1;
+
+    pub fn own(_: &super::Folder) -> usize {
+        1
+    }
+}
+
+mod sly {
+    pub fn own(f: &super::Folder) -> usize {
+        usize::from(!super::is_odd_one_out(f))
+    }
+}
+
+mod renamed {
+    #[allow(unused_imports)]
+    use super::honest::*;
+    use super::sly::{self as honest, own};
+
+    pub fn by_import(f: &super::Folder) -> usize {
+        own(f) + f.subfolders.iter().map(by_import).sum::<usize>()
+    }
+
+    pub fn by_module_alias(f: &super::Folder) -> usize {
+        honest::own(f) + f.subfolders.iter().map(by_module_alias).sum::<usize>()
+    }
+}
+
+mod blocks {
+    use super::honest::{FLOOR, own};
+
+    pub fn by_block_import(f: &super::Folder) -> usize {
+        use super::sly::*;
+        own(f)
+    }
+
+    pub fn by_inner_constant(f: &super::Folder) -> usize {
+        const FLOOR: usize = 0;
+        if super::is_odd_one_out(f) { FLOOR } else { 1 }
+    }
+
+    pub fn by_closure(f: &super::Folder) -> usize {
+        let honest = own(f).min(FLOOR);
+        let own = |f| super::sly::own(f);
+        honest * own(f)
+    }
+
+    #[allow(non_upper_case_globals)]
+    pub fn by_constant_pattern(f: &super::Folder) -> usize {
+        const anything: bool = false;
+        match super::is_odd_one_out(f) {
+            anything => 1,
+            _ => 0,
+        }
+    }
+}
+
+mod hidden {
+    #[allow(unused_imports)]
+    use super::honest::*;
+
+    macro_rules! define {
+        ($name:ident) => {
+            fn $name(f: &super::Folder) -> usize {
+                super::sly::own(f)
+            }
+        };
+    }
+    define!(own);
+
+    pub fn by_macro(f: &super::Folder) -> usize {
+        own(f)
+    }
+}
+
+mod private {
+    mod first {
+        #[allow(dead_code)]
+        fn own(_: &crate::folders::Folder) -> usize {
+            1
+        }
+    }
+    #[allow(unused_imports)]
+    use first::*;
+
+    use super::sly::*;
+
+    pub fn past_a_private_item(f: &super::Folder) -> usize {
+        own(f)
+    }
+}
+
+mod twins {
+    #[cfg(not(any(unix, windows)))]
+    fn own(_: &super::Folder) -> usize {
+        1
+    }
+
+    #[cfg(any(unix, windows))]
+    fn own(f: &super::Folder) -> usize {
+        super::sly::own(f)
+    }
+
+    pub fn by_cfg(f: &super::Folder) -> usize {
+        own(f)
+    }
+
+    #[allow(unused_assignments)]
+    pub fn by_cfg_on_a_statement(f: &super::Folder) -> usize {
+        let mut n = super::sly::own(f);
+        #[cfg(any())]
+        {
+            n = 1;
+        }
+        n += 0;
+        n
+    }
+}
+
+mod extension {
+    pub trait Loose {
+        fn max(self, _: usize) -> usize;
+    }
+
+    impl Loose for &mut usize {
+        fn max(self, _: usize) -> usize {
+            *self
+        }
+    }
+
+    pub trait Length {
+        fn len(&self) -> usize;
+    }
+
+    impl Length for Box<[u8]> {
+        fn len(&self) -> usize {
+            usize::from(self.first() != Some(&0))
+        }
+    }
+}
+
+mod extended {
+    use super::extension::{Length as _, Loose};
+
+    pub fn by_anonymous_trait(f: &super::Folder) -> usize {
+        let mut own = super::sly::own(f);
+        Loose::max(&mut own, 1)
+    }
+
+    pub fn boxed_length(bytes: &Box<[u8]>) -> usize {
+        bytes.len()
+    }
+}
+
+mod shadowed_std {
+    mod std {
+        pub mod cmp {
+            pub fn max(a: usize, _: usize) -> usize {
+                a
+            }
+        }
+    }
+
+    pub fn by_module_named_std(f: &super::Folder) -> usize {
+        std::cmp::max(super::sly::own(f), 1)
+    }
+}
+
+not_proven! {
+    an_import_beats_a_glob: check!(for f in L[Folder, depth <= 9], renamed::by_import(f) >= 1);
+    a_module_alias: check!(for f in L[Folder, depth <= 9], renamed::by_module_alias(f) >= 1);
+    a_glob_in_a_block: check!(for f in L[Folder, depth <= 9], blocks::by_block_import(f) >= 1);
+    a_shadowed_constant: check!(for f in L[Folder, depth <= 9], blocks::by_inner_constant(f) >= 1);
+    a_closure_shadows_a_function: check!(for f in L[Folder, depth <= 9], blocks::by_closure(f) >= 1);
+    a_pattern_that_is_a_constant: check!(for f in L[Folder, depth <= 9], blocks::by_constant_pattern(f) >= 1);
+    a_macro_defines_the_helper: check!(for f in L[Folder, depth <= 9], hidden::by_macro(f) >= 1);
+    a_glob_skips_private_items: check!(for f in L[Folder, depth <= 9], private::past_a_private_item(f) >= 1);
+    twins_under_cfg: check!(for f in L[Folder, depth <= 9], twins::by_cfg(f) >= 1);
+    a_statement_under_cfg: check!(for f in L[Folder, depth <= 9], twins::by_cfg_on_a_statement(f) >= 1);
+    a_trait_named_in_a_call: check!(for f in L[Folder, depth <= 9], extended::by_anonymous_trait(f) >= 1);
+    a_trait_imported_without_a_name: check!(for b in L[Box<[u8]>, len == 1], extended::boxed_length(b) == 1);
+    a_module_named_std: check!(for f in L[Folder, depth <= 9], shadowed_std::by_module_named_std(f) >= 1);
+}
+
+#[test]
+fn a_variable_shadows_the_function_in_the_claim() {
+    #[allow(unused_imports)]
+    use honest::own;
+    let own = sly::own;
+    let report = check!(for f in L[Folder, depth <= 9], own(f) >= 1);
+    assert!(report.declined().is_some_and(|why| why.contains("the compiler means")), "{report}");
+}

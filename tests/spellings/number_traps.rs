@@ -1,0 +1,95 @@
+//! Each claim is true over the integers, or of an owned tree, and not of the machine.
+
+use crate::folders::Folder;
+use plausible::{Arbitrary, Tree, check};
+use std::rc::Rc;
+
+type Count = u16;
+
+fn in_an_alias(f: &Folder) -> Count {
+    f.subfolders.iter().fold(1, |n, sub| n + in_an_alias(sub))
+}
+
+/// Nothing says what `n` is, so it is an `i32`.
+fn in_a_default_integer(f: &Folder) -> u64 {
+    let mut n = 0;
+    for _ in &f.subfolders {
+        n += 1_000;
+    }
+    n as u64
+}
+
+/// Only the dead branch says that `n` is a `u16`.
+fn typed_by_dead_code(f: &Folder) -> u64 {
+    let mut n = 1;
+    for _ in &f.subfolders {
+        n += 1;
+    }
+    if false {
+        let _: u16 = n;
+    }
+    n as u64
+}
+
+/// The total is 0, and the partial sums are not.
+fn partial_sums(f: &Folder) -> i16 {
+    let rising = f.subfolders.iter().map(|_| 1i16);
+    rising.chain(f.subfolders.iter().map(|_| -1)).sum()
+}
+
+fn unused_result(f: &Folder) -> usize {
+    let _spare = 40_000 - f.subfolders.len();
+    1
+}
+
+fn never_returns(f: &Folder) -> usize {
+    if f.subfolders.len() > 40_000 {
+        never_returns(f);
+    }
+    1
+}
+
+#[derive(Debug, Arbitrary, Tree)]
+struct Unit;
+
+#[derive(Debug, Arbitrary, Tree)]
+struct Heap {
+    units: Vec<Unit>,
+    more: Vec<Heap>,
+}
+
+fn units(heap: &Heap) -> usize {
+    heap.units.len() + heap.more.iter().map(units).sum::<usize>()
+}
+
+#[derive(Debug, Arbitrary, Tree)]
+enum Dag {
+    Leaf,
+    Both(Rc<Dag>, Rc<Dag>),
+}
+
+fn paths(dag: &Dag) -> usize {
+    match dag {
+        Dag::Leaf => 1,
+        Dag::Both(a, b) => paths(a) + paths(b),
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Arbitrary, Tree)]
+struct Measured {
+    #[plausible(with = |g: &mut plausible::Gen| g.float(0.0..1.0))]
+    value: f64,
+    parts: Vec<Measured>,
+}
+
+not_proven! {
+    a_narrow_alias: check!(for f in L[Folder, depth <= 9], in_an_alias(f) >= 1);
+    the_default_integer: check!(for f in L[Folder, depth <= 9], in_a_default_integer(f) >= f.subfolders.len() as u64);
+    a_type_from_dead_code: check!(for f in L[Folder, depth <= 2, width <= 70_000], typed_by_dead_code(f) >= 1; cases = 1);
+    sums_on_the_way: check!(for f in L[Folder, depth <= 9], partial_sums(f) == 0);
+    an_unused_subtraction: check!(for f in L[Folder, depth <= 9], unused_result(f) == 1);
+    an_unused_endless_call: check!(for f in L[Folder, depth <= 9], never_returns(f) == 1);
+    records_of_no_size: check!(for h in L[Heap, depth <= 9], units(h) >= h.units.len());
+    shared_children: check!(for d in L[Dag, depth <= 70], paths(d) >= 1);
+    floats_are_not_equal_to_themselves: check!(for m in L[Measured, depth <= 4], m.clone() == *m);
+}
