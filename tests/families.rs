@@ -17,9 +17,20 @@ fn parameters_shrink_first_and_then_the_rank() {
         assert_eq!(report.witness(), Some("p = [1, 2, 3, 4, 5, 6, 7, 9, 8]"));
         let report = check!(for p in Permutations, p.first() != Some(&5); seed = seed);
         assert_eq!(report.witness(), Some("p = [5, 1, 2, 3, 4]"));
+    }
+}
+
+#[test]
+fn parameters_shrink_past_a_loss_of_digits_in_the_rank() {
+    for seed in [0, 8] {
         let report = check!(for p in Permutations, p.len() < 60 || p[0] == 1; seed = seed);
         assert!(report.witness().unwrap().starts_with("p = [2, 1, 3, 4, "), "{report}");
         assert!(report.to_string().contains("(address 60."), "{report}");
+        let report = check!(for p in Permutations, p.len() < 30 || p[0] == 1; seed = seed);
+        assert!(
+            report.to_string().contains("(address 30.8841761993739701954543616000000)"),
+            "{report}"
+        );
     }
 }
 
@@ -121,4 +132,11 @@ fn an_example_must_be_a_member() {
 fn a_helper_makes_a_space() {
     let squares = Scanned::new("Squares", &[], |_| Count::Infinite, |_, n| n.isqrt().pow(2) == n);
     assert_eq!(check!(for n in &squares, n < 50; seed = 1).witness(), Some("n = 64"));
+}
+
+#[test]
+fn a_rank_of_many_digits_is_drawn_and_shrunk() {
+    let report = check!(for p in Permutations.of([200]), p[3] < 100; seed = 1);
+    assert_eq!(report.verdict(), Verdict::Falsified);
+    assert!(report.witness().unwrap().starts_with("p = [1, 2, 3, 100, 4, 5, "), "{report}");
 }

@@ -159,22 +159,32 @@ pub(crate) fn uniform_below(g: &mut Gen, count: &BigUint) -> BigUint {
 
 /// Chooses a rank below `count`, most significant digit first.
 pub(crate) fn choose_rank(g: &mut Gen, count: &BigUint, preferred: &BigUint) -> BigUint {
-    let (last, full) = (count - 1u8, (1i128 << DIGIT_BITS) - 1);
-    let mask = BigUint::from(full.unsigned_abs());
-    let digit = |number: &BigUint, place: u64| {
-        ((number >> (place * DIGIT_BITS)) & &mask).to_i128().expect("a digit fits")
+    choose_digits(g, &(count - 1u8), preferred, 0).0
+}
+
+/// The digits from `place` up, and whether they had to be those of `last` because the tape's rank
+/// is larger.
+///
+/// Each digit follows a bracket around those above it. So when the parameters shrink and a rank has
+/// fewer digits, the rest keep their places.
+fn choose_digits(g: &mut Gen, last: &BigUint, preferred: &BigUint, place: u64) -> (BigUint, bool) {
+    let shift = place * DIGIT_BITS;
+    if shift >= last.bits().max(1) {
+        // This reads the digit that was lost. Small fibers go without, so as to be enumerable.
+        return (BigUint::ZERO, last.bits() > 64 && g.int_preferring(0, 1, 0) == 1);
+    }
+    let (upper, is_clamped) = g.in_part(0, |g| choose_digits(g, last, preferred, place + 1));
+    let (upper, full) = (upper << DIGIT_BITS, (1i128 << DIGIT_BITS) - 1);
+    let above_upper = |number: &BigUint| {
+        let digits = number >> shift;
+        if digits < upper {
+            0
+        } else {
+            (digits - &upper).to_i128().map_or(full, |digit| digit.min(full))
+        }
     };
-    let (mut rank, mut at_last) = (BigUint::ZERO, true);
-    let mut choose_digit = |g: &mut Gen, place: u64| {
-        let highest = if at_last { digit(&last, place) } else { full };
-        let chosen = g.int_preferring(0, highest, digit(preferred, place));
-        at_last &= chosen == highest;
-        rank = (&rank << DIGIT_BITS) + chosen.unsigned_abs();
-    };
-    // Bracketing the upper digits keeps a small rank intact when the parameters shrink under it.
-    g.in_part(0, |g| {
-        (1..last.bits().div_ceil(DIGIT_BITS)).rev().for_each(|place| choose_digit(g, place));
-    });
-    choose_digit(g, 0);
-    rank
+    let highest = above_upper(last);
+    let lowest = if is_clamped { highest } else { 0 };
+    let digit = g.int_preferring(lowest, highest, above_upper(preferred));
+    (upper + digit.unsigned_abs(), is_clamped)
 }
