@@ -49,7 +49,9 @@ impl<F: Family> Erased for F {
 
 impl AnyFamily {
     /// Erases a family's type.
-    pub fn new(family: impl Family + 'static) -> AnyFamily {
+    pub fn new<F: Family + 'static>(family: F) -> AnyFamily {
+        // So that the checks are compiled once for each carrier, not for each family.
+        let family: Arc<dyn Family<Element = F::Element>> = Arc::new(family);
         AnyFamily(Arc::new(family))
     }
 

@@ -45,6 +45,8 @@ macro_rules! catalogue {
         $($($crate::sampleable!($module::$family);)*)*
 
         /// Every family that comes with the crate.
+        // Inline, so that only a crate which calls it compiles the checks for every carrier.
+        #[inline]
         pub fn catalogue() -> Vec<AnyFamily> {
             vec![$($(AnyFamily::new($module::$family),)*)*]
         }

@@ -103,6 +103,7 @@ impl Checks {
     }
 
     /// The whole catalogue.
+    #[inline]
     pub fn catalogue() -> Checks {
         catalogue().into_iter().fold(Checks::new(), Checks::with)
     }
