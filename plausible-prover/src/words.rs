@@ -20,7 +20,7 @@ pub(crate) fn sketch(problem: &Problem, certificate: &Certificate, goals: &[Term
     let tree = problem
         .variables
         .iter()
-        .find(|variable| leads_to_recursion(program, program.sort(variable.term)));
+        .find(|variable| program.leads_to_recursion(program.sort(variable.term)));
     let mut lines = vec![match tree.filter(|_| lemmas().next().is_some()) {
         Some(tree) => {
             let (bases, steps) = cases(program, program.sort(tree.term));
@@ -74,12 +74,12 @@ pub(crate) fn open_case<'l>(
 pub(crate) fn false_case(problem: &Problem, values: &[(Term, Value)]) -> Decline {
     let program = &problem.program;
     let case = values.iter().find_map(|(variable, value)| match (program.sort(*variable), value) {
-        (sort, Value::Tree(tree)) if leads_to_recursion(program, sort) => {
+        (sort, Value::Tree(tree)) if program.leads_to_recursion(sort) => {
             let mut fields = program.variants(sort)[tree.variant].fields.iter().zip(&tree.fields);
             let is_empty =
                 |value: &Value| matches!(value, Value::Tree(part) if part.fields.is_empty());
             let is_bare = fields.all(|(field, value)| {
-                !leads_to_recursion(program, field.sort)
+                !program.leads_to_recursion(field.sort)
                     || (can_be_absent(program, field.sort) && is_empty(value))
             });
             Some(name_case(program, sort, tree.variant, is_bare))
@@ -93,15 +93,6 @@ pub(crate) fn false_case(problem: &Problem, values: &[(Term, Value)]) -> Decline
         case: case.unwrap_or("the claim".to_owned()),
         values: shown.collect::<Vec<_>>().join(", "),
     }
-}
-
-/// Whether a sort holds some sort, perhaps itself, that holds itself other than as a plain list.
-fn leads_to_recursion(program: &Program, sort: Sort) -> bool {
-    let is_list = |sort: Sort| matches!(sort, Sort::Data(index) if program.data[index].is_list);
-    program
-        .sorts_within(sort)
-        .into_iter()
-        .any(|inner| !is_list(inner) && program.sorts_within(inner).contains(&inner))
 }
 
 fn can_be_absent(program: &Program, sort: Sort) -> bool {
@@ -119,7 +110,7 @@ fn cases(program: &Program, sort: Sort) -> (Vec<String>, Vec<String>) {
 fn describe(program: &Program, sort: Sort, variant: usize) -> (Option<String>, Option<String>) {
     let (variants, own) = (program.variants(sort), &program.variants(sort)[variant]);
     let parts: Vec<_> =
-        own.fields.iter().filter(|field| leads_to_recursion(program, field.sort)).collect();
+        own.fields.iter().filter(|field| program.leads_to_recursion(field.sort)).collect();
     let is_named = parts.iter().all(|field| field.name.parse::<usize>().is_err());
     let names = if is_named {
         parts.iter().map(|field| field.name.as_str()).collect::<Vec<_>>().join(" or ")

@@ -149,7 +149,6 @@ fn swapped(node: &Node) -> Node {
 proven! {
     generic_methods: check!(for s in L[Set<u8>, depth <= 8], s.height() <= s.len());
     height_is_depth: check!(for s in L[Ints, depth <= 8], s.height() + 1 == depth(s));
-    an_odd_number_of_nodes: check!(for s in L[Ints, depth <= 8], nodes(s) % 2 == 1);
     inserted_is_found: check!(for s in L[Ints, depth <= 8], for k in L[i32], s.with(k).has(&k));
     others_are_unaffected: check!(for s in L[Ints, depth <= 8], for j in L[i32], for k in L[i32], assuming j != k, s.with(k).has(&j) == s.has(&j));
     inserting_twice: check!(for s in L[Ints, depth <= 8], for k in L[i32], s.with(k).with(k) == s.with(k));

@@ -66,7 +66,9 @@ impl Candidate {
             .map(|(calls, _)| calls)
             .collect();
         let nesting = spines.iter().map(Vec::len).max().unwrap_or(0);
-        spines.retain(|calls| calls.len() == nesting);
+        // Either side of a law about several trees calls for it.
+        let is_law = variables.len() > 1 && program.node(statement).op == Op::Equal;
+        spines.retain(|calls| calls.len() == nesting || is_law);
         let is_open = |variable: &&Term| matches!(program.node(**variable).op, Op::Var(number) if number >= fixed);
         let mut triggers: Vec<Trigger> = Vec::new();
         for (depth, &pattern) in spines.iter().flat_map(|calls| calls.iter().enumerate()) {

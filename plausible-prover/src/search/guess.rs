@@ -387,7 +387,17 @@ impl Guesser<'_, '_> {
                 0 => true,
                 value => value > 0 && comparison == Op::NonNegative,
             };
-        let holds = each_row(self.table.wild).filter(is_true).map(|row| 1 << row).sum();
+        // A number this large comes from the end of a range, whatever the wild rows happen to say.
+        let is_from_a_range = form
+            .parts
+            .iter()
+            .map(|part| part.1)
+            .chain([form.constant])
+            .any(|number| number.unsigned_abs() > 100);
+        let holds = each_row(self.table.wild)
+            .filter(|row| !is_from_a_range && is_true(row))
+            .map(|row| 1 << row)
+            .sum();
         let terms: Vec<(Term, i128)> = form
             .parts
             .iter()

@@ -6,7 +6,7 @@ use crate::kernel::{Branch, Certificate, Lemma, Premises, Program, Proof, Term};
 
 /// The most work for one guess, so that a hopeless one does not use up the whole budget.
 const WORK_FOR_A_GUESS: u64 = 40_000;
-const WORK_FOR_A_GOAL: u64 = 120_000;
+const WORK_FOR_A_GOAL: u64 = 25_000;
 
 #[derive(Clone, Default)]
 pub(super) struct Library {

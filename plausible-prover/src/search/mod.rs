@@ -28,7 +28,7 @@ use measures::Measures;
 use samples::{Sampler, schedule};
 
 /// All the steps that one claim may take. docs/benchmarks.md gives what that is in time.
-const WORK: u64 = 700_000;
+const WORK: u64 = 500_000;
 
 /// Each stage: how far to guess, and whether to bring in the measures of the language's bounds.
 const STAGES: [(Level, bool); 5] = [
@@ -50,6 +50,8 @@ struct Search<'a> {
     notable: Vec<i128>,
     factor_cap: i128,
     library: Library,
+    /// The latest tables, and how many measures there were then.
+    tables: (usize, Vec<table::Table>),
 }
 
 /// Looks for a proof, and has it checked.
@@ -124,6 +126,7 @@ impl<'a> Search<'a> {
             samples: Vec::new(),
             notable,
             library: Library::default(),
+            tables: Default::default(),
         }
     }
 
@@ -222,11 +225,17 @@ impl<'a> Search<'a> {
     }
 
     fn guesses(&mut self, level: Level) -> Vec<Candidate> {
-        let mut guesses = Vec::new();
-        for sort in self.measures.sorts(&self.problem.program) {
-            let table = self.table(sort);
-            guesses.extend(guess::guess(self, &table, level));
+        let (measured, mut tables) = std::mem::take(&mut self.tables);
+        if measured != self.measures.all.len() {
+            tables = self
+                .measures
+                .sorts(&self.problem.program)
+                .into_iter()
+                .map(|sort| self.table(sort))
+                .collect();
         }
+        let guesses = tables.iter().flat_map(|table| guess::guess(self, table, level)).collect();
+        self.tables = (self.measures.all.len(), tables);
         guesses
     }
 

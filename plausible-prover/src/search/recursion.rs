@@ -3,6 +3,14 @@
 use crate::kernel::{CallGraph, Op, Program, Sort, descent};
 
 impl Program {
+    /// Whether a sort holds some sort, perhaps itself, that holds itself other than as a plain list.
+    pub(crate) fn leads_to_recursion(&self, sort: Sort) -> bool {
+        let is_list = |sort: Sort| matches!(sort, Sort::Data(index) if self.data[index].is_list);
+        self.sorts_within(sort)
+            .into_iter()
+            .any(|inner| !is_list(inner) && self.sorts_within(inner).contains(&inner))
+    }
+
     /// The sorts that a value of this sort may hold, at any depth.
     pub(crate) fn sorts_within(&self, sort: Sort) -> Vec<Sort> {
         let (mut found, mut pending) = (Vec::new(), vec![sort]);

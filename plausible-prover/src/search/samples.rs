@@ -11,8 +11,12 @@ pub(super) enum Mood {
     Mixed,
     Highest,
     Lowest,
-    /// Outside their ranges, to learn whether a lemma depends on those.
-    Wild,
+    /// Past the ends of their ranges, to learn whether a lemma depends on those.
+    TooHigh,
+    TooLow,
+    /// Small numbers, in a tree that is a chain, or one that is a single long list.
+    Deep,
+    Wide,
 }
 
 /// Sums and products of a few numbers no larger than this still fit an `i128`.
@@ -26,7 +30,9 @@ pub(super) struct Sampler {
     /// For each sort and constructor, the height of its lowest value.
     heights: Vec<Vec<u32>>,
     /// Whether each sort can hold itself or another that can.
-    pub(super) unbounded: Vec<bool>,
+    unbounded: Vec<bool>,
+    /// The same, where a list of flat values does not count.
+    recursive: Vec<bool>,
 }
 
 impl Sampler {
@@ -37,6 +43,9 @@ impl Sampler {
             texts: ["", "a", "bc"].map(Rc::from).to_vec(),
             heights: Vec::new(),
             unbounded: Vec::new(),
+            recursive: (0..program.data.len())
+                .map(|index| program.leads_to_recursion(Sort::Data(index)))
+                .collect(),
         };
         for term in program.subterms(roots) {
             match &program.node(term).op {
@@ -117,12 +126,18 @@ impl Sampler {
                 })
             }
             Sort::Data(index) if program.data[index].is_list => {
-                let (low, high) = range.filter(|_| mood != Mood::Wild).unwrap_or((0, 9));
-                let wanted =
-                    if size == 0 { 0 } else { 1 + self.below(size).min(self.below(size + 1)) };
+                let (low, high) = range
+                    .filter(|_| !matches!(mood, Mood::TooHigh | Mood::TooLow))
+                    .unwrap_or((0, 12));
+                let wanted = match mood {
+                    _ if size == 0 => 0,
+                    Mood::Deep => 1,
+                    Mood::Wide => size,
+                    _ => 1 + self.below(size).min(self.below(size + 1)),
+                };
                 let length = (wanted as i128).min(high).max(low.min(12)) as usize;
                 let element = &program.data[index].variants[1].fields[0];
-                let sizes = self.split(size.saturating_sub(length), length);
+                let sizes = self.split(size.saturating_sub(length), length, mood);
                 Value::list(
                     sizes
                         .into_iter()
@@ -137,7 +152,10 @@ impl Sampler {
     fn tree(&mut self, program: &Program, index: usize, size: usize, mood: Mood) -> Value {
         let (variants, heights) = (&program.data[index].variants, &self.heights[index]);
         let grows = |position: &usize| {
-            variants[*position].fields.iter().any(|field| self.is_unbounded(field.sort))
+            variants[*position]
+                .fields
+                .iter()
+                .any(|field| matches!(field.sort, Sort::Data(index) if self.recursive[index]))
         };
         let lowest = heights.iter().min().copied().unwrap_or(u32::MAX);
         let possible = (0..variants.len()).filter(|&position| heights[position] < u32::MAX);
@@ -156,20 +174,26 @@ impl Sampler {
         }
         let Some(&variant) = choices.get(self.below(choices.len())) else { return Value::Opaque };
         let fields = &variants[variant].fields;
-        let growing = fields.iter().filter(|field| self.is_unbounded(field.sort)).count();
-        let mut sizes = self.split(size.saturating_sub(usize::from(variants.len() > 1)), growing);
-        let values = fields.iter().map(|field| {
-            let size = if self.is_unbounded(field.sort) { sizes.pop().unwrap_or(0) } else { 0 };
+        let recurses = |sort: Sort| matches!(sort, Sort::Data(index) if self.recursive[index]);
+        let growing: Vec<bool> = fields.iter().map(|field| recurses(field.sort)).collect();
+        let mut sizes = self.split(
+            size.saturating_sub(usize::from(variants.len() > 1)),
+            growing.iter().filter(|grows| **grows).count(),
+            mood,
+        );
+        let values = fields.iter().zip(growing).map(|(field, grows)| {
+            let size = if grows { sizes.pop().unwrap_or(0) } else { self.below(3).min(size + 1) };
             self.value(program, field.sort, field.range, size, mood)
         });
         Value::tree(variant, values.collect())
     }
 
-    fn split(&mut self, total: usize, parts: usize) -> Vec<usize> {
+    fn split(&mut self, total: usize, parts: usize, mood: Mood) -> Vec<usize> {
         let mut sizes = vec![0; parts];
         let mut left = if parts == 0 { 0 } else { total };
         while left > 0 {
-            let (share, part) = (1 + self.below(left), self.below(parts));
+            let (share, part) =
+                (if mood == Mood::Deep { left } else { 1 + self.below(left) }, self.below(parts));
             sizes[part] += share;
             left -= share;
         }
@@ -180,8 +204,8 @@ impl Sampler {
         let (low, high) = (low.clamp(-LARGEST, LARGEST), high.clamp(-LARGEST, LARGEST));
         let origin = 0.clamp(low, high.max(low));
         let value = match (mood, self.below(8)) {
-            (Mood::Wild, 0..=2) => return low - 1 - self.below(9) as i128,
-            (Mood::Wild, 3..=5) => return high + 1 + self.below(9) as i128,
+            (Mood::TooLow, 0..=5) => return low - 4 * (low.abs() + self.below(9) as i128) - 1,
+            (Mood::TooHigh, 0..=5) => return high + 4 * (high.abs() + self.below(9) as i128) + 1,
             (Mood::Highest, _) | (Mood::Mixed, 0) => high,
             (Mood::Lowest, _) | (Mood::Mixed, 1) => low,
             (_, 2) if !self.numbers.is_empty() => {
@@ -214,7 +238,9 @@ pub(super) fn schedule(nth: usize) -> (usize, Mood) {
         0 => (0, Mood::Small),
         1..=4 => ((nth - 1) / 2, [Mood::Highest, Mood::Lowest][nth % 2]),
         // A few large ones, so that no bound seems to hold merely because the rest are small.
-        30 | 45 => (nth / 3, Mood::Mixed),
+        22 | 38 => (nth / 4, Mood::Deep),
+        30 => (9, Mood::Wide),
+        45 => (15, Mood::Mixed),
         _ => (SIZES[nth % SIZES.len()], MOODS[nth % MOODS.len()]),
     }
 }

@@ -231,10 +231,14 @@ impl Search<'_> {
         if let Some((_, value)) = self.samples.iter().find(|(key, _)| *key == (variable, row)) {
             return value.clone();
         }
-        let (size, mood) =
-            schedule(if is_root { row } else { 5 + (row * 5 + variable.0 as usize) % 23 });
+        let (size, mood) = schedule(if is_root {
+            row
+        } else {
+            (row * 7 + row / 8 * variable.0 as usize + variable.0 as usize * 3) % 21
+        });
         let mood = match mood {
-            _ if row >= TAME_ROWS => Mood::Wild,
+            _ if row >= TAME_ROWS => [Mood::TooHigh, Mood::TooLow, Mood::Small]
+                [if is_root { row % 5 / 2 } else { row % 3 }],
             // An accumulator at the end of its range says nothing about the fold.
             Mood::Highest | Mood::Lowest | Mood::Mixed if !is_root && row % 4 != 0 => Mood::Small,
             mood => mood,

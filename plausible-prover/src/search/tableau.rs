@@ -46,7 +46,7 @@ impl Tableau<'_, '_> {
     pub(super) fn directly(&mut self) -> Option<Proof> {
         let mark = self.branch.mark();
         self.premises.deny(self.branch);
-        let proof = self.refute(Allowance::with(3));
+        let proof = self.refute(Allowance::with(2));
         self.branch.undo(mark);
         proof
     }
