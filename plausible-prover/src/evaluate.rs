@@ -52,6 +52,11 @@ impl Value {
         }
     }
 
+    /// Whether it is a constructor with no fields.
+    pub(crate) fn is_bare(&self) -> bool {
+        matches!(self, Value::Tree(tree) if tree.fields.is_empty())
+    }
+
     /// A list.
     pub fn list(elements: Vec<Value>) -> Value {
         elements

@@ -76,11 +76,10 @@ pub(crate) fn false_case(problem: &Problem, values: &[(Term, Value)]) -> Decline
     let case = values.iter().find_map(|(variable, value)| match (program.sort(*variable), value) {
         (sort, Value::Tree(tree)) if program.leads_to_recursion(sort) => {
             let mut fields = program.variants(sort)[tree.variant].fields.iter().zip(&tree.fields);
-            let is_empty =
-                |value: &Value| matches!(value, Value::Tree(part) if part.fields.is_empty());
+
             let is_bare = fields.all(|(field, value)| {
                 !program.leads_to_recursion(field.sort)
-                    || (can_be_absent(program, field.sort) && is_empty(value))
+                    || (can_be_absent(program, field.sort) && value.is_bare())
             });
             Some(name_case(program, sort, tree.variant, is_bare))
         }

@@ -196,8 +196,10 @@ impl<'p> Branch<'p> {
         }
     }
 
-    fn weight(&self, term: Term) -> (u32, Term) {
-        (self.program.node(term).height, term)
+    /// A wrap is rewritten last, since it simplifies against other wraps only while it is visible.
+    fn weight(&self, term: Term) -> (bool, u32, Term) {
+        let node = self.program.node(term);
+        (!matches!(node.op, Op::Wrap(..)), node.height, term)
     }
 
     fn can_rewrite(&self, from: Term, to: Term) -> bool {

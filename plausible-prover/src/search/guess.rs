@@ -58,7 +58,14 @@ pub(super) fn guess(search: &mut Search<'_>, table: &Table, level: Level) -> Vec
         guesser.preservations();
     }
     if level >= Level::Conditions {
-        for &condition in &conditions {
+        // Where the tree is just an empty one, unfolding says all that there is to say.
+        let root = table.trees.iter().find(|column| column.term == table.root);
+        let varies = |rows: Rows| {
+            root.is_none_or(|root| {
+                each_row(rows & table.tame).any(|row| !root.values[row].is_bare())
+            })
+        };
+        for &condition in conditions.iter().filter(|condition| varies(condition.1)) {
             guesser.under(
                 condition,
                 if level == Level::Triples { Level::Pairs } else { Level::Equations },
@@ -197,11 +204,10 @@ impl Guesser<'_, '_> {
             let tests = self.extra_conditions();
             extra.extend(tests.into_iter().map(|test| self.search.truth_column(table, test)));
         }
-        for (column, is_measure) in table
-            .truths
+        for (column, is_measure) in extra
             .iter()
-            .map(|column| (column, true))
-            .chain(extra.iter().map(|column| (column, false)))
+            .map(|column| (column, false))
+            .chain(table.truths.iter().map(|column| (column, true)))
         {
             let both = [
                 (column.term, column.values),
@@ -217,7 +223,7 @@ impl Guesser<'_, '_> {
             });
             match same {
                 _ if table.tame & !column.defined != 0 => {}
-                Some((own, known)) if is_measure || known != ALWAYS => {
+                Some((own, known)) if is_measure => {
                     let equivalence = self.search.problem.program.equal(own.0, known.0);
                     self.propose(ALWAYS, equivalence, !(own.1 ^ known.1), &[column.term, known.0]);
                 }
@@ -475,10 +481,32 @@ impl Guesser<'_, '_> {
                     && known().any(|other| other.parts == rest && other.constant <= slack)
             }
         });
-        if !is_implied && form.parts.iter().any(|&(index, _)| self.table.numbers[index].rooted) {
+        // A bound on a fold is a bound on that fold of a computed tree too.
+        let fold = |form: &Form| match form.parts[..] {
+            [(index, sign)] => Some((
+                &self.search.problem.program.node(self.table.numbers[index].term).op,
+                sign,
+                form.constant,
+            )),
+            _ => None,
+        };
+        let is_inherited = fold(&form).is_some_and(|own| {
+            matches!(own.0, Op::Call(_)) && known().any(|other| fold(other) == Some(own))
+        });
+        let proposed = self.found.len();
+        if !is_implied
+            && !is_inherited
+            && form.parts.iter().any(|&(index, _)| self.table.numbers[index].rooted)
+        {
             self.relation(condition, &form, Op::NonNegative);
         }
-        accepted.push(form);
+        // A guess that has failed once must not crowd out the weaker ones that may be true.
+        if !self.found[proposed..]
+            .iter()
+            .any(|guess| self.search.library.has_dropped(guess.statement))
+        {
+            accepted.push(form);
+        }
     }
 
     /// `a <= k * b` and `a >= k * b`, where `b` counts something and each thing adds a bounded amount.
@@ -516,9 +544,11 @@ impl Guesser<'_, '_> {
                 let is_size = self.search.is_size(numbers[count].term);
                 let factors = [
                     attained.then_some(ratio),
-                    self.search
-                        .notable_from(ratio)
-                        .filter(|&notable| ratio > 0 && (is_size || notable <= 2 * ratio)),
+                    self.search.notable_from(ratio).filter(|&notable| {
+                        ratio > 0
+                            && (is_size
+                                || (notable <= 2 * ratio && self.search.is_notable(notable)))
+                    }),
                 ];
                 for factor in factors.into_iter().flatten() {
                     let mut parts = vec![(count, factor), (other, -sign)];

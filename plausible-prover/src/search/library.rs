@@ -38,6 +38,11 @@ impl Library {
             .map(|(lemma, _)| lemma)
     }
 
+    pub(super) fn has_dropped(&self, statement: Term) -> bool {
+        self.open_cases.iter().any(|(dropped, _)| *dropped == statement)
+            && self.statements().all(|lemma| lemma.statement != statement)
+    }
+
     fn push(&mut self, candidate: Candidate) -> usize {
         self.lemmas.push(Lemma {
             variables: candidate.variables.clone(),

@@ -430,6 +430,8 @@ impl<'a> Search<'a> {
     fn notable_from(&self, value: i128) -> Option<i128> {
         let end =
             self.notable.iter().copied().find(|&end| end >= value).filter(|&end| end / 8 <= value);
+        // The two ends of a signed type differ by one, and the larger serves for both.
+        let end = end.map(|end| if self.is_notable(end + 1) { end + 1 } else { end });
         end.or_else(|| {
             [4, 8, 20, 36, 40, 68].into_iter().map(|bits| 1 << bits).find(|power| *power >= value)
         })
