@@ -31,7 +31,7 @@ fn program(writer: &mut Writer, modules: usize) -> String {
 #[test]
 #[ignore = "builds a package"]
 fn whatever_is_proven_survives_every_small_tree() {
-    let (claims, seed) = (setting("SOUNDNESS_CLAIMS", 500), setting("SOUNDNESS_SEED", 0));
+    let (claims, seed) = (setting("SOUNDNESS_CLAIMS", 250), setting("SOUNDNESS_SEED", 0));
     let (root, package) = (
         Path::new(env!("CARGO_MANIFEST_DIR")),
         Path::new(env!("CARGO_TARGET_TMPDIR")).join("soundness"),

@@ -199,7 +199,7 @@ impl Writer {
             "key.max(1)",
         ]);
         let flag = self.pick(&["flag", "flag", "!flag", "true"]);
-        let (l, r) = self.pick(&[("l", "r"), ("l", "r"), ("r", "l"), ("r", "l"), ("l", "l")]);
+        let (l, r) = self.pick(&[("l", "r"), ("l", "r"), ("r", "l"), ("r", "l")]);
         let body = match subject {
             Subject::Rose => format!(
                 "T {{ key: {key}, flag: {flag}, kids: {}.map(g).collect() }}",

@@ -117,7 +117,7 @@ impl Judge {
         }
         let trees = self.trees.iter().find_map(|trees| trees.downcast_ref::<Vec<T>>()).expect("they were just made");
         let drawn: Vec<T> = language.samples(0).take(200).collect();
-        let fails = |tree: &&T| !panic::catch_unwind(AssertUnwindSafe(|| holds(tree))).unwrap_or(false) && language.contains(tree).is_ok();
+        let fails = |tree: &&T| language.contains(tree).is_ok() && !panic::catch_unwind(AssertUnwindSafe(|| holds(tree))).unwrap_or(false);
         let witness = trees.iter().chain(&drawn).find(fails);
         if witness.is_some() || was_withdrawn {
             self.unsound += 1;

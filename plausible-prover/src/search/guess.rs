@@ -243,7 +243,8 @@ impl Guesser<'_, '_> {
     /// other arguments compare.
     fn extra_conditions(&mut self) -> Vec<Term> {
         let (program, table) = (&mut self.search.problem.program, self.table);
-        let variants = program.variants(program.sort(table.root)).len();
+        let (variants, fixed) =
+            (program.variants(program.sort(table.root)).len(), self.search.measures.fixed);
         let mut tests: Vec<Term> = (1..variants.min(2))
             .filter(|_| variants == 2)
             .map(|variant| program.is(variant, table.root))
@@ -262,7 +263,10 @@ impl Guesser<'_, '_> {
                 let equal_rows = each_row(table.tame)
                     .filter(|&row| other.values[row] == argument.values[row])
                     .count();
+                let is_generalised =
+                    inputs.iter().all(|&input| program.node(input).variables > fixed);
                 if other.rooted
+                    && is_generalised
                     && equal_rows > 8
                     && inputs.iter().all(|&input| program.occurs(input, other.term))
                 {
@@ -446,7 +450,7 @@ impl Guesser<'_, '_> {
             let (least, times) = self.least(&parts, &rows);
             let is_notable = parts.len() == 1 && self.search.is_notable(least);
             if is_notable
-                || (least.unsigned_abs() <= 64 && times >= 3)
+                || (self.search.is_likely_constant(least) && times >= 3)
                 || (least.unsigned_abs() <= 2 && times >= 2 && parts.len() < 3)
             {
                 self.accept(condition, Form { constant: -least, parts }, &mut accepted);

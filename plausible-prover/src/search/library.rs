@@ -104,6 +104,7 @@ impl Library {
     /// Drops each guess that does not follow from the others, until none drops.
     fn prove_together(&mut self, program: &mut Program, group: Vec<Candidate>, limits: Limits) {
         let mut usable = self.proved();
+        let work = if group.len() <= 2 { 4 * WORK_FOR_A_GUESS } else { WORK_FOR_A_GUESS };
         self.groups += 1;
         let mut alive: Vec<usize> = group.into_iter().map(|guess| self.push(guess)).collect();
         usable.extend(&alive);
@@ -118,8 +119,7 @@ impl Library {
             .find(|&index| self.proofs[index].is_none())
         {
             turn = index + 1;
-            let attempt =
-                self.tableau(&mut branch, index, &usable, limits, WORK_FOR_A_GUESS).by_induction();
+            let attempt = self.tableau(&mut branch, index, &usable, limits, work).by_induction();
             match attempt {
                 Ok(proof) if !branch.program.faulty => {
                     uses[index].clear();

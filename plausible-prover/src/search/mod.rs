@@ -151,6 +151,8 @@ impl<'a> Search<'a> {
         for (stage, (level, with_bounds)) in STAGES.into_iter().enumerate() {
             if with_bounds {
                 self.reach(&self.problem.bounds.clone());
+            }
+            if settled.is_some() {
                 let sizes: Vec<_> =
                     self.problem.advice.sizes.iter().map(|size| (size.0, size.1)).collect();
                 self.measures.measure_results(
@@ -275,7 +277,7 @@ impl<'a> Search<'a> {
     }
 
     fn prove_safe(&mut self, goal: &Candidate, broadly: bool) -> Option<usize> {
-        let (limits, before) = (self.limits(), self.library.clone());
+        let limits = self.limits();
         for broadly in [false, true].into_iter().filter(|&wide| broadly || !wide) {
             let guesses = self.safety_candidates(broadly);
             self.library.admit(&mut self.problem.program, guesses, limits);
@@ -283,8 +285,7 @@ impl<'a> Search<'a> {
                 return Some(index);
             }
         }
-        // Lemmas about safety would only slow the proofs of the next stage.
-        self.library = before;
+
         None
     }
 
@@ -420,6 +421,12 @@ impl<'a> Search<'a> {
             .sizes
             .iter()
             .any(|size| self.problem.program.node(term).op == Op::Call(size.1))
+    }
+
+    /// Whether a guess may have this constant. Any other is an accident of the samples.
+    fn is_likely_constant(&self, value: i128) -> bool {
+        value.unsigned_abs() <= 2
+            || self.sampler.numbers.iter().any(|number| number.abs_diff(value) <= 1)
     }
 
     fn is_notable(&self, value: i128) -> bool {

@@ -106,7 +106,15 @@ impl Tableau<'_, '_> {
         let with = |wanted: fn(&Op) -> bool| {
             live.iter().copied().find(|&term| wanted(&program.node(term).op))
         };
-        let objection = solution.objection(program, &self.branch.facts);
+        // The program's own matches come first: arithmetic about their results is usually moot.
+        let choices = live
+            .iter()
+            .filter(|&&term| program.node(term).op == Op::If && program.sort(term) != Sort::Bool);
+        let matched = choices
+            .rev()
+            .map(|&choice| first_atom(program, choice))
+            .find(|&atom| matches!(program.node(atom).op, Op::Is(_)));
+        let objection = matched.or_else(|| solution.objection(program, &self.branch.facts));
         if let Some(atom) = objection
             .or_else(|| with(|op| matches!(op, Op::If)).map(|choice| first_atom(program, choice)))
         {
@@ -116,8 +124,14 @@ impl Tableau<'_, '_> {
             matches!(program.node(*term).op, Op::Field(..))
                 && !matches!(program.node(program.node(*term).args[0]).op, Op::Build(_))
         };
-        if let Some(field) = live.iter().copied().find(is_stuck) {
-            return self.cases(program.node(field).args[0], allowance).ok();
+        let is_narrowed = |term: &Term| {
+            matches!(program.node(*term).op, Op::Is(_))
+                && self.has_many_variants(program.node(*term).args[0])
+        };
+        if let Some(inspection) =
+            live.iter().copied().find(|term| is_stuck(term) || is_narrowed(term))
+        {
+            return self.cases(program.node(inspection).args[0], allowance).ok();
         }
         if let (Some((atom, ceiling)), Some(roundings)) =
             (solution.fraction(), allowance.roundings.checked_sub(1))
@@ -137,6 +151,11 @@ impl Tableau<'_, '_> {
         matches!(self.branch.program.sort(tree), Sort::Data(index) if self.branch.program.data[index].is_list)
     }
 
+    /// A match usually singles out one or two of these, and need not be followed through the rest.
+    fn has_many_variants(&self, tree: Term) -> bool {
+        self.branch.program.variants(self.branch.program.sort(tree)).len() > 2
+    }
+
     /// A tree whose constructor is known or asserted, and whose fields are wanted. A list that is
     /// merely known not to be empty is left whole, or its tail would be opened for ever.
     fn settled_tree(&mut self, live: &[Term]) -> Option<Term> {
@@ -144,10 +163,11 @@ impl Tableau<'_, '_> {
             let node = self.branch.program.node(term).clone();
             let tree = *node.args.first()?;
             let settled = match node.op {
-                Op::Is(_) => self
-                    .branch
-                    .value_of(term)
-                    .is_some_and(|truth| truth == Term::FALSE || !self.is_list(tree)),
+                Op::Is(_) => match self.branch.value_of(term) {
+                    Some(Term::TRUE) => !self.is_list(tree),
+                    Some(_) => !self.has_many_variants(tree),
+                    None => false,
+                },
                 Op::Field(variant, _)
                     if !matches!(self.branch.program.node(tree).op, Op::Build(_)) =>
                 {
@@ -192,7 +212,10 @@ impl Tableau<'_, '_> {
 
     fn split(&mut self, atom: Term, allowance: Allowance) -> Option<Proof> {
         let node = self.branch.program.node(atom).clone();
-        if matches!(node.op, Op::Is(_)) && !self.is_list(node.args[0]) {
+        if matches!(node.op, Op::Is(_))
+            && !self.is_list(node.args[0])
+            && !self.has_many_variants(node.args[0])
+        {
             return self.cases(node.args[0], allowance).ok();
         }
         let yes = self.suppose(allowance, |branch| branch.assume(atom, true))?;
