@@ -1,6 +1,24 @@
 //! The subjects `json` and `schema("..")`.
 
 /// What `L[json, ..]` and `L[schema(path), ..]` expand to.
+#[cfg(feature = "json")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __json_language {
+    ($bounds:expr) => {
+        $crate::schema::internal::json_language($bounds)
+    };
+    ($bounds:expr, $path:expr) => {
+        $crate::schema::internal::schema_language(
+            $bounds,
+            &$path,
+            (::core::option_env!("CARGO_PKG_NAME"), ::core::option_env!("CARGO_MANIFEST_DIR")),
+        )
+    };
+}
+
+/// Says what is missing.
+#[cfg(not(feature = "json"))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __json_language {

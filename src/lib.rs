@@ -11,6 +11,8 @@ pub use plausible_core::{
 #[cfg(feature = "families")]
 pub use plausible_families as families;
 pub use plausible_macros::{Arbitrary, Tree, property};
+#[cfg(feature = "json")]
+pub use plausible_schema as schema;
 
 /// What expansions call. None of it is stable.
 #[doc(hidden)]

@@ -1,0 +1,116 @@
+//! The smallest object that meets a case's facts.
+
+use super::{Answer, Solver, Witness};
+use crate::document::Name;
+use crate::error::Doubt;
+use crate::limits::MEMBER_SIZE;
+use crate::term::{Case, FALSE, Id, ObjectFacts, TRUE};
+use crate::value::Kind;
+use std::rc::Rc;
+
+const MOST_REGIONS: usize = 256;
+
+/// Keys that no test tells apart.
+pub struct Region {
+    pub keys: Id,
+    pub example: Name,
+}
+
+impl Solver {
+    pub(super) fn object(&mut self, case: &Case) -> Answer {
+        let facts = ObjectFacts::of(&mut self.store, case);
+        let required = facts.required.len() as u64;
+        if facts.min.max(required) > facts.max {
+            return Answer::Empty;
+        }
+        self.spend(required);
+        let terms: Vec<Id> =
+            facts.required.iter().map(|name| facts.value_at(&mut self.store, name)).collect();
+        if terms.contains(&FALSE) {
+            return Answer::Empty;
+        }
+        let mut entries: Vec<(Name, Rc<Witness>)> = match self.each(terms) {
+            Ok(values) => facts.required.iter().cloned().zip(values).collect(),
+            Err(answer) => return answer,
+        };
+        if facts.min > required {
+            match self.padding(&facts, facts.min - required) {
+                Ok(padding) => entries.extend(padding),
+                Err(answer) => return answer,
+            }
+        }
+        Answer::member(
+            entries.iter().map(|(name, witness)| (&**name, witness.value.clone())).collect(),
+        )
+    }
+
+    /// The `count` smallest entries that are not required.
+    fn padding(
+        &mut self,
+        facts: &ObjectFacts,
+        count: u64,
+    ) -> Result<Vec<(Name, Rc<Witness>)>, Answer> {
+        if count > MEMBER_SIZE {
+            return Err(Answer::Unknown(Doubt::TooLarge));
+        }
+        let mut names = facts.known_names(&self.store);
+        let unnamed = self.store.other_keys(&names, &[]);
+        let within = self.store.all([unnamed, facts.names]);
+        let (regions, mut doubt) = self.regions(within, &facts.patterns(&self.store));
+        names.retain(|name| facts.required.binary_search(name).is_err());
+        self.spend(names.len() as u64);
+        let mut entries = Vec::new();
+        let named = names.into_iter().map(|name| (name, None));
+        for (name, keys) in
+            named.chain(regions.into_iter().map(|region| (region.example, Some(region.keys))))
+        {
+            let value = facts.value_at(&mut self.store, &name);
+            match (self.term(value), keys) {
+                (Answer::Empty, _) => {}
+                (Answer::Unknown(why), _) => doubt = doubt.or(Some(why)),
+                (Answer::Member(witness), None) => entries.push((name, witness)),
+                (Answer::Member(witness), Some(keys)) => {
+                    let (keys, why) = self.several(keys, count);
+                    let keys = keys.iter().filter_map(|key| key.as_str());
+                    entries.extend(keys.map(|key| (key.into(), witness.clone())));
+                    doubt = doubt.or(why);
+                }
+            }
+        }
+        if (entries.len() as u64) < count {
+            return Err(doubt.map_or(Answer::Empty, Answer::Unknown));
+        }
+        entries.sort_by_key(|(name, witness)| (witness.size.0, witness.size.1 + name.len() as u64));
+        entries.truncate(count as usize);
+        match entries.iter().map(|(_, witness)| witness.size.0).sum::<u64>() > MEMBER_SIZE {
+            true => Err(Answer::Unknown(Doubt::TooLarge)),
+            false => Ok(entries),
+        }
+    }
+
+    /// Divides the strings of `within` by which of the tests they pass. With a doubt, some are missing.
+    pub(super) fn regions(&mut self, within: Id, tests: &[Id]) -> (Vec<Region>, Option<Doubt>) {
+        let (mut regions, mut doubt) = (Vec::new(), None);
+        let mut waiting = vec![(self.store.of_kind(Kind::String, within), tests)];
+        while let Some((keys, tests)) = waiting.pop() {
+            if regions.len() == MOST_REGIONS || !self.spend(1) {
+                return (regions, Some(Doubt::Budget));
+            }
+            match (self.term(keys), tests) {
+                (Answer::Empty, _) => {}
+                (_, [TRUE | FALSE, others @ ..]) => waiting.push((keys, others)),
+                (_, [test, others @ ..]) => {
+                    for side in [*test, self.store.not(*test)] {
+                        waiting.push((self.store.all([keys, side]), others));
+                    }
+                }
+                (Answer::Unknown(why), []) => doubt = doubt.or(Some(why)),
+                (Answer::Member(witness), []) => {
+                    let example = witness.value.as_str().expect("keys are strings").into();
+                    regions.push(Region { keys, example });
+                }
+            }
+        }
+        (regions, doubt)
+    }
+}

@@ -1,0 +1,91 @@
+//! Known formats, as patterns that match only well-formed strings.
+//!
+//! A format has a familiar spelling first. Broader ones follow, for when a pattern or a length
+//! beside the format rules that out.
+
+use super::Pattern;
+use crate::hash::Table;
+use std::sync::{Arc, LazyLock, Mutex};
+
+const MONTH_AND_DAY: &str =
+    "((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)";
+const CLOCK: &str = r"([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{1,9})?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)";
+const OCTET: &str = r"(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)";
+const DOMAIN: &str = r"([a-z][a-z0-9]{0,9}\.){1,2}(com|org|net|example)";
+const ANY_DOMAIN: &str =
+    r"[a-zA-Z0-9]{1,20}(-[a-zA-Z0-9]{1,9})?(\.[a-zA-Z][a-zA-Z0-9]{0,19}(-[a-zA-Z0-9]{1,9})?){0,5}";
+const PATH_CHARACTER: &str = r"([\w.~!$&'()*+,;=:@-]|%[0-9A-F]{2})";
+const POINTER: &str = "(/([a-z0-9]|~[01])*)*";
+const ANY_POINTER: &str = "(/([^~/]|~[01])*)*";
+
+fn sources(format: &str) -> Vec<String> {
+    let date = format!(r"((19|20)\d\d-{MONTH_AND_DAY}|20[02][048]-02-29)");
+    let any_date = format!(r"[1-9]\d{{3}}-{MONTH_AND_DAY}");
+    let path = r"(/[a-z0-9._-]*[a-z0-9])*";
+    let url = format!(r"https?://{DOMAIN}{path}(\?[a-z]+=[a-z0-9]+)?(#[a-z]+)?");
+    let ending = format!(r"(\?({PATH_CHARACTER}|/)*)?(#({PATH_CHARACTER}|/)*)?");
+    let any_uri = format!(
+        r"[a-z][a-z0-9+.-]*:(//([\w.-]+@)?[a-zA-Z0-9][a-zA-Z0-9.-]*(:[1-9]\d{{0,3}})?(/{PATH_CHARACTER}*)*|(//)?/{PATH_CHARACTER}+(/{PATH_CHARACTER}*)*|{PATH_CHARACTER}+(/{PATH_CHARACTER}*)*){ending}"
+    );
+    let relative = format!(r"(/?[\w.~@+$-]+(/{PATH_CHARACTER}*)*|/)?{ending}");
+    let hex = "[0-9a-f]";
+    match format {
+        "date" => vec![date, any_date],
+        "time" => vec![CLOCK.into()],
+        "date-time" => vec![format!("{date}T{CLOCK}"), format!("{any_date}T{CLOCK}")],
+        "duration" => {
+            let time = r"T(nH(nM(nS)?)?|nM(nS)?|nS)";
+            let whole = format!("P((nY(nM(nD)?)?|nM(nD)?|nD)({time})?|{time}|nW)");
+            vec![whole.replace('n', r"\d{1,3}")]
+        }
+        "email" | "idn-email" => vec![
+            format!(r"[a-z][a-z0-9]{{0,11}}([.+_-][a-z0-9]{{1,8}})?@{DOMAIN}"),
+            format!(r"[\w+-]{{1,20}}(\.[\w+-]{{1,20}})?@{ANY_DOMAIN}"),
+        ],
+        "hostname" | "idn-hostname" => vec![DOMAIN.into(), ANY_DOMAIN.into()],
+        "ipv4" => vec![format!(r"{OCTET}(\.{OCTET}){{3}}")],
+        "ipv6" => {
+            let group = format!("{hex}{{1,4}}");
+            let few = format!("({group}(:{group}){{0,2}})?");
+            vec![format!("{group}(:{group}){{7}}|{few}::{few}")]
+        }
+        "uri" | "iri" | "url" => vec![url, any_uri],
+        "uri-reference" | "iri-reference" => {
+            vec![format!("{url}|[a-z]*{path}(#[a-z]+)?"), format!("{any_uri}|{relative}")]
+        }
+        "uri-template" => vec![
+            format!(r"(https://{DOMAIN})?(/([a-z]+|\{{[a-z]+\}}))+"),
+            r"([\w./:?=&#@~+,;!$*()-]|\{[+#./;?&]?\w+\})*".into(),
+        ],
+        "uuid" => vec![
+            format!("{hex}{{8}}-{hex}{{4}}-4{hex}{{3}}-[89ab]{hex}{{3}}-{hex}{{12}}"),
+            "h{8}(-h{4}){3}-h{12}".replace('h', "[0-9a-fA-F]"),
+        ],
+        "json-pointer" => vec![POINTER.into(), ANY_POINTER.into()],
+        "relative-json-pointer" => {
+            [POINTER, ANY_POINTER].map(|pointer| format!(r"(0|[1-9]\d?)(#|{pointer})")).into()
+        }
+        "regex" => vec![
+            r"\^?(([a-z0-9.]|\\[dw.]|\[a-z\]|\([a-z]+\|[a-z]+\))[*+?]?)+\$?".into(),
+            r"\^?(([\w ./:@=,<>!#%&~-]|\\[dws.])[*+?]?)*\$?".into(),
+        ],
+        "base64" | "byte" => {
+            vec!["(c{4})*(c[AQgw]==|cc[AEIMQUYcgkosw048]=)?".replacen('c', "[A-Za-z0-9+/]", 4)]
+        }
+        "json" => vec![r#"null|true|[1-9]\d{0,8}|"[a-z]*"|\[\d?\]|\{("[a-z]+":\d)?\}"#.into()],
+        "json in base64" => vec!["e30=|W10=|bnVsbA==|dHJ1ZQ==".into()],
+        _ => Vec::new(),
+    }
+}
+
+/// The spellings of a format, most familiar first. An unknown format has none.
+pub fn spellings(format: &str) -> Vec<Arc<Pattern>> {
+    static COMPILED: LazyLock<Mutex<Table<String, Vec<Arc<Pattern>>>>> =
+        LazyLock::new(Mutex::default);
+    let compile = |source: String| {
+        Arc::new(Pattern::new(&format!("^(?:{source})$")).expect("the formats are valid patterns"))
+    };
+    let mut compiled = COMPILED.lock().expect("no holder panics");
+    let entry = compiled.entry(format.to_owned());
+    entry.or_insert_with(|| sources(format).into_iter().map(compile).collect()).clone()
+}

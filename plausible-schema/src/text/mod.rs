@@ -1,0 +1,10 @@
+//! Sets of strings: patterns, formats and the automata that combine them.
+
+mod alphabet;
+mod automaton;
+mod ecma;
+pub mod formats;
+mod pattern;
+
+pub use automaton::Automaton;
+pub use pattern::Pattern;
