@@ -9,11 +9,14 @@ use serde_json::{Value, json};
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
-use std::{env, fs};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
 
 const SAMPLES: usize = 1_000;
 const REPEATS: usize = 5;
+const PATIENCE: Duration = Duration::from_secs(60);
+/// On some recursive schemas noson's samples grow without end.
+const PEER_PATIENCE: Duration = Duration::from_secs(3);
 
 fn main() {
     match &env::args().skip(1).collect::<Vec<_>>()[..] {
@@ -74,12 +77,16 @@ fn noson(raw: &Value) -> Value {
         let mut rng = rand::rngs::StdRng::seed_from_u64(1);
         (0..SAMPLES).filter_map(move |_| noson::generate(raw, &mut rng).ok())
     };
+    let start = Instant::now();
     let sizes: Vec<usize> = draw().map(|sample| count_values(&sample)).collect();
+    let first = start.elapsed().as_secs_f64();
     if sizes.len() < SAMPLES {
         return Value::Null;
     }
+    let is_quick = first * (2 * REPEATS) as f64 <= PEER_PATIENCE.as_secs_f64();
+    let again = || fastest(|| draw().for_each(|sample| drop(black_box(sample))));
     json!({
-        "rate": SAMPLES as f64 / fastest(|| draw().for_each(|sample| drop(black_box(sample)))),
+        "rate": SAMPLES as f64 / if is_quick { again() } else { first },
         "values": sizes.iter().sum::<usize>() as f64 / SAMPLES as f64,
     })
 }
@@ -93,18 +100,36 @@ fn peak_megabytes() -> Option<f64> {
 
 fn in_own_process(side: &str, file: &Path) -> Value {
     let mut command = Command::new(env::current_exe().expect("our own path"));
-    let output = command.arg(side).arg(file).stderr(Stdio::inherit()).output().expect("a child");
+    let mut child = command
+        .arg(side)
+        .arg(file)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .expect("a child");
+    let deadline = Instant::now() + if side == "noson" { PEER_PATIENCE } else { PATIENCE };
+    while child.try_wait().expect("a child").is_none() && Instant::now() < deadline {
+        thread::sleep(Duration::from_millis(5));
+    }
+    child.kill().expect("a child");
+    let output = child.wait_with_output().expect("a child");
     serde_json::from_slice(&output.stdout).unwrap_or_default()
 }
 
 fn report(folder: &Path) {
-    let paths = fs::read_dir(folder).expect("a folder").map(|entry| entry.expect("an entry").path());
-    let mut files: Vec<PathBuf> = paths.filter(|path| path.extension() == Some("json".as_ref())).collect();
+    let paths =
+        fs::read_dir(folder).expect("a folder").map(|entry| entry.expect("an entry").path());
+    let mut files: Vec<PathBuf> =
+        paths.filter(|path| path.extension() == Some("json".as_ref())).collect();
     files.sort();
-    println!("{:40}{:>11}{:>11}{:>11}{:>11}{:>11}{:>7}", "", "samples/s", "with plan", "noson", "canon ms", "peer ms", "MB");
+    println!(
+        "{:40}{:>11}{:>11}{:>11}{:>11}{:>11}{:>7}",
+        "", "samples/s", "with plan", "noson", "canon ms", "peer ms", "MB"
+    );
     let mut rows = Vec::new();
     for file in &files {
-        let [ours, noson, peer] = ["ours", "noson", "jsonschema"].map(|side| in_own_process(side, file));
+        let [ours, noson, peer] =
+            ["ours", "noson", "jsonschema"].map(|side| in_own_process(side, file));
         assert!(ours.is_object(), "{} failed", file.display());
         let number = |figure: &Value| figure.as_f64().unwrap_or(f64::NAN);
         println!(
@@ -125,10 +150,15 @@ fn report(folder: &Path) {
         figures.sort_by(f64::total_cmp);
         if let [least, .., most] = figures[..] {
             let median = (figures[(figures.len() - 1) / 2] + figures[figures.len() / 2]) / 2.0;
-            println!("{name:48} median {median:10.2}, from {least:.2} to {most:.2}, of {}", figures.len());
+            println!(
+                "{name:48} median {median:10.2}, from {least:.2} to {most:.2}, of {}",
+                figures.len()
+            );
         }
     };
-    let ratio = |row: &Value, peer: &str, figure: &str| Some(row["ours"][figure].as_f64()? / row[peer][figure].as_f64()?);
+    let ratio = |row: &Value, peer: &str, figure: &str| {
+        Some(row["ours"][figure].as_f64()? / row[peer][figure].as_f64()?)
+    };
     println!();
     summarise("samples a second", &|row| row["ours"]["rate"].as_f64());
     summarise("the same, with reading and planning", &|row| row["ours"]["cold rate"].as_f64());
@@ -136,6 +166,8 @@ fn report(folder: &Path) {
     summarise("values in a sample", &|row| row["ours"]["values"].as_f64());
     summarise("values in noson's", &|row| row["noson"]["values"].as_f64());
     summarise("canon, times jsonschema's time", &|row| ratio(row, "peer", "canon"));
-    summarise("the same, where it rewrites the schema", &|row| ratio(row, "peer", "canon").filter(|_| row["peer"]["modelled"] == true));
+    summarise("the same, where it rewrites the schema", &|row| {
+        ratio(row, "peer", "canon").filter(|_| row["peer"]["modelled"] == true)
+    });
     summarise("peak megabytes", &|row| row["ours"]["megabytes"].as_f64());
 }

@@ -87,7 +87,7 @@ impl Rewriter {
             }
             None => self.schemas.insert(id, Progress::Open(None)),
         };
-        let mut done = self.split_by_kind(id);
+        let mut done = if self.is_vacuous(id) { TRUE } else { self.split_by_kind(id) };
         let declared =
             if let Progress::Open(declared) = self.schemas[&id] { declared } else { None };
         // One id for a recursive schema wherever it is used, so that ids can be compared.
@@ -98,6 +98,17 @@ impl Rewriter {
         }
         self.schemas.insert(id, Progress::Done(done));
         done
+    }
+
+    /// Whether a recursive schema asks only that its parts be like itself, and so asks nothing.
+    fn is_vacuous(&mut self, id: Id) -> bool {
+        let store = self.store();
+        if !store.has_ref(id) || Kind::ALL[..4].iter().any(|&kind| store.project(id, kind) != TRUE)
+        {
+            return false;
+        }
+        let others = store.not(id);
+        self.solver.solve(others).is_empty()
     }
 
     fn split_by_kind(&mut self, id: Id) -> Id {

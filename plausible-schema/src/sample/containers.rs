@@ -103,7 +103,9 @@ impl<'a> Drawing<'a> {
         let (required, optional) = container.slots.split_at(container.required);
         let mut entries = Map::new();
         for (nth, slot) in required.iter().enumerate() {
-            let Key::Named(name) = &slot.key else { unreachable!("a required key has a name") };
+            let Key::Named { name, .. } = &slot.key else {
+                unreachable!("a required key has a name")
+            };
             let value = self
                 .part(g, parts, (nth, nth), |drawing, g, aim| drawing.value(g, slot.place, aim));
             entries.insert(name.to_string(), value?);
@@ -152,7 +154,7 @@ impl<'a> Drawing<'a> {
         let slot = &parts.container.slots[slot];
         match &slot.key {
             _ if !self.measures.place(slot.place, parts.room).is_live() => None,
-            Key::Named(name) => (!entries.contains_key(&**name)).then(|| name.to_string()),
+            Key::Named { name, .. } => (!entries.contains_key(&**name)).then(|| name.to_string()),
             Key::Fresh { names, .. } => {
                 let nodes = self.nodes;
                 let key = self.differing(g, |drawing, g, _| {
@@ -180,7 +182,7 @@ impl<'a> Drawing<'a> {
             let is_free = |key: &&str| !entries.contains_key(*key);
             let key = match &slots[index].key {
                 _ if !self.measures.place(slots[index].place, parts.room).is_live() => None,
-                Key::Named(name) => Some(&**name).filter(is_free),
+                Key::Named { name, .. } => Some(&**name).filter(is_free),
                 Key::Fresh { spares, .. } => spares.iter().map(String::as_str).find(is_free),
                 Key::Position => None,
             };

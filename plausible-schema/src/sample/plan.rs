@@ -78,7 +78,11 @@ pub struct Slot {
 
 pub enum Key {
     Position,
-    Named(Name),
+    Named {
+        name: Name,
+        /// Tells apart the branches that each declare this name, even with one schema.
+        origin: u64,
+    },
     Fresh {
         names: Place,
         /// Enough keys to reach the object's least size.

@@ -7,7 +7,7 @@ use super::scalars::{Formats, number_forms, text_form};
 use crate::Schema;
 use crate::document::Name;
 use crate::error::{Doubt, Error};
-use crate::hash::{Set, Table};
+use crate::hash::{Set, Table, digest};
 use crate::solve::{Answer, NumberFacts, Solver, StringFacts};
 use crate::term::{ArrayFacts, Case, FALSE, Id, ObjectFacts, Purpose, Store, TRUE, Term};
 use crate::value::{Kind, Kinds, extent};
@@ -123,7 +123,10 @@ impl Planner {
                 .collect();
         }
         let projections = Kind::ALL.map(|kind| self.solver.store.project(term, kind));
-        let is_untyped = !projections.contains(&FALSE);
+        let named_kinds = match projections.contains(&FALSE) {
+            true => Kinds::ALL,
+            false => named_kinds(&self.solver.store, term),
+        };
         let (mut shapes, mut already_listed) = (Vec::new(), Set::default());
         for (kind, projected) in
             Kind::ALL.into_iter().zip(projections).filter(|(_, id)| *id != FALSE)
@@ -136,7 +139,7 @@ impl Planner {
             let stranded = cover.stranded.iter().map(|witness| witness.value.clone());
             shapes.extend(listed(stranded).into_iter().map(branch));
             for settled in cover.settled {
-                let standing = if is_untyped && projected == TRUE {
+                let standing = if projected == TRUE && !named_kinds.has(kind) {
                     Standing::Incidental
                 } else {
                     settled.standing
@@ -215,7 +218,13 @@ impl Planner {
     fn add_named(&mut self, facts: &ObjectFacts, name: Name, slots: &mut Vec<Slot>) {
         let value = facts.value_at(&mut self.solver.store, &name);
         if value != FALSE || facts.required.contains(&name) {
-            slots.push(Slot { key: Key::Named(name), place: self.place(value), copies: 1 });
+            let origin =
+                digest(facts.declaring(&self.solver.store, &name).map(|(table, _)| table).max());
+            slots.push(Slot {
+                key: Key::Named { name, origin },
+                place: self.place(value),
+                copies: 1,
+            });
         }
     }
 
@@ -291,6 +300,21 @@ impl Planner {
             self.grammar.is_exhaustive = false;
         }
     }
+}
+
+/// The kinds that some `type` names for this very value.
+fn named_kinds(store: &Store, term: Id) -> Kinds {
+    let (mut named, mut seen, mut waiting) = (Kinds::NONE, Set::default(), vec![term]);
+    while let Some(id) = waiting.pop() {
+        match store.term(store.resolve(id)) {
+            _ if !seen.insert(id) => {}
+            Term::Kinds(kinds) => named = kinds.iter().fold(named, Kinds::with),
+            Term::Values(values) => named = values.iter().map(Kind::of).fold(named, Kinds::with),
+            Term::All(ids) | Term::Any(ids) | Term::One(ids) => waiting.extend(ids),
+            _ => {}
+        }
+    }
+    named
 }
 
 fn as_count(count: u64) -> usize {

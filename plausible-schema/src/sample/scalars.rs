@@ -65,6 +65,9 @@ pub fn number_forms(facts: NumberFacts) -> (Vec<Form>, bool) {
         };
         let ends =
             (end(facts.low, f64::MIN, f64::next_up), end(facts.high, f64::MAX, f64::next_down));
+        // Validators differ on what divides a float too large to hold each of its digits.
+        let safe = (ends.0.max(-(MOST_DIGITS as f64)), ends.1.min(MOST_DIGITS as f64));
+        let ends = if facts.avoided_steps.is_empty() || safe.0 > safe.1 { ends } else { safe };
         if ends.0 <= ends.1 {
             forms.push(Form::Floats(Box::new(Floats { ends, facts: facts.clone(), example })));
         }

@@ -84,15 +84,15 @@ impl Tour {
                 let Form::Container(container) = &grammar.shapes[shape].form else { continue };
                 let standing = grammar.shapes[shape].standing;
                 for (index, slot) in container.slots.iter().enumerate() {
-                    let key = match &slot.key {
+                    let (key, origin) = match &slot.key {
                         Key::Fresh { is_incidental: true, .. } => continue,
                         _ if standing == Standing::Incidental => continue,
-                        Key::Named(name) => (Some(&**name), 0),
-                        Key::Position => (None, index + 1),
-                        Key::Fresh { .. } => (None, 0),
+                        Key::Named { name, origin } => ((Some(&**name), 0), *origin),
+                        Key::Position => ((None, index + 1), 0),
+                        Key::Fresh { .. } => ((None, 0), 0),
                     };
                     let (is_new_key, is_new_edge) =
-                        (keys.insert(key), edges.insert((key, slot.place)));
+                        (keys.insert(key), edges.insert((key, origin, slot.place)));
                     if is_new_key || (is_new_edge && standing == Standing::Branch) {
                         let is_owner = !std::mem::replace(&mut is_reached[slot.place], true);
                         waiting.extend(is_owner.then_some(slot.place));

@@ -279,12 +279,13 @@ impl Solver {
                 (broken[0], ways.into(), doubt.map_or(Answer::Empty, Answer::Unknown))
             }
         };
-        let rest = case.without(open);
+        let mut rest = case.without(open);
         for &way in ways.iter() {
             if !self.spend(1) {
                 return answer.or(Answer::Unknown(Doubt::Budget));
             }
             let Some(narrowed) = rest.and(&self.store, way) else { continue };
+            rest.explored.push(way);
             let found = self.search(&narrowed, if answer.beats(rival) { &answer } else { rival });
             answer = answer.or(found);
             if self.is_enough(&answer) {

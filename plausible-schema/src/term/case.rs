@@ -17,14 +17,15 @@ pub struct Case {
     pub demands: Vec<Id>,
     /// Clauses and demands that have been split, and so hold.
     settled: Vec<Id>,
+    /// Terms that a search has already tried along with this case, and need not try again.
+    pub explored: Vec<Id>,
 }
 
 impl Case {
     /// `None` if the projected term contradicts itself on its face.
     pub fn of(store: &Store, kind: Kind, term: Id) -> Option<Case> {
-        let none = Vec::new;
-        let mut case =
-            Case { kind, facts: none(), clauses: none(), demands: none(), settled: none() };
+        let (facts, clauses, demands, settled, explored) = Default::default();
+        let mut case = Case { kind, facts, clauses, demands, settled, explored };
         case.assume(store, term).then_some(case)
     }
 
@@ -63,6 +64,9 @@ impl Case {
     }
 
     fn assume(&mut self, store: &Store, id: Id) -> bool {
+        if self.explored.contains(&id) {
+            return false;
+        }
         let term = store.term(id);
         if let Term::All(ids) = term {
             return ids.iter().all(|&id| self.assume(store, id));
@@ -260,13 +264,16 @@ impl ObjectFacts {
         ObjectFacts { min, max, required, tables, rules, names: store.all(names) }
     }
 
-    /// What the `Properties` terms alone say of this name.
-    pub fn stated_at(&self, store: &Store, name: &str) -> Vec<Id> {
-        let stated = self.tables.iter().filter_map(|&table| {
+    /// The `Properties` terms that have this name, and what each says of it.
+    pub fn declaring(&self, store: &Store, name: &str) -> impl Iterator<Item = (Id, Id)> {
+        self.tables.iter().filter_map(move |&table| {
             let Term::Properties(named) = store.term(table) else { return None };
-            Some(named[named.binary_search_by(|(known, _)| (**known).cmp(name)).ok()?].1)
-        });
-        stated.collect()
+            Some((table, named[named.binary_search_by(|(known, _)| (**known).cmp(name)).ok()?].1))
+        })
+    }
+
+    pub fn stated_at(&self, store: &Store, name: &str) -> Vec<Id> {
+        self.declaring(store, name).map(|(_, value)| value).collect()
     }
 
     pub fn value_at(&self, store: &mut Store, name: &str) -> Id {

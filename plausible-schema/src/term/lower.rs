@@ -5,6 +5,7 @@ use super::{FALSE, Id, Purpose, Store, TRUE, Term};
 use crate::document::{Document, Keyword, Name, NodeId, Properties};
 use crate::error::Error;
 use crate::number::Num;
+use crate::value::Kind;
 use std::rc::Rc;
 
 #[derive(Clone, Copy)]
@@ -130,6 +131,8 @@ impl Lowering<'_> {
                 let at_least = |count| Term::Contains { from: 0, item, count };
                 let too_many = max.and_then(|max| max.checked_add(1));
                 let too_many = too_many.map_or(FALSE, |count| self.store.make(at_least(count)));
+                // Like the atoms, the keyword has to hold of what is not an array.
+                let too_many = self.store.of_kind(Kind::Array, too_many);
                 self.together([at_least(*min), Term::Not(too_many)])
             }
             Keyword::UniqueItems => Term::Unique,
