@@ -72,6 +72,9 @@ pub(crate) struct Used {
     nesting: usize,
     depth: usize,
     nodes: usize,
+    /// The records that the innermost open record holds, and the most that any has held.
+    held: usize,
+    width: usize,
 }
 
 /// Earlier values of this draw, for repeating.

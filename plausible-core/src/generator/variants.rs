@@ -15,6 +15,8 @@ pub struct Scope<'g> {
     outer_allowance: u64,
     deepens: bool,
     record: bool,
+    /// The records that the enclosing record holds, this one included.
+    siblings: usize,
 }
 
 impl<'g> Scope<'g> {
@@ -108,7 +110,9 @@ impl Gen {
             self.spoil_enumeration();
             return false;
         }
-        self.used.depth <= self.limits.depth.max && self.used.nodes <= self.limits.nodes.max
+        self.used.depth <= self.limits.depth.max
+            && self.used.nodes <= self.limits.nodes.max
+            && self.used.width <= self.limits.width.max
     }
 
     /// Runs code that the type graph cannot see into. No plan covers what it draws.
@@ -153,10 +157,17 @@ impl Gen {
         let planned = self.scripted && node.holds_records;
         let outer_allowance = self.allowance;
         let deepens = !planned && (record || node.recursive);
+        let siblings = self.used.held + 1;
         if deepens {
             self.used.nesting += 1;
-            self.used.depth += usize::from(record);
-            self.used.nodes += usize::from(record);
+        }
+        if deepens && record {
+            if self.used.depth > 0 {
+                self.used.width = self.used.width.max(siblings);
+            }
+            self.used.depth += 1;
+            self.used.nodes += 1;
+            self.used.held = 0;
         }
         let variant = if node.parts.len() == 1 {
             0
@@ -177,7 +188,7 @@ impl Gen {
             self.allowance = self.allowance.saturating_sub(1) / fields.node.branches.max(1);
             self.fuel = self.fuel.saturating_sub(1);
         }
-        Scope { variant, fields, outer_allowance, deepens, record }
+        Scope { variant, fields, outer_allowance, deepens, record, siblings }
     }
 
     /// Ends what [`Gen::enter`] began.
@@ -186,7 +197,10 @@ impl Gen {
     pub fn leave(&mut self, scope: Scope<'_>) {
         if scope.deepens {
             self.used.nesting -= 1;
-            self.used.depth -= usize::from(scope.record);
+        }
+        if scope.deepens && scope.record {
+            self.used.depth -= 1;
+            self.used.held = scope.siblings;
         }
         self.allowance = scope.outer_allowance;
         self.close();

@@ -1,5 +1,6 @@
 //! Sequences, sets and maps.
 
+use super::pointers::walk_shared;
 use crate::arbitrary::Collection;
 use crate::graph::{Part, Place, Shape};
 use crate::walk::{Frame, Observer};
@@ -20,6 +21,10 @@ pub(crate) fn walk_elements<'a, T: Arbitrary>(
     observer.close();
 }
 
+fn walk_shared_elements<T: Arbitrary>(elements: &[T], observer: &mut dyn Observer) {
+    walk_shared(elements, observer, |elements, observer| walk_elements(elements, observer));
+}
+
 #[inline]
 fn build_vec<T: Arbitrary>(g: &mut Gen, at: Place<'_>) -> Vec<T> {
     let element = at.part(0).part(0);
@@ -32,7 +37,7 @@ fn build_vec<T: Arbitrary>(g: &mut Gen, at: Place<'_>) -> Vec<T> {
 }
 
 macro_rules! sequences {
-    ($($sequence:ty $(where $bound:ident)?),*) => {$(
+    ($($sequence:ty $(where $bound:ident)? => $walk:ident),*) => {$(
         impl<T: Arbitrary $(+ $bound)?> Arbitrary for $sequence {
             const MAY_HOLD_RECORDS: bool = T::MAY_HOLD_RECORDS;
 
@@ -48,7 +53,7 @@ macro_rules! sequences {
             }
 
             fn walk(&self, observer: &mut dyn Observer) {
-                walk_elements(self.iter(), observer);
+                $walk(self, observer);
             }
         }
 
@@ -60,7 +65,14 @@ macro_rules! sequences {
     )*};
 }
 
-sequences!(VecDeque<T>, LinkedList<T>, BinaryHeap<T> where Ord, Box<[T]>, Rc<[T]>, Arc<[T]>);
+sequences! {
+    VecDeque<T> => walk_elements,
+    LinkedList<T> => walk_elements,
+    BinaryHeap<T> where Ord => walk_elements,
+    Box<[T]> => walk_elements,
+    Rc<[T]> => walk_shared_elements,
+    Arc<[T]> => walk_shared_elements
+}
 
 impl<T: Arbitrary> Arbitrary for Vec<T> {
     const MAY_HOLD_RECORDS: bool = T::MAY_HOLD_RECORDS;

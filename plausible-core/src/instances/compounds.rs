@@ -3,7 +3,7 @@
 use crate::graph::{Part, Place, Shape};
 use crate::walk::{Frame, Observer};
 use crate::{Arbitrary, Gen};
-use std::ops::{Bound, Range, RangeInclusive};
+use std::ops::{Bound, ControlFlow, Range, RangeInclusive};
 
 macro_rules! tuples {
     () => {};
@@ -77,6 +77,7 @@ macro_rules! enums {
 enums! {
     Option<T> { 0 None, 1 Some(value: T) }
     Result<T, E> { 0 Ok(value: T), 1 Err(error: E) }
+    ControlFlow<B, C> { 0 Continue(value: C), 1 Break(reason: B) }
     Bound<T> { 0 Unbounded, 1 Included(end: T), 2 Excluded(end: T) }
 }
 

@@ -13,7 +13,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, atomic};
 use std::time::{Duration, SystemTime};
 
 macro_rules! leaf {
@@ -82,6 +82,16 @@ leaf!(CString: Scalar, |g| g.list(.., NonZero::<u8>::arbitrary).into());
 // A back pointer has nothing to point to while its tree is being built.
 leaf!({T: 'static} std::rc::Weak<T>: Opaque, |_g| Self::new());
 leaf!({T: 'static} std::sync::Weak<T>: Opaque, |_g| Self::new());
+
+macro_rules! atomics {
+    ($($atomic:ident)*) => {$(
+        leaf!(atomic::$atomic: Scalar, |g| Self::new(Arbitrary::arbitrary(g)));
+    )*};
+}
+
+atomics!(AtomicBool AtomicI8 AtomicI16 AtomicI32 AtomicIsize AtomicU8 AtomicU16 AtomicU32 AtomicUsize);
+#[cfg(target_has_atomic = "64")]
+atomics!(AtomicI64 AtomicU64);
 
 macro_rules! strings {
     ($($string:ty),*) => {$(

@@ -21,9 +21,10 @@ use crate::space::{Coverage, DepthGap, Discard, NotAMember, Sampleable, Samples}
 use crate::stack::on_large_stack;
 use crate::{Arbitrary, Gen};
 use planner::{Planner, Unplannable};
-use std::any::type_name;
+use std::any::{TypeId, type_name};
+use std::collections::VecDeque;
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use survey::Survey;
 
 /// The values of `T` within some bounds. `language![T, ..]` makes one.
@@ -70,12 +71,7 @@ pub fn collection_language<T: Collection>(bounds: Bounds) -> Language<T> {
 
 impl<T: Arbitrary> Language<T> {
     fn measured_by(bounds: Bounds, length: Option<fn(&T) -> usize>) -> Self {
-        let mut graph = Graph::of::<T>();
-        if bounds.len != Interval::ANY {
-            graph = Arc::new(graph.with_root_lengths(bounds.len.min, bounds.len.max));
-        }
-        let plans = Plans { graph, bounds, random: OnceLock::new(), hazards: OnceLock::new() };
-        Language { plans: Arc::new(plans), length }
+        Language { plans: Plans::of(TypeId::of::<T>(), Graph::of::<T>, bounds), length }
     }
 
     /// An endless run of members, which is the same for the same seed. They start small.
@@ -149,6 +145,28 @@ impl<T: Arbitrary> Language<T> {
 }
 
 impl Plans {
+    /// A language that depends on a variable, or stands in a fuzz target, is named again for each
+    /// case. The latest few are kept, since planning costs more than most cases do.
+    fn of(subject: TypeId, graph: fn() -> Arc<Graph>, bounds: Bounds) -> Arc<Plans> {
+        const KEPT: usize = 128;
+        static RECENT: Mutex<VecDeque<(TypeId, Arc<Plans>)>> = Mutex::new(VecDeque::new());
+        let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, plans)) =
+            recent().iter().find(|(own, plans)| *own == subject && plans.bounds == bounds)
+        {
+            return plans.clone();
+        }
+        let mut graph = graph();
+        if bounds.len != Interval::ANY {
+            graph = Arc::new(graph.with_root_lengths(bounds.len.min, bounds.len.max));
+        }
+        let plans = Arc::new(Plans { graph, bounds, random: OnceLock::new(), hazards: OnceLock::new() });
+        let mut recent = recent();
+        recent.truncate(KEPT - 1);
+        recent.push_front((subject, plans.clone()));
+        plans
+    }
+
     fn holds_records(&self) -> bool {
         self.graph.root().node.holds_records
     }

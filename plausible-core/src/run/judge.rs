@@ -14,6 +14,8 @@ use std::io::Write;
 
 /// Operating systems refuse an environment variable much longer than this.
 const LONGEST_REPLAY: usize = 30_000;
+const WOULD_REPEAT_SET_UP: &str = "a worker would repeat the code before the claim; \
+    put the claim first in its test, or set `isolate = true`";
 
 struct Judge<'a, 'b> {
     job: &'a Job<'a>,
@@ -101,11 +103,10 @@ impl Judge<'_, '_> {
     fn start_worker(&mut self, nested: bool) {
         let Job { claim, settings, .. } = self.job;
         let started = match settings.isolate {
-            _ if nested || settings.bytes.is_some() => Err("it is inside another claim, or a fuzzer".to_owned()),
+            _ if nested => Err("it is inside another claim".to_owned()),
+            _ if settings.bytes.is_some() => Err("a fuzzer watches this process".to_owned()),
             Some(false) => Err("`isolate` is off; set `isolate = true`".to_owned()),
-            None if !claim.harmless_to_rerun => {
-                Err("a worker would repeat the code before the claim; put the claim first in its test, or set `isolate = true`".to_owned())
-            }
+            None if !claim.harmless_to_rerun => Err(WOULD_REPEAT_SET_UP.to_owned()),
             _ => Supervisor::start(self.job).map_err(|error| format!("{error}, so `isolate` had no effect")),
         };
         match started {
@@ -113,6 +114,8 @@ impl Judge<'_, '_> {
             Err(reason) => {
                 if settings.isolate == Some(true) && !nested {
                     self.warnings.push(format!("ran in-process with no worker: {reason}"));
+                } else if claim.options.timeout.is_some() && !nested {
+                    self.warnings.push(format!("`timeout` has no effect with no worker: {reason}"));
                 }
                 self.no_worker = Some(reason);
             }

@@ -162,7 +162,7 @@ impl<'a, 'b> Session<'a, 'b> {
             return self.step(Origin::Bytes, false, listener).map_continue(drop);
         }
         let shard = self.job.settings.shard;
-        let is_ours = |index: u64| shard.is_none_or(|shard| index % shard.count + 1 == shard.index);
+        let is_ours = |index: u64| shard.is_none_or(|shard| shard.holds(index));
         for index in (0..self.job.claim.examples as u64).filter(|&index| is_ours(index)) {
             if let Outcome::Discarded(reason) =
                 self.step(Origin::Example(index), false, listener)?
@@ -174,8 +174,8 @@ impl<'a, 'b> Session<'a, 'b> {
             }
         }
         let proven = matches!(self.job.claim.induction, Induction::Proven { .. });
-        if shard.is_none() && !proven && self.enumerate(true, listener)? {
-            self.tally.exhausted = self.enumerate(false, listener)?;
+        if !proven && self.enumerate(&|_| false, listener)? {
+            self.tally.exhausted = self.enumerate(&is_ours, listener)? && shard.is_none();
             return ControlFlow::Continue(());
         }
         self.tally.discards.clear();
@@ -212,10 +212,11 @@ impl<'a, 'b> Session<'a, 'b> {
         ControlFlow::Continue(())
     }
 
-    /// Visits every sequence of choices, and says whether they fitted the budget.
+    /// Visits every sequence of choices, and says whether they fitted the budget. Members whose
+    /// number `is_run` refuses are only counted.
     fn enumerate(
         &mut self,
-        counting: bool,
+        is_run: &dyn Fn(u64) -> bool,
         listener: &mut dyn Listener,
     ) -> ControlFlow<Ending, bool> {
         let settings = &self.job.settings;
@@ -230,7 +231,7 @@ impl<'a, 'b> Session<'a, 'b> {
         // Draws that overshoot a language's bounds are no members, so there is room for more.
         for _ in 0..budget.saturating_mul(4) {
             let Some(digits) = next.take() else { break };
-            let outcome = self.step(Origin::Enumerated(digits), counting, listener)?;
+            let outcome = self.step(Origin::Enumerated(digits), !is_run(members), listener)?;
             members += u64::from(!matches!(outcome, Outcome::Discarded(_)));
             let Source::Digits(Digits::Odometer(odometer)) = &self.g.source else {
                 return ControlFlow::Continue(false);

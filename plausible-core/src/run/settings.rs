@@ -31,6 +31,13 @@ pub(crate) struct Shard {
     pub(crate) count: u64,
 }
 
+impl Shard {
+    /// Whether the case with this number, from 0, falls to this shard.
+    pub(crate) fn holds(self, case: u64) -> bool {
+        case % self.count + 1 == self.index
+    }
+}
+
 #[derive(Debug, Clone)]
 pub(crate) enum Saving {
     UnderPackage,

@@ -12,6 +12,10 @@ use std::time::{Duration, Instant};
 const SHRINKING_TIMEOUT: Duration = Duration::from_millis(250);
 /// How long to go on shrinking when each failing run costs a timeout.
 pub(super) const SLOW_SHRINK_BUDGET: Duration = Duration::from_secs(20);
+/// A tape longer than this that overflows the stack is a spine, and costly to run.
+const LONG_SPINE: usize = 5_000;
+/// Bisecting a spine's length misses fewer times in a row than this. Past it, the spine is bare.
+const VAIN_SPINES: u32 = 10;
 
 pub(super) struct Witness {
     pub(super) bindings: Vec<Binding>,
@@ -39,6 +43,8 @@ struct Shrinking<'e, 'a, 'b> {
     /// The latest failure, and the length of its tape.
     failure: Failure,
     length: usize,
+    /// Long spines proposed since then.
+    vain_spines: u32,
 }
 
 impl Oracle for Shrinking<'_, '_, '_> {
@@ -50,15 +56,19 @@ impl Oracle for Shrinking<'_, '_, '_> {
         if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
             return Attempt::OutOfTime;
         }
-        let origin = match candidate {
-            // The last percent of a long spine costs most of the time, and depends on the compiler.
-            Candidate::Tape(tape)
-                if self.failure == Failure::StackOverflow
-                    && tape.len() > 5_000
-                    && tape.len() > self.length / 100 * 99 =>
-            {
+        if let (Candidate::Tape(tape), Failure::StackOverflow) = (&candidate, &self.failure)
+            && tape.len() > LONG_SPINE
+        {
+            self.vain_spines += 1;
+            if self.vain_spines > VAIN_SPINES {
+                return Attempt::OutOfTime;
+            }
+            // The last percent of a spine costs most of the time, and depends on the compiler.
+            if tape.len() > self.length / 100 * 99 {
                 return Attempt::DidNotFail;
             }
+        }
+        let origin = match candidate {
             Candidate::Tape(tape) => Origin::Tape(tape),
             Candidate::Fresh(index) => Origin::Fresh(index),
         };
@@ -73,7 +83,7 @@ impl Oracle for Shrinking<'_, '_, '_> {
                 return Attempt::DidNotFail;
             }
         }
-        (self.failure, self.length) = (failure, trace.tape.len());
+        (self.failure, self.length, self.vain_spines) = (failure, trace.tape.len(), 0);
         Attempt::Failed(trace.tape)
     }
 }
@@ -116,15 +126,18 @@ impl Witness {
             deadline: None,
             failure: failure.clone(),
             length: original.len(),
+            vain_spines: 0,
         };
         let shrunk = shrink::shrink(original, settings.shrink_runs, &mut oracle);
+        // No setting would make a bare spine usefully shorter, so that stop is no limit to report.
+        let limit = shrunk.limit.filter(|_| oracle.vain_spines <= VAIN_SPINES);
         let last_failure = oracle.failure;
         let smaller = (digest(&shrunk.tape) != unshrunk)
             .then(|| explain(executor, Origin::Tape(shrunk.tape), last_failure, true));
         // What seemed to hang under the short timeout may only have been slow.
         let confirmed = smaller.filter(|witness| !(slow && witness.flaky));
         let witness = confirmed.unwrap_or_else(|| explain(executor, origin, failure, !slow));
-        Witness { shrink_runs: shrunk.runs, limit: shrunk.limit, ..witness }
+        Witness { shrink_runs: shrunk.runs, limit, ..witness }
     }
 }
 

@@ -113,11 +113,11 @@ impl Listener for Link {
             if announce_all || matches!(origin, Origin::Example(_) | Origin::Hazard(_)) {
                 self.last_progress = None;
                 send(&Event::Began(origin.clone(), tally.clone()));
-            } else if tally.cases.is_multiple_of(16) || self.last_progress.is_none() {
-                if self.last_progress.is_none_or(|sent| sent.elapsed() > PROGRESS_INTERVAL) {
-                    self.last_progress = Some(Instant::now());
-                    send(&Event::Progress(tally.clone()));
-                }
+            } else if self.last_progress.is_none_or(|sent| {
+                tally.cases.is_multiple_of(16) && sent.elapsed() > PROGRESS_INTERVAL
+            }) {
+                self.last_progress = Some(Instant::now());
+                send(&Event::Progress(tally.clone()));
             }
             let mut watched = watched();
             (watched.origin, watched.cases) = (origin.clone(), tally.cases);

@@ -41,10 +41,31 @@ pub fn predicates(input: &Input<'_>) -> Vec<TokenStream> {
             _ => {
                 let drawn = named_types(ty).into_iter().filter(|path| starts_with_parameter(path));
                 all.extend(drawn.map(|path| quote!(#path: #krate::Arbitrary)));
+                let needs = named_types(ty).into_iter().flat_map(container_needs);
+                all.extend(needs.filter(|(ty, _)| is_generic(ty)).map(|(ty, bound)| quote!(#ty: #bound)));
             }
         }
     }
     all
+}
+
+/// What one of std's containers asks of its arguments, though a type may name it without saying so.
+fn container_needs(path: &TypePath) -> Vec<(&Type, TokenStream)> {
+    let Some(last) = path.path.segments.last() else { return Vec::new() };
+    let PathArguments::AngleBracketed(arguments) = &last.arguments else { return Vec::new() };
+    let key = quote!(::core::cmp::Eq + ::core::hash::Hash);
+    let hasher = quote!(::core::hash::BuildHasher + ::core::default::Default);
+    let needs = match last.ident.to_string().as_str() {
+        "BTreeMap" | "BTreeSet" | "BinaryHeap" => vec![Some(quote!(::core::cmp::Ord))],
+        "HashSet" => vec![Some(key), Some(hasher)],
+        "HashMap" => vec![Some(key), None, Some(hasher)],
+        _ => Vec::new(),
+    };
+    let needed = arguments.args.iter().zip(needs).filter_map(|pair| match pair {
+        (GenericArgument::Type(ty), Some(bound)) => Some((ty, bound)),
+        _ => None,
+    });
+    needed.collect()
 }
 
 /// Every named type that a value of `ty` may hold, itself first.

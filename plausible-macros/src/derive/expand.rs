@@ -41,6 +41,7 @@ pub fn arbitrary(input: &Input<'_>) -> TokenStream {
         .iter()
         .enumerate()
         .map(|(index, variant)| walk_variant(variant, index, input));
+    let walked = if input.is_packed() { quote!(*self) } else { quote!(self) };
 
     quote! {
         const _: () = {
@@ -66,7 +67,7 @@ pub fn arbitrary(input: &Input<'_>) -> TokenStream {
                 }
 
                 fn walk(&self, #observer: &mut dyn #krate::__private::Observer) {
-                    match self { #(#walks)* }
+                    match #walked { #(#walks)* }
                     #observer.close();
                 }
             }
@@ -129,6 +130,7 @@ fn walk_variant(variant: &Variant<'_>, index: usize, input: &Input<'_>) -> Token
     });
     let walks = variant.fields.iter().zip(&values).map(|(field, value)| {
         let ty = field.ty;
+        let value = if input.is_packed() { quote!(&#value) } else { quote!(#value) };
         match &field.fill {
             Fill::Instance => quote!(<#ty as #krate::Arbitrary>::walk(#value, #observer);),
             Fill::Range(range) => {

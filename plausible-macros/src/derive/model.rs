@@ -1,6 +1,6 @@
 //! A struct or enum with its `#[plausible(..)]` attributes read.
 
-use crate::tokens::Errors;
+use crate::tokens::{Errors, mentions};
 use syn::meta::ParseNestedMeta;
 use syn::punctuated::Punctuated;
 use syn::{
@@ -66,6 +66,12 @@ impl<'a> Input<'a> {
             }
         };
         errors.finish(Input { node, options, variants })
+    }
+
+    /// The fields of a packed struct can be copied, but not borrowed.
+    pub fn is_packed(&self) -> bool {
+        let mut attributes = self.node.attrs.iter();
+        attributes.any(|attribute| attribute.path().is_ident("repr") && mentions(attribute, "packed"))
     }
 
     pub fn fields(&self) -> impl Iterator<Item = &Field<'a>> {

@@ -1,0 +1,65 @@
+//! Crashes are findings, and other tests carry on, however the claim is run.
+
+use crate::scratch::{Ran, Scratch};
+
+#[track_caller]
+fn reports_each_death(ran: Ran) -> Ran {
+    ran.fails()
+        .says("stack overflow at depth")
+        .says("aborting = 10\n")
+        .says("hanging = 1\n")
+        .says("hoarding = 1\n")
+        .says("used more than 200 MiB")
+}
+
+#[test]
+#[ignore = "builds packages"]
+fn under_cargo_test() {
+    let line = "PLAUSIBLE_MEMORY_MB=200 cargo test -p threads --test dying -- --include-ignored --test-threads 1";
+    reports_each_death(Scratch::new().run(line)).says("1 passed; 4 failed");
+}
+
+#[test]
+#[ignore = "builds packages, and needs cargo-nextest"]
+fn under_nextest() {
+    let line = "PLAUSIBLE_MEMORY_MB=200 cargo nextest run -p threads --test dying --run-ignored all --no-fail-fast";
+    reports_each_death(Scratch::new().run(line)).says("1 passed").says("4 failed");
+}
+
+#[test]
+#[ignore = "builds packages"]
+fn in_doc_tests_of_both_editions() {
+    let scratch = Scratch::new();
+    scratch.run("cargo test -p threads --doc").passes().says("3 passed");
+    scratch.run("cargo test -p moderation --doc").passes().says("2 passed");
+}
+
+#[test]
+#[ignore = "builds packages"]
+fn in_an_example_whose_replay_line_runs_it_again() {
+    let scratch = Scratch::new();
+    let ran = scratch.run("PLAUSIBLE_FAILURES=off cargo run -p threads --example aborting").fails().says("n = 10\n");
+    scratch.run(ran.after("replay")[0]).fails().says("n = 10\n").says("1 case, then 0 runs");
+}
+
+#[test]
+#[ignore = "builds packages"]
+fn set_up_is_not_repeated() {
+    let scratch = Scratch::new();
+    scratch.failing("", "after_set_up").fails().says("n = 10\n");
+    assert_eq!(std::fs::read_to_string(scratch.root.join("members/threads/set-up.log")).unwrap(), "ran\n");
+}
+
+#[test]
+#[ignore = "builds packages, and needs cargo-nextest"]
+fn partitions_of_a_nextest_archive_run_each_claim_once() {
+    let scratch = Scratch::new();
+    scratch.run("cargo nextest archive -p threads --test claims --archive-file claims.tar.zst").passes();
+    for part in ["1/2", "2/2"] {
+        let nextest = format!("cargo nextest run --archive-file claims.tar.zst --workspace-remap . --partition count:{part}");
+        scratch.run(&format!("PLAUSIBLE_JSON=\"$PWD/claims.jsonl\" {nextest}")).passes();
+    }
+    let records = std::fs::read_to_string(scratch.root.join("claims.jsonl")).unwrap();
+    let names = records.lines().map(|line| line.split(',').nth(1).unwrap());
+    assert_eq!((records.lines().count(), names.collect::<std::collections::BTreeSet<_>>().len()), (5, 5));
+}

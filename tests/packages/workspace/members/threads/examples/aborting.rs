@@ -1,0 +1,3 @@
+fn main() {
+    plausible::claim!(for n in L[u32], if n >= 10 { std::process::abort() });
+}

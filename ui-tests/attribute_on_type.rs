@@ -1,0 +1,5 @@
+#[derive(plausible::Arbitrary, plausible::Tree)]
+#[plausible(len = 0..=3)]
+struct Name(String);
+
+fn main() {}

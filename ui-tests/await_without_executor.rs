@@ -1,0 +1,7 @@
+async fn store(n: u8) -> bool {
+    n < 9
+}
+
+fn main() {
+    plausible::claim!(for n in L[u8], store(n).await);
+}

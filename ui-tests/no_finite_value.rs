@@ -1,0 +1,6 @@
+#[derive(plausible::Arbitrary, plausible::Tree)]
+struct Endless {
+    next: Box<Endless>,
+}
+
+fn main() {}

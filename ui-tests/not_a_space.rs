@@ -1,0 +1,3 @@
+fn main() {
+    plausible::claim!(for n in "abc", n);
+}

@@ -1,0 +1,3 @@
+fn main() {
+    plausible::claim!(for n in L[u8], n.count_ones());
+}

@@ -1,0 +1,7 @@
+#[derive(plausible::Arbitrary)]
+struct Job {
+    #[plausible(range = 1..=5)]
+    name: String,
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use plausible::{Arbitrary, Tree};
+
+#[derive(Debug, Arbitrary, Tree)]
+struct Rose(Vec<Rose>);
+
+fn main() {
+    plausible::claim!(for r in L[Rose, nodes in [9, 2]], r.0.len() < 9);
+}

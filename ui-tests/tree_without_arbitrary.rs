@@ -1,0 +1,4 @@
+#[derive(plausible::Tree)]
+struct Rose(Vec<Rose>);
+
+fn main() {}

@@ -1,0 +1,3 @@
+fn main() {
+    plausible::claim!(for n in L[u8], n < 9; runs = 10);
+}
