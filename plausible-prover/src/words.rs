@@ -20,7 +20,7 @@ pub(crate) fn sketch(problem: &Problem, certificate: &Certificate, goals: &[Term
     let tree = problem
         .variables
         .iter()
-        .find(|variable| leads_to_recursion(program, program.sort(variable.term)));
+        .find(|variable| program.leads_to_recursion(program.sort(variable.term)));
     let mut lines = vec![match tree.filter(|_| lemmas().next().is_some()) {
         Some(tree) => {
             let (bases, steps) = cases(program, program.sort(tree.term));
@@ -74,13 +74,12 @@ pub(crate) fn open_case<'l>(
 pub(crate) fn false_case(problem: &Problem, values: &[(Term, Value)]) -> Decline {
     let program = &problem.program;
     let case = values.iter().find_map(|(variable, value)| match (program.sort(*variable), value) {
-        (sort, Value::Tree(tree)) if leads_to_recursion(program, sort) => {
+        (sort, Value::Tree(tree)) if program.leads_to_recursion(sort) => {
             let mut fields = program.variants(sort)[tree.variant].fields.iter().zip(&tree.fields);
-            let is_empty =
-                |value: &Value| matches!(value, Value::Tree(part) if part.fields.is_empty());
+
             let is_bare = fields.all(|(field, value)| {
-                !leads_to_recursion(program, field.sort)
-                    || (can_be_absent(program, field.sort) && is_empty(value))
+                !program.leads_to_recursion(field.sort)
+                    || (can_be_absent(program, field.sort) && value.is_bare())
             });
             Some(name_case(program, sort, tree.variant, is_bare))
         }
@@ -93,24 +92,6 @@ pub(crate) fn false_case(problem: &Problem, values: &[(Term, Value)]) -> Decline
         case: case.unwrap_or("the claim".to_owned()),
         values: shown.collect::<Vec<_>>().join(", "),
     }
-}
-
-/// Whether a sort holds some sort, perhaps itself, that holds itself other than as a plain list.
-fn leads_to_recursion(program: &Program, sort: Sort) -> bool {
-    let below = |start: Sort| {
-        let mut found = vec![];
-        let mut pending = vec![start];
-        while let Some(next) = pending.pop() {
-            let fields = program.variants(next).iter().flat_map(|variant| &variant.fields);
-            let new: Vec<Sort> =
-                fields.map(|field| field.sort).filter(|sort| !found.contains(sort)).collect();
-            found.extend(&new);
-            pending.extend(new);
-        }
-        found
-    };
-    let is_list = |sort: Sort| matches!(sort, Sort::Data(index) if program.data[index].is_list);
-    below(sort).into_iter().any(|inner| !is_list(inner) && below(inner).contains(&inner))
 }
 
 fn can_be_absent(program: &Program, sort: Sort) -> bool {
@@ -128,7 +109,7 @@ fn cases(program: &Program, sort: Sort) -> (Vec<String>, Vec<String>) {
 fn describe(program: &Program, sort: Sort, variant: usize) -> (Option<String>, Option<String>) {
     let (variants, own) = (program.variants(sort), &program.variants(sort)[variant]);
     let parts: Vec<_> =
-        own.fields.iter().filter(|field| leads_to_recursion(program, field.sort)).collect();
+        own.fields.iter().filter(|field| program.leads_to_recursion(field.sort)).collect();
     let is_named = parts.iter().all(|field| field.name.parse::<usize>().is_err());
     let names = if is_named {
         parts.iter().map(|field| field.name.as_str()).collect::<Vec<_>>().join(" or ")
@@ -163,10 +144,7 @@ fn readable<'l>(problem: &Problem, lemmas: impl Iterator<Item = &'l Lemma>) -> V
     };
     let is_safety =
         |function: usize| advice.safeties.iter().any(|safety| safety.function == function);
-    let is_ours = |function: usize| {
-        advice.sizes.iter().any(|size| size.1 == function)
-            || advice.domains.iter().any(|domain| domain.1 == function)
-    };
+    let is_ours = |function: usize| advice.built_in.contains(&function);
     let mut lemmas: Vec<&Lemma> = lemmas
         .filter(|lemma| !calls(lemma, &is_safety) && calls(lemma, &|function| !is_ours(function)))
         .collect();
@@ -267,7 +245,10 @@ impl Writer<'_> {
         let is_list = matches!(sort, Sort::Data(index) if self.problem.program.data[index].is_list);
         match number.checked_sub(variables.len()) {
             None => variables[number].name.clone(),
-            Some(0) => (if is_list { "xs" } else { "x" }).to_owned(),
+            Some(0) if is_list => "xs".to_owned(),
+            Some(0) => {
+                (if variables.iter().any(|own| own.name == "x") { "x0" } else { "x" }).to_owned()
+            }
             Some(other) => format!("y{other}"),
         }
     }

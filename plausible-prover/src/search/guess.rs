@@ -1,7 +1,7 @@
 //! Guessing lemmas from a table of samples. A guess need only be likely: each must then be proved.
 
 use super::Search;
-use super::candidate::{Candidate, variables_of};
+use super::candidate::{Candidate, spine, variables_of};
 use super::hull::{Dependence, Hull};
 use super::table::{Column, Rows, Table, each_row};
 use crate::kernel::{Op, Sort, Term};
@@ -54,8 +54,18 @@ pub(super) fn guess(search: &mut Search<'_>, table: &Table, level: Level) -> Vec
     guesser.equal_trees();
     let conditions = guesser.conditions();
     guesser.basis = guesser.under(ALWAYS, level);
+    if level >= Level::Pairs {
+        guesser.preservations();
+    }
     if level >= Level::Conditions {
-        for &condition in &conditions {
+        // Where the tree is just an empty one, unfolding says all that there is to say.
+        let root = table.trees.iter().find(|column| column.term == table.root);
+        let varies = |rows: Rows| {
+            root.is_none_or(|root| {
+                each_row(rows & table.tame).any(|row| !root.values[row].is_bare())
+            })
+        };
+        for &condition in conditions.iter().filter(|condition| varies(condition.1)) {
             guesser.under(
                 condition,
                 if level == Level::Triples { Level::Pairs } else { Level::Equations },
@@ -78,7 +88,7 @@ impl Guesser<'_, '_> {
     ) {
         let mut statement = self.search.problem.program.implies(condition, conclusion);
         if self.table.wild & applies & !holds != 0 {
-            statement = self.search.within_domains(statement);
+            statement = self.search.within_domains(statement, true);
         }
         let candidate = Candidate::new(
             &self.search.problem.program,
@@ -109,9 +119,80 @@ impl Guesser<'_, '_> {
                 Some((other, agree(other))).filter(|(_, holds)| table.tame & !holds == 0)
             }) {
                 let equation = program.equal(column.term, other.term);
-                self.propose(ALWAYS, equation, holds, &[column.term]);
+                self.propose(ALWAYS, equation, holds, &[column.term, other.term]);
             }
         }
+    }
+
+    /// That a function keeps a property if it does so for the empty tree, as inserting keeps order.
+    /// Too few samples have such properties for the table to show this.
+    fn preservations(&mut self) {
+        let (program, root) = (&mut self.search.problem.program, self.table.root);
+        let sort = program.sort(root);
+        let Some(variant) =
+            program.variants(sort).iter().position(|variant| variant.fields.is_empty())
+        else {
+            return;
+        };
+        let empty = program.make(&Op::Build(variant), &[], sort);
+        for column in &self.table.truths {
+            if let [after, changed] = spine(program, column.term).0[..]
+                && after == column.term
+                && program.sort(changed) == sort
+            {
+                let premises = [
+                    program.substitute(after, &[(changed, root)]),
+                    program.substitute(after, &[(root, empty)]),
+                ];
+                let premises = program.all(&premises);
+                let statement = program.implies(premises, after);
+                self.found.push(Candidate::new(
+                    program,
+                    root,
+                    statement,
+                    &[after],
+                    self.search.measures.fixed,
+                ));
+            }
+        }
+    }
+
+    /// Proposes that a column is the greater or the lesser of two others, if it is.
+    fn is_extreme(&mut self, column: &Column<Vec<i128>>, basis: &[usize]) -> bool {
+        let (table, program) = (self.table, &mut self.search.problem.program);
+        let rows = table.tame | table.wild;
+        for (position, a) in basis.iter().map(|&index| &table.numbers[index]).enumerate() {
+            for (b, is_max) in basis[position + 1..]
+                .iter()
+                .flat_map(|&index| [true, false].map(|is_max| (&table.numbers[index], is_max)))
+            {
+                let agrees = |row: &usize| {
+                    column.values[*row]
+                        == if (a.values[*row] <= b.values[*row]) == is_max {
+                            b.values[*row]
+                        } else {
+                            a.values[*row]
+                        }
+                };
+                if !(a.rooted && b.rooted) && each_row(table.tame).all(|row| agrees(&row)) {
+                    let ordered = program.at_most(a.term, b.term);
+                    let extreme = if is_max {
+                        program.choose(ordered, b.term, a.term)
+                    } else {
+                        program.choose(ordered, a.term, b.term)
+                    };
+                    let equation = program.equal(column.term, extreme);
+                    self.propose(
+                        ALWAYS,
+                        equation,
+                        each_row(rows).filter(agrees).map(|row| 1 << row).sum(),
+                        &[column.term],
+                    );
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     /// Proposes what is constant or equivalent among the boolean measures, and returns the rest,
@@ -123,11 +204,10 @@ impl Guesser<'_, '_> {
             let tests = self.extra_conditions();
             extra.extend(tests.into_iter().map(|test| self.search.truth_column(table, test)));
         }
-        for (column, is_measure) in table
-            .truths
+        for (column, is_measure) in extra
             .iter()
-            .map(|column| (column, true))
-            .chain(extra.iter().map(|column| (column, false)))
+            .map(|column| (column, false))
+            .chain(table.truths.iter().map(|column| (column, true)))
         {
             let both = [
                 (column.term, column.values),
@@ -143,7 +223,7 @@ impl Guesser<'_, '_> {
             });
             match same {
                 _ if table.tame & !column.defined != 0 => {}
-                Some((own, known)) if is_measure || known != ALWAYS => {
+                Some((own, known)) if is_measure => {
                     let equivalence = self.search.problem.program.equal(own.0, known.0);
                     self.propose(ALWAYS, equivalence, !(own.1 ^ known.1), &[column.term, known.0]);
                 }
@@ -163,7 +243,8 @@ impl Guesser<'_, '_> {
     /// other arguments compare.
     fn extra_conditions(&mut self) -> Vec<Term> {
         let (program, table) = (&mut self.search.problem.program, self.table);
-        let variants = program.variants(program.sort(table.root)).len();
+        let (variants, fixed) =
+            (program.variants(program.sort(table.root)).len(), self.search.measures.fixed);
         let mut tests: Vec<Term> = (1..variants.min(2))
             .filter(|_| variants == 2)
             .map(|variant| program.is(variant, table.root))
@@ -175,11 +256,17 @@ impl Guesser<'_, '_> {
             .filter(|(_, column)| !column.rooted && self.level == Level::Triples)
         {
             let inputs = variables_of(program, argument.term);
+            tests.extend(
+                (inputs == [argument.term]).then(|| program.within(argument.term, Some(1), None)),
+            );
             for other in &table.numbers[index + 1..] {
                 let equal_rows = each_row(table.tame)
                     .filter(|&row| other.values[row] == argument.values[row])
                     .count();
+                let is_generalised =
+                    inputs.iter().all(|&input| program.node(input).variables > fixed);
                 if other.rooted
+                    && is_generalised
                     && equal_rows > 8
                     && inputs.iter().all(|&input| program.occurs(input, other.term))
                 {
@@ -262,6 +349,16 @@ impl Guesser<'_, '_> {
                 _ => {}
             }
         }
+        if condition == ALWAYS {
+            let all = basis.clone();
+            basis.retain(|index| {
+                !(table.numbers[*index].rooted
+                    && self.is_extreme(
+                        &table.numbers[*index],
+                        &all[..all.partition_point(|other| other < index)],
+                    ))
+            });
+        }
         let defined: Vec<usize> = basis
             .iter()
             .copied()
@@ -300,7 +397,17 @@ impl Guesser<'_, '_> {
                 0 => true,
                 value => value > 0 && comparison == Op::NonNegative,
             };
-        let holds = each_row(self.table.wild).filter(is_true).map(|row| 1 << row).sum();
+        // A number this large comes from the end of a range, whatever the wild rows happen to say.
+        let is_from_a_range = form
+            .parts
+            .iter()
+            .map(|part| part.1)
+            .chain([form.constant])
+            .any(|number| number.unsigned_abs() > 100);
+        let holds = each_row(self.table.wild)
+            .filter(|row| !is_from_a_range && is_true(row))
+            .map(|row| 1 << row)
+            .sum();
         let terms: Vec<(Term, i128)> = form
             .parts
             .iter()
@@ -343,7 +450,7 @@ impl Guesser<'_, '_> {
             let (least, times) = self.least(&parts, &rows);
             let is_notable = parts.len() == 1 && self.search.is_notable(least);
             if is_notable
-                || (least.unsigned_abs() <= 64 && times >= 3)
+                || (self.search.is_likely_constant(least) && times >= 3)
                 || (least.unsigned_abs() <= 2 && times >= 2 && parts.len() < 3)
             {
                 self.accept(condition, Form { constant: -least, parts }, &mut accepted);
@@ -378,10 +485,32 @@ impl Guesser<'_, '_> {
                     && known().any(|other| other.parts == rest && other.constant <= slack)
             }
         });
-        if !is_implied && form.parts.iter().any(|&(index, _)| self.table.numbers[index].rooted) {
+        // A bound on a fold is a bound on that fold of a computed tree too.
+        let fold = |form: &Form| match form.parts[..] {
+            [(index, sign)] => Some((
+                &self.search.problem.program.node(self.table.numbers[index].term).op,
+                sign,
+                form.constant,
+            )),
+            _ => None,
+        };
+        let is_inherited = fold(&form).is_some_and(|own| {
+            matches!(own.0, Op::Call(_)) && known().any(|other| fold(other) == Some(own))
+        });
+        let proposed = self.found.len();
+        if !is_implied
+            && !is_inherited
+            && form.parts.iter().any(|&(index, _)| self.table.numbers[index].rooted)
+        {
             self.relation(condition, &form, Op::NonNegative);
         }
-        accepted.push(form);
+        // A guess that has failed once must not crowd out the weaker ones that may be true.
+        if !self.found[proposed..]
+            .iter()
+            .any(|guess| self.search.library.has_dropped(guess.statement))
+        {
+            accepted.push(form);
+        }
     }
 
     /// `a <= k * b` and `a >= k * b`, where `b` counts something and each thing adds a bounded amount.
@@ -400,7 +529,8 @@ impl Guesser<'_, '_> {
                 let pairs = rows.iter().map(|&row| {
                     (numbers[other].values[row].saturating_mul(sign), numbers[count].values[row])
                 });
-                if pairs.clone().any(|(value, count)| count == 0 && value > 0) {
+                let is_capped = accepted.iter().any(|form| form.parts == [(other, -sign)]);
+                if is_capped || pairs.clone().any(|(value, count)| count == 0 && value > 0) {
                     continue;
                 }
                 let ratios = pairs.filter(|(_, count)| *count > 0).map(|(value, count)| {
@@ -418,9 +548,11 @@ impl Guesser<'_, '_> {
                 let is_size = self.search.is_size(numbers[count].term);
                 let factors = [
                     attained.then_some(ratio),
-                    self.search
-                        .notable_from(ratio)
-                        .filter(|&notable| ratio > 0 && (is_size || notable <= 2 * ratio)),
+                    self.search.notable_from(ratio).filter(|&notable| {
+                        ratio > 0
+                            && (is_size
+                                || (notable <= 2 * ratio && self.search.is_notable(notable)))
+                    }),
                 ];
                 for factor in factors.into_iter().flatten() {
                     let mut parts = vec![(count, factor), (other, -sign)];

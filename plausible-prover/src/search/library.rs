@@ -6,7 +6,7 @@ use crate::kernel::{Branch, Certificate, Lemma, Premises, Program, Proof, Term};
 
 /// The most work for one guess, so that a hopeless one does not use up the whole budget.
 const WORK_FOR_A_GUESS: u64 = 40_000;
-const WORK_FOR_A_GOAL: u64 = 120_000;
+const WORK_FOR_A_GOAL: u64 = 25_000;
 
 #[derive(Clone, Default)]
 pub(super) struct Library {
@@ -36,6 +36,11 @@ impl Library {
             .zip(&self.proofs)
             .filter(|(_, proof)| proof.is_some())
             .map(|(lemma, _)| lemma)
+    }
+
+    pub(super) fn has_dropped(&self, statement: Term) -> bool {
+        self.open_cases.iter().any(|(dropped, _)| *dropped == statement)
+            && self.statements().all(|lemma| lemma.statement != statement)
     }
 
     fn push(&mut self, candidate: Candidate) -> usize {
@@ -99,6 +104,7 @@ impl Library {
     /// Drops each guess that does not follow from the others, until none drops.
     fn prove_together(&mut self, program: &mut Program, group: Vec<Candidate>, limits: Limits) {
         let mut usable = self.proved();
+        let work = if group.len() <= 2 { 4 * WORK_FOR_A_GUESS } else { WORK_FOR_A_GUESS };
         self.groups += 1;
         let mut alive: Vec<usize> = group.into_iter().map(|guess| self.push(guess)).collect();
         usable.extend(&alive);
@@ -113,8 +119,7 @@ impl Library {
             .find(|&index| self.proofs[index].is_none())
         {
             turn = index + 1;
-            let attempt =
-                self.tableau(&mut branch, index, &usable, limits, WORK_FOR_A_GUESS).by_induction();
+            let attempt = self.tableau(&mut branch, index, &usable, limits, work).by_induction();
             match attempt {
                 Ok(proof) if !branch.program.faulty => {
                     uses[index].clear();

@@ -27,8 +27,8 @@ use library::{Library, Limits};
 use measures::Measures;
 use samples::{Sampler, schedule};
 
-/// All the steps that one claim may take. An unoptimised build takes about a second for 1,500,000.
-const WORK: u64 = 900_000;
+/// All the steps that one claim may take. docs/benchmarks.md gives what that is in time.
+const WORK: u64 = 500_000;
 
 /// Each stage: how far to guess, and whether to bring in the measures of the language's bounds.
 const STAGES: [(Level, bool); 5] = [
@@ -50,6 +50,8 @@ struct Search<'a> {
     notable: Vec<i128>,
     factor_cap: i128,
     library: Library,
+    /// The latest tables, and how many measures there were then.
+    tables: (usize, Vec<table::Table>),
 }
 
 /// Looks for a proof, and has it checked.
@@ -124,6 +126,7 @@ impl<'a> Search<'a> {
             samples: Vec::new(),
             notable,
             library: Library::default(),
+            tables: Default::default(),
         }
     }
 
@@ -139,13 +142,31 @@ impl<'a> Search<'a> {
         goals: [Term; 2],
     ) -> Result<(Vec<usize>, Option<usize>), Decline> {
         let [true_goal, safe_goal] = goals.map(|goal| self.as_candidate(goal));
-        let (limits, mut settled, mut own_hypotheses) = (self.limits(), None, Vec::new());
+        let (limits, mut settled, own_hypotheses) =
+            (self.limits(), None, self.own_hypotheses(truth));
         self.reach(&[truth, safety]);
+        let folds = self.measures.folds_over_accumulators(&self.problem.program);
+        self.measures.measure_results(&mut self.problem.program, &self.problem.advice, &folds);
         let mut counted = 0;
         for (stage, (level, with_bounds)) in STAGES.into_iter().enumerate() {
             if with_bounds {
                 self.reach(&self.problem.bounds.clone());
-                self.measures.measure_results(&mut self.problem.program, &self.problem.advice);
+            }
+            if settled.is_some() {
+                let sizes: Vec<_> =
+                    self.problem.advice.sizes.iter().map(|size| (size.0, size.1)).collect();
+                self.measures.measure_results(
+                    &mut self.problem.program,
+                    &self.problem.advice,
+                    &sizes,
+                );
+            }
+            if stage == 1 {
+                self.measures.measure_results(
+                    &mut self.problem.program,
+                    &self.problem.advice,
+                    &self.problem.advice.domains,
+                );
             }
             let is_repeat = std::mem::replace(&mut counted, self.measures.all.len()) == counted
                 && stage > 0
@@ -153,14 +174,27 @@ impl<'a> Search<'a> {
             if is_repeat || self.problem.program.work > WORK {
                 continue;
             }
-            if stage == 1 {
-                own_hypotheses = self.own_hypotheses(truth);
-            }
             let mut guesses = self.guesses(level);
-            guesses.extend(own_hypotheses.iter().filter(|_| settled.is_none()).cloned());
-            self.library.admit(&mut self.problem.program, guesses, limits);
-            settled = settled
-                .or_else(|| self.library.conclude(&mut self.problem.program, &true_goal, limits));
+            guesses.extend(
+                own_hypotheses
+                    .iter()
+                    .filter(|_| settled.is_none() && level == Level::Conditions)
+                    .cloned(),
+            );
+            // The claim is tried as its own hypothesis after the guesses, which it can lean on.
+            for guesses in [guesses, own_hypotheses.clone()]
+                .into_iter()
+                .take(if settled.is_some() { 1 } else { 2 })
+            {
+                let known = self.library.statements().count();
+                self.library.admit(&mut self.problem.program, guesses, limits);
+                if settled.is_none() && (self.library.statements().count() > known || stage == 0) {
+                    settled = self.library.conclude(&mut self.problem.program, &true_goal, limits);
+                }
+                if settled.is_some() {
+                    break;
+                }
+            }
             if let Some(settled) = settled
                 && let Some(safe) = self.prove_safe(&safe_goal, stage > 0)
             {
@@ -193,11 +227,17 @@ impl<'a> Search<'a> {
     }
 
     fn guesses(&mut self, level: Level) -> Vec<Candidate> {
-        let mut guesses = Vec::new();
-        for sort in self.measures.sorts(&self.problem.program) {
-            let table = self.table(sort);
-            guesses.extend(guess::guess(self, &table, level));
+        let (measured, mut tables) = std::mem::take(&mut self.tables);
+        if measured != self.measures.all.len() {
+            tables = self
+                .measures
+                .sorts(&self.problem.program)
+                .into_iter()
+                .map(|sort| self.table(sort))
+                .collect();
         }
+        let guesses = tables.iter().flat_map(|table| guess::guess(self, table, level)).collect();
+        self.tables = (self.measures.all.len(), tables);
         guesses
     }
 
@@ -220,7 +260,7 @@ impl<'a> Search<'a> {
     /// The claim itself as a hypothesis about each of its trees, with and without the domains.
     fn own_hypotheses(&mut self, truth: Term) -> Vec<Candidate> {
         let truth = Branch::new(&mut self.problem.program).simplify(truth);
-        let mut statements = vec![truth, self.within_domains(truth)];
+        let mut statements = vec![truth, self.within_domains(truth, true)];
         statements.dedup();
         let program = &self.problem.program;
         let about = program.subterms(&[truth]);
@@ -237,7 +277,7 @@ impl<'a> Search<'a> {
     }
 
     fn prove_safe(&mut self, goal: &Candidate, broadly: bool) -> Option<usize> {
-        let (limits, before) = (self.limits(), self.library.clone());
+        let limits = self.limits();
         for broadly in [false, true].into_iter().filter(|&wide| broadly || !wide) {
             let guesses = self.safety_candidates(broadly);
             self.library.admit(&mut self.problem.program, guesses, limits);
@@ -245,8 +285,7 @@ impl<'a> Search<'a> {
                 return Some(index);
             }
         }
-        // Lemmas about safety would only slow the proofs of the next stage.
-        self.library = before;
+
         None
     }
 
@@ -367,11 +406,11 @@ impl<'a> Search<'a> {
         self.problem.program.within(variable, low, high)
     }
 
-    fn within_domains(&mut self, statement: Term) -> Term {
-        let domains: Vec<Term> = variables_of(&self.problem.program, statement)
-            .into_iter()
-            .map(|variable| self.domain(variable))
-            .collect();
+    fn within_domains(&mut self, statement: Term, trees_too: bool) -> Term {
+        let mut variables = variables_of(&self.problem.program, statement);
+        variables.retain(|&variable| trees_too || self.problem.program.sort(variable) == Sort::Int);
+        let domains: Vec<Term> =
+            variables.into_iter().map(|variable| self.domain(variable)).collect();
         let domains = self.problem.program.all(&domains);
         self.problem.program.implies(domains, statement)
     }
@@ -384,6 +423,12 @@ impl<'a> Search<'a> {
             .any(|size| self.problem.program.node(term).op == Op::Call(size.1))
     }
 
+    /// Whether a guess may have this constant. Any other is an accident of the samples.
+    fn is_likely_constant(&self, value: i128) -> bool {
+        value.unsigned_abs() <= 2
+            || self.sampler.numbers.iter().any(|number| number.abs_diff(value) <= 1)
+    }
+
     fn is_notable(&self, value: i128) -> bool {
         self.notable.contains(&value.saturating_abs())
     }
@@ -392,6 +437,8 @@ impl<'a> Search<'a> {
     fn notable_from(&self, value: i128) -> Option<i128> {
         let end =
             self.notable.iter().copied().find(|&end| end >= value).filter(|&end| end / 8 <= value);
+        // The two ends of a signed type differ by one, and the larger serves for both.
+        let end = end.map(|end| if self.is_notable(end + 1) { end + 1 } else { end });
         end.or_else(|| {
             [4, 8, 20, 36, 40, 68].into_iter().map(|bits| 1 << bits).find(|power| *power >= value)
         })

@@ -2,6 +2,30 @@
 
 use crate::kernel::{CallGraph, Op, Program, Sort, descent};
 
+impl Program {
+    /// Whether a sort holds some sort, perhaps itself, that holds itself other than as a plain list.
+    pub(crate) fn leads_to_recursion(&self, sort: Sort) -> bool {
+        let is_list = |sort: Sort| matches!(sort, Sort::Data(index) if self.data[index].is_list);
+        self.sorts_within(sort)
+            .into_iter()
+            .any(|inner| !is_list(inner) && self.sorts_within(inner).contains(&inner))
+    }
+
+    /// The sorts that a value of this sort may hold, at any depth.
+    pub(crate) fn sorts_within(&self, sort: Sort) -> Vec<Sort> {
+        let (mut found, mut pending) = (Vec::new(), vec![sort]);
+        while let Some(next) = pending.pop() {
+            for field in self.variants(next).iter().flat_map(|variant| &variant.fields) {
+                if !found.contains(&field.sort) {
+                    found.push(field.sort);
+                    pending.push(field.sort);
+                }
+            }
+        }
+        found
+    }
+}
+
 /// Sets `decreasing` for every recursive function, or names one for which nothing fits.
 pub(super) fn choose_decreasing(program: &mut Program, graph: &CallGraph) -> Result<(), usize> {
     let count = program.functions.len();
