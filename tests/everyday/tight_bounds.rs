@@ -50,14 +50,21 @@ fn agrees_with_brute_force<T: Arbitrary + Debug>(kinds: &[Vec<Production>]) {
                 });
                 std::panic::catch_unwind(drawn).unwrap_or(false)
             } else {
-                check!(for _ in &members, false; seed = 1, budget = 0).to_string().contains(" empty")
+                check!(for _ in &members, false; seed = 1, budget = 0)
+                    .to_string()
+                    .contains(" empty")
             };
             if !is_right {
                 wrong.push(members.to_string());
             }
         }
     }
-    assert!(wrong.is_empty(), "{} are wrong, such as {:#?}", wrong.len(), &wrong[..wrong.len().min(8)]);
+    assert!(
+        wrong.is_empty(),
+        "{} are wrong, such as {:#?}",
+        wrong.len(),
+        &wrong[..wrong.len().min(8)]
+    );
 }
 
 #[test]
@@ -134,6 +141,11 @@ fn large_tight_bounds_are_met_by_construction() {
     all(language![Comment, depth <= 2, nodes == 1_000], (2, 1_000, 999));
     all(language![Comment, depth <= 6, width <= 3, nodes >= 364], (6, 364, 3));
     all(language![Comment, depth >= 200, width >= 200, nodes <= 399], (200, 399, 200));
-    assert!(language![Binary, depth <= 11, nodes >= 2_047].samples(1).take(3).all(|b| nodes(&b) == 2_047));
+    assert!(
+        language![Binary, depth <= 11, nodes >= 2_047]
+            .samples(1)
+            .take(3)
+            .all(|b| nodes(&b) == 2_047)
+    );
     assert!(language![Binary, nodes == 1_001].samples(1).take(20).all(|b| nodes(&b) == 1_001));
 }

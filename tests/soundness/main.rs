@@ -53,6 +53,7 @@ fn whatever_is_proven_survives_every_small_tree() {
         fs::write(package.join("src/main.rs"), program(&mut writer, modules)).unwrap();
         let run = Command::new(env!("CARGO"))
             .args(["run", "--quiet", "--target-dir", "target"])
+            .env("PLAUSIBLE_SHRINK_RUNS", "0")
             .current_dir(&package)
             .output()
             .unwrap();

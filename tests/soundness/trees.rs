@@ -1,6 +1,8 @@
 //! Compiled into the generated program: its types, and the judge of its proofs.
 
 use plausible::{Arbitrary, Language, Report, Tree};
+use std::any::Any;
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::panic::{self, AssertUnwindSafe};
 
@@ -32,6 +34,10 @@ pub trait Grown: Arbitrary + Debug + Clone {
     const MOST_CHILDREN: usize;
 
     fn node(payload: Payload, children: [Option<Self>; 2], more: Vec<Self>) -> Self;
+
+    fn empty() -> Option<Self> {
+        None
+    }
 }
 
 impl Grown for Rose {
@@ -48,6 +54,10 @@ impl Grown for Bin {
     fn node((key, flag): Payload, children: [Option<Self>; 2], _: Vec<Self>) -> Self {
         let [l, r] = children.map(|child| Box::new(child.unwrap_or(Bin::Leaf)));
         Bin::Node(l, key, flag, r)
+    }
+
+    fn empty() -> Option<Self> {
+        Some(Bin::Leaf)
     }
 }
 
@@ -96,7 +106,8 @@ fn trial_trees<T: Grown>() -> Vec<T> {
 
 #[derive(Default)]
 pub struct Judge {
-    trees: Vec<Box<dyn std::any::Any>>,
+    /// The trial trees of each language.
+ members: BTreeMap<String, Box<dyn Any>>,
     pub claims: usize,
     pub proofs: usize,
     pub unsound: usize,
@@ -112,13 +123,12 @@ impl Judge {
             return;
         }
         self.proofs += 1;
-        if !self.trees.iter().any(|trees| trees.is::<Vec<T>>()) {
-            self.trees.push(Box::new(trial_trees::<T>()));
-        }
-        let trees = self.trees.iter().find_map(|trees| trees.downcast_ref::<Vec<T>>()).expect("they were just made");
-        let drawn: Vec<T> = language.samples(0).take(200).collect();
-        let fails = |tree: &&T| language.contains(tree).is_ok() && !panic::catch_unwind(AssertUnwindSafe(|| holds(tree))).unwrap_or(false);
-        let witness = trees.iter().chain(&drawn).find(fails);
+        let members = self.members.entry(language.to_string()).or_insert_with(|| {
+            let trees = trial_trees::<T>().into_iter().filter(|tree| language.contains(tree).is_ok());
+            Box::new(trees.chain(language.samples(0).take(200)).collect::<Vec<T>>())
+        });
+        let mut members = members.downcast_ref::<Vec<T>>().expect("a language has one type").iter();
+        let witness = members.find(|tree| !panic::catch_unwind(AssertUnwindSafe(|| holds(tree))).unwrap_or(false));
         if witness.is_some() || was_withdrawn {
             self.unsound += 1;
             println!("UNSOUND {report}\n  fails on {witness:?}");

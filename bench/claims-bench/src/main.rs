@@ -11,16 +11,28 @@ mod sampling;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-const TABLES: [(&str, fn()); 5] =
-    [("bugs", bugs::table), ("sampling", sampling::table), ("costs", costs::table), ("macro", builds::macro_table), ("builds", builds::table)];
+const TABLES: [(&str, fn()); 5] = [
+    ("bugs", bugs::table),
+    ("sampling", sampling::table),
+    ("costs", costs::table),
+    ("macro", builds::macro_table),
+    ("builds", builds::table),
+];
 
 fn main() -> ExitCode {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
-    if let Some(unknown) = wanted.iter().find(|name| TABLES.iter().all(|(known, _)| known != name)) {
-        eprintln!("unknown table `{unknown}`; the tables are {}", TABLES.map(|(name, _)| name).join(", "));
+    if let Some(unknown) = wanted.iter().find(|name| TABLES.iter().all(|(known, _)| known != name))
+    {
+        eprintln!(
+            "unknown table `{unknown}`; the tables are {}",
+            TABLES.map(|(name, _)| name).join(", ")
+        );
         return ExitCode::from(2);
     }
-    for (name, table) in TABLES.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name)) {
+    for (name, table) in TABLES
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
+    {
         println!("\n## {name} ({})\n", if cfg!(debug_assertions) { "debug" } else { "release" });
         table();
     }

@@ -25,19 +25,29 @@ impl Subject for Comment {
     fn strategy() -> BoxedStrategy<Self> {
         let own = || (".{0,8}", ".{0,8}", any::<u32>());
         let leaf = own().prop_map(|own| comment(own, Vec::new()));
-        leaf.prop_recursive(8, 256, 8, move |inner| (own(), proptest::collection::vec(inner, 0..8)).prop_map(|(own, replies)| comment(own, replies))).boxed()
+        leaf.prop_recursive(8, 256, 8, move |inner| {
+            (own(), proptest::collection::vec(inner, 0..8))
+                .prop_map(|(own, replies)| comment(own, replies))
+        })
+        .boxed()
     }
 
     fn draw_in_hegel(case: &hegel::TestCase) -> Self {
         let text = || hegel_gen::text().max_size(LONGEST_STRING);
         let own = move || hegel::tuples!(text(), text(), hegel_gen::integers::<u32>());
-        let branch = move |inner| hegel::tuples!(own(), hegel_gen::vecs(inner).max_size(8)).map(|(own, replies)| comment(own, replies));
+        let branch = move |inner| {
+            hegel::tuples!(own(), hegel_gen::vecs(inner).max_size(8))
+                .map(|(own, replies)| comment(own, replies))
+        };
         case.draw_silent(hegel_gen::recursive(own().map(|own| comment(own, Vec::new())), branch))
     }
 
     fn bulk(&self) -> (u64, u64) {
         let own = (1, (self.author.chars().count() + self.body.chars().count()) as u64);
-        self.replies.iter().map(Self::bulk).fold(own, |total, reply| (total.0 + reply.0, total.1 + reply.1))
+        self.replies
+            .iter()
+            .map(Self::bulk)
+            .fold(own, |total, reply| (total.0 + reply.0, total.1 + reply.1))
     }
 }
 
@@ -45,14 +55,25 @@ impl Subject for Expr {
     fn strategy() -> BoxedStrategy<Self> {
         let branch = |inner: BoxedStrategy<Expr>| {
             let pair = || (inner.clone().prop_map(Box::new), inner.clone().prop_map(Box::new));
-            prop_oneof![pair().prop_map(|(a, b)| Expr::Add(a, b)), pair().prop_map(|(a, b)| Expr::Div(a, b))]
+            prop_oneof![
+                pair().prop_map(|(a, b)| Expr::Add(a, b)),
+                pair().prop_map(|(a, b)| Expr::Div(a, b))
+            ]
         };
         any::<i32>().prop_map(Expr::Lit).prop_recursive(8, 256, 2, branch).boxed()
     }
 
     fn draw_in_hegel(case: &hegel::TestCase) -> Self {
-        let join = |(adds, a, b)| if adds { Expr::Add(Box::new(a), Box::new(b)) } else { Expr::Div(Box::new(a), Box::new(b)) };
-        let branch = move |inner: hegel_gen::SubtreeGenerator<Expr>| hegel::tuples!(hegel_gen::booleans(), inner.clone(), inner).map(join);
+        let join = |(adds, a, b)| {
+            if adds {
+                Expr::Add(Box::new(a), Box::new(b))
+            } else {
+                Expr::Div(Box::new(a), Box::new(b))
+            }
+        };
+        let branch = move |inner: hegel_gen::SubtreeGenerator<Expr>| {
+            hegel::tuples!(hegel_gen::booleans(), inner.clone(), inner).map(join)
+        };
         case.draw_silent(hegel_gen::recursive(hegel_gen::integers::<i32>().map(Expr::Lit), branch))
     }
 
@@ -67,7 +88,10 @@ impl Subject for Expr {
 /// quickcheck has no help for recursion, so its users pass a size down by hand.
 fn sized_comment(g: &mut Gen, size: usize) -> Comment {
     let count = usize::arbitrary(g) % (size.min(8) + 1);
-    comment(Arbitrary::arbitrary(g), (0..count).map(|_| sized_comment(g, (size - 1) / count)).collect())
+    comment(
+        Arbitrary::arbitrary(g),
+        (0..count).map(|_| sized_comment(g, (size - 1) / count)).collect(),
+    )
 }
 
 fn sized_expr(g: &mut Gen, size: usize) -> Expr {

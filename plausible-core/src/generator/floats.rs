@@ -98,7 +98,9 @@ impl Gen {
         let sign = if roll >> 3 & 3 == 0 { -1.0 } else { 1.0 };
         let value = match (self.style.number(roll), self.memory.float) {
             (Leaning::Tiny, _) => sign * [0.0, 1.0, 2.0, 0.5][(roll >> 8 & 3) as usize],
-            (Leaning::Small, _) => sign * self.dice.leaning_low(0, 1000) as f64 / 10.0,
+            (Leaning::Small | Leaning::Digit, _) => {
+                sign * self.dice.leaning_low(0, 1000) as f64 / 10.0
+            }
             (Leaning::Edge, _) if roll >> 5 & 3 == 0 => {
                 if sign < 0.0 {
                     low

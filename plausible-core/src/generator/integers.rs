@@ -138,6 +138,7 @@ impl Gen {
         let earlier = |this: &Gen| this.memory.numbers[(roll >> 8) as usize % seen.min(8)];
         let value = match self.style.number(roll) {
             Leaning::Tiny => away([0, 0, 0, 1, 1, 1, 2, 2][(roll >> 8 & 7) as usize]),
+            Leaning::Digit => away(1 + (roll >> 8) as u128 % 9),
             Leaning::Small => away(self.dice.leaning_low(0, 15 + self.size).into()),
             Leaning::Edge => edge(low, high, (roll >> 8) as usize % EDGES),
             Leaning::Repeat if seen > 0 => earlier(self),

@@ -9,6 +9,8 @@ use super::Dice;
 pub(crate) enum Leaning {
     /// From a handful of the simplest values, so that collisions are common.
     Tiny,
+    /// Any single digit but zero, so that quotients and remainders are seldom trivial.
+    Digit,
     Small,
     /// At or beside a limit of the type or range.
     Edge,
@@ -21,21 +23,23 @@ pub(crate) enum Leaning {
     Uniform,
 }
 
-use Leaning::{Edge, Near, Repeat, Scaled, Small, Tiny, Uniform};
+use Leaning::{Digit, Edge, Near, Repeat, Scaled, Small, Tiny, Uniform};
 
 type Mix = [Leaning; 8];
 
-const BALANCED: Mix = [Tiny, Small, Small, Edge, Repeat, Near, Scaled, Uniform];
+const BALANCED: Mix = [Tiny, Digit, Small, Edge, Repeat, Near, Scaled, Uniform];
 const BROAD: Mix = [Small, Small, Scaled, Scaled, Scaled, Uniform, Uniform, Uniform];
-const MIXES: [Mix; 12] = [
+const MIXES: [Mix; 14] = [
     BALANCED,
     BALANCED,
     BALANCED,
     BROAD,
     [Tiny; 8],
-    [Tiny; 8],
+    [Tiny, Tiny, Tiny, Tiny, Digit, Digit, Digit, Small],
     [Tiny, Tiny, Tiny, Tiny, Small, Small, Repeat, Near],
     [Small; 8],
+    [Digit; 8],
+    [Digit, Digit, Digit, Digit, Digit, Digit, Small, Repeat],
     [Repeat, Repeat, Repeat, Repeat, Repeat, Repeat, Near, Scaled],
     [Repeat, Repeat, Near, Near, Near, Small, Scaled, Uniform],
     [Edge, Edge, Edge, Edge, Edge, Tiny, Tiny, Repeat],
@@ -48,6 +52,8 @@ pub(crate) struct Style {
     texts: &'static Mix,
     /// Decides which variants this draw avoids. Zero avoids none.
     salt: u64,
+    /// How often an avoided variant is drawn again: a few times makes it rare, and many absent.
+    persistence: u32,
     /// Whether a subtree tends to have the shape of its sibling.
     pub(crate) twins: bool,
 }
@@ -55,13 +61,14 @@ pub(crate) struct Style {
 impl Style {
     /// For values that have to differ from one another.
     pub(crate) const VARIED: Style =
-        Style { numbers: &BROAD, texts: &BROAD, salt: 0, twins: false };
+        Style { numbers: &BROAD, texts: &BROAD, salt: 0, persistence: 0, twins: false };
 
     pub(crate) fn pick(dice: &mut Dice) -> Style {
         Style {
             numbers: &MIXES[dice.index(MIXES.len())],
             texts: &MIXES[dice.index(MIXES.len())],
             salt: if dice.one_in(2) { dice.roll() | 1 } else { 0 },
+            persistence: [2, 3, 8][dice.index(3)],
             twins: dice.one_in(6),
         }
     }
@@ -78,8 +85,8 @@ impl Style {
 
     /// Whether this draw avoids the variant with this key, where it has the choice.
     #[inline]
-    pub(crate) fn avoids(&self, key: usize) -> bool {
-        self.salt.rotate_left((key as u32).wrapping_mul(6)) >> 61 > 4
+    pub(crate) fn avoids(&self, key: usize, tries: u32) -> bool {
+        tries < self.persistence && self.salt.rotate_left((key as u32).wrapping_mul(6)) >> 61 > 4
     }
 }
 

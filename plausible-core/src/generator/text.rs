@@ -50,6 +50,7 @@ fn random_char(leaning: Leaning, dice: &mut Dice) -> char {
         Leaning::Uniform if roll & 3 == 0 => {
             char_at(dice.leaning_low(0, LAST_ORDINAL.into()) as u32)
         }
+        Leaning::Digit => PRINTABLE[pick % 5] as char,
         Leaning::Small if roll & 1 == 0 => PRINTABLE[pick % 26] as char,
         _ => PRINTABLE[pick % 95] as char,
     }
@@ -141,7 +142,7 @@ impl Gen {
             Leaning::Repeat if borrowed > 0 => borrowed,
             Leaning::Near if borrowed > 0 => borrowed + usize::from(roll >> 4 & 3 == 0),
             Leaning::Tiny => min + [0, 1, 1, 2][pick & 3],
-            Leaning::Small | Leaning::Edge => min + (pick & 3) + (pick >> 2 & 1),
+            Leaning::Small | Leaning::Digit | Leaning::Edge => min + (pick & 3) + (pick >> 2 & 1),
             _ => min + self.dice.leaning_low(0, room) as usize,
         };
         let length = if wanted < min {

@@ -74,8 +74,8 @@ impl Gen {
             (Source::Random | Source::Fill(_), Some(preferred)) => preferred,
             (Source::Random, None) => {
                 let mut index = self.dice.index(count);
-                for _ in 0..4 {
-                    if !self.style.avoids(key + index) {
+                for tries in 0..4 {
+                    if !self.style.avoids(key + index, tries) {
                         break;
                     }
                     index = self.dice.index(count);

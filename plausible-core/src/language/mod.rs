@@ -160,7 +160,8 @@ impl Plans {
         if bounds.len != Interval::ANY {
             graph = Arc::new(graph.with_root_lengths(bounds.len.min, bounds.len.max));
         }
-        let plans = Arc::new(Plans { graph, bounds, random: OnceLock::new(), hazards: OnceLock::new() });
+        let plans =
+            Arc::new(Plans { graph, bounds, random: OnceLock::new(), hazards: OnceLock::new() });
         let mut recent = recent();
         recent.truncate(KEPT - 1);
         recent.push_front((subject, plans.clone()));

@@ -245,14 +245,10 @@ impl Planner {
         match dice.below(16) {
             0 => self.widened(aim, width),
             // Small shapes of every depth, since a bug often needs one shape and certain values.
-            1..=6 if self.bounds.depth.min <= 1 => {
-                let (_, fewest, _) = self.depth_near(0);
-                Aim {
-                    nodes: dice.between(fewest, (fewest + 9).min(cap)),
-                    reach: false,
-                    bushiness: 3,
-                    ..aim
-                }
+            1..=7 if self.bounds.depth.min <= 1 => {
+                let (fewest, roomy) = (self.depth_near(0).1, self.sized(5, u64::MAX));
+                let nodes = (fewest + dice.between(1, 2 + scaled(9))).min(roomy.nodes);
+                Aim { nodes, reach: false, bushiness: 3, ..roomy }
             }
             _ => aim,
         }

@@ -170,9 +170,9 @@ impl<'a> Grower<'a> {
             return simplest;
         }
         let count = node.parts.len();
-        for _ in 0..if self.aim.spine == Spine::Anywhere { 8 } else { 0 } {
+        for tries in 0..if self.aim.spine == Spine::Anywhere { 8 } else { 0 } {
             let index = self.dice.index(count);
-            if !self.style.avoids(node.parts[0] + index)
+            if !self.style.avoids(node.parts[0] + index, tries)
                 && self.misfit(node.parts[index], want) == 0
             {
                 return index;

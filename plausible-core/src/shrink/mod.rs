@@ -48,6 +48,8 @@ pub(crate) struct Shrunk {
 /// A pass gives up after this many tokens' worth of vain candidates in a row.
 const PATIENCE: usize = 400_000;
 
+const POLISHED_RECORDS: usize = 1_000;
+
 type Pass = fn(&mut Shrinker<'_>);
 
 /// Cheapest first. A later tier is tried only when all the earlier ones are stuck.
@@ -73,7 +75,7 @@ const TIERS: [&[Pass]; 4] = [
         joint::try_small_values,
         values::try_remainders,
     ],
-    &[joint::reduce_and_revalue, draw_afresh],
+    &[joint::reduce_and_revalue, rearrange::explore_arrangements, draw_afresh],
 ];
 
 pub(crate) fn shrink(tape: Vec<Token>, max_runs: u64, oracle: &mut dyn Oracle) -> Shrunk {
@@ -89,7 +91,11 @@ pub(crate) fn shrink(tape: Vec<Token>, max_runs: u64, oracle: &mut dyn Oracle) -
         limit: None,
     };
     values::clear_all_payloads(&mut shrinker);
-    while TIERS.iter().any(|tier| shrinker.improves_by(tier)) {}
+    // The later tiers mostly polish, which is lost on a witness too large to print.
+    let tiers = |best: &Outline| {
+        if tape::bulk(&best.tape).0 > POLISHED_RECORDS { &TIERS[..1] } else { &TIERS[..] }
+    };
+    while tiers(&shrinker.best).iter().any(|tier| shrinker.improves_by(tier)) {}
     Shrunk { tape: shrinker.best.tape.clone(), runs: shrinker.runs, limit: shrinker.limit }
 }
 

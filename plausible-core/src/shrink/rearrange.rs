@@ -1,20 +1,61 @@
 //! Passes that keep every part, and move the simpler ones to the front.
 
 use super::Shrinker;
-use crate::tape::{Group, Token, compare};
+use super::outline::Outline;
+use crate::tape::{Group, Token, bulk, compare, digest};
+use std::collections::{HashSet, VecDeque};
 
 /// How many later places each part is tried in.
 const PLACES: usize = 12;
 
+/// How many arrangements of one small tree are looked at.
+const ARRANGEMENTS: usize = 300;
+
+fn are_alike(one: Token, other: Token) -> bool {
+    match (one, other) {
+        (Token::Int(_, one), Token::Int(_, other)) => one == other,
+        (Token::Char(_), Token::Char(_)) | (Token::Float(_), Token::Float(_)) => true,
+        (Token::Open(..), _) => one == other,
+        _ => false,
+    }
+}
+
+/// Looks several exchanges ahead, breadth first. Rescues a small tree whose simpler arrangement is
+/// reached only through arrangements that pass.
+pub(super) fn explore_arrangements(shrinker: &mut Shrinker<'_>) {
+    let start = shrinker.best.tape.clone();
+    if !(3..=8).contains(&bulk(&start).0) || start.len() > 200 {
+        return;
+    }
+    let (mut seen, mut pending) = (HashSet::from([digest(&start)]), VecDeque::from([start]));
+    while let Some(outline) =
+        pending.pop_front().filter(|_| seen.len() < ARRANGEMENTS).map(Outline::new)
+    {
+        for first in (0..outline.tape.len()).map(|at| outline.span(at)) {
+            let partners = (first.end..outline.tape.len())
+                .filter(|&other| are_alike(outline.tape[first.start], outline.tape[other]));
+            for second in partners.map(|other| outline.span(other)) {
+                let tape = outline.edited(&[
+                    (first.clone(), &outline.tape[second.clone()]),
+                    (second, &outline.tape[first.clone()]),
+                ]);
+                if seen.insert(digest(&tape)) {
+                    if compare(&tape, &shrinker.best.tape).is_lt()
+                        && shrinker.consider(tape.clone())
+                    {
+                        return;
+                    }
+                    pending.push_back(tape);
+                }
+            }
+        }
+    }
+}
+
 /// Exchanges two values or subtrees of one type.
 pub(super) fn swap(shrinker: &mut Shrinker<'_>) {
     shrinker.at_each(|shrinker, best, at| {
-        let alike = |other: Token| match (best.tape[at], other) {
-            (Token::Int(_, own), Token::Int(_, other)) => own == other,
-            (Token::Char(_), Token::Char(_)) | (Token::Float(_), Token::Float(_)) => true,
-            (own @ Token::Open(..), other) => own == other,
-            _ => false,
-        };
+        let alike = |other: Token| are_alike(best.tape[at], other);
         if !alike(best.tape[at]) {
             return;
         }
