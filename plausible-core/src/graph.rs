@@ -137,6 +137,12 @@ pub struct Node {
     pub(crate) branches: u64,
     /// Whether it has any finite value.
     pub(crate) inhabited: bool,
+    /// Whether every value of it is or holds a record.
+    pub(crate) needs_records: bool,
+    /// Whether it can contain itself with no record on the way.
+    pub(crate) recurses_uncounted: bool,
+    /// Whether code that we cannot see into draws it, and so may recurse.
+    opaque: bool,
 }
 
 impl Node {
@@ -216,8 +222,7 @@ impl Graph {
 
     /// Whether values can nest without end, and without passing a record.
     pub(crate) fn recurses_outside_records(&self) -> bool {
-        (0..self.nodes.len())
-            .any(|id| self.nodes[id].recursive && self.reachable(id, |node| !node.is_record())[id])
+        self.nodes.iter().any(|node| node.recurses_uncounted)
     }
 
     /// The nodes below `start`, entering only those that `through` allows.
@@ -238,8 +243,9 @@ impl Graph {
             let below = self.reachable(id, |_| true);
             let holds =
                 self.nodes.iter().zip(&below).any(|(node, below)| *below && node.is_record());
+            let uncounted = below[id] && self.reachable(id, |node| !node.is_record())[id];
             let node = &mut self.nodes[id];
-            node.recursive = below[id];
+            (node.recursive, node.recurses_uncounted) = (below[id], uncounted);
             node.holds_records = holds || node.is_record();
         }
         for id in 0..self.nodes.len() {
@@ -249,7 +255,7 @@ impl Graph {
         }
     }
 
-    /// A value costs its records first, and then its steps through recursive types, so the
+    /// A value costs its records first, and then its steps through recursive or opaque types, so the
     /// cheapest variant always leads to an end.
     fn find_simplest_variants(&mut self) {
         type Cost = Option<(u64, u64)>;
@@ -264,7 +270,8 @@ impl Graph {
                     Kind::List => costs[node.parts[0]].map(|(records, steps)| {
                         (records.saturating_mul(node.lengths.0 as u64), steps)
                     }),
-                    Kind::Leaf | Kind::Product => parts.fold(Some((0, 0)), add),
+                    Kind::Leaf => Some((0, node.opaque.into())),
+                    Kind::Product => parts.fold(Some((0, 0)), add),
                     Kind::Sum { record, simplest } => {
                         let best =
                             parts.zip(0..).filter_map(|(cost, index)| Some((cost?, index))).min();
@@ -278,6 +285,7 @@ impl Graph {
                 changed |= cost != costs[id];
                 costs[id] = cost;
                 node.inhabited = cost.is_some();
+                node.needs_records = cost.is_some_and(|(records, _)| records > 0);
             }
         }
     }
@@ -307,7 +315,7 @@ impl Builder {
         let (kind, parts) = match shape {
             Shape::Scalar | Shape::Text | Shape::Same(_) => return id,
             Shape::Opaque => {
-                self.opaque = true;
+                (self.opaque, self.nodes[id].opaque) = (true, true);
                 return id;
             }
             Shape::Product(parts) => {
@@ -347,6 +355,9 @@ impl Builder {
             stated: part.stated,
             branches: 0,
             inhabited: false,
+            needs_records: false,
+            recurses_uncounted: false,
+            opaque: false,
         });
         self.nodes.len() - 1
     }

@@ -19,6 +19,8 @@ pub struct Elements {
     /// Whether the current element is to be left off the tape.
     dropped: bool,
     label: u32,
+    /// Whether each element holds a record.
+    of_records: bool,
 }
 
 impl Elements {
@@ -82,7 +84,16 @@ impl Gen {
             Some(length) => (length, length),
             None => (min, max),
         };
-        Elements { begun: 0, min, max, outer_allowance, mark: 0, dropped: false, label }
+        Elements {
+            begun: 0,
+            min,
+            max,
+            outer_allowance,
+            mark: 0,
+            dropped: false,
+            label,
+            of_records: false,
+        }
     }
 
     /// Ends the current element, and says whether another begins.
@@ -97,7 +108,8 @@ impl Gen {
             }
         }
         let (required, allowed) = (elements.begun < elements.min, elements.begun < elements.max);
-        let within_limits = self.is_free() || self.is_within_limits();
+        let within_limits = self.is_free()
+            || (self.is_within_limits() && !(elements.of_records && self.is_fuzzed_to_a_bound()));
         let another = match &mut self.source {
             Source::Replay(reader) if required => {
                 reader.open(Group::Element);
@@ -143,7 +155,8 @@ impl Gen {
         let planned = if self.scripted && node.holds_records { self.script.pop() } else { None };
         let planned = planned.map(|length| length as usize);
         let (min, max) = planned.map_or((min, max), |length| (length, length));
-        let elements = self.begin_elements(node.label, min, max, planned);
+        let mut elements = self.begin_elements(node.label, min, max, planned);
+        elements.of_records = at.part(0).node.needs_records;
         if node.recursive && planned.is_none() {
             self.allowance = elements.outer_allowance / elements.min.max(1) as u64;
         }

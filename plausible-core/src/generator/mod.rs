@@ -57,6 +57,8 @@ pub struct Gen {
     pub(crate) used: Used,
     /// Set when a value may differ from its plan, so that it has to be measured.
     pub(crate) irregular: bool,
+    /// Set when a set or map could not find enough distinct keys for its least length.
+    pub(crate) short_of_keys: bool,
     /// Whether a field's own bound may be overstepped by one.
     pub(crate) trespassing: bool,
     pub(crate) nested_draws: u32,
@@ -122,6 +124,7 @@ impl Gen {
             limits: Bounds::NONE,
             used: Used::default(),
             irregular: false,
+            short_of_keys: false,
             trespassing: false,
             nested_draws: 0,
             memory: Memory::default(),
@@ -143,6 +146,7 @@ impl Gen {
         self.limits = Bounds::NONE;
         self.used = Used::default();
         self.trespassing = false;
+        self.short_of_keys = false;
         self.nested_draws = 0;
         self.context.hazard = None;
         self.memory.numbers_seen = 0;

@@ -115,6 +115,15 @@ impl Gen {
             && self.used.width <= self.limits.width.max
     }
 
+    /// Whether one more record would take a fuzzer's value out of the language, and so waste it.
+    #[inline]
+    pub(super) fn is_fuzzed_to_a_bound(&self) -> bool {
+        matches!(self.source, Source::Digits(Digits::Bytes(_)))
+            && (self.used.depth >= self.limits.depth.max
+                || self.used.nodes >= self.limits.nodes.max
+                || (self.used.depth > 0 && self.used.held >= self.limits.width.max))
+    }
+
     /// Runs code that the type graph cannot see into. No plan covers what it draws.
     #[doc(hidden)]
     pub fn opaque<T>(&mut self, draw: impl FnOnce(&mut Gen) -> T) -> T {
@@ -153,7 +162,9 @@ impl Gen {
         let Kind::Sum { record, simplest } = node.kind else {
             unreachable!("a struct or enum describes itself as a sum")
         };
-        self.open(if record { Group::Record } else { Group::Part }, node.label);
+        // Unless each level of a recursion weighs something, shrinking can grow it without end.
+        let weighs = record || node.recurses_uncounted;
+        self.open(if weighs { Group::Record } else { Group::Part }, node.label);
         let planned = self.scripted && node.holds_records;
         let outer_allowance = self.allowance;
         let deepens = !planned && (record || node.recursive);
@@ -172,7 +183,8 @@ impl Gen {
         let variant = if node.parts.len() == 1 {
             0
         } else {
-            let spent = node.recursive && (self.allowance == 0 || self.fuel == 0);
+            let may_recurse = node.recursive || self.nested_draws > 1;
+            let spent = may_recurse && (self.allowance == 0 || self.fuel == 0);
             let preferred = match planned {
                 true => self.script.pop().map(|variant| variant as usize),
                 false => spent.then_some(simplest),
@@ -181,7 +193,15 @@ impl Gen {
                 Some(variant) if planned && self.dictated_script => variant,
                 _ => self.alternative(node.parts.len(), simplest, preferred, node.parts[0]),
             };
-            if at.part(variant).node.inhabited { variant } else { simplest }
+            let fields = at.part(variant).node;
+            if fields.inhabited && !(fields.needs_records && self.is_fuzzed_to_a_bound()) {
+                variant
+            } else {
+                if let [.., Token::Variant(recorded, _)] = &mut self.tape[..] {
+                    *recorded = simplest as u32;
+                }
+                simplest
+            }
         };
         let fields = at.part(variant);
         if node.recursive && !planned {

@@ -99,11 +99,26 @@ impl<T: Arbitrary> Collection for Vec<T> {
     }
 }
 
-/// A key that is not yet taken, if one turns up.
-fn fresh_key<K: Arbitrary>(g: &mut Gen, at: Place<'_>, taken: impl Fn(&K) -> bool) -> Option<K> {
+/// A key that is not yet taken in the collection `at`, which has `length` so far, if one turns up.
+fn fresh_key<K: Arbitrary>(
+    g: &mut Gen,
+    at: Place<'_>,
+    length: usize,
+    taken: impl Fn(&K) -> bool,
+) -> Option<K> {
+    let place = at.part(0).part(0);
+    let draw = |g: &mut Gen| Some(K::build(g, place)).filter(|key| !taken(key));
     // Drawing a planned key twice would use up the plan of whatever follows it.
-    let tries = if at.node.holds_records { 1 } else { 40 };
-    g.retry(tries, |g| Some(K::build(g, at)).filter(|key| !taken(key)))
+    if place.node.holds_records || g.short_of_keys || !g.is_free() {
+        return draw(g);
+    }
+    if length >= at.node.lengths.0 {
+        return g.retry(40, draw);
+    }
+    // The last keys of a small type take about as many tries as it has values.
+    let key = g.retry(40 + 20 * length.min(1 << 16) as u32, draw);
+    g.short_of_keys = key.is_none();
+    key
 }
 
 macro_rules! sets {
@@ -121,7 +136,7 @@ macro_rules! sets {
                 let mut set = Self::default();
                 let mut elements = g.begin_list(at);
                 while g.next_element(&mut elements) {
-                    match fresh_key(g, at.part(0).part(0), |key| set.contains(key)) {
+                    match fresh_key(g, at, set.len(), |key| set.contains(key)) {
                         Some(key) => drop(set.insert(key)),
                         None => g.drop_element(&mut elements),
                     }
@@ -162,7 +177,7 @@ macro_rules! maps {
                 let mut map = Self::default();
                 let mut elements = g.begin_list(at);
                 while g.next_element(&mut elements) {
-                    let key = fresh_key(g, at.part(0).part(0), |key| map.contains_key(key));
+                    let key = fresh_key(g, at, map.len(), |key| map.contains_key(key));
                     let value = V::build(g, at.part(0).part(1));
                     match key {
                         Some(key) => drop(map.insert(key, value)),

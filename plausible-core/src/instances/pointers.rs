@@ -47,7 +47,11 @@ wrappers! {
 }
 
 /// Only a shared pointer can close a cycle, so only here does the observer get to stop one.
-pub(super) fn walk_shared<T: ?Sized>(value: &T, observer: &mut dyn Observer, walk: fn(&T, &mut dyn Observer)) {
+pub(super) fn walk_shared<T: ?Sized>(
+    value: &T,
+    observer: &mut dyn Observer,
+    walk: fn(&T, &mut dyn Observer),
+) {
     if size_of_val(value) == 0 {
         return walk(value, observer);
     }

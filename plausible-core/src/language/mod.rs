@@ -160,7 +160,8 @@ impl Plans {
         if bounds.len != Interval::ANY {
             graph = Arc::new(graph.with_root_lengths(bounds.len.min, bounds.len.max));
         }
-        let plans = Arc::new(Plans { graph, bounds, random: OnceLock::new(), hazards: OnceLock::new() });
+        let plans =
+            Arc::new(Plans { graph, bounds, random: OnceLock::new(), hazards: OnceLock::new() });
         let mut recent = recent();
         recent.truncate(KEPT - 1);
         recent.push_front((subject, plans.clone()));
@@ -310,16 +311,22 @@ impl<T: Arbitrary> Sampleable for Language<T> {
         if let Some(reason) = self.plans.obstacle() {
             return Err(Discard::empty(format!("{self} {reason}")));
         }
-        let mut last_discard = None;
+        let (mut last_discard, mut always_short_of_keys) = (None, true);
         let drawn = g.retry(20, |g| {
             let (style, was_random) = (g.style, matches!(g.source, Source::Random));
             let drawn = self.draw_once(g).map_err(|discard| last_discard = Some(discard));
+            always_short_of_keys &= std::mem::take(&mut g.short_of_keys);
             if was_random {
                 (g.source, g.style) = (Source::Random, style);
             }
             drawn.ok()
         });
-        drawn.ok_or_else(|| last_discard.expect("a draw was discarded"))
+        drawn.ok_or_else(|| match always_short_of_keys {
+            true => Discard::empty(format!(
+                "{self} seems to be empty: too few distinct keys were found for its least length"
+            )),
+            false => last_discard.expect("a draw was discarded"),
+        })
     }
 
     fn contains(&self, value: &T) -> Result<(), NotAMember> {

@@ -16,6 +16,7 @@ use std::ops::Deref;
 const PRINTED_NODES: usize = 1_000;
 const PRINTED_DEPTH: usize = 100;
 const PRINTED_BYTES: usize = 1 << 20;
+const LONG_TEXT: usize = 4_000;
 
 /// Why a case ended before its predicate held.
 #[derive(Debug)]
@@ -141,6 +142,7 @@ impl Case<'_> {
             return Err(Stop(Why::Unwanted));
         }
         self.begin_draw(variable, space.hazards(), &|safe_depth| space.coverage(safe_depth));
+        let reached_before = self.g.findings.reached.take();
         let held = Held(match example {
             Some(value) => {
                 let number = self.example().unwrap_or(0) + 1;
@@ -161,8 +163,12 @@ impl Case<'_> {
                 Err(discard) => return Err(Stop(Why::Discarded(discard.reason))),
             },
         });
+        let drawn_from = self.g.findings.reached;
+        reached_before.into_iter().for_each(|extent| self.g.reached(extent));
         let binding = self.explaining.then(|| {
-            let extent = space.extent(&held);
+            // A combinator cannot measure its value, which may or may not hold the trees behind it.
+            let is_long = |_: &Extent| show(&*held, LONG_TEXT).len() > LONG_TEXT;
+            let extent = space.extent(&held).or_else(|| drawn_from.filter(is_long));
             let shown = show_within(&*held, extent, std::any::type_name::<S::Value>());
             Binding {
                 name: variable.name.to_owned(),

@@ -107,7 +107,8 @@ impl Judge<'_, '_> {
             _ if settings.bytes.is_some() => Err("a fuzzer watches this process".to_owned()),
             Some(false) => Err("`isolate` is off; set `isolate = true`".to_owned()),
             None if !claim.harmless_to_rerun => Err(WOULD_REPEAT_SET_UP.to_owned()),
-            _ => Supervisor::start(self.job).map_err(|error| format!("{error}, so `isolate` had no effect")),
+            _ => Supervisor::start(self.job)
+                .map_err(|error| format!("{error}, so `isolate` had no effect")),
         };
         match started {
             Ok(worker) => self.executor.worker = Some(worker),

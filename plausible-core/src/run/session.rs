@@ -85,7 +85,9 @@ impl<'a, 'b> Session<'a, 'b> {
             (self.job.settings.seed ^ u64::from(self.job.id) << 32, self.job.settings.max_size);
         let (source, seed, size) = match origin {
             // Hazards do not vary from run to run, so neither does a proof's verdict.
-            Origin::Example(index) | Origin::Hazard(index) => (Source::Random, *index, 10),
+            Origin::Example(index) | Origin::Hazard(index) => {
+                (Source::Random, *index, max_size.min(10))
+            }
             Origin::Random(index, attempt) => {
                 self.g.context.index = *index;
                 let ramp = (self.cases() / 4).clamp(1, 100);

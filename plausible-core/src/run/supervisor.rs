@@ -16,7 +16,7 @@ const KEPT_OUTPUT: usize = 4_000;
 const HANDSHAKE: Duration = Duration::from_secs(60);
 
 enum Heard {
-    Event(Event),
+    Event(Box<Event>),
     Printed(String),
     Closed,
 }
@@ -89,13 +89,15 @@ impl Supervisor {
                 deadline.saturating_duration_since(Instant::now())
             });
             match heard.recv_timeout(wait) {
-                Ok(Heard::Event(Event::Stalled(origin, failure, cases))) => {
-                    stalled = Some(Death(failure, Some((origin, cases))))
-                }
-                Ok(Heard::Event(event)) => {
-                    self.process = Some((child, heard));
-                    return Ok(event);
-                }
+                Ok(Heard::Event(event)) => match *event {
+                    Event::Stalled(origin, failure, cases) => {
+                        stalled = Some(Death(failure, Some((origin, cases))));
+                    }
+                    event => {
+                        self.process = Some((child, heard));
+                        return Ok(event);
+                    }
+                },
                 Ok(Heard::Printed(line)) => self.keep_output(&line),
                 Ok(Heard::Closed) => open_streams -= 1,
                 Err(_) if deadline.is_some() => break,
@@ -224,7 +226,7 @@ fn listen(stream: impl Read + Send + 'static, sender: SyncSender<Heard>) {
                 .then(|| Heard::Printed(format!("{printed}\n")));
             if printed
                 .into_iter()
-                .chain(event.map(Heard::Event))
+                .chain(event.map(Box::new).map(Heard::Event))
                 .any(|heard| sender.send(heard).is_err())
             {
                 return;

@@ -3,10 +3,9 @@
 use super::outcome::{Failure, Tally};
 use super::report::{Report, Route, Verdict};
 use super::session::DEPTH_WITHOUT_WORKER;
-use super::witness::{SLOW_SHRINK_BUDGET, Witness, printed};
+use super::witness::{Cutoff, SLOW_SHRINK_BUDGET, Witness, printed};
 use super::{Induction, Job};
 use crate::language::{Extent, NODE_CEILING};
-use crate::shrink::Limit;
 use crate::space::DepthGap;
 
 /// What the runs came to.
@@ -103,16 +102,19 @@ impl Report {
             self.add("printed", output);
         }
         match witness.limit {
-            Some(Limit::Runs) => self.add(
+            Some(Cutoff::Runs) => self.add(
                 "shrinking",
                 "stopped at its limit on runs; raise PLAUSIBLE_SHRINK_RUNS for a smaller witness",
             ),
-            Some(Limit::Time) => self.add(
+            Some(Cutoff::Time) => self.add(
                 "shrinking",
                 format!(
                     "stopped after {SLOW_SHRINK_BUDGET:?}; lower `timeout` for a smaller witness"
                 ),
             ),
+            Some(Cutoff::Size) => {
+                self.add("shrinking", "stopped early, since each try at this size is slow")
+            }
             None => {}
         }
     }

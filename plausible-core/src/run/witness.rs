@@ -14,8 +14,21 @@ const SHRINKING_TIMEOUT: Duration = Duration::from_millis(250);
 pub(super) const SLOW_SHRINK_BUDGET: Duration = Duration::from_secs(20);
 /// A tape longer than this that overflows the stack is a spine, and costly to run.
 const LONG_SPINE: usize = 5_000;
-/// Bisecting a spine's length misses fewer times in a row than this. Past it, the spine is bare.
-const VAIN_SPINES: u32 = 10;
+/// A tape longer than this is costly to run however it fails.
+const HUGE_TAPE: usize = 100_000;
+/// Bisecting a spine's length seldom misses this often in a row. Past it, the spine is bare.
+const COSTLY_MISSES: u32 = 10;
+/// How far to look for a number that a guard or a filter accepts, and in how long a tape.
+const NUDGES: i128 = 16;
+const NUDGED_TAPE: usize = 256;
+
+/// What ended a shrink early.
+#[derive(Clone, Copy)]
+pub(super) enum Cutoff {
+    Runs,
+    Time,
+    Size,
+}
 
 pub(super) struct Witness {
     pub(super) bindings: Vec<Binding>,
@@ -23,7 +36,7 @@ pub(super) struct Witness {
     /// None for an explicit example, which needs no tape to be run first.
     pub(super) tape: Option<Vec<Token>>,
     pub(super) shrink_runs: u64,
-    pub(super) limit: Option<Limit>,
+    pub(super) limit: Option<Cutoff>,
     /// Whether it passed when it was run again.
     pub(super) flaky: bool,
 }
@@ -40,11 +53,34 @@ struct Shrinking<'e, 'a, 'b> {
     /// Whether a hang counts as failing, and until when such slow failures are worth waiting for.
     slow: bool,
     deadline: Option<Instant>,
-    /// The latest failure, and the length of its tape.
+    /// The latest failure, and its tape.
     failure: Failure,
-    length: usize,
-    /// Long spines proposed since then.
-    vain_spines: u32,
+    latest: Vec<Token>,
+    /// Costly candidates proposed since then.
+    misses: u32,
+}
+
+impl Shrinking<'_, '_, '_> {
+    /// What to try instead of a discarded candidate that only lowers one number: the next few
+    /// numbers. A search among scattered members would otherwise stop at the first gap.
+    fn nudges(&self, candidate: &[Token]) -> Vec<Vec<Token>> {
+        if candidate.len() != self.latest.len() || candidate.len() > NUDGED_TAPE {
+            return Vec::new();
+        }
+        let changed: Vec<usize> =
+            (0..candidate.len()).filter(|&at| candidate[at] != self.latest[at]).collect();
+        let [at] = changed[..] else { return Vec::new() };
+        let (Token::Int(new, bits), Token::Int(old, _)) = (candidate[at], self.latest[at]) else {
+            return Vec::new();
+        };
+        let gap = old.saturating_sub(new);
+        let nudged = |step: i128| {
+            let mut tape = candidate.to_vec();
+            tape[at] = Token::Int(new + step * gap.signum(), bits);
+            tape
+        };
+        (1..gap.saturating_abs().min(NUDGES)).map(nudged).collect()
+    }
 }
 
 impl Oracle for Shrinking<'_, '_, '_> {
@@ -56,24 +92,29 @@ impl Oracle for Shrinking<'_, '_, '_> {
         if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
             return Attempt::OutOfTime;
         }
-        if let (Candidate::Tape(tape), Failure::StackOverflow) = (&candidate, &self.failure)
-            && tape.len() > LONG_SPINE
+        let overflows = self.failure == Failure::StackOverflow;
+        if let Candidate::Tape(tape) = &candidate
+            && tape.len() > if overflows { LONG_SPINE } else { HUGE_TAPE }
         {
-            self.vain_spines += 1;
-            if self.vain_spines > VAIN_SPINES {
+            self.misses += 1;
+            if self.misses > COSTLY_MISSES {
                 return Attempt::OutOfTime;
             }
             // The last percent of a spine costs most of the time, and depends on the compiler.
-            if tape.len() > self.length / 100 * 99 {
+            if overflows && tape.len() > self.latest.len() / 100 * 99 {
                 return Attempt::DidNotFail;
             }
         }
-        let origin = match candidate {
-            Candidate::Tape(tape) => Origin::Tape(tape),
-            Candidate::Fresh(index) => Origin::Fresh(index),
+        let (nudges, origin) = match candidate {
+            Candidate::Tape(tape) => (self.nudges(&tape), Origin::Tape(tape)),
+            Candidate::Fresh(index) => (Vec::new(), Origin::Fresh(index)),
         };
-        let trace =
-            self.executor.trace(origin, Manner { explain: false, timeout: self.timeout }, admit);
+        let manner = Manner { explain: false, timeout: self.timeout };
+        let mut trace = self.executor.trace(origin, manner, admit);
+        let mut nudges = nudges.into_iter();
+        while let (Outcome::Discarded(_), Some(tape)) = (&trace.outcome, nudges.next()) {
+            trace = self.executor.trace(Origin::Tape(tape), manner, admit);
+        }
         let Outcome::Failed(failure) = trace.outcome else {
             return Attempt::DidNotFail;
         };
@@ -83,7 +124,7 @@ impl Oracle for Shrinking<'_, '_, '_> {
                 return Attempt::DidNotFail;
             }
         }
-        (self.failure, self.length, self.vain_spines) = (failure, trace.tape.len(), 0);
+        (self.failure, self.latest, self.misses) = (failure, trace.tape.clone(), 0);
         Attempt::Failed(trace.tape)
     }
 }
@@ -125,12 +166,16 @@ impl Witness {
             slow,
             deadline: None,
             failure: failure.clone(),
-            length: original.len(),
-            vain_spines: 0,
+            latest: original.clone(),
+            misses: 0,
         };
         let shrunk = shrink::shrink(original, settings.shrink_runs, &mut oracle);
-        // No setting would make a bare spine usefully shorter, so that stop is no limit to report.
-        let limit = shrunk.limit.filter(|_| oracle.vain_spines <= VAIN_SPINES);
+        let limit = shrunk.limit.and_then(|limit| match limit {
+            Limit::Runs => Some(Cutoff::Runs),
+            Limit::Time if oracle.misses <= COSTLY_MISSES => Some(Cutoff::Time),
+            // The depth that overflows is approximate anyway.
+            Limit::Time => (oracle.failure != Failure::StackOverflow).then_some(Cutoff::Size),
+        });
         let last_failure = oracle.failure;
         let smaller = (digest(&shrunk.tape) != unshrunk)
             .then(|| explain(executor, Origin::Tape(shrunk.tape), last_failure, true));

@@ -21,6 +21,7 @@ pub struct Claim {
     pub body: Option<Expr>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "a claim has only a few clauses")]
 pub enum Clause {
     For { name: Ident, space: Space, passing: Passing },
     Let { pattern: Pat, ty: Option<Type>, value: Expr },

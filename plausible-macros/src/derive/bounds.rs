@@ -42,7 +42,9 @@ pub fn predicates(input: &Input<'_>) -> Vec<TokenStream> {
                 let drawn = named_types(ty).into_iter().filter(|path| starts_with_parameter(path));
                 all.extend(drawn.map(|path| quote!(#path: #krate::Arbitrary)));
                 let needs = named_types(ty).into_iter().flat_map(container_needs);
-                all.extend(needs.filter(|(ty, _)| is_generic(ty)).map(|(ty, bound)| quote!(#ty: #bound)));
+                all.extend(
+                    needs.filter(|(ty, _)| is_generic(ty)).map(|(ty, bound)| quote!(#ty: #bound)),
+                );
             }
         }
     }

@@ -71,7 +71,8 @@ impl<'a> Input<'a> {
     /// The fields of a packed struct can be copied, but not borrowed.
     pub fn is_packed(&self) -> bool {
         let mut attributes = self.node.attrs.iter();
-        attributes.any(|attribute| attribute.path().is_ident("repr") && mentions(attribute, "packed"))
+        attributes
+            .any(|attribute| attribute.path().is_ident("repr") && mentions(attribute, "packed"))
     }
 
     pub fn fields(&self) -> impl Iterator<Item = &Field<'a>> {
