@@ -7,12 +7,18 @@ use plausible::{check, language};
 #[test]
 fn map_and_filter_shrink_within_their_space() {
     has_witness(&check!(for n in map(0..1_000_000u32, |n| n * 3), n < 100; seed = 1), "n = 102");
-    has_witness(&check!(for n in filter(language![u32], |n| n % 5 == 2), n < 100; seed = 1), "n = 102");
+    has_witness(
+        &check!(for n in filter(language![u32], |n| n % 5 == 2), n < 100; seed = 1),
+        "n = 102",
+    );
 }
 
 #[test]
 fn one_of_shrinks_toward_its_first_alternative() {
-    has_witness(&check!(for n in one_of((just(7), 100..1_000_000, [-1, -2])), n == 7; seed = 1), "n = 100");
+    has_witness(
+        &check!(for n in one_of((just(7), 100..1_000_000, [-1, -2])), n == 7; seed = 1),
+        "n = 100",
+    );
     has_witness(&check!(for day in ["mon", "tue", "sun"], day.ends_with('n')), r#"day = "tue""#);
 }
 
@@ -48,7 +54,10 @@ fn a_regex_gives_matching_strings_that_shrink() {
         assert!((2..=4).contains(&name.len()) && name.chars().all(|c| ('a'..='f').contains(&c)));
         assert!(tail == "x" || tail == "yz");
     }; seed = 1));
-    has_witness(&check!(for s in regex("[0-9]+@[a-z]+"), s.len() < 4 || s.as_bytes()[1] == b'@'; seed = 1), r#"s = "00@a""#);
+    has_witness(
+        &check!(for s in regex("[0-9]+@[a-z]+"), s.len() < 4 || s.as_bytes()[1] == b'@'; seed = 1),
+        r#"s = "00@a""#,
+    );
     gives_up(check!(for s in regex("(a"), s.is_empty()), "unclosed group");
     gives_up(check!(for s in regex(r"a\bb"), s.is_empty()), "assertion");
 }

@@ -27,8 +27,9 @@ fn endless_recursion_shrinks_to_the_least_input() {
 #[test]
 fn an_abort_or_an_exit_has_a_shrunk_witness() {
     let report = check!(for c in L[Comment, depth <= 5], if nodes(c) >= 3 { std::process::abort() }; seed = 1);
-    has_witness(&report, &format!("c = {:?}", chain(3)));
-    let report = check!(for n in L[u32], if n >= 10 { std::process::exit(0) }; seed = 1, isolate = true);
+    has_witness(&report, &format!("c = {:?}", comment(vec![chain(1); 2])));
+    let report =
+        check!(for n in L[u32], if n >= 10 { std::process::exit(0) }; seed = 1, isolate = true);
     has_witness(&report, "n = 10");
 }
 
@@ -66,7 +67,8 @@ fn a_claim_after_set_up_runs_in_process_and_says_what_it_skipped() {
 #[test]
 fn isolate_asks_for_a_worker_after_set_up() {
     let limit = 4;
-    let report = check!(for n in L[u32], if n > limit { std::process::abort() }; seed = 1, isolate = true);
+    let report =
+        check!(for n in L[u32], if n > limit { std::process::abort() }; seed = 1, isolate = true);
     has_witness(&report, "n = 5");
 }
 

@@ -5,7 +5,8 @@ use plausible::{Verdict, check, depth, language, leaves, nodes};
 
 #[test]
 fn the_deepest_member_is_drawn_and_dropped() {
-    let report = check!(for c in L[Comment, depth <= 100_000], c.replies.len() < usize::MAX; seed = 1);
+    let report =
+        check!(for c in L[Comment, depth <= 100_000], c.replies.len() < usize::MAX; seed = 1);
     says(&report, "depth 100000,");
     passes(report);
 }
@@ -18,7 +19,8 @@ fn it_is_shrunk_and_summarised_in_a_worker() {
 
 #[test]
 fn it_is_shown_as_the_side_of_a_comparison_in_process() {
-    let report = check!(for r in L[Rose, depth == 100_000], *r == Rose(vec![]); seed = 1, isolate = false);
+    let report =
+        check!(for r in L[Rose, depth == 100_000], *r == Rose(vec![]); seed = 1, isolate = false);
     has_verdict(&report, Verdict::Falsified);
     says(&report, " ... vs Rose([])");
 }

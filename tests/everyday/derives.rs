@@ -275,8 +275,8 @@ fn a_written_instance_shows_its_records_through_parts() {
     }
     #[derive(Debug, Arbitrary, Tree)]
     enum Outline {
-        Line,
         Section(NonEmpty),
+        Line,
     }
     passes(check!(for o in L[Outline, depth <= 3], depth(o) <= 3; seed = 1));
     has_witness(

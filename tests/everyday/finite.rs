@@ -101,11 +101,20 @@ fn dependent_spaces_are_exhausted_only_if_each_is_small() {
 
 #[test]
 fn the_one_bad_member_of_a_finite_space_is_found() {
-    has_witness(&check!(for n in 0..9_000u32, n.wrapping_mul(7_919) % 9_001 != 4_321; seed = 1), "n = 4979");
+    has_witness(
+        &check!(for n in 0..9_000u32, n.wrapping_mul(7_919) % 9_001 != 4_321; seed = 1),
+        "n = 4979",
+    );
 }
 
 #[test]
 fn the_budget_decides_what_is_small() {
-    has_verdict(&check!(for n in L[u16], n.reverse_bits().count_ones() == n.count_ones(); seed = 1), Verdict::Holds);
-    has_verdict(&check!(for n in L[u16], n.reverse_bits().count_ones() == n.count_ones(); budget = 65_536), Verdict::Proven);
+    has_verdict(
+        &check!(for n in L[u16], n.reverse_bits().count_ones() == n.count_ones(); seed = 1),
+        Verdict::Holds,
+    );
+    has_verdict(
+        &check!(for n in L[u16], n.reverse_bits().count_ones() == n.count_ones(); budget = 65_536),
+        Verdict::Proven,
+    );
 }

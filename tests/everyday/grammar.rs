@@ -69,7 +69,10 @@ fn a_predicate_may_be_a_result_or_a_block() {
     has_witness(&check!(for n in L[u32], if n > 4 { unreachable!() }; seed = 1), "n = 5");
     has_witness(&check!(for n in L[u32], { u8::try_from(n)?; Ok(()) }; seed = 1), "n = 256");
     has_witness(&check!(for n in L[u32], Ok::<_, ()>(n < 2); seed = 1), "n = 2");
-    has_witness(&check!(for n in L[u32], { if n < 9 { return true; } n % 2 == 1 }; seed = 1), "n = 10");
+    has_witness(
+        &check!(for n in L[u32], { if n < 9 { return true; } n % 2 == 1 }; seed = 1),
+        "n = 10",
+    );
     has_witness(&check!(for v in L[Vec<u8>], for x in v { assert!(*x < 2) }; seed = 1), "v = [2]");
 }
 
@@ -91,7 +94,8 @@ fn a_claim_works_in_a_generic_function() {
 
 #[test]
 fn a_claim_may_stand_inside_another() {
-    let report = check!(for a in 0..3u8, check!(for b in 0..3u8, a + b < 4).verdict() == Verdict::Proven);
+    let report =
+        check!(for a in 0..3u8, check!(for b in 0..3u8, a + b < 4).verdict() == Verdict::Proven);
     has_witness(&report, "a = 2");
 }
 

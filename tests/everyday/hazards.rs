@@ -11,10 +11,22 @@ fn the_smallest_member_is_the_first_case() {
 
 #[test]
 fn the_deepest_widest_and_largest_members_are_run() {
-    has_witness(&check!(for c in L[Comment, depth <= 90], depth(c) < 90; cases = 1, seed = 1), &format!("c = {:?}", chain(90)));
-    has_witness(&check!(for c in L[Comment, width <= 70, depth <= 4], width(c) < 70; cases = 1, seed = 1), &format!("c = {:?}", comment(vec![chain(1); 70])));
-    says(&check!(for r in L[Rose, nodes <= 1_200], nodes(r) < 1_200; cases = 1, seed = 1), "1200 nodes>");
-    says(&check!(for r in L[Rose, depth <= 4, width <= 3], nodes(r) < 40; cases = 1, seed = 1), "40 vs 40");
+    has_witness(
+        &check!(for c in L[Comment, depth <= 90], depth(c) < 90; cases = 1, seed = 1),
+        &format!("c = {:?}", chain(90)),
+    );
+    has_witness(
+        &check!(for c in L[Comment, width <= 70, depth <= 4], width(c) < 70; cases = 1, seed = 1),
+        &format!("c = {:?}", comment(vec![chain(1); 70])),
+    );
+    says(
+        &check!(for r in L[Rose, nodes <= 1_200], nodes(r) < 1_200; cases = 1, seed = 1),
+        "1200 nodes>",
+    );
+    says(
+        &check!(for r in L[Rose, depth <= 4, width <= 3], nodes(r) < 40; cases = 1, seed = 1),
+        "40 vs 40",
+    );
 }
 
 #[test]
@@ -33,5 +45,8 @@ fn the_extremes_of_several_variables_meet() {
 
 #[test]
 fn the_longest_collection_is_run() {
-    says(&check!(for v in L[Vec<u8>, len <= 700], v.len() < 700; cases = 1, seed = 1), "700 vs 700");
+    says(
+        &check!(for v in L[Vec<u8>, len <= 700], v.len() < 700; cases = 1, seed = 1),
+        "700 vs 700",
+    );
 }

@@ -39,10 +39,16 @@ fn sets_and_maps_meet_a_lower_bound_on_length() {
     assert!(language![BTreeSet<u8>, len == 100].samples(1).take(20).all(|set| set.len() == 100));
     assert!(language![BTreeSet<u8>, len == 256].samples(1).take(3).all(|set| set.len() == 256));
     assert!(language![HashMap<bool, u8>, len >= 2].samples(1).take(50).all(|map| map.len() == 2));
-    has_witness(&check!(for s in L[BTreeSet<u8>, len >= 3], s.is_empty(); seed = 1), "s = {0, 1, 2}");
+    has_witness(
+        &check!(for s in L[BTreeSet<u8>, len >= 3], s.is_empty(); seed = 1),
+        "s = {0, 1, 2}",
+    );
 }
 
 #[test]
 fn a_set_longer_than_its_type_allows_gives_up() {
-    has_verdict(&check!(for s in L[BTreeSet<bool>, len == 3], s.len() == 3; seed = 1, cases = 20), plausible::Verdict::GaveUp);
+    gives_up(
+        check!(for s in L[BTreeSet<u8>, len == 300], s.len() == 300; seed = 1),
+        "too few distinct keys",
+    );
 }

@@ -50,9 +50,16 @@ fn len_counts_characters_and_elements() {
 #[test]
 fn contains_names_the_bound_and_the_place() {
     let thread = comment(vec![chain(1), comment(vec![chain(1); 3])]);
-    let fault = |members: plausible::Language<Comment>| members.contains(&thread).unwrap_err().to_string();
-    assert_eq!(fault(language![Comment, depth <= 2]), "depth <= 2 is broken by depth 3 at root.replies[1].replies[0]");
-    assert_eq!(fault(language![Comment, width <= 2]), "width <= 2 is broken by width 3 at root.replies[1]");
+    let fault =
+        |members: plausible::Language<Comment>| members.contains(&thread).unwrap_err().to_string();
+    assert_eq!(
+        fault(language![Comment, depth <= 2]),
+        "depth <= 2 is broken by depth 3 at root.replies[1].replies[0]"
+    );
+    assert_eq!(
+        fault(language![Comment, width <= 2]),
+        "width <= 2 is broken by width 3 at root.replies[1]"
+    );
     assert_eq!(fault(language![Comment, nodes >= 7]), "nodes >= 7 is broken by nodes 6 at root");
     assert_eq!(language![Comment, depth == 3, nodes == 6, width == 3].contains(&thread), Ok(()));
 }
@@ -103,21 +110,29 @@ fn an_empty_language_is_an_error() {
     gives_up(check!(for c in L[Comment, depth >= 5, nodes <= 4], nodes(c) > 0), "is empty");
     gives_up(check!(for b in L[Binary, nodes == 4], nodes(b) > 0), "is empty");
     gives_up(check!(for n in 3..none, n > 0), "the range 3..0 is empty");
-    gives_up(check!(for b in L[Binary, nodes >= 1_000_000_000], nodes(b) > 0), "small enough to build");
+    gives_up(
+        check!(for b in L[Binary, nodes >= 1_000_000_000], nodes(b) > 0),
+        "small enough to build",
+    );
 }
 
 #[test]
 fn outside_yields_values_one_past_a_bound() {
     passes(check!(for c in outside L[Comment, depth <= 3], depth(c) == 4; seed = 1, cases = 100));
-    passes(check!(for s in outside L[String, len in [2, 4]], matches!(s.chars().count(), 1 | 5); seed = 1));
+    passes(
+        check!(for s in outside L[String, len in [2, 4]], matches!(s.chars().count(), 1 | 5); seed = 1),
+    );
     passes(check!(for b in outside L[Binary, nodes <= 5], nodes(b) == 7; seed = 1, cases = 100));
-    passes(check!(for r in outside L[Retry], matches!(r.tries, 0 | 6) || r.delays.len() == 3; seed = 1));
+    passes(
+        check!(for r in outside L[Retry], matches!(r.tries, 0 | 6) || r.delays.len() == 3; seed = 1),
+    );
     gives_up(check!(for c in outside L[Comment], nodes(c) > 0), "no bound");
 }
 
 #[test]
 fn outside_finds_a_validator_that_forgets_one_bound() {
-    let report = check!(for c in outside L[Comment, depth <= 3, width <= 2], depth(c) > 3; seed = 1);
+    let report =
+        check!(for c in outside L[Comment, depth <= 3, width <= 2], depth(c) > 3; seed = 1);
     has_witness(&report, &format!("c = {:?}", comment(vec![chain(1); 3])));
     let report = check!(for r in outside L[Retry], r.tries == 0 || r.delays.len() > 2; seed = 1);
     has_witness(&report, "r = Retry { tries: 6, delays: [] }");

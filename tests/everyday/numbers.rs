@@ -27,7 +27,10 @@ fn no_range_of_bytes_leaks() {
 #[test]
 fn the_extremes_are_drawn_on_every_seed() {
     for seed in 0..10 {
-        has_witness(&check!(for n in L[u64], n.wrapping_add(1) > n; seed = seed), "n = 18446744073709551615");
+        has_witness(
+            &check!(for n in L[u64], n.wrapping_add(1) > n; seed = seed),
+            "n = 18446744073709551615",
+        );
         has_witness(&check!(for x in L[f64], x.clamp(0.0, 1.0) <= 1.0; seed = seed), "x = NaN");
     }
 }

@@ -8,8 +8,13 @@ use std::task::{Context, Poll, Waker};
 #[test]
 fn cases_and_max_size_are_obeyed() {
     assert_eq!(check!(for v in L[Vec<u8>], v.len() <= v.capacity(); seed = 1).cases(), 1_000);
-    assert_eq!(check!(for v in L[Vec<u8>], v.len() <= v.capacity(); seed = 1, cases = 77).cases(), 77);
-    passes(check!(for n in plausible::space::from_fn(|g| g.size()), n <= 5; seed = 1, max_size = 5));
+    assert_eq!(
+        check!(for v in L[Vec<u8>], v.len() <= v.capacity(); seed = 1, cases = 77).cases(),
+        77
+    );
+    passes(
+        check!(for n in plausible::space::from_fn(|g| g.size()), n <= 5; seed = 1, max_size = 5),
+    );
 }
 
 #[test]
@@ -21,7 +26,10 @@ fn a_seed_fixes_the_cases_and_none_is_fresh() {
     };
     assert_eq!(cases(1), cases(1));
     assert_ne!(cases(1), cases(2));
-    assert_ne!(check!(for _ in L[u64], true; cases = 1).seed(), check!(for _ in L[u64], true; cases = 1).seed());
+    assert_ne!(
+        check!(for _ in L[u64], true; cases = 1).seed(),
+        check!(for _ in L[u64], true; cases = 1).seed()
+    );
 }
 
 #[test]
@@ -29,19 +37,26 @@ fn examples_run_first_and_fail_as_written() {
     let report = check!(for s in L[String], s.to_uppercase().chars().count() == s.chars().count(); examples = ["Maß".to_string()]);
     has_witness(&report, r#"s = "Maß""#);
     assert_eq!((report.cases(), report.shrink_runs()), (1, 0));
-    let report = check!(for a in L[u32], for b in 0..=a, a - b != 40; examples = [(5, 1), (50, 10)]);
+    let report =
+        check!(for a in L[u32], for b in 0..=a, a - b != 40; examples = [(5, 1), (50, 10)]);
     has_witness(&report, "a = 50, b = 10");
 }
 
 #[test]
 fn an_example_outside_the_claim_is_an_error() {
-    gives_up(check!(for c in L[Comment, depth <= 2], depth(c) <= 2; examples = [chain(1), chain(3)]), "example 2 is outside the space of `c`: depth <= 2 is broken");
-    gives_up(check!(for n in L[u8], assuming n > 0, n != 0; examples = [0]), "example 1 is discarded by `assuming n > 0`");
+    gives_up(
+        check!(for c in L[Comment, depth <= 2], depth(c) <= 2; examples = [chain(1), chain(3)]),
+        "example 2 is outside the space of `c`: depth <= 2 is broken",
+    );
+    gives_up(
+        check!(for n in L[u8], assuming n > 0, n != 0; examples = [0]),
+        "example 1 is discarded by `assuming n > 0`",
+    );
 }
 
 #[test]
 fn labels_are_counted() {
-    let report = check!(for n in 0..100u32, n < 100; label = if n % 4 == 0 { "fourth" } else { "other" });
+    let report = check!(for n in 0..100u32, n.to_string().len() < 3; label = if n % 4 == 0 { "fourth" } else { "other" });
     says(&report, "other: 75 (75%)");
     says(&report, "fourth: 25 (25%)");
 }
@@ -63,7 +78,9 @@ async fn store(c: &Comment) -> Result<usize, &'static str> {
 fn await_runs_on_the_users_executor() {
     let report = check!(for c in L[Comment, depth <= 4], store(c).await.is_ok(); block_on = |f| block_on(f), seed = 1);
     has_witness(&report, &format!("c = {:?}", comment(vec![chain(1); 2])));
-    passes(check!(for c in L[Comment, depth <= 4], let stored = store(c).await, assuming store(c).await.is_ok(), stored == Ok(thread_size(c)); block_on = block_on, seed = 1));
+    passes(
+        check!(for c in L[Comment, depth <= 4], let stored = store(c).await, assuming store(c).await.is_ok(), stored == Ok(thread_size(c)); block_on = block_on, seed = 1),
+    );
     let report = check!(for c in L[Comment, depth <= 4], { store(c).await?; Ok(()) }; block_on = block_on, seed = 1);
     says(&report, "too many replies");
 }
@@ -88,8 +105,9 @@ fn any_bytes_give_a_member_or_no_case() {
 }
 
 #[test]
-fn most_inputs_of_a_fuzzer_make_a_case() {
+fn a_fuzzers_input_is_cut_to_fit_an_upper_bound() {
     let inputs = plausible::language![Vec<u8>, len >= 100].samples(1).take(200);
-    let cases = inputs.map(|data| check!(for _ in L[Binary, depth <= 3], true; bytes = &data).cases());
+    let cases =
+        inputs.map(|data| check!(for _ in L[Binary, depth <= 3], true; bytes = &data).cases());
     assert_eq!(cases.sum::<u64>(), 200);
 }

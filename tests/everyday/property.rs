@@ -10,7 +10,10 @@ fn size_covers_depth(#[within(depth <= 20)] c: &Comment) {
 }
 
 #[property(seed = 1)]
-fn slices_and_strings_are_borrowed(#[within(len <= 3)] text: &str, #[within(len >= 1)] bytes: &[u8]) {
+fn slices_and_strings_are_borrowed(
+    #[within(len <= 3)] text: &str,
+    #[within(len >= 1)] bytes: &[u8],
+) {
     assert!(text.chars().count() <= 3 && !bytes.is_empty());
 }
 

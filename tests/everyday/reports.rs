@@ -7,7 +7,11 @@ use plausible::{Route, Verdict, check};
 fn a_failed_comparison_shows_both_sides_and_why_induction_declined() {
     let report = check!(for c in L[Comment, depth <= 20], thread_size(c) >= 2; seed = 9);
     has_witness(&report, r#"c = Comment { author: "", body: "", replies: [] }"#);
-    assert!(report.to_string().starts_with("falsified: for c in L[Comment, depth <= 20], thread_size(c) >= 2\n"));
+    assert!(
+        report
+            .to_string()
+            .starts_with("falsified: for c in L[Comment, depth <= 20], thread_size(c) >= 2\n")
+    );
     says(&report, "thread_size(c) >= 2: 1 vs 2");
     says(&report, "seed 9");
     assert!(report.declined().unwrap().contains("base case"));
@@ -36,7 +40,8 @@ fn a_panic_is_shown_once_with_its_place() {
 
 #[test]
 fn sampling_caps_are_called_choices() {
-    let report = check!(for c in L[Comment, depth <= 6], !format!("{c:?}").is_empty(); seed = 1, cases = 50);
+    let report =
+        check!(for c in L[Comment, depth <= 6], !format!("{c:?}").is_empty(); seed = 1, cases = 50);
     has_verdict(&report, Verdict::Holds);
     says(&report, "nodes <= 256, width <= 16: sampling choices");
     says(&report, "reached    depth 6,");

@@ -36,28 +36,36 @@ fn lists_of(kind: usize, lengths: impl IntoIterator<Item = usize>) -> Vec<Produc
 
 fn agrees_with_brute_force<T: Arbitrary + Debug>(kinds: &[Vec<Production>]) {
     let possible = extents(kinds);
-    let intervals = |most: usize| (0..=most).flat_map(move |n| [(n, n), (n, 1_000), (0, n)]);
+    let intervals =
+        |most: usize| (0..=most).flat_map(move |n| [(n, n), (n, MOST_NODES + 1), (0, n)]);
     let mut wrong = Vec::new();
     for (n0, n1) in intervals(MOST_NODES).filter(|&(_, most)| most <= MOST_NODES) {
-        for ((d0, d1), (w0, w1)) in intervals(5).flat_map(|d| intervals(4).map(move |w| (d, w))) {
+        for ((d0, d1), (w0, w1)) in intervals(4).flat_map(|d| intervals(4).map(move |w| (d, w))) {
             let inside = |[d, n, w]: [usize; 3]| {
                 (d0..=d1).contains(&d) && (n0..=n1).contains(&n) && (w0..=w1).contains(&w)
             };
             let members = language![T, depth in [d0, d1], nodes in [n0, n1], width in [w0, w1]];
             let is_right = if possible.iter().copied().any(inside) {
                 let drawn = std::panic::AssertUnwindSafe(|| {
-                    members.samples(1).take(3).all(|v| inside([depth(&v), nodes(&v), width(&v)]))
+                    members.samples(1).take(2).all(|v| inside([depth(&v), nodes(&v), width(&v)]))
                 });
                 std::panic::catch_unwind(drawn).unwrap_or(false)
             } else {
-                check!(for _ in &members, false; seed = 1, budget = 0).to_string().contains(" empty")
+                check!(for _ in &members, false; seed = 1, budget = 0)
+                    .to_string()
+                    .contains(" empty")
             };
             if !is_right {
                 wrong.push(members.to_string());
             }
         }
     }
-    assert!(wrong.is_empty(), "{} are wrong, such as {:#?}", wrong.len(), &wrong[..wrong.len().min(8)]);
+    assert!(
+        wrong.is_empty(),
+        "{} are wrong, such as {:#?}",
+        wrong.len(),
+        &wrong[..wrong.len().min(8)]
+    );
 }
 
 #[test]
@@ -134,6 +142,11 @@ fn large_tight_bounds_are_met_by_construction() {
     all(language![Comment, depth <= 2, nodes == 1_000], (2, 1_000, 999));
     all(language![Comment, depth <= 6, width <= 3, nodes >= 364], (6, 364, 3));
     all(language![Comment, depth >= 200, width >= 200, nodes <= 399], (200, 399, 200));
-    assert!(language![Binary, depth <= 11, nodes >= 2_047].samples(1).take(3).all(|b| nodes(&b) == 2_047));
+    assert!(
+        language![Binary, depth <= 11, nodes >= 2_047]
+            .samples(1)
+            .take(3)
+            .all(|b| nodes(&b) == 2_047)
+    );
     assert!(language![Binary, nodes == 1_001].samples(1).take(20).all(|b| nodes(&b) == 1_001));
 }

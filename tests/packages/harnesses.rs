@@ -38,7 +38,10 @@ fn in_doc_tests_of_both_editions() {
 #[ignore = "builds packages"]
 fn in_an_example_whose_replay_line_runs_it_again() {
     let scratch = Scratch::new();
-    let ran = scratch.run("PLAUSIBLE_FAILURES=off cargo run -p threads --example aborting").fails().says("n = 10\n");
+    let ran = scratch
+        .run("PLAUSIBLE_FAILURES=off cargo run -p threads --example aborting")
+        .fails()
+        .says("n = 10\n");
     scratch.run(ran.after("replay")[0]).fails().says("n = 10\n").says("1 case, then 0 runs");
 }
 
@@ -47,19 +50,29 @@ fn in_an_example_whose_replay_line_runs_it_again() {
 fn set_up_is_not_repeated() {
     let scratch = Scratch::new();
     scratch.failing("", "after_set_up").fails().says("n = 10\n");
-    assert_eq!(std::fs::read_to_string(scratch.root.join("members/threads/set-up.log")).unwrap(), "ran\n");
+    assert_eq!(
+        std::fs::read_to_string(scratch.root.join("members/threads/set-up.log")).unwrap(),
+        "ran\n"
+    );
 }
 
 #[test]
 #[ignore = "builds packages, and needs cargo-nextest"]
 fn partitions_of_a_nextest_archive_run_each_claim_once() {
     let scratch = Scratch::new();
-    scratch.run("cargo nextest archive -p threads --test claims --archive-file claims.tar.zst").passes();
+    scratch
+        .run("cargo nextest archive -p threads --test claims --archive-file claims.tar.zst")
+        .passes();
     for part in ["1/2", "2/2"] {
-        let nextest = format!("cargo nextest run --archive-file claims.tar.zst --workspace-remap . --partition count:{part}");
+        let nextest = format!(
+            "cargo nextest run --archive-file claims.tar.zst --workspace-remap . --partition count:{part}"
+        );
         scratch.run(&format!("PLAUSIBLE_JSON=\"$PWD/claims.jsonl\" {nextest}")).passes();
     }
     let records = std::fs::read_to_string(scratch.root.join("claims.jsonl")).unwrap();
     let names = records.lines().map(|line| line.split(',').nth(1).unwrap());
-    assert_eq!((records.lines().count(), names.collect::<std::collections::BTreeSet<_>>().len()), (5, 5));
+    assert_eq!(
+        (records.lines().count(), names.collect::<std::collections::BTreeSet<_>>().len()),
+        (5, 5)
+    );
 }

@@ -17,8 +17,14 @@ fn it_runs_the_witness_first_and_in_process() {
 #[ignore = "builds packages"]
 fn a_fatal_witness_of_an_ignored_test_is_replayed_in_a_worker() {
     let scratch = Scratch::new();
-    let first = scratch.run("PLAUSIBLE_FAILURES=off cargo test -p threads --test dying -- --ignored").fails();
-    let again = scratch.run(first.after("replay")[0]).fails().says("stack overflow").says("1 case, then 0 runs");
+    let first = scratch
+        .run("PLAUSIBLE_FAILURES=off cargo test -p threads --test dying -- --ignored")
+        .fails();
+    let again = scratch
+        .run(first.after("replay")[0])
+        .fails()
+        .says("stack overflow")
+        .says("1 case, then 0 runs");
     assert_eq!(again.after("c ="), first.after("c ="));
 }
 
@@ -26,6 +32,11 @@ fn a_fatal_witness_of_an_ignored_test_is_replayed_in_a_worker() {
 #[ignore = "builds packages"]
 fn a_failing_property_names_its_parameters_and_replays() {
     let scratch = Scratch::new();
-    let first = scratch.failing("PLAUSIBLE_FAILURES=off", "short_texts").fails().says("text = \"aaa\"");
-    scratch.run(first.after("replay")[0]).fails().says("text = \"aaa\"").says("1 case, then 0 runs");
+    let first =
+        scratch.failing("PLAUSIBLE_FAILURES=off", "short_texts").fails().says("text = \"aaa\"");
+    scratch
+        .run(first.after("replay")[0])
+        .fails()
+        .says("text = \"aaa\"")
+        .says("1 case, then 0 runs");
 }

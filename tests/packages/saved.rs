@@ -41,7 +41,11 @@ fn once_fixed_it_uses_up_none_of_the_cases() {
 #[ignore = "builds packages"]
 fn it_is_reported_stale_when_the_type_gains_a_field() {
     let (scratch, _) = after_a_failure();
-    scratch.edit("members/threads/src/lib.rs", "pub body: String,", "pub body: String, pub votes: u8,");
+    scratch.edit(
+        "members/threads/src/lib.rs",
+        "pub body: String,",
+        "pub body: String, pub votes: u8,",
+    );
     scratch.failing("", "few_replies").fails().says("is stale").says("votes: 0");
 }
 
@@ -72,7 +76,10 @@ fn a_folder_that_cannot_be_written_loses_no_report() {
 fn parallel_processes_leave_one_whole_file() {
     let scratch = Scratch::new();
     let test = "cargo test -p threads --test failing";
-    scratch.run(&format!("{test} --no-run; for n in 1 2 3 4 5 6; do {test} few_replies & done; wait")).omits("could not be saved").omits("damaged");
+    scratch
+        .run(&format!("{test} --no-run; for n in 1 2 3 4 5 6; do {test} few_replies & done; wait"))
+        .omits("could not be saved")
+        .omits("damaged");
     assert_eq!(files(&scratch).len(), 1);
     scratch.failing("", "few_replies").fails().says(RECALLED);
 }

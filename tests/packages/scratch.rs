@@ -30,7 +30,11 @@ impl Scratch {
         lock.lock().unwrap();
         let scratch = Scratch { root: home.join("workspace"), _lock: lock };
         let revision = commit_library(&home.join("library"));
-        mirror(&Path::new(CHECKOUT).join("tests/packages/workspace"), &scratch.root, &["target", "Cargo.lock", "Cargo.toml"]);
+        mirror(
+            &Path::new(CHECKOUT).join("tests/packages/workspace"),
+            &scratch.root,
+            &["target", "Cargo.lock", "Cargo.toml"],
+        );
         let manifest = format!(
             "[workspace]\nmembers = [\"members/*\"]\nresolver = \"3\"\n\n\
              [workspace.dependencies]\nplausible = {{ git = 'file://{}', rev = \"{revision}\" }}\n\n\
@@ -38,7 +42,8 @@ impl Scratch {
             home.join("library").display(),
         );
         if write_if_changed(&scratch.root.join("Cargo.toml"), manifest.as_bytes()) {
-            fs::copy(Path::new(CHECKOUT).join("Cargo.lock"), scratch.root.join("Cargo.lock")).unwrap();
+            fs::copy(Path::new(CHECKOUT).join("Cargo.lock"), scratch.root.join("Cargo.lock"))
+                .unwrap();
         }
         scratch
     }
@@ -50,7 +55,9 @@ impl Scratch {
 
     /// Runs one test of `threads/tests/failing.rs`, with these variables set.
     pub fn failing(&self, variables: &str, test: &str) -> Ran {
-        self.run(&format!("{variables} cargo test -p threads --test failing -- --exact {test} --nocapture"))
+        self.run(&format!(
+            "{variables} cargo test -p threads --test failing -- --exact {test} --nocapture"
+        ))
     }
 
     #[track_caller]
@@ -89,7 +96,10 @@ impl Ran {
 
     /// The rest of each line that starts with this caption.
     pub fn after(&self, caption: &str) -> Vec<&str> {
-        self.output.lines().filter_map(|line| Some(line.trim().strip_prefix(caption)?.trim())).collect()
+        self.output
+            .lines()
+            .filter_map(|line| Some(line.trim().strip_prefix(caption)?.trim()))
+            .collect()
     }
 }
 
@@ -97,31 +107,42 @@ fn shell(folder: &Path, line: &str) -> Ran {
     let mut command = Command::new("sh");
     command.args(["-c", &format!("exec 2>&1; {line}")]).current_dir(folder);
     // These describe the run of this test, not of the scratch packages.
-    let ours = ["PLAUSIBLE_", "NEXTEST", "GIT_", "CARGO_TARGET_", "CARGO_BIN_", "CARGO_TERM_", "RUST_"];
+    let ours =
+        ["PLAUSIBLE_", "NEXTEST", "GIT_", "CARGO_TARGET_", "CARGO_BIN_", "CARGO_TERM_", "RUST_"];
     for (name, _) in std::env::vars_os() {
         if ours.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
             command.env_remove(name);
         }
     }
     let ended = command.output().unwrap();
-    Ran { succeeded: ended.status.success(), output: String::from_utf8_lossy(&ended.stdout).into_owned() }
+    Ran {
+        succeeded: ended.status.success(),
+        output: String::from_utf8_lossy(&ended.stdout).into_owned(),
+    }
 }
 
 /// Commits the library as it stands in the checkout, edits included, and gives the revision.
 fn commit_library(repository: &Path) -> String {
     let entries = fs::read_dir(CHECKOUT).unwrap().map(|entry| entry.unwrap().file_name());
-    for name in entries.filter(|name| name == "src" || name.to_string_lossy().starts_with("plausible-")) {
+    for name in
+        entries.filter(|name| name == "src" || name.to_string_lossy().starts_with("plausible-"))
+    {
         mirror(&Path::new(CHECKOUT).join(&name), &repository.join(&name), &[]);
     }
     // The root package's examples and tests are left behind, so that editing one rebuilds nothing.
     let manifest = fs::read_to_string(Path::new(CHECKOUT).join("Cargo.toml")).unwrap();
-    let tables: Vec<&str> = manifest.split("\n\n").filter(|table| !table.starts_with("[[")).collect();
+    let tables: Vec<&str> =
+        manifest.split("\n\n").filter(|table| !table.starts_with("[[")).collect();
     write_if_changed(&repository.join("Cargo.toml"), tables.join("\n\n").as_bytes());
     if let Ok(readme) = fs::read(Path::new(CHECKOUT).join("README.md")) {
         write_if_changed(&repository.join("README.md"), &readme);
     }
     let commit = "git -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false commit -qm snapshot";
-    shell(repository, &format!("git init -q && git add -A && (git diff --cached --quiet || {commit})")).passes();
+    shell(
+        repository,
+        &format!("git init -q && git add -A && (git diff --cached --quiet || {commit})"),
+    )
+    .passes();
     shell(repository, "git rev-parse HEAD").passes().output.trim().to_owned()
 }
 
@@ -135,7 +156,9 @@ fn mirror(from: &Path, to: &Path, kept: &[&str]) {
     let names = |folder: &Path| -> BTreeSet<_> {
         fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name()).collect()
     };
-    for extra in names(to).difference(&names(from)).filter(|name| !kept.iter().any(|kept| name == kept)) {
+    for extra in
+        names(to).difference(&names(from)).filter(|name| !kept.iter().any(|kept| name == kept))
+    {
         let path = to.join(extra);
         if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.unwrap();
     }
