@@ -27,7 +27,7 @@ fn endless_recursion_shrinks_to_the_least_input() {
 #[test]
 fn an_abort_or_an_exit_has_a_shrunk_witness() {
     let report = check!(for c in L[Comment, depth <= 5], if nodes(c) >= 3 { std::process::abort() }; seed = 1);
-    has_witness(&report, &format!("c = {:?}", chain(3)));
+    has_witness(&report, &format!("c = {:?}", comment(vec![chain(1); 2])));
     let report =
         check!(for n in L[u32], if n >= 10 { std::process::exit(0) }; seed = 1, isolate = true);
     has_witness(&report, "n = 10");

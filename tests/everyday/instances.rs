@@ -47,8 +47,8 @@ fn sets_and_maps_meet_a_lower_bound_on_length() {
 
 #[test]
 fn a_set_longer_than_its_type_allows_gives_up() {
-    has_verdict(
-        &check!(for s in L[BTreeSet<bool>, len == 3], s.len() == 3; seed = 1, cases = 20),
-        plausible::Verdict::GaveUp,
+    gives_up(
+        check!(for s in L[BTreeSet<u8>, len == 300], s.len() == 300; seed = 1),
+        "too few distinct keys",
     );
 }

@@ -56,8 +56,7 @@ fn an_example_outside_the_claim_is_an_error() {
 
 #[test]
 fn labels_are_counted() {
-    let report =
-        check!(for n in 0..100u32, n < 100; label = if n % 4 == 0 { "fourth" } else { "other" });
+    let report = check!(for n in 0..100u32, n.to_string().len() < 3; label = if n % 4 == 0 { "fourth" } else { "other" });
     says(&report, "other: 75 (75%)");
     says(&report, "fourth: 25 (25%)");
 }
@@ -106,7 +105,7 @@ fn any_bytes_give_a_member_or_no_case() {
 }
 
 #[test]
-fn most_inputs_of_a_fuzzer_make_a_case() {
+fn a_fuzzers_input_is_cut_to_fit_an_upper_bound() {
     let inputs = plausible::language![Vec<u8>, len >= 100].samples(1).take(200);
     let cases =
         inputs.map(|data| check!(for _ in L[Binary, depth <= 3], true; bytes = &data).cases());

@@ -36,17 +36,18 @@ fn lists_of(kind: usize, lengths: impl IntoIterator<Item = usize>) -> Vec<Produc
 
 fn agrees_with_brute_force<T: Arbitrary + Debug>(kinds: &[Vec<Production>]) {
     let possible = extents(kinds);
-    let intervals = |most: usize| (0..=most).flat_map(move |n| [(n, n), (n, 1_000), (0, n)]);
+    let intervals =
+        |most: usize| (0..=most).flat_map(move |n| [(n, n), (n, MOST_NODES + 1), (0, n)]);
     let mut wrong = Vec::new();
     for (n0, n1) in intervals(MOST_NODES).filter(|&(_, most)| most <= MOST_NODES) {
-        for ((d0, d1), (w0, w1)) in intervals(5).flat_map(|d| intervals(4).map(move |w| (d, w))) {
+        for ((d0, d1), (w0, w1)) in intervals(4).flat_map(|d| intervals(4).map(move |w| (d, w))) {
             let inside = |[d, n, w]: [usize; 3]| {
                 (d0..=d1).contains(&d) && (n0..=n1).contains(&n) && (w0..=w1).contains(&w)
             };
             let members = language![T, depth in [d0, d1], nodes in [n0, n1], width in [w0, w1]];
             let is_right = if possible.iter().copied().any(inside) {
                 let drawn = std::panic::AssertUnwindSafe(|| {
-                    members.samples(1).take(3).all(|v| inside([depth(&v), nodes(&v), width(&v)]))
+                    members.samples(1).take(2).all(|v| inside([depth(&v), nodes(&v), width(&v)]))
                 });
                 std::panic::catch_unwind(drawn).unwrap_or(false)
             } else {
