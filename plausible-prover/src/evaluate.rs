@@ -183,6 +183,9 @@ fn apply(op: &Op, values: Vec<Value>) -> Option<Value> {
         }
         (Op::Ask(TextOp::Bytes), [Text(text)]) => Int(text.len() as i128),
         (Op::Ask(TextOp::Chars), [Text(text)]) => Int(text.chars().count() as i128),
+        (Op::Ask(TextOp::Trimmed), [Text(text)]) => Text(text.trim().into()),
+        (Op::Ask(TextOp::Uppercase), [Text(text)]) => Text(text.to_uppercase().into()),
+        (Op::Ask(TextOp::Lowercase), [Text(text)]) => Text(text.to_lowercase().into()),
         (Op::Ask(TextOp::IsAscii), [Text(text)]) => Bool(text.is_ascii()),
         (Op::Ask(TextOp::Contains), [Text(text), Text(part)]) => Bool(text.contains(&**part)),
         (Op::Ask(TextOp::StartsWith), [Text(text), Text(part)]) => Bool(text.starts_with(&**part)),

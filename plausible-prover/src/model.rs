@@ -5,13 +5,16 @@ use crate::kernel::{Node, Op, Program, Sort, Term, TextOp};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-const TEXT_OPS: [TextOp; 6] = [
+const TEXT_OPS: [TextOp; 9] = [
     TextOp::Bytes,
     TextOp::Chars,
     TextOp::IsAscii,
     TextOp::Contains,
     TextOp::StartsWith,
     TextOp::EndsWith,
+    TextOp::Trimmed,
+    TextOp::Uppercase,
+    TextOp::Lowercase,
 ];
 const PLAIN_OPS: [Op; 9] = [
     Op::Unspecified,

@@ -106,6 +106,7 @@ fn declarations(program: &Program) -> Vec<String> {
         "(define-fun quotient ((a Int) (b Int)) Int (ite (= b 0) 0 (ite (>= a 0) (div a b) (- (div (- a) b)))))".to_owned(),
         "(declare-fun Bytes (String) Int) (declare-fun Chars (String) Int) (declare-fun IsAscii (String) Bool)".to_owned(),
         spaced(["Contains", "StartsWith", "EndsWith"].map(|name| format!("(declare-fun {name} (String String) Bool)")).to_vec()),
+        spaced(["Trimmed", "Uppercase", "Lowercase"].map(|name| format!("(declare-fun {name} (String) String)")).to_vec()),
     ];
     if !program.data.is_empty() {
         let constructors = |(index, data): (usize, &crate::kernel::Data)| {

@@ -101,7 +101,7 @@ fn trial_trees<T: Grown>() -> Vec<T> {
     let small = (1..=3).flat_map(|size| every(size, &all)).chain((4..=5).flat_map(|size| every(size, &[(0, false), (255, true)])));
     let sizes = [4, 5, 6, 7, 8, 13, 19, 25, 40, 51, 63, 127, 128, 255, 256, 700];
     let shapes = sizes.into_iter().flat_map(|size| [1, 2, 3, size].into_iter().filter(|&fan| fan <= T::MOST_CHILDREN).map(move |fan| (size, fan)));
-    small.chain(shapes.flat_map(|(size, fan)| payloads().map(move |payload| regular(size, fan, payload)))).flatten().collect()
+    small.chain(shapes.flat_map(|(size, fan)| payloads().map(move |payload| regular(size, fan, payload)))).chain([T::empty()]).flatten().collect()
 }
 
 #[derive(Default)]

@@ -243,7 +243,33 @@ fn has_size(f: &Folder, bytes: u32) -> bool {
     f.bytes == bytes || f.subfolders.iter().any(|sub| has_size(sub, bytes))
 }
 
+fn shouted(f: &Folder) -> Folder {
+    let mut subfolders: Vec<Folder> = Vec::with_capacity(f.subfolders.len());
+    for sub in f.subfolders.iter().filter(|sub| !sub.name.trim().is_empty()) {
+        subfolders.push(shouted(sub));
+    }
+    Folder { name: f.name.to_uppercase(), subfolders, ..f.clone() }
+}
+
+fn backwards(f: &Folder) -> Vec<u8> {
+    let mut tags = f.tags.clone();
+    tags.reverse();
+    tags
+}
+
+fn by_reducing(f: &Folder) -> usize {
+    f.subfolders.iter().map(by_reducing).reduce(usize::max).map_or(1, |below| below + 1)
+}
+
+fn by_value(f: Folder) -> u32 {
+    u32::try_from(f.subfolders.len()).unwrap() + f.subfolders.into_iter().map(by_value).sum::<u32>()
+}
+
 proven! {
+    strings_are_carried_along: check!(for f in L[Folder, depth <= 9], shouted(f).count() <= f.count());
+    reversing_in_place: check!(for f in L[Folder, depth <= 2], backwards(f).len() == f.tags.len());
+    reducing: check!(for f in L[Folder, depth <= 9], by_reducing(f) == depth(f));
+    owned_arguments_and_checked_conversions: check!(for f in L[Folder, nodes <= 500], (by_value(f.clone()) as usize) < f.count());
     accessors_and_constants: check!(for f in L[Folder, depth <= 9], f.count() == nodes(f));
     match_on_a_maximum: check!(for f in L[Folder, depth <= 9], f.height() as usize == depth(f));
     early_return_and_loop: check!(for f in L[Folder, depth <= 9], f.tips() == leaves(f));

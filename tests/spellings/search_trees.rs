@@ -146,7 +146,27 @@ fn swapped(node: &Node) -> Node {
     Node { weight: node.weight, left: swap(&node.right), right: swap(&node.left) }
 }
 
+fn pre_order(set: &Ints) -> Vec<i32> {
+    match set {
+        Empty => Vec::new(),
+        Fork { left, key, right } => {
+            let mut keys = [vec![*key], pre_order(left)].concat();
+            keys.append(&mut pre_order(right));
+            keys
+        }
+    }
+}
+
+fn is_balanced(set: &Ints) -> bool {
+    let Fork { left, right, .. } = set else { return true };
+    (left.height() as i32 - right.height() as i32).abs() <= 1
+        && is_balanced(left)
+        && is_balanced(right)
+}
+
 proven! {
+    both_orders_have_one_length: check!(for s in L[Ints, depth <= 8], pre_order(s).len() == in_order(s).len());
+    flipping_keeps_the_balance: check!(for s in L[Ints, depth <= 8], is_balanced(&flip(s)) == is_balanced(s));
     generic_methods: check!(for s in L[Set<u8>, depth <= 8], s.height() <= s.len());
     height_is_depth: check!(for s in L[Ints, depth <= 8], s.height() + 1 == depth(s));
     inserted_is_found: check!(for s in L[Ints, depth <= 8], for k in L[i32], s.with(k).has(&k));

@@ -127,6 +127,7 @@ impl Lowering {
             _ => Term::TRUE,
         };
         let next = self.problem.program.substitute(state.next, &[(seen, Term::TRUE)]);
+        let first = self.problem.program.substitute(state.next, &[(seen, Term::FALSE)]);
         let [counts, element] = self.under_choices(step, next, &|this, next| {
             let branches =
                 this.problem.program.node(next).args.get(1..).unwrap_or_default().to_vec();
@@ -144,6 +145,14 @@ impl Lowering {
                     .map(|element| [Term::TRUE, element])
             }
         })?;
+        // The first element must be taken as the later ones are compared.
+        if seen != Term::TRUE
+            && self.under_choices(step, first, &|_, first| {
+                Some(if first == own { [Term::FALSE, zero] } else { [Term::TRUE, first] })
+            })? != [counts, element]
+        {
+            return None;
+        }
         let any = self.any(step, counts);
         // No unsigned number is below 0, so 0 can stand for "none yet".
         let is_natural = is_max && matches!(state.ty, Ty::Int(int) if !int.signed);

@@ -49,7 +49,19 @@ impl Lowering {
                 &|this, element| this.expect(element, &result, syntax, context),
             ),
             ("max" | "min", [], _) => {
-                self.extremum(iter, &name, method == "max", &result, syntax, context)
+                let best = |this: &mut Lowering, a, b| Ok(this.extreme(method == "max", a, b));
+                self.reduce(iter, &name, &result, syntax, context, &best)
+            }
+            ("reduce", [function], _) => {
+                self.reduce(iter, &name, &result, syntax, context, &|this, a, b| {
+                    let combined = this.apply(
+                        function,
+                        [a, b].map(|term| Value::Data(term, result.clone())).to_vec(),
+                        syntax,
+                        context,
+                    )?;
+                    this.expect(combined, &result, syntax, context)
+                })
             }
             ("fold", [start, function], _) => {
                 let start = self.expect(start.clone(), &result, syntax, context)?;
@@ -156,22 +168,22 @@ impl Lowering {
         self.int_type(ty, syntax, context).map(|_| self.read(slot))
     }
 
-    fn extremum(
+    /// Combines integers, and gives none if there were none.
+    fn reduce(
         &mut self,
         iter: &Iter,
         name: &str,
-        is_max: bool,
         ty: &Ty,
         syntax: &dyn ToTokens,
         context: &Context,
+        combine: &dyn Fn(&mut Lowering, Term, Term) -> Run<Term>,
     ) -> Run<Value> {
         let (seen, zero) = (self.accumulator(Term::FALSE, &Ty::Bool), self.problem.program.int(0));
         let best = self.new_slot(Value::Data(zero, ty.clone()), Role::Extreme { seen });
         self.drive(iter, name, &mut |this, element| {
             let element = this.expect(element, ty, syntax, context)?;
-            let (had_any, better) =
-                (this.term_in(seen), this.extreme(is_max, this.term_in(best), element));
-            let next = this.problem.program.choose(had_any, better, element);
+            let is_first = !this.types.inferring && !this.branch(this.term_in(seen));
+            let next = if is_first { element } else { combine(this, this.term_in(best), element)? };
             this.store(best, next);
             this.store(seen, Term::TRUE);
             Ok(())

@@ -21,8 +21,10 @@ pub(super) struct Declaration {
     pub(super) parameters: Vec<String>,
     variants: Vec<(String, &'static syn::Fields)>,
     /// The variants at each list of type arguments met so far.
-    instances: RefCell<Vec<(Vec<Ty>, Rc<[Variant]>)>>,
+    instances: RefCell<Vec<(Vec<Ty>, Variants)>>,
 }
+
+type Variants = Rc<[Variant]>;
 
 pub(super) struct Variant {
     pub(super) name: String,
@@ -268,6 +270,7 @@ impl Lowering {
                 (_, Some(own))
                     if own.derives(name) != Certainty::Yes
                         || !own.item.scope.is_standard_macro(name)
+                        || own.item.may_implement(name)
                         || own.item.may_implement("Drop") =>
                 {
                     format!("`{}`, which does not derive it or has a `Drop`,", own.item.item.name)

@@ -4,7 +4,10 @@ use super::types::{Former, Ty};
 use super::{Lowering, Run, Unlowered};
 use crate::source::Certainty;
 
-/// A type in a table of types. Parts are given by their indices, and fields with their stated ranges.
+/// The index of a field's type, and the field's stated range.
+pub type FieldLayout = (usize, Option<(i128, i128)>);
+
+/// A type in a table of types. Parts are given by their indices.
 #[derive(Clone)]
 pub enum Layout {
     /// Nothing is claimed about it.
@@ -13,7 +16,7 @@ pub enum Layout {
     Plain,
     Named(String),
     /// With its path, or none for a type of `std`, and whether it is a record.
-    Sum(String, bool, Vec<Vec<(usize, Option<(i128, i128)>)>>),
+    Sum(String, bool, Vec<Vec<FieldLayout>>),
     Product(Vec<usize>),
     List(Vec<usize>),
 }

@@ -38,6 +38,8 @@ pub(super) struct Step<'n> {
 /// terms and its own value on the rest.
 pub(super) type Cases = fn(&mut Lowering, &[Term], Term) -> [Term; 2];
 
+type Exits = Vec<(Label, Term)>;
+
 impl Step<'_> {
     pub(super) fn is_stateless(&self, program: &Program, term: Term) -> bool {
         program.node(term).variables <= self.base + 3
@@ -99,7 +101,7 @@ impl Lowering {
         reversed: bool,
         name: &'n str,
         body: &mut Sink<'_>,
-    ) -> Run<(Step<'n>, Term, Vec<(Label, Term)>)> {
+    ) -> Run<(Step<'n>, Term, Exits)> {
         let (base, element_sort, list_sort) =
             (self.next_variable, self.sort(element)?, self.problem.program.sort(list));
         let [head, whole, tail] = [(0, element_sort), (1, list_sort), (2, list_sort)]

@@ -30,7 +30,12 @@ impl Lowering {
             let (term, ty) = self.eval_data(&call.args[0], context)?;
             return self.in_range(term, &ty, range, context).map(Lowering::boolean);
         }
-        let receiver = self.eval_place(&call.receiver, context)?;
+        // On a `&mut` parameter, `into_iter` would hand out more mutable references.
+        let receiver = if name == "into_iter" {
+            self.eval(&call.receiver, context)?
+        } else {
+            self.eval_place(&call.receiver, context)?
+        };
         if let Value::Data(_, ty) = &receiver
             && let Some(callee) = self.inherent(&self.types.resolve(ty), &name, key)?
         {
@@ -56,6 +61,21 @@ impl Lowering {
             }
             return self.call_function(callee, arguments, key, call, context);
         }
+        if let ("append", [syn::Expr::Reference(other)]) =
+            (name.as_str(), &call.args.iter().collect::<Vec<_>>()[..])
+        {
+            let (moved, ty) = self
+                .eval_place(&other.expr, context)
+                .and_then(|moved| self.data(moved, call, context))?;
+            if !matches!(
+                *other.expr,
+                syn::Expr::Call(_) | syn::Expr::MethodCall(_) | syn::Expr::Macro(_)
+            ) {
+                let emptied = self.built(0, &[], ty.clone())?;
+                self.assign(&other.expr, emptied, context)?;
+            }
+            return self.extend(call, false, Value::Data(moved, ty), context);
+        }
         let arguments: Vec<Value> =
             call.args.iter().map(|argument| self.eval(argument, context)).collect::<Run<_>>()?;
         // The type that `sum` or `collect` is asked for is the first unknown at this call.
@@ -70,6 +90,18 @@ impl Lowering {
         match (name.as_str(), &receiver, arguments.as_slice()) {
             ("push" | "push_back" | "extend" | "extend_from_slice", Value::Data(..), [added]) => {
                 self.extend(call, name.starts_with("push"), added.clone(), context)
+            }
+            ("reverse", Value::Data(list, ty), [])
+                if self.types.resolve(ty).former() == Some(Former::List(Listing::Sequence)) =>
+            {
+                let ty = self.types.resolve(ty);
+                let reversed = self.collect(
+                    &Iter::List { list: *list, ty: ty.clone(), reversed: true },
+                    &ty,
+                    call,
+                    context,
+                )?;
+                self.assign(&call.receiver, Value::Data(reversed, ty), context)
             }
             _ => self.standard_method(&name, receiver, arguments, key, call, context),
         }
@@ -181,6 +213,7 @@ impl Lowering {
             ("into", 0) => {
                 let target = self.types.unknown_at(key, false);
                 return match &target {
+                    _ if matches!(ty, Ty::Unknown(_)) => Err(self.not_yet_known(syntax, context)),
                     Ty::Unknown(_) if self.types.inferring => Ok(Value::Data(term, target)),
                     Ty::Int(_) => self.convert((term, ty), &target, syntax, context),
                     // Into a box, which is the only conversion that leaves the erased type as it is.
@@ -246,25 +279,24 @@ impl Lowering {
                 None => self.expect(Value::Data(term, ty), &Ty::Text, syntax, context)?,
             });
         }
-        let question = match (name, terms.len()) {
+        let (question, ty) = match (name, terms.len()) {
             ("chars", 1) => return Ok(Value::Iter(Rc::new(Iter::Chars(text)))),
-            ("len" | "is_empty", 1) => TextOp::Bytes,
-            ("is_ascii", 1) => TextOp::IsAscii,
-            ("contains", 2) => TextOp::Contains,
-            ("starts_with", 2) => TextOp::StartsWith,
-            ("ends_with", 2) => TextOp::EndsWith,
+            ("len" | "is_empty", 1) => (TextOp::Bytes, Ty::USIZE),
+            ("is_ascii", 1) => (TextOp::IsAscii, Ty::Bool),
+            ("contains", 2) => (TextOp::Contains, Ty::Bool),
+            ("starts_with", 2) => (TextOp::StartsWith, Ty::Bool),
+            ("ends_with", 2) => (TextOp::EndsWith, Ty::Bool),
+            ("trim", 1) => (TextOp::Trimmed, Ty::Text),
+            ("to_uppercase", 1) => (TextOp::Uppercase, Ty::Text),
+            ("to_lowercase", 1) => (TextOp::Lowercase, Ty::Text),
             _ => return Err(self.unsupported("this method", syntax, context)),
         };
-        let program = &mut self.problem.program;
-        let answer = program.make(
-            &Op::Ask(question),
-            &terms,
-            if question == TextOp::Bytes { Sort::Int } else { Sort::Bool },
-        );
-        Ok(match name {
-            "len" => Value::Data(answer, Ty::USIZE),
-            "is_empty" => Lowering::boolean(program.within(answer, None, Some(0))),
-            _ => Lowering::boolean(answer),
+        let (sort, program) = (self.sort(&ty)?, &mut self.problem.program);
+        let answer = program.make(&Op::Ask(question), &terms, sort);
+        Ok(if name == "is_empty" {
+            Lowering::boolean(program.within(answer, None, Some(0)))
+        } else {
+            Value::Data(answer, ty)
         })
     }
 
@@ -383,6 +415,13 @@ impl Lowering {
             }
             ("contains", [_]) if is_sequence => {
                 self.iterator_method("contains", &whole, arguments, key, syntax, context)
+            }
+            ("concat", [])
+                if is_sequence && element.former() == Some(Former::List(Listing::Sequence)) =>
+            {
+                self.ensure_derived("Clone", &element)?;
+                let flat = Iter::Flatten(whole, Rc::new(super::Unlowered::TooLarge));
+                Ok(Value::Data(self.collect(&flat, &element, syntax, context)?, element))
             }
             ("split_first", []) if listing == Some(Listing::Sequence) => {
                 let has_first = self.problem.program.is(1, list);

@@ -360,9 +360,25 @@ impl Lowering {
             ("from", Ty::Text, 1) => {
                 Ok(Value::Data(self.expect(values.remove(0), &ty, syntax, context)?, ty))
             }
-            ("from", Ty::Int(_), 1) => {
+            ("from" | "try_from", &Ty::Int(int), 1) => {
                 let source = self.data(values.remove(0), syntax, context)?;
-                self.convert(source, &ty, syntax, context)
+                // Rust could infer the source from there being only one conversion to choose.
+                if !self.types.is_known(&source.1) {
+                    return Err(self.not_yet_known(syntax, context));
+                }
+                if name == "from" {
+                    return self.convert(source, &ty, syntax, context);
+                }
+                let range = self.int_type(&source.1, syntax, context).map(|_| int.range())?;
+                let (low, high) =
+                    range.ok_or_else(|| self.unsupported("this conversion", syntax, context))?;
+                let (fits, error) = (
+                    self.problem.program.within(source.0, Some(low), Some(high)),
+                    Ty::Opaque { plain: true },
+                );
+                let (variant, inner) =
+                    if self.branch(fits) { (0, source.0) } else { (1, self.placeholder(&error)?) };
+                self.built(variant, &[inner], Ty::Of(Former::Result, vec![ty, error]))
             }
             (_, _, 1..) => {
                 let receiver =

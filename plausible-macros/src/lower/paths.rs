@@ -190,7 +190,7 @@ impl Lowering {
         Stop::Panic
     }
 
-    /// The term that is `leaf` of whichever run is taken, and `on_panic` where that panics.
+    /// The term that is `leaf` of whichever run is taken, and `on_panic` or anything where that panics.
     pub(super) fn value_of<T>(
         &mut self,
         runs: &[Finished<T>],
@@ -225,7 +225,20 @@ impl Lowering {
                         })
                         .count(),
                 );
-                let [yes, no] = [yes, no].map(|runs| self.fold(runs, next + 1, obligations, leaf));
+                // A value does not matter where there is a panic, which safety rules out. The test
+                // of a constructor has to stay all the same, to keep recursion well founded.
+                let is_arithmetic = matches!(
+                    self.problem.program.node(condition).op,
+                    Op::NonNegative | Op::Zero | Op::If
+                );
+                let is_moot = |runs: &[Finished<T>]| {
+                    !obligations && is_arithmetic && runs.iter().all(|run| run.end.is_none())
+                };
+                let sides = [
+                    if is_moot(yes) { no } else { yes },
+                    if is_moot(no) && !is_moot(yes) { yes } else { no },
+                ];
+                let [yes, no] = sides.map(|runs| self.fold(runs, next + 1, obligations, leaf));
                 self.problem.program.choose(condition, yes, no)
             }
             _ => leaf(runs[0].end.as_ref()),

@@ -6,7 +6,7 @@ use crate::source::{Certainty, Doubt, ItemRef, TokenKind, all_tokens, attributes
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use std::any::Any;
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use syn::parse::{Parse, Parser};
 
 const MAX_TOKENS: usize = 5_000;
@@ -89,9 +89,8 @@ impl Parsed {
         call: &'static syn::Macro,
         parser: impl Parser<Output = T>,
     ) -> Option<&'static T> {
-        if !self.macro_arguments.contains_key(&address(call)) {
-            self.macro_arguments
-                .insert(address(call), leak(parser.parse2(call.tokens.clone()).ok()?));
+        if let Entry::Vacant(entry) = self.macro_arguments.entry(address(call)) {
+            entry.insert(leak(parser.parse2(call.tokens.clone()).ok()?));
         }
         self.macro_arguments[&address(call)].downcast_ref()
     }

@@ -58,7 +58,7 @@ pub(super) struct Binding {
 pub(super) struct Context {
     pub(super) scope: Rc<Scope>,
     /// The item whose text this is; none in the claim.
-    pub(super) item: Option<ItemRef>,
+    pub(super) item: Option<Rc<ItemRef>>,
     /// Type parameters, and `Self`.
     pub(super) generics: Rc<[(String, Ty)]>,
     /// Tells one copy of a generic or inlined body from another.
@@ -88,7 +88,7 @@ impl Context {
 
     pub(super) fn of_item(item: &ItemRef, generics: Vec<(String, Ty)>, instance: Key) -> Context {
         Context {
-            item: Some(item.clone()),
+            item: Some(Rc::new(item.clone())),
             generics: generics.into(),
             instance,
             ..Context::new(item.scope.clone())

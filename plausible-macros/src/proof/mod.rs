@@ -79,9 +79,10 @@ pub fn analyse(claim: &'static Claim, mode: Mode, krate: &TokenStream) -> syn::R
             if let (Some(open), Mode::Prove, true) = (&open, mode, lowered.is_vast) {
                 return Err(refuse(format!("it is true over the integers, but {open}")));
             }
-            let (induction, model) =
-                witnessing::expand(&lowered, &settled.sketch, open, location, krate);
-            (induction, Some(model))
+            // Where an operation may overflow, the compiled code is expected to differ from its model.
+            let is_modelled = open.is_none();
+            let (induction, model) = witnessing::expand(&lowered, &settled.sketch, open, location, krate);
+            (induction, is_modelled.then_some(model))
         }
         (Err(Declined { reason, is_vast }), _) => {
             if mode == Mode::Prove

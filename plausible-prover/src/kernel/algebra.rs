@@ -64,6 +64,9 @@ impl Program {
                 function.result == sort && function.parameters.iter().copied().eq(sorts())
             }),
             (Op::Ask(TextOp::Bytes | TextOp::Chars), _) => shaped(1, Sort::Text, Sort::Int),
+            (Op::Ask(TextOp::Trimmed | TextOp::Uppercase | TextOp::Lowercase), _) => {
+                shaped(1, Sort::Text, Sort::Text)
+            }
             (Op::Ask(TextOp::IsAscii), _) => shaped(1, Sort::Text, Sort::Bool),
             (Op::Ask(_), _) => shaped(2, Sort::Text, Sort::Bool),
             _ => false,

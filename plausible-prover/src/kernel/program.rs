@@ -77,6 +77,9 @@ pub enum TextOp {
     Contains,
     StartsWith,
     EndsWith,
+    Trimmed,
+    Uppercase,
+    Lowercase,
 }
 
 /// What a term does with its arguments.

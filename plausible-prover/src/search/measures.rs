@@ -132,12 +132,12 @@ impl Measures {
         sorts
     }
 
-    /// The folds that are applied to the result of a function with a tree for an accumulator. They
-    /// come to be applied to whatever is passed as that accumulator too.
-    pub(super) fn folds_over_accumulators(&self, program: &Program) -> Vec<(Sort, usize)> {
+    /// The folds that are applied to the result of some function. Lemmas carry them on to the trees
+    /// that were passed to that function, which other functions made.
+    pub(super) fn folds_over_results(&self, program: &Program) -> Vec<(Sort, usize)> {
         let fold = |&measure: &Term| match (&program.node(measure).op, &*program.node(measure).args)
         {
-            (&Op::Call(function), &[inner]) if program.node(inner).variables > self.fixed + 1 => {
+            (&Op::Call(function), &[inner]) if matches!(program.node(inner).op, Op::Call(_)) => {
                 Some((program.sort(inner), function))
             }
             _ => None,

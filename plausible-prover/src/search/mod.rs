@@ -145,7 +145,7 @@ impl<'a> Search<'a> {
         let (limits, mut settled, own_hypotheses) =
             (self.limits(), None, self.own_hypotheses(truth));
         self.reach(&[truth, safety]);
-        let folds = self.measures.folds_over_accumulators(&self.problem.program);
+        let folds = self.measures.folds_over_results(&self.problem.program);
         self.measures.measure_results(&mut self.problem.program, &self.problem.advice, &folds);
         let mut counted = 0;
         for (stage, (level, with_bounds)) in STAGES.into_iter().enumerate() {

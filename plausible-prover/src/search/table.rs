@@ -240,7 +240,9 @@ impl Search<'_> {
             _ if row >= TAME_ROWS => [Mood::TooHigh, Mood::TooLow, Mood::Small]
                 [if is_root { row % 5 / 2 } else { row % 3 }],
             // An accumulator at the end of its range says nothing about the fold.
-            Mood::Highest | Mood::Lowest | Mood::Mixed if !is_root && row % 4 != 0 => Mood::Small,
+            Mood::Highest | Mood::Lowest | Mood::Mixed if !is_root && !row.is_multiple_of(4) => {
+                Mood::Small
+            }
             mood => mood,
         };
         let range = self.range(variable);
