@@ -24,7 +24,10 @@ fn replies_below(c: &Comment) -> usize {
 fn main() {
     println!("{}\n", check!(for c in L[Comment], thread_size(c) >= 1));
     println!("{}\n", check!(for c in L[Comment, depth <= 20], thread_size(c) >= 1));
-    println!("{}\n", check!(for c in L[Comment, depth <= 20], replies_below(c) == thread_size(c) - 1));
+    println!(
+        "{}\n",
+        check!(for c in L[Comment, depth <= 20], replies_below(c) == thread_size(c) - 1)
+    );
     println!("{}\n", check!(for c in L[Comment, depth <= 20], thread_size(c) >= 2));
     println!("{}", check!(for c in L[Comment, depth <= 20], thread_size(c) >= thread_depth(c)));
 }
