@@ -35,6 +35,10 @@ pub trait Arbitrary: Sized + 'static {
     #[doc(hidden)]
     const MAY_HOLD_RECORDS: bool = true;
 
+    /// The same, judged without asking any other type, so that a derive can ask it with no cycle.
+    #[doc(hidden)]
+    const MAY_HOLD_RECORDS_ON_SIGHT: bool = true;
+
     #[doc(hidden)]
     fn shape() -> Shape {
         Shape::Opaque

@@ -16,6 +16,9 @@ use std::ops::{Bound, RangeBounds};
     note = "bound a collection or a string with `len`, and draw anything else with `with = path`"
 )]
 pub trait Ranged: Arbitrary + Copy + PartialOrd + Debug {
+    /// Always `Self`. A range of it raises no second error where the trait is missing.
+    type End: Copy + Into<Self>;
+
     /// A member of the range, if it has one.
     fn within(g: &mut Gen, range: (Bound<Self>, Bound<Self>)) -> Option<Self>;
 
@@ -28,20 +31,21 @@ pub trait Ranged: Arbitrary + Copy + PartialOrd + Debug {
     }
 
     /// Describes a field that has a `range`.
-    fn field_part(range: impl RangeBounds<Self>) -> Part {
-        Self::part()
-            .ranged(Self::integer_ends(owned_bounds(&range)).unwrap_or((i128::MIN, i128::MAX)))
+    fn field_part(range: impl RangeBounds<Self::End>) -> Part {
+        Self::part().ranged(
+            Self::integer_ends(field_ends::<Self>(&range)).unwrap_or((i128::MIN, i128::MAX)),
+        )
     }
 
     /// Draws a field that has a `range`.
     #[track_caller]
-    fn draw_field(g: &mut Gen, range: impl RangeBounds<Self>) -> Self {
-        draw_in_range(g, range)
+    fn draw_field(g: &mut Gen, range: impl RangeBounds<Self::End>) -> Self {
+        draw_in_range(g, field_ends::<Self>(&range))
     }
 
     /// Walks a field that has a `range`.
-    fn walk_field(&self, range: impl RangeBounds<Self> + Debug, observer: &mut dyn Observer) {
-        if !range.contains(self) {
+    fn walk_field(&self, range: impl RangeBounds<Self::End> + Debug, observer: &mut dyn Observer) {
+        if !field_ends::<Self>(&range).contains(self) {
             observer.broken_field(&|| format!("range = {range:?} is broken by {self:?}"));
         }
         self.walk(observer);
@@ -51,6 +55,8 @@ pub trait Ranged: Arbitrary + Copy + PartialOrd + Debug {
 macro_rules! ranged {
     ($($int:ty)*; $($float:ty)*) => {
         $(impl Ranged for $int {
+            type End = Self;
+
             #[inline]
             fn within(g: &mut Gen, range: (Bound<Self>, Bound<Self>)) -> Option<Self> {
                 let (low, high) = Integer::ends(&range)?;
@@ -66,6 +72,8 @@ macro_rules! ranged {
             }
         })*
         $(impl Ranged for $float {
+            type End = Self;
+
             fn within(g: &mut Gen, range: (Bound<Self>, Bound<Self>)) -> Option<Self> {
                 Some(g.float_within(Some(Float::ends(&range)?)))
             }
@@ -80,6 +88,8 @@ macro_rules! ranged {
 ranged!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize; f32 f64);
 
 impl Ranged for char {
+    type End = Self;
+
     fn within(g: &mut Gen, range: (Bound<Self>, Bound<Self>)) -> Option<Self> {
         let codes = (range.0.map(gapless), range.1.map(gapless));
         let (low, high) = u32::ends(&codes)?;
@@ -106,9 +116,13 @@ pub(crate) fn owned_bounds<T: Copy>(range: &impl RangeBounds<T>) -> (Bound<T>, B
     (range.start_bound().cloned(), range.end_bound().cloned())
 }
 
+fn field_ends<T: Ranged>(range: &impl RangeBounds<T::End>) -> (Bound<T>, Bound<T>) {
+    let (start, end) = owned_bounds(range);
+    (start.map(Into::into), end.map(Into::into))
+}
+
 #[track_caller]
-fn draw_in_range<T: Ranged>(g: &mut Gen, range: impl RangeBounds<T>) -> T {
-    let mut range = owned_bounds(&range);
+fn draw_in_range<T: Ranged>(g: &mut Gen, mut range: (Bound<T>, Bound<T>)) -> T {
     if g.trespassing {
         let past = |end, up| match end {
             Bound::Included(end) => Bound::Included(T::beside(end, up).unwrap_or(end)),
@@ -151,6 +165,10 @@ impl<T: Arbitrary> Known<T> {
     pub const HAS_INSTANCE: bool = true;
     /// False if it certainly holds no `Tree`.
     pub const MAY_HOLD_RECORDS: bool = T::MAY_HOLD_RECORDS;
+    /// The same, judged without asking any other type.
+    pub const MAY_HOLD_RECORDS_ON_SIGHT: bool = T::MAY_HOLD_RECORDS_ON_SIGHT;
+    /// The same, judged without asking any other type.
+    pub const MAY_HOLD_RECORDS_ON_SIGHT: bool = T::MAY_HOLD_RECORDS_ON_SIGHT;
 }
 
 /// See [`Known`].
@@ -159,6 +177,10 @@ pub trait WithoutInstance {
     const HAS_INSTANCE: bool = false;
     /// The missing instance is reported elsewhere, and one error is enough.
     const MAY_HOLD_RECORDS: bool = true;
+    /// Nothing is known of what it holds.
+    const MAY_HOLD_RECORDS_ON_SIGHT: bool = true;
+    /// Nothing is known of what it holds.
+    const MAY_HOLD_RECORDS_ON_SIGHT: bool = true;
 }
 
 impl<T> WithoutInstance for Known<T> {}

@@ -83,6 +83,20 @@ fn records_are_seen_through_a_generic_wrapper_that_is_no_record() {
 }
 
 #[test]
+fn a_type_that_only_holds_trees_takes_bounds() {
+    type Forest = Vec<Rose>;
+    #[derive(Arbitrary)]
+    struct Direct(std::time::Duration, Vec<Rose>);
+    #[derive(Arbitrary)]
+    struct Indirect(Option<Direct>);
+    #[derive(Arbitrary)]
+    struct Aliased(Forest);
+    recurses::<Direct>();
+    recurses::<Indirect>();
+    recurses::<Aliased>();
+}
+
+#[test]
 fn generic_keys_need_no_written_bound() {
     #[derive(Arbitrary, Tree)]
     struct Trie<K, V>(Option<V>, BTreeMap<K, Trie<K, V>>);

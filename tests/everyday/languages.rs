@@ -117,6 +117,15 @@ fn an_empty_language_is_an_error() {
 }
 
 #[test]
+fn a_bound_on_records_needs_a_tree_however_many_types_hide_its_absence() {
+    #[derive(Debug, Arbitrary)]
+    struct Menu(Vec<Item>);
+    #[derive(Debug, Arbitrary)]
+    struct Item(Option<Menu>);
+    gives_up(check!(for m in L[Menu, depth <= 3], m.0.is_empty()), "holds no `Tree`");
+}
+
+#[test]
 fn outside_yields_values_one_past_a_bound() {
     passes(check!(for c in outside L[Comment, depth <= 3], depth(c) == 4; seed = 1, cases = 100));
     passes(

@@ -20,6 +20,7 @@ macro_rules! leaf {
     ($({$($generics:tt)*})? $type:ty: $shape:ident, |$g:ident| $draw:expr $(, |$value:ident| $leaf:expr)?) => {
         impl$(<$($generics)*>)? Arbitrary for $type {
             const MAY_HOLD_RECORDS: bool = false;
+            const MAY_HOLD_RECORDS_ON_SIGHT: bool = false;
 
             #[inline]
             fn arbitrary($g: &mut Gen) -> Self {

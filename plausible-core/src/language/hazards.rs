@@ -58,8 +58,10 @@ pub(super) const OF_TREES: &[Hazard] = &[
     hazard(Outline::Widest, Fill::Simplest, 0),
     hazard(Outline::Largest, Fill::Highest, 1),
     hazard(Outline::Largest, Fill::Lowest, 1),
-    hazard(Outline::Chain(1_000), Fill::Simplest, 0),
-    hazard(Outline::Chain(8_000), Fill::Simplest, 0),
+    // These overflow a test's stack and a main thread's in debug, and are cheaper to shrink than
+    // the longest.
+    hazard(Outline::Chain(5_000), Fill::Simplest, 0),
+    hazard(Outline::Chain(24_000), Fill::Simplest, 0),
     hazard(Outline::Chain(usize::MAX), Fill::Simplest, 0),
     // A recursive call through a later child often needs more stack than one through the first.
     hazard(Outline::Spine(Spine::First), Fill::Simplest, 0),

@@ -16,9 +16,10 @@ pub use planner::{NODE_CEILING, SAMPLED_DEPTH, SAMPLED_NODES, SAMPLED_WIDTH};
 
 use crate::arbitrary::Collection;
 use crate::generator::{Source, Used};
-use crate::graph::{Graph, short_name};
+use crate::graph::{Graph, Place, short_name};
 use crate::space::{Coverage, DepthGap, Discard, NotAMember, Sampleable, Samples};
 use crate::stack::on_large_stack;
+use crate::walk::Observer;
 use crate::{Arbitrary, Gen};
 use planner::{Planner, Unplannable};
 use std::any::{TypeId, type_name};
@@ -30,20 +31,28 @@ use survey::Survey;
 /// The values of `T` within some bounds. `language![T, ..]` makes one.
 pub struct Language<T> {
     plans: Arc<Plans>,
+    // The instance is held as functions, so that only making a language asks for it, and a subject
+    // without one is one error.
+    build: fn(&mut Gen, Place<'_>) -> T,
+    walk: fn(&T, &mut dyn Observer),
     length: Option<fn(&T) -> usize>,
 }
 
 /// The part of a language that needs no type, so that it is compiled once.
 struct Plans {
+    subject: Subject,
     graph: Arc<Graph>,
     bounds: Bounds,
     random: OnceLock<Result<Planner, Unplannable>>,
     hazards: OnceLock<Result<Planner, Unplannable>>,
 }
 
+/// A type, and its graph before any `len` is applied.
+type Subject = (TypeId, fn() -> Arc<Graph>);
+
 impl<T> Clone for Language<T> {
     fn clone(&self) -> Self {
-        Language { plans: self.plans.clone(), length: self.length }
+        Language { plans: self.plans.clone(), ..*self }
     }
 }
 
@@ -61,17 +70,18 @@ impl<T> fmt::Debug for Language<T> {
 
 /// What `L[T, ..]` expands to.
 pub fn language<T: Arbitrary>(bounds: Bounds) -> Language<T> {
-    Language::measured_by(bounds, None)
+    let plans = Plans::of((TypeId::of::<T>(), Graph::of::<T>), bounds);
+    Language { plans, build: T::build, walk: T::walk, length: None }
 }
 
 /// The same, where the bounds include `len`.
 pub fn collection_language<T: Collection>(bounds: Bounds) -> Language<T> {
-    Language::measured_by(bounds, Some(T::length))
+    Language { length: Some(T::length), ..language(bounds) }
 }
 
-impl<T: Arbitrary> Language<T> {
-    fn measured_by(bounds: Bounds, length: Option<fn(&T) -> usize>) -> Self {
-        Language { plans: Plans::of(TypeId::of::<T>(), Graph::of::<T>, bounds), length }
+impl<T> Language<T> {
+    fn with_bounds(&self, bounds: Bounds) -> Self {
+        Language { plans: Plans::of(self.plans.subject, bounds), ..*self }
     }
 
     /// An endless run of members, which is the same for the same seed. They start small.
@@ -91,7 +101,7 @@ impl<T: Arbitrary> Language<T> {
     }
 
     fn measure_member(&self, value: &T) -> Result<Extent, NotAMember> {
-        let survey = Survey::run(self.plans.bounds, |survey| value.walk(survey));
+        let survey = Survey::run(self.plans.bounds, |survey| (self.walk)(value, survey));
         self.plans.judge(survey, self.length.map(|length| length(value)))
     }
 
@@ -110,7 +120,7 @@ impl<T: Arbitrary> Language<T> {
     fn build(&self, g: &mut Gen, scripted: bool) -> T {
         (g.scripted, g.limits, g.used, g.irregular) =
             (scripted, self.plans.bounds, Used::default(), false);
-        let value = T::build(g, self.plans.graph.root());
+        let value = (self.build)(g, self.plans.graph.root());
         (g.scripted, g.limits) = (false, Bounds::NONE);
         value
     }
@@ -147,24 +157,29 @@ impl<T: Arbitrary> Language<T> {
 impl Plans {
     /// A language that depends on a variable, or stands in a fuzz target, is named again for each
     /// case. The latest few are kept, since planning costs more than most cases do.
-    fn of(subject: TypeId, graph: fn() -> Arc<Graph>, bounds: Bounds) -> Arc<Plans> {
+    fn of(subject: Subject, bounds: Bounds) -> Arc<Plans> {
         const KEPT: usize = 128;
-        static RECENT: Mutex<VecDeque<(TypeId, Arc<Plans>)>> = Mutex::new(VecDeque::new());
+        static RECENT: Mutex<VecDeque<Arc<Plans>>> = Mutex::new(VecDeque::new());
         let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, plans)) =
-            recent().iter().find(|(own, plans)| *own == subject && plans.bounds == bounds)
+        if let Some(plans) =
+            recent().iter().find(|plans| plans.subject.0 == subject.0 && plans.bounds == bounds)
         {
             return plans.clone();
         }
-        let mut graph = graph();
+        let mut graph = subject.1();
         if bounds.len != Interval::ANY {
             graph = Arc::new(graph.with_root_lengths(bounds.len.min, bounds.len.max));
         }
-        let plans =
-            Arc::new(Plans { graph, bounds, random: OnceLock::new(), hazards: OnceLock::new() });
+        let plans = Arc::new(Plans {
+            subject,
+            graph,
+            bounds,
+            random: OnceLock::new(),
+            hazards: OnceLock::new(),
+        });
         let mut recent = recent();
         recent.truncate(KEPT - 1);
-        recent.push_front((subject, plans.clone()));
+        recent.push_front(plans.clone());
         plans
     }
 
@@ -304,7 +319,7 @@ impl Plans {
     }
 }
 
-impl<T: Arbitrary> Sampleable for Language<T> {
+impl<T> Sampleable for Language<T> {
     type Value = T;
 
     fn draw(&self, g: &mut Gen) -> Result<T, Discard> {
@@ -342,7 +357,7 @@ impl<T: Arbitrary> Sampleable for Language<T> {
     }
 
     fn extent(&self, value: &T) -> Option<Extent> {
-        Some(value.extent())
+        Some(Survey::run(Bounds::NONE, |survey| (self.walk)(value, survey)).extent)
     }
 
     fn coverage(&self, safe_depth: usize) -> Coverage {

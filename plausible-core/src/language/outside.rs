@@ -1,8 +1,8 @@
 //! The values just past a language's bounds, for testing validators.
 
 use super::{Bounds, Extent, Language};
+use crate::Gen;
 use crate::space::{Coverage, Discard, NotAMember, Sampleable};
-use crate::{Arbitrary, Gen};
 
 /// A type may skip some counts, as a binary tree skips even ones; look this far for the next.
 const FURTHEST: usize = 16;
@@ -16,13 +16,12 @@ pub struct OutsideOf<T> {
     field_bounds: bool,
 }
 
-impl<T: Arbitrary> Language<T> {
+impl<T> Language<T> {
     #[doc(hidden)]
     pub fn outside(self) -> OutsideOf<T> {
         let bounds = self.plans.bounds;
         let inhabited = |bounds: Bounds| {
-            Some(Language::measured_by(bounds, self.length))
-                .filter(|language| language.plans.obstacle().is_none())
+            Some(self.with_bounds(bounds)).filter(|language| language.plans.obstacle().is_none())
         };
         let nearest = |bound: usize| {
             let mut candidates =
@@ -35,7 +34,7 @@ impl<T: Arbitrary> Language<T> {
     }
 }
 
-impl<T: Arbitrary> OutsideOf<T> {
+impl<T> OutsideOf<T> {
     fn trespass(&self, g: &mut Gen) -> Result<T, Discard> {
         g.trespassing = true;
         let value =
@@ -45,7 +44,7 @@ impl<T: Arbitrary> OutsideOf<T> {
     }
 }
 
-impl<T: Arbitrary> Sampleable for OutsideOf<T> {
+impl<T> Sampleable for OutsideOf<T> {
     type Value = T;
 
     fn draw(&self, g: &mut Gen) -> Result<T, Discard> {

@@ -7,7 +7,7 @@ use super::syntax::{Claim, Clause, Passing, SETTINGS};
 use crate::proof::{self, Analysis};
 use crate::tokens::{as_written, idents, leaves, local};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
-use quote::quote;
+use quote::{quote, quote_spanned};
 
 pub fn claim(claim: Claim, mode: Mode, krate: &TokenStream) -> syn::Result<TokenStream> {
     // Lowering refers to the claim's syntax as it does to that of the functions it parses.
@@ -132,11 +132,12 @@ impl Clauses<'_> {
         let (krate, index) = (self.krate, self.variables);
         let [case, example] = ["case", "example"].map(local);
         let (held, dependent) = (local(&format!("held{index}")), self.is_dependent(space));
+        let span = Span::mixed_site().located_at(space.span());
         let mut space = space.expand(krate);
         if dependent {
-            space = quote!(&(#space));
+            space = quote_spanned!(span=> &(#space));
         } else {
-            let hoisted = local(&format!("space{index}"));
+            let hoisted = Ident::new(&format!("__space{index}"), span);
             self.hoisted.push((hoisted.clone(), std::mem::replace(&mut space, quote!(#hoisted))));
         }
         let has_examples = self.claim.options.get("examples").is_some();
@@ -158,10 +159,11 @@ impl Clauses<'_> {
         let (text, trial) = (name.to_string(), local("trial"));
         let shown = self.is_modelled.then(|| quote!(#trial.variable(&*#held);));
         let keep_quiet = (text != "_").then(|| quote!(let _ = &#name;));
+        let bind = Ident::new("bind", span);
         self.variables += 1;
         self.bound.push(text.clone());
         quote! {
-            let #held = #case.bind(#krate::__private::Variable { name: #text, dependent: #dependent }, #space, #example)?;
+            let #held = #case.#bind(#krate::__private::Variable { name: #text, dependent: #dependent }, #space, #example)?;
             #shown
             let #name = #value;
             #keep_quiet

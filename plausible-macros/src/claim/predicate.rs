@@ -2,8 +2,9 @@
 
 use super::syntax::Claim;
 use crate::tokens::{as_written, leaves, local, mentions};
-use proc_macro2::{TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
 use syn::{BinOp, Expr, Stmt};
 
 /// Statements that return a `Stop` from the case if the predicate fails.
@@ -79,7 +80,8 @@ fn compare(expr: &Expr, is_modelled: bool, krate: &TokenStream) -> Option<TokenS
 }
 
 fn conclude(expr: &Expr, claim: &Claim, krate: &TokenStream) -> TokenStream {
-    let [case, result] = ["case", "result"].map(local);
+    let span = Span::mixed_site().located_at(expr.span());
+    let (case, result) = (local("case"), Ident::new("__result", span));
     let source = if claim.body.is_some() { "the property".to_owned() } else { as_written(expr) };
     // Nothing else would say what `?` converts errors into.
     let annotated = match tries(expr) && ends_in_plain_ok(expr) {
@@ -87,10 +89,12 @@ fn conclude(expr: &Expr, claim: &Claim, krate: &TokenStream) -> TokenStream {
         false => expr.clone(),
     };
     let value = awaited(&annotated, claim, krate);
+    let concluded = quote_spanned!(span=> &#result);
     quote! {
         let #result = (|| #value)();
-        if !#krate::__private::Conclusion::holds(&#result) {
-            return ::core::result::Result::Err(#case.falsified(|| #krate::__private::Conclusion::explain(&#result, #source)));
+        let #result: &dyn #krate::__private::Conclusion = #concluded;
+        if !#result.holds() {
+            return ::core::result::Result::Err(#case.falsified(|| #result.explain(#source)));
         }
     }
 }

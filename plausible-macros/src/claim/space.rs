@@ -1,9 +1,11 @@
 //! What follows `in`: a language in brackets, or any expression.
 
+use crate::source;
 use crate::tokens::Errors;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
+use syn::spanned::Spanned;
 use syn::{Expr, ExprLit, ExprUnary, Lit, Token, Type, UnOp, token};
 
 mod keyword {
@@ -197,7 +199,7 @@ fn refuse_clash(bounds: &[Bound], axis: Axis, errors: &mut Errors) {
             return errors.at(
                 quote!(#name #limit),
                 format!(
-                    "these bounds clash: no {name} is at least {min} and at most {max}; loosen one"
+                    "these bounds clash: `{name}` cannot be at least {min} and at most {max}; loosen one"
                 ),
             );
         }
@@ -213,6 +215,17 @@ impl Space {
                 quote!(#language.outside())
             }
             Space::Other(expr) => expr.to_token_stream(),
+        }
+    }
+
+    /// Where to report that it is no space, or that its members cannot be shown.
+    pub fn span(&self) -> Span {
+        match self {
+            Space::Other(expr) => expr.span(),
+            Space::Inside(language) | Space::Outside(language) => match &language.subject {
+                Subject::Type(ty) => ty.span(),
+                Subject::Json | Subject::Schema(_) => Span::call_site(),
+            },
         }
     }
 
@@ -252,7 +265,13 @@ impl Language {
         let needs_records = self.bounds.iter().find(|bound| bound.axis != Axis::Len).map(|bound| {
             let message = format!("`{}` counts records, and this type holds no `Tree`; add `#[derive(Tree)]` to the recursive type, or bound a collection with `len`", bound.name);
             let known = quote!(#krate::__private::Known::<#ty>::MAY_HOLD_RECORDS);
-            quote_spanned!(bound.name.span().resolved_at(Span::call_site())=> const { ::core::assert!(#known, #message) };)
+            let span = bound.name.span().resolved_at(Span::call_site());
+            let assertion = quote_spanned!(span=> ::core::assert!(#known, #message));
+            // Only an item is evaluated by `cargo check`, and only a block may name a parameter.
+            match source::locate(bound.name.span().unwrap(), &bound.name.to_string()) {
+                Ok(location) if location.is_concrete => quote_spanned!(span=> const _: () = #assertion;),
+                _ => quote_spanned!(span=> const { #assertion };),
+            }
         });
         let has_len = self.bounds.iter().any(|bound| bound.axis == Axis::Len);
         let constructor =

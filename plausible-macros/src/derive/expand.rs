@@ -4,9 +4,9 @@ use super::bounds::{named_types, predicates};
 use super::model::{Field, Fill, Input, Variant};
 use crate::tokens::{idents, local};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Member, Path};
+use syn::{Member, Path, Type, TypePath};
 
 /// Names that cannot hide a record of another type.
 const PLAIN: &str = "Self bool char str String f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize \
@@ -20,7 +20,9 @@ pub fn arbitrary(input: &Input<'_>) -> TokenStream {
 
     let is_plain =
         |ident: &Ident| ident == name || PLAIN.split_whitespace().any(|plain| ident == plain);
-    let may_hold = !input.fields().all(|field| idents(field.ty).iter().all(is_plain));
+    let unclear = || input.fields().filter(|field| !idents(field.ty).iter().all(is_plain));
+    let on_sight = unclear().next().is_some();
+    let on_asking = unclear().flat_map(|field| may_hold_records(field.ty, &is_plain, krate));
     let shapes = input.variants.iter().map(|variant| {
         let parts = variant.fields.iter().map(|field| part(field, krate));
         quote!(&[#(#parts),*])
@@ -49,7 +51,8 @@ pub fn arbitrary(input: &Input<'_>) -> TokenStream {
 
             #[automatically_derived]
             impl #generics #krate::Arbitrary for #name #arguments where #(#predicates,)* {
-                const MAY_HOLD_RECORDS: ::core::primitive::bool = Self::__PLAUSIBLE_RECORD | #may_hold;
+                const MAY_HOLD_RECORDS: ::core::primitive::bool = Self::__PLAUSIBLE_RECORD #(| #on_asking)*;
+                const MAY_HOLD_RECORDS_ON_SIGHT: ::core::primitive::bool = Self::__PLAUSIBLE_RECORD | #on_sight;
 
                 fn arbitrary(#g: &mut #krate::Gen) -> Self {
                     #g.draw()
@@ -73,6 +76,28 @@ pub fn arbitrary(input: &Input<'_>) -> TokenStream {
             }
         };
     }
+}
+
+/// Constants that are all false only if a field of this type holds no record.
+fn may_hold_records(
+    ty: &Type,
+    is_plain: &dyn Fn(&Ident) -> bool,
+    krate: &Path,
+) -> Vec<TokenStream> {
+    let mut unknown = named_types(ty);
+    unknown.retain(|path| {
+        path.qself.is_some() || !path.path.segments.iter().all(|segment| is_plain(&segment.ident))
+    });
+    // An unknown type's arguments may be constants, and a macro may stand for anything.
+    let has_arguments =
+        |path: &&TypePath| path.path.segments.iter().any(|segment| !segment.arguments.is_none());
+    if unknown.iter().any(has_arguments) || ty.to_token_stream().to_string().contains('!') {
+        return vec![quote!(true)];
+    }
+    unknown
+        .iter()
+        .map(|path| quote!(#krate::__private::Known::<#path>::MAY_HOLD_RECORDS_ON_SIGHT))
+        .collect()
 }
 
 /// Marks a name as the derive's own, so that using a deprecated one is silent.

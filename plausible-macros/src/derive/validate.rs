@@ -25,6 +25,12 @@ pub fn validate(input: Input<'_>) -> syn::Result<Input<'_>> {
             Fill::Range(range) | Fill::Len(range) if is_empty(range) => {
                 errors.at(range, "this range is empty; put the smaller end first")
             }
+            Fill::Range(range) if has_length(field.ty) => {
+                errors.at(
+                    range,
+                    "`range` bounds a number or a `char`; write `len` for a collection or a string",
+                );
+            }
             Fill::Range(range @ Expr::Lit(_)) | Fill::Len(range @ Expr::Lit(_)) => {
                 errors.at(range, "expected a range, such as `3..=3`")
             }
@@ -32,6 +38,12 @@ pub fn validate(input: Input<'_>) -> syn::Result<Input<'_>> {
         }
     }
     errors.finish(input)
+}
+
+fn has_length(ty: &Type) -> bool {
+    let Type::Path(path) = ty else { return false };
+    let names = ["String", "Vec", "VecDeque", "BTreeMap", "BTreeSet", "HashMap", "HashSet"];
+    path.path.segments.last().is_some_and(|last| names.iter().any(|name| last.ident == name))
 }
 
 fn is_empty(range: &Expr) -> bool {

@@ -16,6 +16,8 @@ pub struct Location {
     pub harmless_to_rerun: bool,
     /// Whether it is inside the definition of a macro, and so is expanded somewhere else.
     pub in_macro_rules: bool,
+    /// Whether it is in a free function with no generic parameters.
+    pub is_concrete: bool,
 }
 
 impl Location {
@@ -120,7 +122,13 @@ fn module_of(scope: &Rc<Scope>, wanted: &Path) -> Option<Rc<Scope>> {
 }
 
 fn descend(scope: Rc<Scope>, offset: usize) -> Result<Location, Doubt> {
-    let mut location = Location { scope, offset, harmless_to_rerun: false, in_macro_rules: false };
+    let mut location = Location {
+        scope,
+        offset,
+        harmless_to_rerun: false,
+        in_macro_rules: false,
+        is_concrete: false,
+    };
     let mut repeats = false;
     loop {
         let scope = location.scope.clone();
@@ -128,6 +136,9 @@ fn descend(scope: Rc<Scope>, offset: usize) -> Result<Location, Doubt> {
         let holds = |item: &Item| item.range.contains(&offset);
         let Some(position) = scope.items().iter().position(holds) else { return Ok(location) };
         let mut item = scope.items()[position].clone();
+        if matches!(item.kind, Kind::Fn | Kind::Impl | Kind::Trait | Kind::MacroRules) {
+            location.is_concrete = item.kind == Kind::Fn && !is_generic(source, &item);
+        }
         if matches!(item.kind, Kind::Impl | Kind::Trait) {
             item = item
                 .body
@@ -167,6 +178,12 @@ fn descend(scope: Rc<Scope>, offset: usize) -> Result<Location, Doubt> {
             }
         };
     }
+}
+
+fn is_generic(source: &str, function: &Item) -> bool {
+    let header = tokens(source, function.range.clone());
+    let after_name = header.iter().skip_while(|token| token.text(source) != "fn").nth(2);
+    after_name.is_none_or(|token| token.is(b'<'))
 }
 
 /// The outermost braces around `offset` in `range`, other than the claim's own.
