@@ -151,6 +151,8 @@ impl<T: Arbitrary> Known<T> {
     pub const HAS_INSTANCE: bool = true;
     /// False if it certainly holds no `Tree`.
     pub const MAY_HOLD_RECORDS: bool = T::MAY_HOLD_RECORDS;
+    /// The same, judged without asking any other type.
+    pub const MAY_HOLD_RECORDS_ON_SIGHT: bool = T::MAY_HOLD_RECORDS_ON_SIGHT;
 }
 
 /// See [`Known`].
@@ -159,6 +161,8 @@ pub trait WithoutInstance {
     const HAS_INSTANCE: bool = false;
     /// The missing instance is reported elsewhere, and one error is enough.
     const MAY_HOLD_RECORDS: bool = true;
+    /// Nothing is known of what it holds.
+    const MAY_HOLD_RECORDS_ON_SIGHT: bool = true;
 }
 
 impl<T> WithoutInstance for Known<T> {}
