@@ -179,7 +179,11 @@ impl fmt::Display for Limit {
                 limits::CONDITIONAL_ANNOTATIONS,
                 "patterns or `contains` under conditions",
             ),
-            Limit::Rewriting => ("rewriting takes too much work", limits::TERMS, "terms"),
+            Limit::Rewriting => (
+                "rewriting takes too much work",
+                limits::TERMS,
+                "terms beyond what the size of the schema allows",
+            ),
         };
         write!(f, "{what}: the limit is {limit} {unit}")
     }
@@ -193,8 +197,10 @@ impl fmt::Display for Doubt {
             Doubt::Budget => f.write_str("the search reached its limit on work"),
             Doubt::TooLarge => write!(
                 f,
-                "a member would pass the limit of {} values or characters",
-                limits::MEMBER_SIZE
+                "a member would pass the limit of {} values, {} bytes of text or {} levels",
+                limits::MEMBER_SIZE,
+                limits::MEMBER_TEXT,
+                limits::MEMBER_DEPTH
             ),
             Doubt::Precision => f.write_str("a member would need a number wider than 64 bits"),
         }

@@ -10,10 +10,15 @@ pub(crate) const SUBSCHEMAS: usize = 250_000;
 pub(crate) const REFERENCE_DEPTH: usize = 10_000;
 /// Conditional patterns or `contains` beneath one `unevaluated*`. Each doubles the rewriting.
 pub(crate) const CONDITIONAL_ANNOTATIONS: usize = 10;
-/// The terms that one canonical form may create.
-pub(crate) const TERMS: usize = 1_000_000;
-/// Values and characters in a member that is built.
-pub(crate) const MEMBER_SIZE: u64 = 1_000_000;
+/// The terms that one canonical form may create, and how many more for each term of the input.
+pub(crate) const TERMS: usize = 200_000;
+pub(crate) const TERMS_PER_TERM: usize = 20;
+/// Values in a member that is built, and characters in one string that a pattern shapes.
+pub(crate) const MEMBER_SIZE: u64 = 250_000;
+/// Bytes of text in a member that is built.
+pub(crate) const MEMBER_TEXT: u64 = 2_000_000;
+/// The depth of a schema's shallowest member, and of a witness.
+pub(crate) const MEMBER_DEPTH: usize = 255;
 pub(crate) const AUTOMATON_STATES: usize = 10_000;
 
 /// Search steps for a question that a user asked.

@@ -25,6 +25,7 @@ const MOST_ROUNDS: usize = 12;
 
 pub fn canonical_json(store: Store, mut root: Id) -> Result<Value, Error> {
     let mut rewriter = Rewriter {
+        most_terms: limits::TERMS + limits::TERMS_PER_TERM * store.term_count(),
         solver: Solver::for_asides(store),
         schemas: Table::default(),
         bodies: Table::default(),
@@ -60,6 +61,7 @@ enum Progress {
 
 struct Rewriter {
     solver: Solver,
+    most_terms: usize,
     schemas: Table<Id, Progress>,
     bodies: Table<(Id, Kind), Id>,
     widths: Table<(Id, Kind), u64>,
@@ -71,7 +73,7 @@ impl Rewriter {
     }
 
     fn is_overworked(&self) -> bool {
-        self.solver.store.term_count() > limits::TERMS
+        self.solver.store.term_count() > self.most_terms
     }
 
     /// The canonical form of a whole schema: the root, an item or a property.
@@ -81,7 +83,9 @@ impl Rewriter {
             _ if id == TRUE || id == FALSE || self.is_overworked() => return id,
             Some(Progress::Done(done) | Progress::Open(Some(done))) => return done,
             Some(Progress::Open(None)) => {
+                // Questions are asked through it before the rewriting is done.
                 let reference = self.store().declare();
+                self.store().define(reference, id);
                 self.schemas.insert(id, Progress::Open(Some(reference)));
                 return reference;
             }

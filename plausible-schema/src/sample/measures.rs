@@ -3,12 +3,11 @@
 //! With these, a draw meets bounds by choosing only what can still meet them.
 
 use super::plan::{Container, Form, Grammar, Place, Slot};
-use crate::limits::MEMBER_SIZE;
+use crate::limits::{MEMBER_DEPTH, MEMBER_SIZE};
 
 /// Rows for a recursive schema. Deeper limits are read off the last.
 const USUAL_ROWS: usize = 32;
-/// The deepest that the shallowest member of a place may be.
-const MOST_ROWS: usize = 256;
+const MOST_ROWS: usize = MEMBER_DEPTH + 1;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Measure {

@@ -14,11 +14,12 @@ use crate::value::{Kind, Kinds, extent};
 use plausible_core::internal::Interval;
 use serde_json::Value;
 
-/// Shapes and slots in all. Past the first limit there are no more variations, past the second
-/// only one shape for a kind, and past the third a place has one constant.
-const VARIED_SIZE: usize = 20_000;
-const BRANCHING_SIZE: usize = 300_000;
-const LARGEST_SIZE: usize = 600_000;
+/// Sizes of a grammar, in shapes. Past the first there are no more variations, past the second only
+/// one shape for a kind, and past the third a place has one constant.
+const VARIED_SIZE: usize = 10_000;
+const BRANCHING_SIZE: usize = 50_000;
+const LARGEST_SIZE: usize = 70_000;
+const SLOTS_PER_SHAPE: usize = 16;
 
 pub fn grammar(schema: &Schema, length: Interval) -> Result<Grammar, Error> {
     let (grammar, dropped_a_format) = planned(schema, length, Formats::Honoured)?;
@@ -174,7 +175,7 @@ impl Planner {
             Kind::Array => self.array(case),
             _ => self.object(case),
         };
-        self.size += container.slots.len();
+        self.size += container.slots.len() / SLOTS_PER_SHAPE;
         vec![Form::Container(Box::new(container))]
     }
 

@@ -3,6 +3,7 @@
 //! Positions and names that no term singles out are interchangeable, so one of each sort stands
 //! for them all, and the ways are finitely many.
 
+use super::regions::Regions;
 use super::{Round, Solver};
 use crate::document::Name;
 use crate::error::Doubt;
@@ -85,10 +86,13 @@ impl Solver {
         let denied = match *store.term(demand) {
             Term::Contains { from, item, count } => {
                 let is_alone = case.open().count() == 1 && from >= mentions.horizon;
-                let ways = match is_alone && (4..=MOST_PLACED_AT_ONCE).contains(&count) {
-                    true => vec![run_of(store, from..from + count as usize, item)],
-                    false => (from..=last).map(|at| first_match(store, at, item, count)).collect(),
-                };
+                let mut ways = Vec::new();
+                if (4..=MOST_PLACED_AT_ONCE).contains(&count) {
+                    ways.push(run_of(store, from..from + count as usize, item));
+                }
+                if ways.is_empty() || !is_alone {
+                    ways.extend((from..=last).map(|at| first_match(store, at, item, count)));
+                }
                 return (ways, None);
             }
             Term::Not(denied) => denied,
@@ -96,7 +100,7 @@ impl Solver {
         };
         match *store.term(denied) {
             Term::Contains { from, item, count } => {
-                (fewer_than(store, from..=last, item, count), None)
+                (fewer_than(store, from, from >= mentions.horizon, item, count), None)
             }
             Term::Entries { keys, value } => self.some_entry(&mentions, keys, value),
             Term::Names(allowed) => {
@@ -120,13 +124,13 @@ impl Solver {
     fn some_entry(&mut self, mentions: &Mentions, keys: Id, usual: Id) -> (Vec<Id>, Option<Doubt>) {
         let unnamed = self.store.other_keys(&mentions.names, &[]);
         let within = self.store.all([unnamed, keys]);
-        let (regions, doubt) = self.regions(within, &mentions.key_tests);
+        let mut regions = Regions::new(&mut self.store, within, &mentions.key_tests);
         let is_possible =
             |name: &&Name| self.store.verdict(keys, &(&***name).into()) != Some(false);
         let mut names: Vec<Name> = mentions.names.iter().filter(is_possible).cloned().collect();
-        names.extend(regions.into_iter().map(|region| region.example));
+        names.extend(std::iter::from_fn(|| regions.next(self)).map(|region| region.example));
         let value = self.store.not(usual);
-        (names.iter().map(|name| self.store.present(name, value)).collect(), doubt)
+        (names.iter().map(|name| self.store.present(name, value)).collect(), regions.doubt)
     }
 }
 
@@ -147,20 +151,18 @@ fn first_match(store: &mut Store, index: usize, item: Id, count: u64) -> Id {
     store.all(parts)
 }
 
-/// No item matches, or the first that does is at one of these positions and fewer follow.
-fn fewer_than(
-    store: &mut Store,
-    positions: std::ops::RangeInclusive<usize>,
-    item: Id,
-    count: u64,
-) -> Vec<Id> {
-    let (from, other) = (*positions.start(), store.not(item));
-    let mut ways = vec![store.make(Term::Items(from, other))];
-    for index in positions {
-        let too_many = store.make(Term::Contains { from: index + 1, item, count: count - 1 });
-        let mut parts = vec![store.occupied(index, item), store.opposite(too_many)];
-        parts.extend((from..index).map(|before| store.make(Term::Item(before, other))));
-        ways.push(store.all(parts));
-    }
-    ways
+/// The item at `from` does not match, or it does and fewer follow. Among positions that are alike,
+/// any match can be taken to come first.
+fn fewer_than(store: &mut Store, from: usize, are_alike: bool, item: Id, count: u64) -> Vec<Id> {
+    let mut later = |count| {
+        let too_many = store.make(Term::Contains { from: from + 1, item, count });
+        store.opposite(too_many)
+    };
+    let (as_many, one_fewer, other) = (later(count), later(count - 1), store.not(item));
+    let missing = match are_alike {
+        true => [store.make(Term::Items(from, other)), TRUE],
+        false => [store.make(Term::Item(from, other)), as_many],
+    };
+    let matching = [store.occupied(from, item), one_fewer];
+    vec![store.all(missing), store.all(matching)]
 }

@@ -8,6 +8,7 @@ mod arrays;
 mod demands;
 mod numbers;
 mod objects;
+mod regions;
 mod strings;
 
 pub use numbers::NumberFacts;
@@ -18,7 +19,7 @@ use crate::hash::{Set, Table};
 use crate::limits;
 use crate::term::{Case, FALSE, Id, Store};
 use crate::text::{Automaton, Pattern};
-use crate::value::Kind;
+use crate::value::{Kind, extent};
 use serde_json::Value;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -34,6 +35,7 @@ pub enum Answer {
 pub struct Witness {
     pub value: Value,
     size: Size,
+    depth: usize,
 }
 
 /// Values, then characters.
@@ -54,7 +56,11 @@ fn size_of(value: &Value) -> Size {
 
 impl Answer {
     fn member(value: Value) -> Answer {
-        Answer::Member(Rc::new(Witness { size: size_of(&value), value }))
+        Answer::Member(Rc::new(Witness {
+            size: size_of(&value),
+            depth: extent(&value).depth,
+            value,
+        }))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -325,7 +331,9 @@ impl Solver {
         }
         let size =
             members.iter().fold((0, 0), |sum, part| (sum.0 + part.size.0, sum.1 + part.size.1));
-        let too_large = size.0 > limits::MEMBER_SIZE || size.1 > 8 * limits::MEMBER_SIZE;
+        let too_large = size.0 > limits::MEMBER_SIZE
+            || size.1 > limits::MEMBER_TEXT
+            || members.iter().any(|part| part.depth >= limits::MEMBER_DEPTH);
         let doubt = doubt.or(too_large.then_some(Doubt::TooLarge));
         doubt.map_or(Ok(members), |doubt| Err(Answer::Unknown(doubt)))
     }

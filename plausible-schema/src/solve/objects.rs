@@ -1,20 +1,12 @@
 //! The smallest object that meets a case's facts.
 
-use super::{Answer, Solver, Witness};
+use super::regions::Regions;
+use super::{Answer, Goal, Solver, Witness};
 use crate::document::Name;
 use crate::error::Doubt;
 use crate::limits::MEMBER_SIZE;
-use crate::term::{Case, FALSE, Id, ObjectFacts, TRUE};
-use crate::value::Kind;
+use crate::term::{Case, FALSE, Id, ObjectFacts};
 use std::rc::Rc;
-
-const MOST_REGIONS: usize = 256;
-
-/// Keys that no test tells apart.
-pub struct Region {
-    pub keys: Id,
-    pub example: Name,
-}
 
 impl Solver {
     pub(super) fn object(&mut self, case: &Case) -> Answer {
@@ -56,13 +48,16 @@ impl Solver {
         let mut names = facts.known_names(&self.store);
         let unnamed = self.store.other_keys(&names, &[]);
         let within = self.store.all([unnamed, facts.names]);
-        let (regions, mut doubt) = self.regions(within, &facts.patterns(&self.store));
+        let patterns = facts.patterns(&self.store);
+        let mut regions = Regions::new(&mut self.store, within, &patterns);
         names.retain(|name| facts.required.binary_search(name).is_err());
         self.spend(names.len() as u64);
-        let mut entries = Vec::new();
-        let named = names.into_iter().map(|name| (name, None));
-        for (name, keys) in
-            named.chain(regions.into_iter().map(|region| (region.example, Some(region.keys))))
+        let (mut entries, mut doubt) = (Vec::new(), None);
+        let mut named = names.into_iter().map(|name| (name, None));
+        while !(self.goal == Goal::AnyMember && entries.len() as u64 >= count)
+            && let Some((name, keys)) = named
+                .next()
+                .or_else(|| regions.next(self).map(|region| (region.example, Some(region.keys))))
         {
             let value = facts.value_at(&mut self.store, &name);
             match (self.term(value), keys) {
@@ -78,7 +73,7 @@ impl Solver {
             }
         }
         if (entries.len() as u64) < count {
-            return Err(doubt.map_or(Answer::Empty, Answer::Unknown));
+            return Err(doubt.or(regions.doubt).map_or(Answer::Empty, Answer::Unknown));
         }
         entries.sort_by_key(|(name, witness)| (witness.size.0, witness.size.1 + name.len() as u64));
         entries.truncate(count as usize);
@@ -86,31 +81,5 @@ impl Solver {
             true => Err(Answer::Unknown(Doubt::TooLarge)),
             false => Ok(entries),
         }
-    }
-
-    /// Divides the strings of `within` by which of the tests they pass. With a doubt, some are missing.
-    pub(super) fn regions(&mut self, within: Id, tests: &[Id]) -> (Vec<Region>, Option<Doubt>) {
-        let (mut regions, mut doubt) = (Vec::new(), None);
-        let mut waiting = vec![(self.store.of_kind(Kind::String, within), tests)];
-        while let Some((keys, tests)) = waiting.pop() {
-            if regions.len() == MOST_REGIONS || !self.spend(1) {
-                return (regions, Some(Doubt::Budget));
-            }
-            match (self.term(keys), tests) {
-                (Answer::Empty, _) => {}
-                (_, [TRUE | FALSE, others @ ..]) => waiting.push((keys, others)),
-                (_, [test, others @ ..]) => {
-                    for side in [*test, self.store.not(*test)] {
-                        waiting.push((self.store.all([keys, side]), others));
-                    }
-                }
-                (Answer::Unknown(why), []) => doubt = doubt.or(Some(why)),
-                (Answer::Member(witness), []) => {
-                    let example = witness.value.as_str().expect("keys are strings").into();
-                    regions.push(Region { keys, example });
-                }
-            }
-        }
-        (regions, doubt)
     }
 }

@@ -3,7 +3,7 @@
 use super::{Answer, Goal, Solver, first_of};
 use crate::document::Name;
 use crate::error::Doubt;
-use crate::limits::MEMBER_SIZE;
+use crate::limits::{MEMBER_SIZE, MEMBER_TEXT};
 use crate::term::{Case, Store, Term};
 use crate::text::{Automaton, Pattern};
 use plausible_core::internal::Dice;
@@ -100,7 +100,9 @@ impl Solver {
             return known.clone();
         }
         let automaton = Automaton::new(patterns).map(Arc::new);
-        self.spend(automaton.as_ref().map_or(10_000, |automaton| 20 + automaton.states() as u64));
+        self.spend(
+            automaton.as_ref().map_or(10_000, |automaton| 20 + 4 * automaton.states() as u64),
+        );
         self.automata.insert(patterns.to_vec(), automaton.clone());
         automaton
     }
@@ -124,7 +126,8 @@ impl Solver {
 
     /// Most cases have an obvious member, and need no automaton.
     fn guess(&self, facts: &StringFacts) -> Option<String> {
-        let plain = (facts.min <= 1024).then(|| "a".repeat(facts.min as usize));
+        let plain =
+            (facts.min <= MEMBER_TEXT.min(facts.max)).then(|| "a".repeat(facts.min as usize));
         plain.filter(|plain| facts.admits(plain)).or_else(|| {
             let wanted =
                 facts.patterns.iter().filter(|(_, wanted)| *wanted && self.goal == Goal::AnyMember);

@@ -3,7 +3,9 @@
 //! A projected term is one that has been simplified for values of one kind. It has no `Ref` or
 //! `Kinds` outside its items and properties, and no atom of another kind.
 
-use super::{Case, FALSE, Id, Purpose, Store, TRUE, Term};
+use super::{Case, FALSE, Id, ObjectFacts, Purpose, Store, TRUE, Term};
+use crate::document::Name;
+use crate::hash::Set;
 use crate::value::{Kind, compare};
 use serde_json::Value;
 use std::rc::Rc;
@@ -158,7 +160,7 @@ impl Store {
     }
 
     fn exclusive_branches(&mut self, branches: &[Id], kind: Kind) -> Vec<Id> {
-        if branches.len() > MOST_COMPARED_BRANCHES {
+        if branches.len() > MOST_COMPARED_BRANCHES && !self.are_tagged(branches, kind) {
             let (left, right) = branches.split_at(branches.len() / 2);
             let only_in = |(inside, outside): (&[Id], &[Id])| {
                 let others = self.any(outside.iter().copied());
@@ -178,6 +180,9 @@ impl Store {
     /// The pairs of branches that are not plainly disjoint.
     fn overlaps(&mut self, branches: &[Id], kind: Kind) -> Vec<(usize, usize)> {
         let mut pairs = Vec::new();
+        if self.are_tagged(branches, kind) {
+            return pairs;
+        }
         for (second, &branch) in branches.iter().enumerate() {
             let Some(case) = Case::of(self, kind, branch) else { continue };
             for (first, &other) in branches[..second].iter().enumerate() {
@@ -187,6 +192,30 @@ impl Store {
             }
         }
         pairs
+    }
+
+    /// Whether every branch requires one property, and no two allow it the same constant.
+    fn are_tagged(&mut self, branches: &[Id], kind: Kind) -> bool {
+        let facts =
+            |&branch: &Id| Case::of(self, kind, branch).map(|case| ObjectFacts::of(self, &case));
+        let objects: Vec<ObjectFacts> =
+            branches.iter().filter(|_| kind == Kind::Object).filter_map(facts).collect();
+        let is_tag = |name: &Name| {
+            let mut seen = Set::default();
+            objects.iter().all(|object| {
+                let stated: Vec<Id> =
+                    object.stated_at(self, name).into_iter().map(|id| self.resolve(id)).collect();
+                let mut lists = stated
+                    .iter()
+                    .flat_map(|id| self.conjuncts(id))
+                    .filter_map(|&id| self.values(id));
+                object.required.contains(name)
+                    && lists
+                        .next()
+                        .is_some_and(|list| list.iter().all(|tag| seen.insert(tag.clone())))
+            })
+        };
+        objects.first().is_some_and(|first| first.required.iter().any(is_tag))
     }
 
     fn ways_to_break(&mut self, id: Id, kind: Kind) -> Vec<Id> {
