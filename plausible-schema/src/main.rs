@@ -170,8 +170,10 @@ fn subset(reader: &Reader, pair: &Pair) -> Result<ExitCode, Failure> {
             print(|out| writeln!(out, "{witness}"))?;
             Ok(ExitCode::from(NO))
         }
-        Subset::Unknown(doubt) => {
-            eprintln!("unknown: {doubt}");
+        undecided => {
+            if let Subset::Unknown(doubt) = undecided {
+                eprintln!("unknown: {doubt}");
+            }
             Ok(ExitCode::from(UNKNOWN))
         }
     }

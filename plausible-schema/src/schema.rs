@@ -37,6 +37,7 @@ enum Expression {
 
 /// Whether a schema has a member.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Emptiness {
     /// It has no finite member.
     Empty,
@@ -48,6 +49,7 @@ pub enum Emptiness {
 
 /// Whether every member of one schema is a member of another.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Subset {
     /// Every one is.
     Yes,

@@ -144,6 +144,14 @@ fn lookaround_stays_as_a_local_check() {
 }
 
 #[test]
+fn nested_repetition_does_not_backtrack_for_ever() {
+    let nearly = json!(format!("{}!", "a".repeat(200)));
+    for pattern in ["^([a-z]+)*$", "^(?!x)([a-z]+)*$", "^([a-z]+)*(?<!x)$"] {
+        assert_eq!(schema(&text(pattern)).contains(&nearly).unwrap_err().keyword(), "pattern");
+    }
+}
+
+#[test]
 fn numbers_are_exact() {
     let multiple = |step: f64| json!({ "type": "number", "multipleOf": step });
     assert_eq!(subset(multiple(0.3), multiple(0.1)), Subset::Yes);

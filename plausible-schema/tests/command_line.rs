@@ -156,6 +156,7 @@ fn bad_input_names_its_cause_and_place() {
     let missing = Folder::new(&[("other", "")]).run("canon absent.json");
     assert!(missing.code == 2 && missing.err.contains("absent.json: cannot read"));
     assert_refused("canon", "{\n  \"type\": ,\n}", &["line 2 column 11"]);
+    assert_refused("canon", r#"{"not": {"$ref": "a b.json"}}"#, &["#/not/$ref", "a b.json"]);
     assert_refused("canon", "[]", &["expected a schema"]);
     assert_refused(
         "canon",

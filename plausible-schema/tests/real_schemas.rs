@@ -86,10 +86,9 @@ fn each_schema_equals_its_canonical_form() {
             match a.subset_of(b).unwrap() {
                 Subset::Yes => {}
                 Subset::No(witness) => panic!("{name} and its canonical form differ on {witness}"),
-                Subset::Unknown(doubt) => undecided.push(format!("{name}: {doubt}")),
+                unknown => undecided.push(format!("{name}: {unknown:?}")),
             }
         }
     }
-    println!("undecided: {undecided:?}");
-    assert!(undecided.len() <= 2);
+    assert!(undecided.is_empty(), "{undecided:?}");
 }

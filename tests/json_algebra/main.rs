@@ -127,7 +127,7 @@ fn subset_is_right_and_its_witness_is_smallest() {
                 let is_smaller = |other: &Value| plausible::nodes(other) < plausible::nodes(&witness);
                 assert_eq!(smallest.filter(is_smaller), None, "{witness}");
             }
-            Subset::Unknown(doubt) => panic!("{doubt}"),
+            unknown => panic!("{unknown:?}"),
         }
     }; cases = 250, seed = 8);
 }

@@ -7,6 +7,9 @@ use crate::value::Kind;
 use serde_json::Value;
 use std::collections::BTreeMap;
 
+/// What picks out some keys, and the term for their values.
+type Rules<K> = Vec<(K, Id)>;
+
 impl Rewriter {
     pub(super) fn array_facts(&mut self, case: &Case) -> Vec<Id> {
         let facts = ArrayFacts::of(self.store(), case);
@@ -77,7 +80,7 @@ impl Rewriter {
     }
 
     /// One rule for each pattern, and one for each set of patterns that other keys avoid.
-    fn merged_rules(&mut self, facts: &ObjectFacts) -> (Vec<(Id, Id)>, Vec<(Vec<Id>, Id)>) {
+    fn merged_rules(&mut self, facts: &ObjectFacts) -> (Rules<Id>, Rules<Vec<Id>>) {
         let (mut matching, mut others) = (BTreeMap::new(), BTreeMap::new());
         for &(keys, value) in &facts.rules {
             match self.solver.store.excluded_keys(keys) {
@@ -88,7 +91,7 @@ impl Rewriter {
         (self.merged(matching), self.merged(others))
     }
 
-    fn merged<K>(&mut self, rules: BTreeMap<K, Vec<Id>>) -> Vec<(K, Id)> {
+    fn merged<K>(&mut self, rules: BTreeMap<K, Vec<Id>>) -> Rules<K> {
         let merged = rules.into_iter().map(|(keys, values)| {
             let value = self.store().all(values);
             (keys, self.schema(value))

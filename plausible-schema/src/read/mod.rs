@@ -115,7 +115,13 @@ impl Reader {
         let draft = stated.or(self.draft).unwrap_or(Draft::Draft2020);
         let resource = draft.for_references().create_resource_ref(root);
         let files = Files::new(path, resource.id(), &self.resources)?;
-        let bad_uri = |error: referencing::Error| Error::from(Cause::BadUri(error.to_string()));
+        let bad_uri = |error: referencing::Error| {
+            let reason = error.to_string();
+            match place_of_uri(root, &reason) {
+                Some(pointer) => Error::at(Cause::BadUri(reason), format!("#{pointer}")),
+                None => Cause::BadUri(reason).into(),
+            }
+        };
         on_large_stack(|| {
             let registry = Registry::new()
                 .draft(draft.for_references())
@@ -134,6 +140,27 @@ impl Reader {
             }
         })
     }
+}
+
+/// The registry quotes a URI that it cannot parse, but does not say where it found it.
+fn place_of_uri(value: &Value, complaint: &str) -> Option<String> {
+    let items = value
+        .as_array()
+        .into_iter()
+        .flatten()
+        .enumerate()
+        .map(|(index, item)| (index.to_string(), item));
+    let entries = value
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(key, item)| (value::pointer_step(key).into_owned(), item));
+    items.chain(entries).find_map(|(step, item)| {
+        let uri = item.as_str().filter(|_| matches!(&*step, "$ref" | "$id" | "id"));
+        let is_quoted = uri.is_some_and(|uri| complaint.contains(&format!("'{uri}'")));
+        let rest = if is_quoted { String::new() } else { place_of_uri(item, complaint)? };
+        Some(format!("/{step}{rest}"))
+    })
 }
 
 fn read_json_file(path: &Path) -> Result<Value, Cause> {

@@ -18,11 +18,9 @@ use crate::error::Doubt;
 use crate::hash::{Set, Table};
 use crate::limits;
 use crate::term::{Case, FALSE, Id, Store};
-use crate::text::{Automaton, Pattern};
 use crate::value::{Kind, extent};
 use serde_json::Value;
 use std::rc::Rc;
-use std::sync::Arc;
 
 #[derive(Debug, Clone)]
 pub enum Answer {
@@ -101,7 +99,7 @@ pub struct Solver {
     round: Round,
     /// The best so far for terms whose answers lean on a cycle.
     tentative: Table<Id, Answer>,
-    automata: Table<Vec<(Arc<Pattern>, bool)>, Option<Arc<Automaton>>>,
+    automata: strings::Automata,
     steps_each: u64,
     steps_left: u64,
     steps_in_all: u64,

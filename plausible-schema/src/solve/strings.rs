@@ -3,6 +3,7 @@
 use super::{Answer, Goal, Solver, first_of};
 use crate::document::Name;
 use crate::error::Doubt;
+use crate::hash::Table;
 use crate::limits::{MEMBER_SIZE, MEMBER_TEXT};
 use crate::term::{Case, Store, Term};
 use crate::text::{Automaton, Pattern};
@@ -10,6 +11,9 @@ use plausible_core::internal::Dice;
 use serde_json::Value;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
+
+/// By their patterns. One that would be too large is `None`.
+pub type Automata = Table<Vec<(Arc<Pattern>, bool)>, Option<Arc<Automaton>>>;
 
 /// How many strings of one length may fail a pattern that is not regular, before the next is tried.
 const PATIENCE: usize = 24;

@@ -21,7 +21,8 @@ pub struct Pattern {
     /// Whether it is valid with the `u` flag. Many real patterns are valid only without.
     is_unicode: bool,
     translation: OnceLock<Translation>,
-    linear: OnceLock<Option<meta::Regex>>,
+    /// The parts of the translation, each with whether it must match.
+    linear: OnceLock<Option<Vec<(meta::Regex, bool)>>>,
 }
 
 impl Pattern {
@@ -52,22 +53,28 @@ impl Pattern {
         self.translation().is_exact
     }
 
+    /// Long text meets the backtracker only if no automaton can settle it.
     pub fn matches(&self, text: &str) -> bool {
         let is_quick = self.is_unicode && text.len() <= SHORT_TEXT;
         match if is_quick { None } else { self.linear() } {
-            Some(linear) => linear.is_match(text),
-            None => self.backtracker.find(text).is_some(),
+            Some(tests) if tests.iter().any(|(test, wanted)| test.is_match(text) != *wanted) => {
+                false
+            }
+            Some(_) if self.is_regular() => true,
+            _ => self.backtracker.find(text).is_some(),
         }
     }
 
-    fn linear(&self) -> Option<&meta::Regex> {
+    fn linear(&self) -> Option<&[(meta::Regex, bool)]> {
         let compile = || {
-            let Translation { body, lookaheads, is_exact } = self.translation();
+            let Translation { body, lookaheads, .. } = self.translation();
             let config = meta::Config::new().onepass(false).dfa(false).auto_prefilter(false);
-            let plain = *is_exact && lookaheads.is_empty();
-            plain.then(|| meta::Builder::new().configure(config).build_from_hir(body).ok())?
+            let mut builder = meta::Builder::new();
+            builder.configure(config);
+            let tests = lookaheads.iter().map(|(hir, wanted)| (hir, *wanted)).chain([(body, true)]);
+            tests.map(|(hir, wanted)| Some((builder.build_from_hir(hir).ok()?, wanted))).collect()
         };
-        self.linear.get_or_init(compile).as_ref()
+        self.linear.get_or_init(compile).as_deref()
     }
 
     /// A string that is likely to match, read off the pattern. With no dice it is a short one.

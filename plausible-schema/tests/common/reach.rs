@@ -17,7 +17,7 @@ pub struct Reach<'s> {
     registry: jsonschema::Registry<'s>,
 }
 
-const ROOT: &str = "urn:plausible:root";
+const ROOT: &str = "json-schema:///root.json";
 
 fn step(key: &str) -> String {
     key.replace('~', "~0").replace('/', "~1")
