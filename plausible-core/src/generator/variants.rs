@@ -15,6 +15,8 @@ pub struct Scope<'g> {
     outer_allowance: u64,
     deepens: bool,
     record: bool,
+    /// The records that the enclosing record holds, this one included.
+    siblings: usize,
 }
 
 impl<'g> Scope<'g> {
@@ -72,8 +74,8 @@ impl Gen {
             (Source::Random | Source::Fill(_), Some(preferred)) => preferred,
             (Source::Random, None) => {
                 let mut index = self.dice.index(count);
-                for _ in 0..4 {
-                    if !self.style.avoids(key + index) {
+                for tries in 0..4 {
+                    if !self.style.avoids(key + index, tries) {
                         break;
                     }
                     index = self.dice.index(count);
@@ -108,7 +110,18 @@ impl Gen {
             self.spoil_enumeration();
             return false;
         }
-        self.used.depth <= self.limits.depth.max && self.used.nodes <= self.limits.nodes.max
+        self.used.depth <= self.limits.depth.max
+            && self.used.nodes <= self.limits.nodes.max
+            && self.used.width <= self.limits.width.max
+    }
+
+    /// Whether one more record would take a fuzzer's value out of the language, and so waste it.
+    #[inline]
+    pub(super) fn is_fuzzed_to_a_bound(&self) -> bool {
+        matches!(self.source, Source::Digits(Digits::Bytes(_)))
+            && (self.used.depth >= self.limits.depth.max
+                || self.used.nodes >= self.limits.nodes.max
+                || (self.used.depth > 0 && self.used.held >= self.limits.width.max))
     }
 
     /// Runs code that the type graph cannot see into. No plan covers what it draws.
@@ -149,19 +162,29 @@ impl Gen {
         let Kind::Sum { record, simplest } = node.kind else {
             unreachable!("a struct or enum describes itself as a sum")
         };
-        self.open(if record { Group::Record } else { Group::Part }, node.label);
+        // Unless each level of a recursion weighs something, shrinking can grow it without end.
+        let weighs = record || node.recurses_uncounted;
+        self.open(if weighs { Group::Record } else { Group::Part }, node.label);
         let planned = self.scripted && node.holds_records;
         let outer_allowance = self.allowance;
         let deepens = !planned && (record || node.recursive);
+        let siblings = self.used.held + 1;
         if deepens {
             self.used.nesting += 1;
-            self.used.depth += usize::from(record);
-            self.used.nodes += usize::from(record);
+        }
+        if deepens && record {
+            if self.used.depth > 0 {
+                self.used.width = self.used.width.max(siblings);
+            }
+            self.used.depth += 1;
+            self.used.nodes += 1;
+            self.used.held = 0;
         }
         let variant = if node.parts.len() == 1 {
             0
         } else {
-            let spent = node.recursive && (self.allowance == 0 || self.fuel == 0);
+            let may_recurse = node.recursive || self.nested_draws > 1;
+            let spent = may_recurse && (self.allowance == 0 || self.fuel == 0);
             let preferred = match planned {
                 true => self.script.pop().map(|variant| variant as usize),
                 false => spent.then_some(simplest),
@@ -170,14 +193,22 @@ impl Gen {
                 Some(variant) if planned && self.dictated_script => variant,
                 _ => self.alternative(node.parts.len(), simplest, preferred, node.parts[0]),
             };
-            if at.part(variant).node.inhabited { variant } else { simplest }
+            let fields = at.part(variant).node;
+            if fields.inhabited && !(fields.needs_records && self.is_fuzzed_to_a_bound()) {
+                variant
+            } else {
+                if let [.., Token::Variant(recorded, _)] = &mut self.tape[..] {
+                    *recorded = simplest as u32;
+                }
+                simplest
+            }
         };
         let fields = at.part(variant);
         if node.recursive && !planned {
             self.allowance = self.allowance.saturating_sub(1) / fields.node.branches.max(1);
             self.fuel = self.fuel.saturating_sub(1);
         }
-        Scope { variant, fields, outer_allowance, deepens, record }
+        Scope { variant, fields, outer_allowance, deepens, record, siblings }
     }
 
     /// Ends what [`Gen::enter`] began.
@@ -186,7 +217,10 @@ impl Gen {
     pub fn leave(&mut self, scope: Scope<'_>) {
         if scope.deepens {
             self.used.nesting -= 1;
-            self.used.depth -= usize::from(scope.record);
+        }
+        if scope.deepens && scope.record {
+            self.used.depth -= 1;
+            self.used.held = scope.siblings;
         }
         self.allowance = scope.outer_allowance;
         self.close();

@@ -21,9 +21,10 @@ use crate::space::{Coverage, DepthGap, Discard, NotAMember, Sampleable, Samples}
 use crate::stack::on_large_stack;
 use crate::{Arbitrary, Gen};
 use planner::{Planner, Unplannable};
-use std::any::type_name;
+use std::any::{TypeId, type_name};
+use std::collections::VecDeque;
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use survey::Survey;
 
 /// The values of `T` within some bounds. `language![T, ..]` makes one.
@@ -70,12 +71,7 @@ pub fn collection_language<T: Collection>(bounds: Bounds) -> Language<T> {
 
 impl<T: Arbitrary> Language<T> {
     fn measured_by(bounds: Bounds, length: Option<fn(&T) -> usize>) -> Self {
-        let mut graph = Graph::of::<T>();
-        if bounds.len != Interval::ANY {
-            graph = Arc::new(graph.with_root_lengths(bounds.len.min, bounds.len.max));
-        }
-        let plans = Plans { graph, bounds, random: OnceLock::new(), hazards: OnceLock::new() };
-        Language { plans: Arc::new(plans), length }
+        Language { plans: Plans::of(TypeId::of::<T>(), Graph::of::<T>, bounds), length }
     }
 
     /// An endless run of members, which is the same for the same seed. They start small.
@@ -149,6 +145,29 @@ impl<T: Arbitrary> Language<T> {
 }
 
 impl Plans {
+    /// A language that depends on a variable, or stands in a fuzz target, is named again for each
+    /// case. The latest few are kept, since planning costs more than most cases do.
+    fn of(subject: TypeId, graph: fn() -> Arc<Graph>, bounds: Bounds) -> Arc<Plans> {
+        const KEPT: usize = 128;
+        static RECENT: Mutex<VecDeque<(TypeId, Arc<Plans>)>> = Mutex::new(VecDeque::new());
+        let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, plans)) =
+            recent().iter().find(|(own, plans)| *own == subject && plans.bounds == bounds)
+        {
+            return plans.clone();
+        }
+        let mut graph = graph();
+        if bounds.len != Interval::ANY {
+            graph = Arc::new(graph.with_root_lengths(bounds.len.min, bounds.len.max));
+        }
+        let plans =
+            Arc::new(Plans { graph, bounds, random: OnceLock::new(), hazards: OnceLock::new() });
+        let mut recent = recent();
+        recent.truncate(KEPT - 1);
+        recent.push_front((subject, plans.clone()));
+        plans
+    }
+
     fn holds_records(&self) -> bool {
         self.graph.root().node.holds_records
     }
@@ -292,16 +311,22 @@ impl<T: Arbitrary> Sampleable for Language<T> {
         if let Some(reason) = self.plans.obstacle() {
             return Err(Discard::empty(format!("{self} {reason}")));
         }
-        let mut last_discard = None;
+        let (mut last_discard, mut always_short_of_keys) = (None, true);
         let drawn = g.retry(20, |g| {
             let (style, was_random) = (g.style, matches!(g.source, Source::Random));
             let drawn = self.draw_once(g).map_err(|discard| last_discard = Some(discard));
+            always_short_of_keys &= std::mem::take(&mut g.short_of_keys);
             if was_random {
                 (g.source, g.style) = (Source::Random, style);
             }
             drawn.ok()
         });
-        drawn.ok_or_else(|| last_discard.expect("a draw was discarded"))
+        drawn.ok_or_else(|| match always_short_of_keys {
+            true => Discard::empty(format!(
+                "{self} seems to be empty: too few distinct keys were found for its least length"
+            )),
+            false => last_discard.expect("a draw was discarded"),
+        })
     }
 
     fn contains(&self, value: &T) -> Result<(), NotAMember> {
