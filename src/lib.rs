@@ -1,4 +1,28 @@
 //! Claims about recursive data: proven by induction, or falsified by the smallest tree.
+//!
+//! ```
+//! use plausible::{Arbitrary, Tree, Verdict, check};
+//!
+//! #[derive(Debug, Arbitrary, Tree)]
+//! struct Comment {
+//!     body: String,
+//!     replies: Vec<Comment>,
+//! }
+//!
+//! fn thread_size(c: &Comment) -> usize {
+//!     1 + c.replies.iter().map(thread_size).sum::<usize>()
+//! }
+//!
+//! let report = check!(for c in L[Comment, depth <= 20], thread_size(c) >= 1);
+//! assert_eq!(report.verdict(), Verdict::Proven);
+//!
+//! let report = check!(for c in L[Comment, depth <= 20], thread_size(c) >= 2);
+//! assert_eq!(report.witness(), Some(r#"c = Comment { body: "", replies: [] }"#));
+//! ```
+//!
+//! [`claim!`] has the grammar and the options, [`derive@Arbitrary`] the field attributes, and
+//! [`space`] the ways to combine spaces. The features `json`, `families` and `regex` add JSON
+//! Schemas, combinatorial families and regular expressions as spaces.
 
 mod cross_check;
 mod json;
@@ -27,3 +51,7 @@ pub mod __private {
     pub use plausible_core::internal::*;
     pub use plausible_macros::{state_claim, state_language};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
