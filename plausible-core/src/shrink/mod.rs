@@ -57,6 +57,7 @@ const TIERS: [&[Pass]; 4] = [
     &[
         structure::hoist,
         structure::drop_elements,
+        structure::truncate,
         structure::blank_groups,
         values::clear_payloads,
         joint::lower_equal_values,

@@ -34,6 +34,21 @@ fn hoist_into(shrinker: &mut Shrinker<'_>, at: usize) -> bool {
     others.into_iter().any(|heir| !shrinker.is_spent() && shrinker.consider(best.hoisted(at, heir)))
 }
 
+/// Keeps only the first so many groups of a large value. Rescues a failure about sheer size, where
+/// the other passes would run out of patience.
+pub(super) fn truncate(shrinker: &mut Shrinker<'_>) {
+    let best = shrinker.best.clone();
+    let starts =
+        best.positions(|token| matches!(token, Token::Open(Group::Record | Group::Element, _)));
+    if starts.len() > 200 {
+        shrinker.search(starts.len() as u128, |kept| {
+            let end = starts[kept as usize];
+            let open = (0..end).filter(|&at| best.span(at).end > end).count();
+            [&best.tape[..end], &vec![Token::Close; open]].concat()
+        });
+    }
+}
+
 /// Drops elements of lists and characters of strings: a tail, a head, then runs in between.
 pub(super) fn drop_elements(shrinker: &mut Shrinker<'_>) {
     shrinker.at_each(|shrinker, best, at| {
