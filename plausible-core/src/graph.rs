@@ -36,6 +36,8 @@ pub enum Shape {
         element: Vec<Part>,
         /// Whether its order is left to a hasher, so that no enumeration covers it.
         hashed: bool,
+        /// Whether the first parts of its elements all differ.
+        keyed: bool,
     },
     /// An array.
     Array(Part, usize),
@@ -325,9 +327,15 @@ impl Builder {
                 Kind::Sum { record, simplest: 0 },
                 variants.into_iter().map(|fields| self.product(part, fields)).collect(),
             ),
-            Shape::List { element, hashed } => {
+            Shape::List { element, hashed, keyed } => {
                 self.hashed |= hashed;
-                (Kind::List, Box::from([self.product(part, element)]))
+                let element = self.product(part, element);
+                if keyed {
+                    let keys = self.most_values(self.nodes[element].parts[0], 6);
+                    let (min, max) = self.nodes[id].lengths;
+                    self.nodes[id].lengths.1 = max.min(keys).max(min);
+                }
+                (Kind::List, Box::from([element]))
             }
             Shape::Array(element, length) => {
                 self.nodes[id].lengths = (length, length);
@@ -336,6 +344,21 @@ impl Builder {
         };
         (self.nodes[id].kind, self.nodes[id].parts) = (kind, parts);
         id
+    }
+
+    /// How many values a small type has, which bounds a map with such keys; else `usize::MAX`.
+    /// Looking only so many `levels` down ends any recursion.
+    fn most_values(&self, id: usize, levels: u8) -> usize {
+        let node = &self.nodes[id];
+        let of_part = |&part: &usize| self.most_values(part, levels - 1);
+        match node.kind {
+            _ if levels == 0 => usize::MAX,
+            Kind::Sum { .. } => node.parts.iter().map(of_part).fold(0, usize::saturating_add),
+            Kind::Product => node.parts.iter().map(of_part).fold(1, usize::saturating_mul),
+            Kind::Leaf if node.name == type_name::<bool>() => 2,
+            Kind::Leaf if [type_name::<u8>(), type_name::<i8>()].contains(&node.name) => 256,
+            Kind::Leaf | Kind::List => usize::MAX,
+        }
     }
 
     fn product(&mut self, owner: Part, parts: Vec<Part>) -> usize {

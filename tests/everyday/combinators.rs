@@ -33,6 +33,20 @@ fn vectors_and_closures_shrink() {
 }
 
 #[test]
+fn a_function_that_calls_itself_comes_to_an_end() {
+    fn grow(g: &mut plausible::Gen) -> Binary {
+        if g.bool() { Binary::Fork(Box::new(grow(g)), Box::new(grow(g))) } else { Binary::Leaf }
+    }
+    passes(
+        check!(for b in from_fn(grow), plausible::nodes(b) < 5_000; seed = 1, cases = 200, isolate = true),
+    );
+    has_witness(
+        &check!(for b in from_fn(grow), *b == Binary::Leaf; seed = 1),
+        "b = Fork(Leaf, Leaf)",
+    );
+}
+
+#[test]
 fn a_deep_tree_inside_a_combinator_is_not_printed_whole() {
     let report = check!(for c in map(language![Comment], Box::new), thread_size(c) >= 1; seed = 1);
     says(&report, "stack overflow at depth ");

@@ -26,6 +26,7 @@ fn every_member_of_a_small_type_is_run() {
     assert_eq!(exhausted(language![(i8, Result<bool, ()>)]), Some(256 * 3));
     assert_eq!(exhausted(language![std::num::NonZeroI8]), Some(255));
     assert_eq!(exhausted(language![Vec<bool>, len in [2, 4]]), Some(4 + 8 + 16));
+    assert_eq!(exhausted(language![BTreeSet<(bool, bool)>]), Some(16));
     assert_eq!(exhausted(language![BTreeMap<bool, bool>, len <= 2]), Some(9));
     assert_eq!(exhausted(language![BTreeSet<Option<bool>>, len == 2]), Some(3));
 }

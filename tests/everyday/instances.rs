@@ -48,6 +48,10 @@ fn sets_and_maps_meet_a_lower_bound_on_length() {
 #[test]
 fn a_set_longer_than_its_type_allows_gives_up() {
     gives_up(
+        check!(for s in L[BTreeSet<std::cmp::Ordering>, len == 4], s.len() == 4; seed = 1),
+        "too few distinct keys",
+    );
+    gives_up(
         check!(for s in L[BTreeSet<u8>, len == 300], s.len() == 300; seed = 1),
         "too few distinct keys",
     );

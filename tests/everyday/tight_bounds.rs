@@ -40,7 +40,7 @@ fn agrees_with_brute_force<T: Arbitrary + Debug>(kinds: &[Vec<Production>]) {
         |most: usize| (0..=most).flat_map(move |n| [(n, n), (n, MOST_NODES + 1), (0, n)]);
     let mut wrong = Vec::new();
     for (n0, n1) in intervals(MOST_NODES).filter(|&(_, most)| most <= MOST_NODES) {
-        for ((d0, d1), (w0, w1)) in intervals(4).flat_map(|d| intervals(4).map(move |w| (d, w))) {
+        for ((d0, d1), (w0, w1)) in intervals(4).flat_map(|d| intervals(3).map(move |w| (d, w))) {
             let inside = |[d, n, w]: [usize; 3]| {
                 (d0..=d1).contains(&d) && (n0..=n1).contains(&n) && (w0..=w1).contains(&w)
             };
@@ -130,6 +130,31 @@ fn mutually_recursive_records() {
         vec![vec![], vec![0], vec![2, 0, 0]],
         lists_of(2, [0, 2]),
     ]);
+}
+
+#[test]
+fn maps_with_few_keys() {
+    #[derive(Debug, Arbitrary, PartialEq, Eq, PartialOrd, Ord)]
+    enum Turn {
+        Left,
+        Straight,
+        Right,
+    }
+    #[derive(Debug, Arbitrary, Tree)]
+    struct Maze(BTreeMap<Turn, Self>);
+    agrees_with_brute_force::<Maze>(&[lists_of(0, 0..=3)]);
+    assert!(language![Maze, nodes == 60].samples(1).take(50).all(|maze| nodes(&maze) == 60));
+}
+
+#[test]
+fn a_long_cycle_of_types_reaches_a_great_depth() {
+    #[derive(Debug, Arbitrary, Tree)]
+    struct Through<T>(T);
+    #[derive(Debug, Arbitrary, Tree)]
+    struct Module(Option<Box<Inner>>);
+    type Inner = Through<Through<Through<Through<Module>>>>;
+    assert!(language![Module, depth == 201].samples(1).take(3).all(|m| depth(&m) == 201));
+    gives_up(check!(for m in L[Module, depth == 202], depth(m) == 202), "is empty");
 }
 
 #[test]

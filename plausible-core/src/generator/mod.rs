@@ -62,6 +62,8 @@ pub struct Gen {
     /// Whether a field's own bound may be overstepped by one.
     pub(crate) trespassing: bool,
     pub(crate) nested_draws: u32,
+    /// How often the user's code has called `choose` for its current value.
+    own_choices: u64,
     memory: Memory,
     pub(crate) context: Context,
     pub(crate) findings: Findings,
@@ -127,6 +129,7 @@ impl Gen {
             short_of_keys: false,
             trespassing: false,
             nested_draws: 0,
+            own_choices: 0,
             memory: Memory::default(),
             context,
             findings: Findings::default(),
@@ -158,6 +161,7 @@ impl Gen {
 
     /// Gives the next variable a whole budget.
     pub(crate) fn refill(&mut self) {
+        self.own_choices = 0;
         self.allowance = self.size;
         self.fuel = self.size.saturating_mul(40);
     }

@@ -44,7 +44,10 @@ impl Gen {
     #[track_caller]
     pub fn choose(&mut self, count: usize) -> usize {
         assert!(count > 0, "cannot choose among no alternatives");
-        let spent = self.nested_draws > 1 && (self.allowance == 0 || self.fuel == 0);
+        self.own_choices += 1;
+        // A function that calls itself shows us no nesting, only more and more choices.
+        let spent = self.own_choices > 64 + 20 * self.size
+            || (self.nested_draws > 1 && (self.allowance == 0 || self.fuel == 0));
         self.alternative(count, 0, spent.then_some(0), 0)
     }
 
@@ -131,6 +134,8 @@ impl Gen {
         if self.nested_draws > 0 {
             self.allowance = allowance.saturating_sub(1) * 2 / 3;
             self.fuel = self.fuel.saturating_sub(1);
+        } else {
+            self.own_choices = 0;
         }
         self.nested_draws += 1;
         let value = self.in_part(Digest::of_text(type_name::<T>()) as u32 >> 12, draw);

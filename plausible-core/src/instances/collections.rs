@@ -44,7 +44,7 @@ macro_rules! sequences {
             drawn_by_shape!();
 
             fn shape() -> Shape {
-                Shape::List { element: vec![Part::of::<T>()], hashed: false }
+                Shape::List { element: vec![Part::of::<T>()], hashed: false, keyed: false }
             }
 
             #[inline]
@@ -80,7 +80,7 @@ impl<T: Arbitrary> Arbitrary for Vec<T> {
     drawn_by_shape!();
 
     fn shape() -> Shape {
-        Shape::List { element: vec![Part::of::<T>()], hashed: false }
+        Shape::List { element: vec![Part::of::<T>()], hashed: false, keyed: false }
     }
 
     #[inline]
@@ -129,7 +129,7 @@ macro_rules! sets {
             drawn_by_shape!();
 
             fn shape() -> Shape {
-                Shape::List { element: vec![Part::of::<K>()], hashed: $hashed }
+                Shape::List { element: vec![Part::of::<K>()], hashed: $hashed, keyed: true }
             }
 
             fn build(g: &mut Gen, at: Place<'_>) -> Self {
@@ -170,7 +170,7 @@ macro_rules! maps {
             drawn_by_shape!();
 
             fn shape() -> Shape {
-                Shape::List { element: vec![Part::of::<K>(), Part::of::<V>()], hashed: $hashed }
+                Shape::List { element: vec![Part::of::<K>(), Part::of::<V>()], hashed: $hashed, keyed: true }
             }
 
             fn build(g: &mut Gen, at: Place<'_>) -> Self {

@@ -217,6 +217,9 @@ impl Plans {
                 "is empty: the type has no finite value; give it a variant or a container that ends the recursion"
             }
             Some(axis) => return Some(format!("is empty: its bounds on {axis} clash")),
+            None if self.bounds.len.min > self.graph.root().node.lengths.1 => {
+                "is empty: its type has too few distinct keys for that length"
+            }
             None if structural && self.is_plain_payload() => {
                 "bounds a type that holds no `Tree`; add `#[derive(Tree)]` to the recursive type"
             }

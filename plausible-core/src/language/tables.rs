@@ -11,7 +11,7 @@ pub(super) const NEVER: u64 = 1 << 60;
 pub(super) const VAST: u64 = 1 << 40;
 /// Rows past this many are extrapolated.
 const ROWS: usize = 96;
-/// Growth repeats with the number of record types in a cycle; this covers 1, 2, 3, 4 and 6.
+/// The most depths in a row that a type is expected to skip, and the usual period of its growth.
 pub(super) const PERIOD: usize = 12;
 
 /// Counts of records, for one node and one allowed depth.
@@ -119,13 +119,21 @@ pub(super) struct Tables {
     /// The width that `Row::wide` is about.
     pub(super) wanted_width: u64,
     rows: Vec<Box<[Row]>>,
+    /// The rows past the last are taken to repeat the growth of this many.
+    period: usize,
     /// A node's record counts all differ from its least by multiples of this.
     pub(super) strides: Box<[u64]>,
 }
 
 impl Tables {
     pub(super) fn new(graph: &Graph, depth: usize, width: u64, wanted_width: u64) -> Tables {
-        let mut tables = Tables { width, wanted_width, rows: Vec::new(), strides: Box::default() };
+        let mut tables = Tables {
+            width,
+            wanted_width,
+            rows: Vec::new(),
+            period: PERIOD,
+            strides: Box::default(),
+        };
         let holders: Vec<usize> =
             (0..graph.nodes.len()).rev().filter(|&id| graph.nodes[id].holds_records).collect();
         for depth in 0..=depth.min(ROWS) {
@@ -148,7 +156,21 @@ impl Tables {
             tables.rows.push(rows);
         }
         tables.strides = strides(graph, &holders, &tables.rows[tables.rows.len() - 1]);
+        if tables.rows.len() > ROWS {
+            let period = (PERIOD..=ROWS / 3).find(|&period| tables.repeats(&holders, period));
+            tables.period = period.unwrap_or(PERIOD);
+        }
         tables
+    }
+
+    /// Growth repeats with the number of record types in a cycle.
+    fn repeats(&self, holders: &[usize], period: usize) -> bool {
+        let is_steady = |id: usize, depth: usize| {
+            let [last, before, first] =
+                [0, 1, 2].map(|back| self.rows[depth - back * period][id].reach);
+            last + first == 2 * before
+        };
+        holders.iter().all(|&id| (ROWS - period + 1..=ROWS).all(|depth| is_steady(id, depth)))
     }
 
     fn compute(&self, node: &Node, rows: &[Row], depth: usize) -> Row {
@@ -198,9 +220,9 @@ impl Tables {
     }
 
     fn extrapolated(&self, id: usize, depth: usize) -> Row {
-        let periods = (depth - ROWS).div_ceil(PERIOD);
-        let base = depth - periods * PERIOD;
-        let (last, before) = (self.rows[base][id], self.rows[base - PERIOD][id]);
+        let periods = (depth - ROWS).div_ceil(self.period);
+        let base = depth - periods * self.period;
+        let (last, before) = (self.rows[base][id], self.rows[base - self.period][id]);
         let onward = |last: u64, before: u64| {
             (last + times(last.saturating_sub(before), periods as u64)).min(last.max(VAST))
         };
