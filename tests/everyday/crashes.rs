@@ -43,7 +43,7 @@ fn a_crash_in_a_random_or_an_enumerated_case_is_traced_to_it() {
 
 #[test]
 fn a_hang_has_a_shrunk_witness() {
-    let report = check!(for n in L[u32], while n >= 3 { std::thread::park() }; seed = 1, timeout = Duration::from_secs(1));
+    let report = check!(for n in L[u32], if n >= 3 { loop { std::thread::park() } }; seed = 1, timeout = Duration::from_secs(1));
     has_witness(&report, "n = 3");
     says(&report, "timed out after 1 s");
 }

@@ -29,7 +29,7 @@ fn each_comparison_means_what_it_says() {
 fn unbounded_axes_are_sampled_within_the_stated_caps() {
     let members: Vec<Comment> = language![Comment].samples(1).take(1_000).collect();
     let most = |measure: fn(&Comment) -> usize| members.iter().map(measure).max().unwrap();
-    assert_eq!((most(|c| depth(c)), most(|c| nodes(c)), most(|c| width(c))), (8, 256, 16));
+    assert_eq!((most(depth), most(nodes), most(width)), (8, 256, 16));
 }
 
 #[test]

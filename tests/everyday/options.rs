@@ -76,7 +76,7 @@ async fn store(c: &Comment) -> Result<usize, &'static str> {
 
 #[test]
 fn await_runs_on_the_users_executor() {
-    let report = check!(for c in L[Comment, depth <= 4], store(c).await.is_ok(); block_on = |f| block_on(f), seed = 1);
+    let report = check!(for c in L[Comment, depth <= 4], store(c).await.is_ok(); block_on = |f| block_on(Box::pin(f)), seed = 1);
     has_witness(&report, &format!("c = {:?}", comment(vec![chain(1); 2])));
     passes(
         check!(for c in L[Comment, depth <= 4], let stored = store(c).await, assuming store(c).await.is_ok(), stored == Ok(thread_size(c)); block_on = block_on, seed = 1),

@@ -81,7 +81,8 @@ pub fn analyse(claim: &'static Claim, mode: Mode, krate: &TokenStream) -> syn::R
             }
             // Where an operation may overflow, the compiled code is expected to differ from its model.
             let is_modelled = open.is_none();
-            let (induction, model) = witnessing::expand(&lowered, &settled.sketch, open, location, krate);
+            let (induction, model) =
+                witnessing::expand(&lowered, &settled.sketch, open, location, krate);
             (induction, is_modelled.then_some(model))
         }
         (Err(Declined { reason, is_vast }), _) => {
