@@ -12,8 +12,8 @@ pub enum Markup {
 pub fn escaped_text(markup: &Markup) -> String {
     match markup {
         Markup::Text(text) => text.replace('&', "&amp;").replace('<', "&lt;"),
-        // The bug: preformatted text is escaped and then unescaped.
-        Markup::Element { tag, children } if tag == "pre" => {
+        // The bug: the text of a code block is escaped and then unescaped.
+        Markup::Element { tag, children } if tag == "code" => {
             children.iter().map(escaped_text).collect::<String>().replace("&lt;", "<")
         }
         Markup::Element { children, .. } => children.iter().map(escaped_text).collect(),
