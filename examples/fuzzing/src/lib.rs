@@ -1,4 +1,4 @@
-//! A renderer with a hole that only one tag opens.
+//! A renderer with a hole that only some tags open.
 
 use plausible::{Arbitrary, Tree};
 
@@ -12,8 +12,8 @@ pub enum Markup {
 pub fn escaped_text(markup: &Markup) -> String {
     match markup {
         Markup::Text(text) => text.replace('&', "&amp;").replace('<', "&lt;"),
-        // The bug: the text of a code block is escaped and then unescaped.
-        Markup::Element { tag, children } if tag == "code" => {
+        // The bug: the text of an extension, such as `x-chart`, is escaped and then unescaped.
+        Markup::Element { tag, children } if tag.starts_with('x') => {
             children.iter().map(escaped_text).collect::<String>().replace("&lt;", "<")
         }
         Markup::Element { children, .. } => children.iter().map(escaped_text).collect(),

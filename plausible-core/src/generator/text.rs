@@ -173,7 +173,12 @@ fn text_from_digits(digits: &mut Digits, min: usize, max: usize) -> String {
         return "a".repeat(min);
     }
     // Bytes stand for themselves, so that a fuzzer's dictionary and comparisons carry through.
-    let length = min + digits.next((max - min).min(255) as u128) as usize;
+    // Most strings are short, or the first would swallow the input that the rest of the value needs.
+    let extra = match digits.next(255) {
+        short @ 0..0xF0 => short % 16,
+        _ => digits.next(255),
+    };
+    let length = min + (extra as usize).min(max - min);
     (0..length)
         .map(|_| match digits.next(255) as u8 {
             byte @ 0..0xF0 => char::from(byte),
