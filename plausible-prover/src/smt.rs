@@ -1,6 +1,8 @@
 //! A certificate's obligations in SMT-LIB, for a second opinion from another solver.
 
-use crate::kernel::{Certificate, Instance, Lemma, Op, Program, Proof, Sort, Term};
+use crate::kernel::{
+    Branch, Certificate, Instance, Lemma, Op, Premises, Program, Proof, Sort, Term,
+};
 use std::collections::BTreeSet;
 
 /// One query for each lemma, each of which should be `unsat`.
@@ -8,6 +10,9 @@ use std::collections::BTreeSet;
 /// A query denies its lemma and supplies the instances that the proof used, on the branches where
 /// it used them. The solver redoes all rewriting and arithmetic. That the instances are well
 /// founded is not part of the query.
+///
+/// A function's definition is asserted at the calls that the proof met. Given `define-funs-rec`
+/// instead, z3 can unfold without end.
 pub fn to_smt_lib(program: &mut Program, certificate: &Certificate) -> String {
     let lemmas: Vec<Lemma> = certificate.lemmas.iter().map(|(lemma, _)| lemma.clone()).collect();
     let mut lines =
@@ -22,9 +27,10 @@ pub fn to_smt_lib(program: &mut Program, certificate: &Certificate) -> String {
             .unwrap_or(0);
         let (denial, support) =
             (program.not(lemma.statement), support(program, &lemmas, proof, first_free));
+        let calls = calls_met(program, Premises { lemmas: &lemmas, proving: lemma }, proof);
         lines.push("(push)".to_owned());
         let variables = program
-            .subterms(&[denial, support])
+            .subterms(&[&[denial, support], &calls[..]].concat())
             .into_iter()
             .filter(|&term| matches!(program.node(term).op, Op::Var(_)));
         lines.extend(variables.map(|variable| {
@@ -33,9 +39,25 @@ pub fn to_smt_lib(program: &mut Program, certificate: &Certificate) -> String {
         lines.extend(
             [denial, support].map(|formula| format!("(assert {})", term(program, formula))),
         );
+        lines
+            .extend(calls.iter().map(|&call| format!("(assert {})", definition_at(program, call))));
         lines.push("(check-sat)\n(pop)".to_owned());
     }
     lines.join("\n") + "\n"
+}
+
+fn calls_met(program: &mut Program, premises: Premises<'_>, proof: &Proof) -> Vec<Term> {
+    let mut branch = Branch::new(program);
+    premises.deny(&mut branch);
+    // A faulty proof only leaves the solver with fewer definitions.
+    let _ = premises.verify(&mut branch, proof);
+    branch.terms_met().filter(|&term| matches!(branch.program.node(term).op, Op::Call(_))).collect()
+}
+
+fn definition_at(program: &Program, call: Term) -> String {
+    let applied = application(program, call);
+    let unfolded = applied.replacen('f', "body_of_f", 1);
+    with_subterms(program, &program.node(call).args, &format!("(= {applied} {unfolded})"))
 }
 
 /// The instances of a proof, each under the cases that lead to it.
@@ -139,20 +161,18 @@ fn declarations(program: &Program) -> Vec<String> {
             .filter(declared)
             .map(|own| format!("(declare-const unspecified_{0} {0})", sort(own))),
     );
-    if !program.functions.is_empty() {
-        let signatures = program.functions.iter().enumerate().map(|(index, function)| {
-            let parameters = function
-                .parameters
-                .iter()
-                .enumerate()
-                .map(|(number, &own)| format!("(v{number}_{0} {0})", sort(own)));
-            format!("(f{index} ({}) {})", spaced(parameters.collect()), sort(function.result))
-        });
-        let bodies = program.functions.iter().map(|function| term(program, function.body));
+    for (index, function) in program.functions.iter().enumerate() {
+        let sorts = function.parameters.iter().map(|&own| sort(own)).collect();
+        lines.push(format!("(declare-fun f{index} ({}) {})", spaced(sorts), sort(function.result)));
+    }
+    for (index, function) in program.functions.iter().enumerate() {
+        let parameters = function.parameters.iter().enumerate();
+        let parameters = parameters.map(|(number, &own)| format!("(v{number}_{0} {0})", sort(own)));
         lines.push(format!(
-            "(define-funs-rec ({})\n({}))",
-            spaced(signatures.collect()),
-            bodies.collect::<Vec<_>>().join("\n")
+            "(define-fun body_of_f{index} ({}) {} {})",
+            spaced(parameters.collect()),
+            sort(function.result),
+            term(program, function.body)
         ));
     }
     lines
@@ -170,15 +190,19 @@ fn number(value: i128) -> String {
     if value < 0 { format!("(- {})", value.unsigned_abs()) } else { value.to_string() }
 }
 
-/// Each compound subterm is named by a `let`, so that sharing does not blow up.
 fn term(program: &Program, root: Term) -> String {
-    let mut compound = program.subterms(&[root]);
+    with_subterms(program, &[root], &atom(program, root))
+}
+
+/// Names each compound subterm by a `let` around `inner`, so that sharing does not blow up.
+fn with_subterms(program: &Program, roots: &[Term], inner: &str) -> String {
+    let mut compound = program.subterms(roots);
     compound.retain(|&term| !program.node(term).args.is_empty());
     let bindings: String = compound
         .iter()
         .map(|&term| format!("(let ((t{} {})) ", term.0, application(program, term)))
         .collect();
-    format!("{bindings}{}{}", atom(program, root), ")".repeat(compound.len()))
+    format!("{bindings}{inner}{}", ")".repeat(compound.len()))
 }
 
 fn atom(program: &Program, term: Term) -> String {

@@ -110,6 +110,11 @@ impl<'p> Branch<'p> {
         self.slot(term).value
     }
 
+    /// Every term that has been simplified, on any branch.
+    pub fn terms_met(&self) -> impl Iterator<Item = Term> {
+        self.slots.iter().zip(0..).filter_map(|(slot, index)| slot.simplest.map(|_| Term(index)))
+    }
+
     /// A term that equals `term` here.
     pub fn simplify(&mut self, term: Term) -> Term {
         let (generation, slot) = (self.generation, *self.slot(term));
