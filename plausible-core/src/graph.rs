@@ -124,6 +124,8 @@ pub struct Node {
     pub kind: Kind,
     /// The indices of the nodes it is made of.
     pub parts: Box<[usize]>,
+    /// Those of its parts that hold records.
+    pub(crate) holders: Box<[usize]>,
     /// The least and greatest length of a list or string.
     pub lengths: (usize, usize),
     /// Whether some value of it is or holds a record.
@@ -251,9 +253,10 @@ impl Graph {
             node.holds_records = holds || node.is_record();
         }
         for id in 0..self.nodes.len() {
-            let parts = self.nodes[id].parts.iter();
-            self.nodes[id].branches =
-                parts.filter(|&&part| self.nodes[part].recursive).count() as u64;
+            let parts = || self.nodes[id].parts.iter().copied();
+            let branches = parts().filter(|&part| self.nodes[part].recursive).count() as u64;
+            let holders = parts().filter(|&part| self.nodes[part].holds_records).collect();
+            (self.nodes[id].branches, self.nodes[id].holders) = (branches, holders);
         }
     }
 
@@ -370,6 +373,7 @@ impl Builder {
         self.nodes.push(Node {
             kind,
             parts,
+            holders: Box::default(),
             lengths: part.lengths.unwrap_or((0, usize::MAX)),
             holds_records: false,
             recursive: false,

@@ -10,6 +10,7 @@ mod generator;
 mod graph;
 mod instances;
 mod language;
+mod order;
 mod predicate;
 mod run;
 mod shrink;

@@ -14,25 +14,31 @@ impl Dice {
     }
 
     /// 64 random bits.
-    #[inline]
+    #[inline(always)]
     pub fn roll(&mut self) -> u64 {
         self.0.next_u64()
+    }
+
+    /// A roll to spend on several small choices.
+    #[inline(always)]
+    pub(crate) fn spare(&mut self) -> Roll {
+        Roll(self.roll())
     }
 
     /// A number in `0..count`, or 0 if there is none. The bias is below `count / 2^64`.
     #[inline]
     pub fn below(&mut self, count: u64) -> u64 {
-        ((self.roll() as u128 * count as u128) >> 64) as u64
+        self.spare().below(count)
     }
 
     /// An index into something of this length.
-    #[inline]
+    #[inline(always)]
     pub fn index(&mut self, length: usize) -> usize {
         self.below(length as u64) as usize
     }
 
     /// True once in `times`.
-    #[inline]
+    #[inline(always)]
     pub fn one_in(&mut self, times: u64) -> bool {
         self.below(times) == 0
     }
@@ -49,7 +55,7 @@ impl Dice {
         if high <= low {
             return low;
         }
-        let bits = 1 + self.below(u64::from((high - low).ilog2()) + 1);
+        let bits = 1 + self.below((u64::BITS - (high - low).leading_zeros()) as u64);
         let span = u64::MAX >> (64 - bits);
         self.between(low, if span < high - low { low + span } else { high })
     }
@@ -69,5 +75,23 @@ impl Dice {
     /// A number in `[0, 1)`.
     pub fn fraction(&mut self) -> f64 {
         (self.roll() >> 11) as f64 / (1u64 << 53) as f64
+    }
+}
+
+/// Random bits. Its choices are independent while their counts multiply to well under `2^64`.
+pub(crate) struct Roll(u64);
+
+impl Roll {
+    /// A number in `0..count`, or 0 if there is none.
+    #[inline(always)]
+    pub(crate) fn below(&mut self, count: u64) -> u64 {
+        let product = (self.0 as u128).wrapping_mul(count as u128);
+        self.0 = product as u64;
+        (product >> 64) as u64
+    }
+
+    #[inline(always)]
+    pub(crate) fn index(&mut self, length: usize) -> usize {
+        self.below(length as u64) as usize
     }
 }

@@ -147,13 +147,18 @@ impl Gen {
         self.irregular = true;
     }
 
+    /// The length of this list, if it is planned and its elements need no bracketing.
+    #[inline(always)]
+    pub(crate) fn scripted_length(&mut self, at: Place<'_>) -> Option<usize> {
+        if self.only_follows_script(at) { self.script.next() } else { None }
+    }
+
     #[inline]
     pub(crate) fn begin_list(&mut self, at: Place<'_>) -> Elements {
         let node = at.node;
         let Kind::List = node.kind else { unreachable!("a collection describes itself as a list") };
         let (min, max) = if at.part(0).node.inhabited { self.lengths_at(at) } else { (0, 0) };
-        let planned = if self.scripted && node.holds_records { self.script.pop() } else { None };
-        let planned = planned.map(|length| length as usize);
+        let planned = if self.scripted && node.holds_records { self.script.next() } else { None };
         let (min, max) = planned.map_or((min, max), |length| (length, length));
         let mut elements = self.begin_elements(node.label, min, max, planned);
         elements.of_records = at.part(0).node.needs_records;
@@ -164,12 +169,17 @@ impl Gen {
     }
 
     /// The lengths allowed here, which for a trespasser go one past a field's own bound.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn lengths_at(&mut self, at: Place<'_>) -> (usize, usize) {
-        let (min, max) = at.node.lengths;
-        if !(self.trespassing && at.node.stated.is_some()) {
-            return (min, max);
+        if self.trespassing && at.node.stated.is_some() {
+            self.trespassing_lengths(at)
+        } else {
+            at.node.lengths
         }
+    }
+
+    fn trespassing_lengths(&mut self, at: Place<'_>) -> (usize, usize) {
+        let (min, max) = at.node.lengths;
         let wider = (min.saturating_sub(1), max.saturating_add(1));
         match self.is_free() && !at.node.holds_records && self.dice.one_in(2) {
             true if max < usize::MAX && (min == 0 || self.dice.one_in(2)) => (wider.1, wider.1),

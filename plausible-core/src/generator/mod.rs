@@ -4,6 +4,7 @@ mod dice;
 mod floats;
 mod integers;
 mod lists;
+mod script;
 mod source;
 mod style;
 mod text;
@@ -14,6 +15,7 @@ pub use floats::Float;
 pub use integers::Integer;
 pub use lists::Elements;
 pub(crate) use lists::length_limits;
+pub(crate) use script::Script;
 pub(crate) use source::{Digits, Fill, Odometer, Reader, Source};
 pub use style::Hints;
 pub(crate) use style::Style;
@@ -47,8 +49,7 @@ pub struct Gen {
     pub(crate) allowance: u64,
     /// A backstop on the elements and recursive steps of the whole value.
     pub(crate) fuel: u64,
-    /// The planned variants and lengths of the record-holding parts, last first.
-    pub(crate) script: Vec<u32>,
+    pub(crate) script: Script,
     pub(crate) scripted: bool,
     /// Whether the script is itself chosen from the tape, so that its steps are no choices.
     pub(crate) dictated_script: bool,
@@ -120,7 +121,7 @@ impl Gen {
             size: 0,
             allowance: 0,
             fuel: 0,
-            script: Vec::new(),
+            script: Script::default(),
             scripted: false,
             dictated_script: false,
             limits: Bounds::NONE,
@@ -174,7 +175,7 @@ impl Gen {
         self.size
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn record(&mut self, token: Token) {
         if self.recording {
             self.tape.push(token);

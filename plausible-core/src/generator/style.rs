@@ -64,27 +64,28 @@ impl Style {
         Style { numbers: &BROAD, texts: &BROAD, salt: 0, persistence: 0, twins: false };
 
     pub(crate) fn pick(dice: &mut Dice) -> Style {
+        let mut roll = dice.spare();
         Style {
-            numbers: &MIXES[dice.index(MIXES.len())],
-            texts: &MIXES[dice.index(MIXES.len())],
-            salt: if dice.one_in(2) { dice.roll() | 1 } else { 0 },
-            persistence: [2, 3, 8][dice.index(3)],
-            twins: dice.one_in(6),
+            numbers: &MIXES[roll.index(MIXES.len())],
+            texts: &MIXES[roll.index(MIXES.len())],
+            salt: if roll.below(2) == 0 { dice.roll() | 1 } else { 0 },
+            persistence: [2, 3, 8][roll.index(3)],
+            twins: roll.below(6) == 0,
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn number(&self, roll: u64) -> Leaning {
         self.numbers[(roll & 7) as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn text(&self, roll: u64) -> Leaning {
         self.texts[(roll & 7) as usize]
     }
 
     /// Whether this draw avoids the variant with this key, where it has the choice.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn avoids(&self, key: usize, tries: u32) -> bool {
         tries < self.persistence && self.salt.rotate_left((key as u32).wrapping_mul(6)) >> 61 > 4
     }

@@ -1,7 +1,9 @@
 //! Choosing characters and strings.
 
+use super::dice::Roll;
 use super::style::Leaning;
 use super::{Dice, Digits, Fill, Gen, Source};
+use crate::order::{larger, smaller};
 use crate::tape::{Group, Token};
 
 /// The printable ASCII characters, simplest first. All others follow in code point order.
@@ -41,19 +43,22 @@ fn take_char(token: Token) -> Option<char> {
     if let Token::Char(ordinal) = token { Some(char_at(ordinal)) } else { None }
 }
 
-fn random_char(leaning: Leaning, dice: &mut Dice) -> char {
-    let roll = dice.roll();
-    let pick = (roll >> 8) as usize;
-    match leaning {
-        Leaning::Tiny => PRINTABLE[pick % 2] as char,
-        Leaning::Edge if roll & 1 == 0 => AWKWARD[pick % AWKWARD.len()],
-        Leaning::Uniform if roll & 3 == 0 => {
-            char_at(dice.leaning_low(0, LAST_ORDINAL.into()) as u32)
+/// A roll is enough for this many characters.
+const CHARS_IN_A_ROLL: usize = 6;
+
+#[inline(always)]
+fn random_char(leaning: Leaning, roll: &mut Roll, dice: &mut Dice) -> char {
+    let choices = match leaning {
+        Leaning::Tiny => 2,
+        Leaning::Digit => 5,
+        Leaning::Small if roll.below(2) == 0 => 26,
+        Leaning::Edge if roll.below(2) == 0 => return AWKWARD[roll.index(AWKWARD.len())],
+        Leaning::Uniform if roll.below(4) == 0 => {
+            return char_at(dice.leaning_low(0, LAST_ORDINAL.into()) as u32);
         }
-        Leaning::Digit => PRINTABLE[pick % 5] as char,
-        Leaning::Small if roll & 1 == 0 => PRINTABLE[pick % 26] as char,
-        _ => PRINTABLE[pick % 95] as char,
-    }
+        _ => PRINTABLE.len(),
+    };
+    PRINTABLE[roll.index(choices)] as char
 }
 
 fn filling(fill: Fill) -> char {
@@ -72,7 +77,8 @@ impl Gen {
         let character = fit(match (&mut self.source, preferred) {
             (Source::Random | Source::Fill(_), Some(preferred)) => preferred,
             (Source::Random, None) => {
-                random_char(self.style.text(self.dice.roll()), &mut self.dice)
+                let mut roll = self.dice.spare();
+                random_char(self.style.text(roll.below(8)), &mut roll, &mut self.dice)
             }
             (Source::Fill(fill), None) => filling(*fill),
             (Source::Replay(reader), _) => reader.take(take_char).unwrap_or('a'),
@@ -121,46 +127,48 @@ impl Gen {
     }
 
     fn random_text(&mut self, min: usize, max: usize) -> String {
-        let roll = self.dice.roll();
-        let leaning = self.style.text(roll);
-        let pick = (roll >> 8) as usize;
+        let mut roll = self.dice.spare();
+        let leaning = self.style.text(roll.below(8));
         let (memory, hints) = (&mut self.memory, self.context.hints.texts);
         let start = memory.text.len();
         match leaning {
-            Leaning::Near if !hints.is_empty() && roll >> 3 & 1 == 0 => {
-                memory.text.push_str(hints[pick % hints.len()]);
+            Leaning::Near if !hints.is_empty() && roll.below(2) == 0 => {
+                memory.text.push_str(hints[roll.index(hints.len())]);
             }
             Leaning::Repeat | Leaning::Near if !memory.spans.is_empty() => {
-                let (from, to) = memory.spans[pick % memory.spans.len()];
+                let (from, to) = memory.spans[roll.index(memory.spans.len())];
                 memory.text.extend_from_within(from..to);
             }
             _ => {}
         }
-        let borrowed = memory.text[start..].chars().count();
-        let room = if self.allowance < 4 { 4 } else { self.allowance };
+        let mut length = 0;
+        if memory.text.len() > start {
+            length = memory.text[start..].chars().count();
+        }
         let wanted = match leaning {
-            Leaning::Repeat if borrowed > 0 => borrowed,
-            Leaning::Near if borrowed > 0 => borrowed + usize::from(roll >> 4 & 3 == 0),
-            Leaning::Tiny => min + [0, 1, 1, 2][pick & 3],
-            Leaning::Small | Leaning::Digit | Leaning::Edge => min + (pick & 3) + (pick >> 2 & 1),
-            _ => min + self.dice.leaning_low(0, room) as usize,
+            Leaning::Repeat if length > 0 => length,
+            Leaning::Near if length > 0 => length + (roll.below(4) == 0) as usize,
+            Leaning::Tiny => min + [0, 1, 1, 2][roll.index(4)],
+            Leaning::Small | Leaning::Digit | Leaning::Edge => min + roll.index(4) + roll.index(2),
+            _ => min + self.dice.leaning_low(0, larger(self.allowance, 4)) as usize,
         };
-        let length = if wanted < min {
-            min
-        } else if wanted > max {
-            max
-        } else {
-            wanted
-        };
-        for _ in length..borrowed {
+        let wanted = larger(min as u64, smaller(wanted as u64, max as u64)) as usize;
+        while length > wanted {
             memory.text.pop();
+            length -= 1;
         }
-        for _ in borrowed..length {
-            memory.text.push(random_char(leaning, &mut self.dice));
+        if wanted == 0 {
+            return String::new();
         }
-        if length > 0 {
-            memory.spans.push((start, memory.text.len()));
+        while length < wanted {
+            // What the choices above left of the first roll is enough for a short string.
+            if length % CHARS_IN_A_ROLL == CHARS_IN_A_ROLL - 2 {
+                roll = self.dice.spare();
+            }
+            memory.text.push(random_char(leaning, &mut roll, &mut self.dice));
+            length += 1;
         }
+        memory.spans.push((start, memory.text.len()));
         memory.text[start..].to_owned()
     }
 }

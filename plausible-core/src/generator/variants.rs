@@ -12,6 +12,13 @@ pub struct Scope<'g> {
     /// The variant to build.
     pub variant: usize,
     fields: Place<'g>,
+    /// Absent where there is nothing to undo.
+    entry: Option<Entry>,
+}
+
+/// What entering a scope changed.
+#[derive(Clone, Copy)]
+struct Entry {
     outer_allowance: u64,
     deepens: bool,
     record: bool,
@@ -163,6 +170,30 @@ impl Gen {
     #[doc(hidden)]
     #[inline]
     pub fn enter<'g>(&mut self, at: Place<'g>) -> Scope<'g> {
+        if self.only_follows_script(at) {
+            let planned = if at.node.parts.len() == 1 { Some(0) } else { self.script.next() };
+            if let Some(variant) = planned
+                && variant < at.node.parts.len()
+            {
+                let fields = at.part(variant);
+                if fields.node.inhabited {
+                    return Scope { variant, fields, entry: None };
+                }
+            }
+        }
+        self.enter_in_full(at)
+    }
+
+    /// Whether the choice at this place is made already, and nobody is taking it down.
+    #[inline(always)]
+    pub(super) fn only_follows_script(&self, at: Place<'_>) -> bool {
+        self.scripted
+            && at.node.holds_records
+            && !self.recording
+            && matches!(self.source, Source::Random | Source::Fill(_))
+    }
+
+    fn enter_in_full<'g>(&mut self, at: Place<'g>) -> Scope<'g> {
         let node = at.node;
         let Kind::Sum { record, simplest } = node.kind else {
             unreachable!("a struct or enum describes itself as a sum")
@@ -191,7 +222,7 @@ impl Gen {
             let may_recurse = node.recursive || self.nested_draws > 1;
             let spent = may_recurse && (self.allowance == 0 || self.fuel == 0);
             let preferred = match planned {
-                true => self.script.pop().map(|variant| variant as usize),
+                true => self.script.next(),
                 false => spent.then_some(simplest),
             };
             let variant = match preferred {
@@ -213,21 +244,27 @@ impl Gen {
             self.allowance = self.allowance.saturating_sub(1) / fields.node.branches.max(1);
             self.fuel = self.fuel.saturating_sub(1);
         }
-        Scope { variant, fields, outer_allowance, deepens, record, siblings }
+        Scope { variant, fields, entry: Some(Entry { outer_allowance, deepens, record, siblings }) }
     }
 
     /// Ends what [`Gen::enter`] began.
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     pub fn leave(&mut self, scope: Scope<'_>) {
-        if scope.deepens {
+        if let Some(entry) = scope.entry {
+            self.leave_in_full(entry);
+        }
+    }
+
+    fn leave_in_full(&mut self, entry: Entry) {
+        if entry.deepens {
             self.used.nesting -= 1;
         }
-        if scope.deepens && scope.record {
+        if entry.deepens && entry.record {
             self.used.depth -= 1;
-            self.used.held = scope.siblings;
+            self.used.held = entry.siblings;
         }
-        self.allowance = scope.outer_allowance;
+        self.allowance = entry.outer_allowance;
         self.close();
     }
 }

@@ -28,6 +28,14 @@ fn walk_shared_elements<T: Arbitrary>(elements: &[T], observer: &mut dyn Observe
 #[inline]
 fn build_vec<T: Arbitrary>(g: &mut Gen, at: Place<'_>) -> Vec<T> {
     let element = at.part(0).part(0);
+    if let Some(mut left) = g.scripted_length(at) {
+        let mut vec = if left == 0 { Vec::new() } else { Vec::with_capacity(left) };
+        while left > 0 {
+            vec.push(T::build(g, element));
+            left -= 1;
+        }
+        return vec;
+    }
     let mut elements = g.begin_list(at);
     let mut vec = Vec::with_capacity(elements.capacity());
     while g.next_element(&mut elements) {

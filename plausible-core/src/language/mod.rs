@@ -6,6 +6,7 @@ mod measure;
 mod outside;
 mod planner;
 mod skeleton;
+mod sketch;
 mod survey;
 mod tables;
 
@@ -15,8 +16,9 @@ pub use outside::OutsideOf;
 pub use planner::{NODE_CEILING, SAMPLED_DEPTH, SAMPLED_NODES, SAMPLED_WIDTH};
 
 use crate::arbitrary::Collection;
-use crate::generator::{Source, Used};
+use crate::generator::{Script, Source, Used};
 use crate::graph::{Graph, Place, short_name};
+use crate::order::{larger, smaller};
 use crate::space::{Coverage, DepthGap, Discard, NotAMember, Sampleable, Samples};
 use crate::stack::on_large_stack;
 use crate::walk::Observer;
@@ -43,6 +45,7 @@ struct Plans {
     subject: Subject,
     graph: Arc<Graph>,
     bounds: Bounds,
+    obstacle: OnceLock<Option<String>>,
     random: OnceLock<Result<Planner, Unplannable>>,
     hazards: OnceLock<Result<Planner, Unplannable>>,
 }
@@ -109,8 +112,7 @@ impl<T> Language<T> {
     /// preorder. Its payloads are drawn as usual.
     #[doc(hidden)]
     pub fn build_skeleton(&self, g: &mut Gen, skeleton: &[u32]) -> Result<T, Discard> {
-        g.script.clear();
-        g.script.extend(skeleton.iter().rev());
+        g.script = Script::of(skeleton);
         g.dictated_script = true;
         let value = self.build(g, true);
         g.dictated_script = false;
@@ -174,6 +176,7 @@ impl Plans {
             subject,
             graph,
             bounds,
+            obstacle: OnceLock::new(),
             random: OnceLock::new(),
             hazards: OnceLock::new(),
         });
@@ -208,7 +211,11 @@ impl Plans {
     }
 
     /// Why nothing can be drawn, if that is so.
-    fn obstacle(&self) -> Option<String> {
+    fn obstacle(&self) -> &Option<String> {
+        self.obstacle.get_or_init(|| self.find_obstacle())
+    }
+
+    fn find_obstacle(&self) -> Option<String> {
         let structural = self.bounds.with(Axis::Len, Interval::ANY) != Bounds::NONE;
         let clash =
             Axis::ALL.into_iter().find(|&axis| self.bounds.on(axis).min > self.bounds.on(axis).max);
@@ -258,8 +265,8 @@ impl Plans {
             None => planner.random_aim(g),
         };
         let extent = planner.plan(g, aim);
-        let records = extent.nodes.max(1) as u64;
-        g.allowance = g.allowance.min((g.allowance * 2 / records).max(6));
+        let records = larger(extent.nodes as u64, 1);
+        g.allowance = smaller(g.allowance, larger(g.allowance * 2 / records, 6));
         g.fuel += 8 * records;
         Some(extent)
     }

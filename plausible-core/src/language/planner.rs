@@ -1,11 +1,13 @@
 //! Choosing what to aim a skeleton at: the depth ladder, the size ramp and the hazards' shapes.
 
 use super::skeleton::{Aim, Grower, Spine};
+use super::sketch::Sketcher;
 use super::tables::{NEVER, PERIOD, Tables, VAST};
 use super::{Bounds, Extent, Interval};
 use crate::Gen;
-use crate::generator::{Dice, Style};
+use crate::generator::{Dice, Script, Style};
 use crate::graph::Graph;
+use crate::order::{larger, smaller};
 use std::sync::Arc;
 
 /// Where an axis is unbounded, random draws stay within these.
@@ -27,8 +29,10 @@ pub(super) struct Planner {
     /// The shallowest and the deepest that a member can be.
     pub(super) depths: (usize, usize),
     pub(super) node_cap: u64,
+    /// What `depth_near` gives for the first few depths, which every random draw asks about.
+    near_depths: Box<[(usize, u64, u64)]>,
     /// A member, for when an aim keeps missing.
-    fallback: (Vec<u32>, Extent),
+    fallback: (Script, Extent),
 }
 
 /// Why a language has no planner.
@@ -84,6 +88,7 @@ impl Planner {
             bounds,
             tables: Tables::new(graph, depth, width as u64, bounds.width.min.max(1) as u64),
             depths: (0, 0),
+            near_depths: Box::default(),
             node_cap,
             fallback: Default::default(),
         };
@@ -102,6 +107,7 @@ impl Planner {
             (first..=depth.min(first + 8 * PERIOD)).find_map(near).ok_or(Unplannable::NoMember)?;
         let deepest = first_where(shallowest, depth, |depth| near(depth).is_none()) - 1;
         planner.depths = (shallowest, deepest);
+        planner.near_depths = (0..=32).map(|depth| planner.depth_near(depth)).collect();
         planner.fallback = planner.find_member()?;
         Ok(planner)
     }
@@ -121,6 +127,9 @@ impl Planner {
 
     /// The depth nearest to `wanted` that a member can have, with its fewest and most records.
     fn depth_near(&self, wanted: usize) -> (usize, u64, u64) {
+        if wanted < self.near_depths.len() {
+            return self.near_depths[wanted];
+        }
         let wanted = wanted.clamp(self.depths.0, self.depths.1);
         let mut downward = (self.depths.0..=wanted).rev();
         let found = downward
@@ -170,8 +179,9 @@ impl Planner {
     /// As close to `nodes` records as this depth allows.
     pub(super) fn sized(&self, depth: usize, nodes: u64) -> Aim {
         let (depth, least, most) = self.depth_near(depth);
-        let nodes = nodes.min(self.node_cap).clamp(least, most);
-        Aim { nodes, spine: Spine::Anywhere, bushiness: 4, ..self.thinnest(depth) }
+        let nodes = larger(least, smaller(nodes, smaller(self.node_cap, most)));
+        let wide = self.bounds.width.min as u64;
+        Aim { nodes, depth, reach: true, wide, spine: Spine::Anywhere, bushiness: 4 }
     }
 
     /// Gives the aim a record of this width, as far as there are records for it.
@@ -182,12 +192,12 @@ impl Planner {
         Aim { nodes, wide: aim.wide.max(width.min(nodes - least + 1)), ..aim }
     }
 
-    fn find_member(&self) -> Result<(Vec<u32>, Extent), Unplannable> {
+    fn find_member(&self) -> Result<(Script, Extent), Unplannable> {
         let smallest = self.smallest();
         if smallest.nodes > LARGEST_BUILDABLE as u64 {
             return Err(Unplannable::TooLarge);
         }
-        let (mut dice, mut script) = (Dice::new(0), Vec::new());
+        let (mut dice, mut script) = (Dice::new(0), Script::default());
         let mut aim = smallest;
         for tried in 0..(2_000_000 / smallest.nodes.max(1)).clamp(8, 2_000) {
             let extent =
@@ -205,53 +215,52 @@ impl Planner {
 
     /// Loads the generator with the script of a member, and returns that member's measures.
     pub(super) fn plan(&self, g: &mut Gen, mut aim: Aim) -> Extent {
-        let mut extent = None;
+        let Gen { style, dice, script, .. } = g;
+        if let Some(sketched) = Sketcher::run(&self.graph, &self.tables, &aim, *style, dice, script)
+            && self.bounds.admit(sketched)
+        {
+            return sketched;
+        }
         for tried in 0..12 {
-            let grown =
-                Grower::run(&self.graph, &self.tables, aim, g.style, &mut g.dice, &mut g.script);
+            let grown = Grower::run(&self.graph, &self.tables, aim, *style, dice, script);
             if self.bounds.admit(grown) {
-                extent = Some(grown);
-                break;
+                return grown;
             }
             aim.spine = Spine::Anywhere;
             if tried >= 3 {
-                aim = self.sized(aim.depth, aim.nodes + g.dice.below(aim.nodes + 1));
+                aim = self.sized(aim.depth, aim.nodes + dice.below(aim.nodes + 1));
             }
         }
-        let extent = extent.unwrap_or_else(|| {
-            g.script.clone_from(&self.fallback.0);
-            self.fallback.1
-        });
-        g.script.reverse();
-        extent
+        script.clone_from(&self.fallback.0);
+        self.fallback.1
     }
 
     pub(super) fn random_aim(&self, g: &mut Gen) -> Aim {
-        let (size, max_size) = (g.size(), g.max_size().max(1));
+        let size = g.size();
         // A size of 100 reaches the caps, and a smaller `max_size` stays short of them.
-        let scaled = |cap: u64| (cap * size.min(100)).div_ceil(100);
-        let rung = self.rung(g.case_index(), size, max_size, &mut g.dice).min(g.safe_depth());
-        let (depth, least, most) = self.depth_near(rung);
+        let scaled = |cap: u64| (cap * smaller(size, 100)).div_ceil(100);
+        let mut roll = g.dice.spare();
+        let kind = roll.below(16);
+        // Small shapes of every depth, since a bug often needs one shape and certain values.
+        if matches!(kind, 1..=7) && self.bounds.depth.min <= 1 {
+            let (fewest, roomy) = (self.depth_near(0).1, self.sized(5, u64::MAX));
+            let nodes = smaller(fewest + 1 + roll.below(2 + scaled(9)), roomy.nodes);
+            return Aim { nodes, reach: false, bushiness: 3, ..roomy };
+        }
+        let rung = self.rung(g.case_index(), size, larger(g.max_size(), 1), &mut g.dice);
+        let (depth, least, most) = self.depth_near(rung.min(g.safe_depth()));
         let dice = &mut g.dice;
-        let cap = scaled(thinned(self.node_cap, SAMPLED_NODES as u64, dice)).clamp(least, most);
-        let nodes = match dice.below(8) {
+        let cap = scaled(thinned(self.node_cap, SAMPLED_NODES as u64, dice));
+        let cap = larger(least, smaller(cap, most));
+        let nodes = match roll.below(8) {
             0 => cap,
             1 => dice.between(least, cap),
             _ => dice.leaning_low(least, cap),
         };
         let width = scaled(thinned(self.tables.width, 2 * SAMPLED_WIDTH as u64, dice));
-        let aim =
-            Aim { nodes, bushiness: dice.leaning_low(1, width.max(2)), ..self.sized(depth, nodes) };
-        match dice.below(16) {
-            0 => self.widened(aim, width),
-            // Small shapes of every depth, since a bug often needs one shape and certain values.
-            1..=7 if self.bounds.depth.min <= 1 => {
-                let (fewest, roomy) = (self.depth_near(0).1, self.sized(5, u64::MAX));
-                let nodes = (fewest + dice.between(1, 2 + scaled(9))).min(roomy.nodes);
-                Aim { nodes, reach: false, bushiness: 3, ..roomy }
-            }
-            _ => aim,
-        }
+        let bushiness = dice.leaning_low(1, larger(width, 2));
+        let aim = Aim { nodes, bushiness, ..self.sized(depth, nodes) };
+        if kind == 0 { self.widened(aim, width) } else { aim }
     }
 
     /// Climbs 1, 2, 4 ... to the deepest, one rung a case, and sometimes stops between two rungs.

@@ -5,7 +5,7 @@
 
 use super::Extent;
 use super::tables::{NEVER, Row, Tables, times};
-use crate::generator::{Dice, Style};
+use crate::generator::{Dice, Script, Style};
 use crate::graph::{Graph, Kind, Node};
 
 /// Which child carries a spine on.
@@ -62,7 +62,7 @@ pub(super) struct Grower<'a> {
     dice: &'a mut Dice,
     style: Style,
     aim: Aim,
-    script: &'a mut Vec<u32>,
+    script: &'a mut Script,
     extent: Extent,
     /// The records that the innermost open record holds so far.
     direct: u64,
@@ -76,7 +76,7 @@ impl<'a> Grower<'a> {
         aim: Aim,
         style: Style,
         dice: &'a mut Dice,
-        script: &'a mut Vec<u32>,
+        script: &'a mut Script,
     ) -> Extent {
         script.clear();
         let mut grower = Grower {
@@ -205,27 +205,11 @@ impl<'a> Grower<'a> {
     }
 
     fn product(&mut self, id: usize, want: Want) {
-        let (nodes, mut holders) = (self.nodes, [0; 8]);
-        let mut count = 0;
-        let mut at = 0;
-        let parts: &[usize] = &nodes[id].parts;
-        while at < parts.len() && count < holders.len() {
-            if nodes[parts[at]].holds_records {
-                holders[count] = parts[at];
-                count += 1;
-            }
-            at += 1;
+        let nodes = self.nodes;
+        match *nodes[id].holders {
+            [only] => self.grow(only, want),
+            ref all => self.spread(all, all.len(), self.tables.row(id, want.depth), want),
         }
-        if count == 1 {
-            return self.grow(holders[0], want);
-        }
-        let total = self.tables.row(id, want.depth);
-        if at == parts.len() {
-            return self.spread(&holders[..count], count, total, want);
-        }
-        let all: Vec<usize> =
-            parts.iter().copied().filter(|&part| nodes[part].holds_records).collect();
-        self.spread(&all, all.len(), total, want);
     }
 
     fn list(&mut self, node: &'a Node, want: Want) {
@@ -341,7 +325,7 @@ impl<'a> Grower<'a> {
             });
             match twin {
                 Some((start, earlier)) if copies || ids[index - 1] == id => {
-                    self.script.extend_from_within(start..);
+                    self.script.repeat_from(start);
                     self.extent.nodes += before.nodes - earlier.nodes;
                     self.direct += 1;
                 }

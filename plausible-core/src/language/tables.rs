@@ -100,16 +100,16 @@ impl Row {
     }
 
     /// The most records, with at most `direct` of them held directly.
-    #[inline]
+    #[inline(always)]
     pub(super) fn most_with(&self, direct: u64) -> u64 {
         let by_width = times(self.child_max, direct);
         if by_width < self.most { by_width } else { self.most }
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn times(a: u64, b: u64) -> u64 {
-    let product = a as u128 * b as u128;
+    let product = (a as u128).wrapping_mul(b as u128);
     if product < VAST as u128 { product as u64 } else { VAST }
 }
 
@@ -211,6 +211,12 @@ impl Tables {
             true => body.least.max(times(body.child_min, self.wanted_width)),
             false => NEVER,
         }
+    }
+
+    /// The rows that are not extrapolated, by depth and then by node.
+    #[inline]
+    pub(super) fn exact_rows(&self) -> &[Box<[Row]>] {
+        &self.rows
     }
 
     #[inline]
