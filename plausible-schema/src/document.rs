@@ -11,13 +11,13 @@ pub type Name = Arc<str>;
 pub type NodeId = usize;
 
 /// Every subschema that the root, which is the first, can reach.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Document {
     pub nodes: Vec<Node>,
     pub file: Option<String>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Node {
     /// `#` and a JSON pointer, after a URI if it lies in another resource.
     pub pointer: String,
@@ -25,7 +25,7 @@ pub struct Node {
     pub keywords: Vec<Keyword>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum Keyword {
     /// The schema `false`.
     Never,
@@ -50,7 +50,8 @@ pub enum Keyword {
     MultipleOf(Num),
     AtLeast(Kind, u64),
     AtMost(Kind, u64),
-    Pattern(Arc<Pattern>),
+    /// `pattern`, or the outline of a `format` that is asserted.
+    Pattern(&'static str, Arc<Pattern>),
     Format(Name),
     /// What `contentEncoding` and `contentMediaType` ask for, as the name of a format.
     Content(&'static str),
@@ -76,7 +77,7 @@ pub enum Keyword {
 }
 
 /// `properties`, `patternProperties` and `additionalProperties`.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Properties {
     /// In order of name.
     pub named: Vec<(Name, NodeId)>,
@@ -116,6 +117,10 @@ impl Keyword {
 }
 
 impl Document {
+    pub fn keywords(&self) -> impl Iterator<Item = &Keyword> {
+        self.nodes.iter().flat_map(|node| &node.keywords)
+    }
+
     /// A subschema that applies itself to the same value again, if there is one.
     pub fn find_circle(&self) -> Option<NodeId> {
         #[derive(Clone, Copy, PartialEq)]

@@ -33,7 +33,7 @@ mod value;
 pub use error::{Cause, Doubt, Error, Limit};
 pub use limits::PARSER_DEPTH;
 pub use read::{Draft, Reader};
-pub use sample::{JsonLanguage, OutsideJson};
+pub use sample::JsonLanguage;
 pub use schema::{Emptiness, Schema, Subset};
 pub use validate::Violation;
 

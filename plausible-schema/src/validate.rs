@@ -296,8 +296,8 @@ fn assertion(keyword: &Keyword, at: NodeId, value: &Value) -> Outcome {
         Keyword::AtMost(kind, max) => {
             (length_as(*kind).is_none_or(|length| length <= *max), kind.length_keywords().1)
         }
-        Keyword::Pattern(pattern) => {
-            (value.as_str().is_none_or(|text| pattern.matches(text)), "pattern")
+        Keyword::Pattern(name, pattern) => {
+            (value.as_str().is_none_or(|text| pattern.matches(text)), *name)
         }
         Keyword::Required(names) => return require_names(value, names, "required", at),
         Keyword::DependentRequired(keyword, name, names) if value.get(&**name).is_some() => {

@@ -121,6 +121,27 @@ fn patterns_are_in_ecma_262_s_dialect() {
 }
 
 #[test]
+fn modifiers_and_other_dialects_spellings_have_their_meaning() {
+    let alike = [
+        ("^(?i:ab)c$", "^[aA][bB]c$"),
+        ("^(?i:[^a](?-i:b))$", "^[^aA]b$"),
+        ("(?i)^ab$", "^[aA][bB]$"),
+        ("^(a(?i)b|c)d$", "^(a[bB]|[cC])d$"),
+        ("(?s)^a.$", "^a[^]$"),
+        (r"\A(?P<digit>\d)\z", "^[0-9]$"),
+        (r"^\pL\x{41}$", r"^\p{L}A$"),
+        (r"^[(?i)|]\\A$", r"^[()?|i][\\]A$"),
+    ];
+    for (written, plain) in alike {
+        assert_eq!(subset(text(written), text(plain)), Subset::Yes, "{written}");
+        assert_eq!(subset(text(plain), text(written)), Subset::Yes, "{written}");
+        assert_eq!(form(text(written)), text(written));
+        let validator = oracle(&text(written));
+        assert!(samples(&text(written), 50).iter().all(|member| validator.is_valid(member)));
+    }
+}
+
+#[test]
 fn lookaround_stays_as_a_local_check() {
     let (doubled, even) = (text(r"^(a+)\1$"), text("^(aa)+$"));
     assert_eq!(subset(doubled.clone(), even), Subset::Unknown(Doubt::Lookaround));

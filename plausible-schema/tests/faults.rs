@@ -204,3 +204,33 @@ fn known_formats_are_well_formed() {
         assert!(distinct(members).len() > 100, "{written}");
     }
 }
+
+#[test]
+fn encoded_content_and_listed_strings_are_well_formed() {
+    let encodings = ["base64", "base64url", "base32", "base32hex", "base16"];
+    let encoded = encodings.map(|name| json!({ "type": "string", "contentEncoding": name }));
+    let listed = json!({ "format": "uri", "enum": ["no scheme", "urn:a", "https://example.com"] });
+    for mut written in encoded.into_iter().chain([listed]) {
+        written["$schema"] = json!("http://json-schema.org/draft-07/schema#");
+        let (members, validator) = (samples(&written, 100), strict_oracle(&written));
+        assert_eq!(members.iter().find(|member| !validator.is_valid(member)), None, "{written}");
+        assert!(distinct(members).len() > 1, "{written}");
+    }
+}
+
+#[test]
+fn a_schema_that_has_members_only_if_formats_are_asserted_is_sampled_so() {
+    let format = |name| json!({ "type": "string", "format": name });
+    let choices = [["ipv4", "ipv6"], ["date", "date-time"], ["email", "uuid"], ["uri", "hostname"]];
+    for branches in choices.map(|names| names.map(format)) {
+        let written = json!({ "type": "array", "minItems": 1, "items": { "oneOf": branches } });
+        let (schema, validator) = (schema(&written), strict_oracle(&written));
+        assert_eq!(schema.emptiness().unwrap(), Emptiness::Empty);
+        let members = samples(&written, 100);
+        assert_eq!(members.iter().find(|member| !validator.is_valid(member)), None, "{written}");
+        assert!(members.iter().all(|member| schema.language().contains(member).is_ok()));
+        for branch in branches.iter().map(strict_oracle) {
+            assert!(members.iter().any(|member| branch.is_valid(&member[0])), "{written}");
+        }
+    }
+}

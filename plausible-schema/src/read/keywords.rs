@@ -62,18 +62,20 @@ impl<'r> Subschema<'_, '_, 'r> {
                 self.object(key, value).map(|_| None)?
             }
             ("format", _) => Some(Keyword::Format(self.text(key, value)?.into())),
-            ("contentEncoding" | "contentMediaType", _) => {
-                let is = |key, name| self.entries.get(key).is_some_and(|value| value == name);
-                match (is("contentEncoding", "base64"), is("contentMediaType", "application/json"))
-                {
-                    (true, true) => Some(Keyword::Content("json in base64")),
-                    (true, false) => Some(Keyword::Content("base64")),
-                    (false, true) => Some(Keyword::Content("json")),
-                    (false, false) => None,
-                }
-            }
+            ("contentEncoding" | "contentMediaType", _) => self.content().map(Keyword::Content),
             _ => None,
         })
+    }
+
+    fn content(&self) -> Option<&'static str> {
+        let is = |key, name| self.entries.get(key).is_some_and(|value| value == name);
+        let encodings = ["base64", "base64url", "base32", "base32hex", "base16"];
+        let encoding = encodings.into_iter().find(|name| is("contentEncoding", *name));
+        match (encoding, is("contentMediaType", "application/json")) {
+            (Some("base64" | "base64url"), true) => Some("json in base64"),
+            (None, true) => Some("json"),
+            _ => encoding,
+        }
     }
 
     fn assertion(&mut self, key: &str, value: &'r Value) -> Read<Option<Keyword>> {
@@ -104,7 +106,7 @@ impl<'r> Subschema<'_, '_, 'r> {
             "maxProperties" => Keyword::AtMost(Kind::Object, self.count(key, value)?),
             "pattern" => {
                 let (source, place) = (self.text(key, value)?, self.place(key));
-                Keyword::Pattern(self.walk.pattern(source, &place)?)
+                Keyword::Pattern("pattern", self.walk.pattern(source, &place)?)
             }
             "uniqueItems" if self.flag(key, value)? => Keyword::UniqueItems,
             "required" => Keyword::Required(self.names(key, value)?),

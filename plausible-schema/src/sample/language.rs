@@ -50,7 +50,12 @@ enum Obstacle {
 impl Schema {
     /// Its members, as a space that a claim can draw from.
     pub fn language(&self) -> JsonLanguage {
-        JsonLanguage::new(Ok(self.clone()), format!("{self:?}").into(), Side::Inside, Bounds::NONE)
+        JsonLanguage::new(
+            Ok(self.as_sampled()),
+            format!("{self:?}").into(),
+            Side::Inside,
+            Bounds::NONE,
+        )
     }
 
     /// An endless run of members, which is the same for the same seed.
@@ -58,7 +63,7 @@ impl Schema {
     /// # Errors
     /// Says why there is none.
     pub fn samples(&self, seed: u64) -> Result<impl Iterator<Item = Value> + use<>, Error> {
-        self.inhabited_plan(Side::Inside)?;
+        self.as_sampled().inhabited_plan(Side::Inside)?;
         Ok(self.language().samples(seed))
     }
 

@@ -4,6 +4,7 @@
 //! nothing left to decide but lengths and payloads, so whatever is drawn from it is a member.
 
 mod aims;
+mod asserting;
 mod containers;
 mod cover;
 mod draw;
@@ -19,6 +20,5 @@ mod subjects;
 mod tour;
 
 pub use language::JsonLanguage;
-pub use outside::OutsideJson;
 pub use plan::Plans;
 pub use subjects::{json_language, schema_language};

@@ -173,7 +173,7 @@ fn changes(document: &Document, keyword: &Keyword, value: &Value) -> Vec<Value> 
         (Keyword::Values(..), Value::Number(_)) => {
             [shifted(1.0), shifted(-1.0)].into_iter().flatten().collect()
         }
-        (Keyword::Values(..) | Keyword::Pattern(_), Value::String(text)) => misspellings(text),
+        (Keyword::Values(..) | Keyword::Pattern(..), Value::String(text)) => misspellings(text),
         (Keyword::Values(..), _) => vec![json!(null), json!(false), json!([]), json!({})],
         (Keyword::Minimum(end), Value::Number(_)) => just_past(*end, -1, value.is_f64()),
         (Keyword::Maximum(end), Value::Number(_)) => just_past(*end, 1, value.is_f64()),

@@ -17,10 +17,8 @@ const FURTHEST: usize = 16;
 /// Members that may have nothing to break, before the complement is drawn from instead.
 const NEAR_TRIES: u32 = 12;
 
-/// What `outside L[json, ..]` and `outside L[schema(path), ..]` draw from: members of the schema
-/// that are one past a bound, and members with one keyword broken.
 #[derive(Clone)]
-pub struct OutsideJson {
+struct OutsideJson {
     inside: JsonLanguage,
     ways: Vec<Way>,
     /// Whether some keywords can be broken only by way of the complement.
@@ -48,8 +46,9 @@ impl Schema {
 }
 
 impl JsonLanguage {
-    /// The values just outside this language.
-    pub fn outside(self) -> OutsideJson {
+    /// What `outside L[..]` draws from: members of the schema that are one past a bound, and
+    /// members with one keyword broken.
+    pub fn outside(self) -> impl Sampleable<Value = Value> + Clone + Send + Sync {
         let beside = |side, bounds| {
             JsonLanguage::new(self.schema.clone(), self.subject.clone(), side, bounds)
         };
@@ -67,10 +66,8 @@ impl JsonLanguage {
             ways.extend((source.is_some() && self.is_inhabited()).then_some(Way::NearMiss));
             ways.push(Way::Complement(beside(Side::Outside, Bounds::NONE)));
         }
-        let mut keywords =
-            source.iter().flat_map(|(document, _)| &document.nodes).flat_map(|node| &node.keywords);
-        let has_negations =
-            keywords.any(|keyword| matches!(keyword, Keyword::Not(_) | Keyword::OneOf(_)));
+        let negates = |keyword: &Keyword| matches!(keyword, Keyword::Not(_) | Keyword::OneOf(_));
+        let has_negations = source.is_some_and(|(document, _)| document.keywords().any(negates));
         OutsideJson { inside: self, ways, has_negations }
     }
 }

@@ -136,6 +136,8 @@ pub enum Side {
 pub struct Plans {
     by_side_and_length: Mutex<Table<(Side, usize, usize), Arc<Plan>>>,
     rejects_something: OnceLock<bool>,
+    /// What is sampled in its place, if anything is.
+    pub(super) asserting: OnceLock<Option<Schema>>,
 }
 
 impl Schema {

@@ -3,7 +3,7 @@
 use super::cover::{Allowance, Cover, Settled};
 use super::measures::Measures;
 use super::plan::{Container, Form, Grammar, Key, Place, Shape, Slot, Standing};
-use super::scalars::{Formats, number_forms, text_form};
+use super::scalars::{Formats, format_test, number_forms, text_form};
 use crate::Schema;
 use crate::document::Name;
 use crate::error::{Doubt, Error};
@@ -157,7 +157,13 @@ impl Planner {
         let (case, store) = (&settled.case, &self.solver.store);
         if let Some(values) = case.candidates(store) {
             let members = values.iter().filter(|value| case.verdict(store, value) == Some(true));
-            return listed(members.filter(|&value| already_listed.insert(value.clone())).cloned());
+            let is_well_formed = format_test(store, case, self.formats);
+            let (kept, dropped): (Vec<_>, Vec<_>) =
+                members.partition(|value| is_well_formed(value));
+            self.dropped_a_format |= !dropped.is_empty();
+            self.grammar.is_exhaustive &= dropped.is_empty();
+            let new = kept.into_iter().filter(|&value| already_listed.insert(value.clone()));
+            return listed(new.cloned());
         }
         let container = match case.kind {
             Kind::Number => {

@@ -3,6 +3,7 @@
 use super::plan::Form;
 use crate::number::{Decimal, End, Num};
 use crate::solve::{NumberFacts, Solver, StringFacts};
+use crate::term::{Case, Store, Term};
 use crate::text::{Automaton, Pattern, formats};
 use num_bigint::BigInt;
 use plausible_core::Gen;
@@ -161,6 +162,16 @@ impl Floats {
 pub enum Formats {
     Honoured,
     Waived,
+}
+
+/// A test that a listed value fails if it is plainly not in the case's formats.
+pub fn format_test(store: &Store, case: &Case, mode: Formats) -> impl Fn(&Value) -> bool + use<> {
+    let outline = |&fact| match store.term(fact) {
+        Term::Format(name) if mode == Formats::Honoured => formats::outline(name),
+        _ => None,
+    };
+    let outlines: Vec<Arc<Pattern>> = case.facts.iter().filter_map(outline).collect();
+    move |value| value.as_str().is_none_or(|text| outlines.iter().all(|form| form.matches(text)))
 }
 
 pub struct Texts {

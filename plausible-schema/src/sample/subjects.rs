@@ -30,7 +30,8 @@ pub fn schema_language(
         .filter(|_| package.is_some() && env::var("CARGO_PKG_NAME").ok().as_deref() == package);
     let folder = running_in.map_or_else(|| built_in.unwrap_or_default().into(), PathBuf::from);
     let subject = format!("schema({:?})", path.as_ref()).into();
-    JsonLanguage::new(cached(folder.join(path)).map_err(Arc::new), subject, Side::Inside, bounds)
+    let schema = cached(folder.join(path)).map(|schema| schema.as_sampled());
+    JsonLanguage::new(schema.map_err(Arc::new), subject, Side::Inside, bounds)
 }
 
 /// A file is read again if its length or its time has changed.

@@ -119,7 +119,7 @@ impl Lowering<'_> {
             Keyword::MultipleOf(step) => Term::MultipleOf(*step),
             Keyword::AtLeast(kind, length) => Term::AtLeast(*kind, *length),
             Keyword::AtMost(kind, length) => Term::AtMost(*kind, *length),
-            Keyword::Pattern(pattern) => Term::Pattern(pattern.clone()),
+            Keyword::Pattern(_, pattern) => Term::Pattern(pattern.clone()),
             Keyword::Format(name) => Term::Format(name.clone()),
             Keyword::Content(name) if self.store.purpose == Purpose::Sampling => {
                 Term::Format((*name).into())

@@ -16,7 +16,8 @@ pub struct Translation {
 }
 
 pub fn translate(source: &str) -> Translation {
-    let mut parser = Parser { rest: source, is_exact: true, groups: Vec::new(), nesting: 0 };
+    let (groups, modifiers) = Default::default();
+    let mut parser = Parser { rest: source, is_exact: true, groups, nesting: 0, modifiers };
     parser.pattern().unwrap_or_else(|| Translation {
         body: anything(),
         lookaheads: Vec::new(),
@@ -87,13 +88,21 @@ impl Member {
     }
 }
 
-/// Its methods return `None` for syntax that no automaton is made of, such as `(?i:..)`.
+/// What `(?i:..)` and `(?s:..)` turn on.
+#[derive(Clone, Copy, Default)]
+struct Modifiers {
+    ignores_case: bool,
+    dot_matches_all: bool,
+}
+
+/// Its methods return `None` for syntax that no automaton is made of, such as `(?m:..)`.
 struct Parser<'p> {
     rest: &'p str,
     is_exact: bool,
     /// The capture groups so far. An open one is `None`.
     groups: Vec<Option<Hir>>,
     nesting: usize,
+    modifiers: Modifiers,
 }
 
 impl<'p> Parser<'p> {
@@ -190,17 +199,35 @@ impl<'p> Parser<'p> {
         Some(match self.next()? {
             '^' => Hir::look(Look::Start),
             '$' => Hir::look(Look::End),
+            '.' if self.modifiers.dot_matches_all => one_of(class(&[('\0', char::MAX)])),
             '.' => one_of(negated_if(true, class(LINE_ENDS))),
             '(' => self.group()?,
             '[' => one_of(self.bracketed()?),
-            '\\' if self.eat("b") => Hir::look(Look::WordAscii),
-            '\\' if self.eat("B") => Hir::look(Look::WordAsciiNegate),
+            '\\' if self.eat("b") => self.boundary(Look::WordAscii),
+            '\\' if self.eat("B") => self.boundary(Look::WordAsciiNegate),
             '\\' if self.rest.starts_with(|next| matches!(next, '1'..='9' | 'k')) => {
                 self.backreference()?
             }
-            '\\' => one_of(self.escape()?.into_class()),
-            literal => Hir::literal(literal.encode_utf8(&mut [0; 4]).as_bytes()),
+            '\\' => {
+                let class = self.escape()?.into_class();
+                one_of(self.folded(class))
+            }
+            literal => one_of(self.folded(class(&[(literal, literal)]))),
         })
+    }
+
+    /// The characters that match a class under the modifiers in force.
+    fn folded(&self, mut class: ClassUnicode) -> ClassUnicode {
+        if self.modifiers.ignores_case {
+            class.case_fold_simple();
+        }
+        class
+    }
+
+    /// Ignoring case makes word characters of two that are not ASCII.
+    fn boundary(&mut self, look: Look) -> Hir {
+        self.is_exact &= !self.modifiers.ignores_case;
+        if self.modifiers.ignores_case { Hir::empty() } else { Hir::look(look) }
     }
 
     fn group(&mut self) -> Option<Hir> {
@@ -208,19 +235,32 @@ impl<'p> Parser<'p> {
             self.is_exact = false;
             return self.group_body().map(|_| Hir::empty());
         }
-        if self.eat("?:") {
-            return self.group_body();
-        }
         if self.eat("?<") {
             self.until('>')?;
         } else if self.eat("?") {
-            return None;
+            return self.modified_group();
         }
         let number = self.groups.len();
         self.groups.push(None);
         let body = self.group_body()?;
         self.groups[number] = Some(body.clone());
         Some(body)
+    }
+
+    /// A group that captures nothing, from its modifiers on.
+    fn modified_group(&mut self) -> Option<Hir> {
+        let (outer, mut is_on) = (self.modifiers, true);
+        for letter in self.until(':')?.chars() {
+            match letter {
+                '-' => is_on = false,
+                'i' => self.modifiers.ignores_case = is_on,
+                's' => self.modifiers.dot_matches_all = is_on,
+                _ => return None,
+            }
+        }
+        let body = self.group_body();
+        self.modifiers = outer;
+        body
     }
 
     fn group_body(&mut self) -> Option<Hir> {
@@ -243,8 +283,12 @@ impl<'p> Parser<'p> {
             group.properties().look_set().is_empty() && group.properties().minimum_len() < Some(64)
         };
         let group = self.groups.get(number - 1).and_then(Option::as_ref).filter(is_simple);
-        let few = self.groups.len() <= 9;
-        Some(group.filter(|_| few).map_or_else(anything, |group| repeat(group.clone(), 0, Some(1))))
+        let is_literal = self.groups.len() <= 9 && !self.modifiers.ignores_case;
+        Some(
+            group
+                .filter(|_| is_literal)
+                .map_or_else(anything, |group| repeat(group.clone(), 0, Some(1))),
+        )
     }
 
     fn bracketed(&mut self) -> Option<ClassUnicode> {
@@ -263,7 +307,7 @@ impl<'p> Parser<'p> {
                     .for_each(|member| class.union(&member.into_class())),
             }
         }
-        Some(negated_if(negate, class))
+        Some(negated_if(negate, self.folded(class)))
     }
 
     fn class_member(&mut self) -> Option<Member> {
@@ -279,7 +323,7 @@ impl<'p> Parser<'p> {
         let shorthand = |class| Some(Member::Class(negated_if(letter.is_uppercase(), class)));
         Some(Member::Code(match letter {
             'd' | 'D' => return shorthand(class(DIGITS)),
-            'w' | 'W' => return shorthand(class(WORD)),
+            'w' | 'W' => return shorthand(self.folded(class(WORD))),
             's' | 'S' => return shorthand(class(SPACES)),
             'p' | 'P' if self.eat("{") => return shorthand(property(self.until('}')?)?),
             't' => 9,

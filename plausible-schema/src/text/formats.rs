@@ -1,7 +1,7 @@
 //! Known formats, as patterns that match only well-formed strings.
 //!
 //! A format has a familiar spelling first. Broader ones follow, for when a pattern or a length
-//! beside the format rules that out.
+//! beside the format rules that out. Its outline errs the other way, and matches them all.
 
 use super::Pattern;
 use crate::hash::Table;
@@ -29,6 +29,7 @@ fn sources(format: &str) -> Vec<String> {
     );
     let relative = format!(r"(/?[\w.~@+$-]+(/{PATH_CHARACTER}*)*|/)?{ending}");
     let hex = "[0-9a-f]";
+    let base64 = |c: &str| format!("({c}{{4}})*({c}[AQgw]==|{c}{c}[AEIMQUYcgkosw048]=)?");
     match format {
         "date" => vec![date, any_date],
         "time" => vec![CLOCK.into()],
@@ -69,23 +70,51 @@ fn sources(format: &str) -> Vec<String> {
             r"\^?(([a-z0-9.]|\\[dw.]|\[a-z\]|\([a-z]+\|[a-z]+\))[*+?]?)+\$?".into(),
             r"\^?(([\w ./:@=,<>!#%&~-]|\\[dws.])[*+?]?)*\$?".into(),
         ],
-        "base64" | "byte" => {
-            vec!["(c{4})*(c[AQgw]==|cc[AEIMQUYcgkosw048]=)?".replacen('c', "[A-Za-z0-9+/]", 4)]
-        }
+        "base64" | "byte" => vec![base64("[A-Za-z0-9+/]")],
+        "base64url" => vec![base64(r"[\w-]")],
+        "base32" => vec!["([A-Z2-7]{8})*".into()],
+        "base32hex" => vec!["([0-9A-V]{8})*".into()],
+        "base16" => vec!["([0-9A-F]{2})*".into()],
         "json" => vec![r#"null|true|[1-9]\d{0,8}|"[a-z]*"|\[\d?\]|\{("[a-z]+":\d)?\}"#.into()],
         "json in base64" => vec!["e30=|W10=|bnVsbA==|dHJ1ZQ==".into()],
         _ => Vec::new(),
     }
 }
 
+fn outline_source(format: &str) -> Option<&'static str> {
+    Some(match format {
+        "date" => r"\d{4}-\d\d-\d\d",
+        "time" => r"\d\d:\d\d:\d\d.*",
+        "date-time" => r"\d{4}-\d\d-\d\d[Tt ].+",
+        "duration" => r"[Pp][\w.,]+",
+        "email" | "idn-email" => "[^]+@[^]+",
+        "hostname" => r"[\w.-]+",
+        "idn-hostname" => r"[^ :/@]+",
+        "ipv4" => r"\d+(\.\d+){3}",
+        "ipv6" => "[0-9a-fA-F]*:[0-9a-fA-F:.]+",
+        "uri" | "iri" | "url" => "[a-zA-Z][a-zA-Z0-9+.-]*:[^ ]*",
+        "uri-reference" | "iri-reference" => "[^ ]*",
+        "uuid" => "[0-9a-fA-F-]{32,36}",
+        "json-pointer" => "(/[^]*)?",
+        "relative-json-pointer" => r"\d[^]*",
+        _ => return None,
+    })
+}
+
+fn compile(source: &str) -> Arc<Pattern> {
+    Arc::new(Pattern::new(&format!("^(?:{source})$")).expect("the formats are valid patterns"))
+}
+
+/// A pattern that only ill-formed strings fail, if the format has one.
+pub fn outline(format: &str) -> Option<Arc<Pattern>> {
+    outline_source(format).map(compile)
+}
+
 /// The spellings of a format, most familiar first. An unknown format has none.
 pub fn spellings(format: &str) -> Vec<Arc<Pattern>> {
     static COMPILED: LazyLock<Mutex<Table<String, Vec<Arc<Pattern>>>>> =
         LazyLock::new(Mutex::default);
-    let compile = |source: String| {
-        Arc::new(Pattern::new(&format!("^(?:{source})$")).expect("the formats are valid patterns"))
-    };
     let mut compiled = COMPILED.lock().expect("no holder panics");
     let entry = compiled.entry(format.to_owned());
-    entry.or_insert_with(|| sources(format).into_iter().map(compile).collect()).clone()
+    entry.or_insert_with(|| sources(format).iter().map(|source| compile(source)).collect()).clone()
 }

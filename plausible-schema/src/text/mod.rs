@@ -5,6 +5,7 @@ mod automaton;
 mod ecma;
 pub mod formats;
 mod pattern;
+mod respell;
 
 pub use automaton::Automaton;
 pub use pattern::Pattern;

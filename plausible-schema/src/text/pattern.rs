@@ -2,6 +2,7 @@
 
 use super::alphabet::Characters;
 use super::ecma::{self, Translation};
+use super::respell::respelled;
 use crate::error::Cause;
 use plausible_core::internal::Dice;
 use regex_automata::meta;
@@ -17,6 +18,8 @@ const LONGEST_SPELLING: usize = 1 << 20;
 #[derive(Debug)]
 pub struct Pattern {
     source: String,
+    /// The source, in ECMA-262's own syntax.
+    spelling: String,
     backtracker: regress::Regex,
     /// Whether it is valid with the `u` flag. Many real patterns are valid only without.
     is_unicode: bool,
@@ -27,9 +30,10 @@ pub struct Pattern {
 
 impl Pattern {
     pub fn new(source: &str) -> Result<Pattern, Cause> {
+        let spelling = respelled(source);
         let compile = |unicode| {
             let flags = regress::Flags { unicode, no_opt: true, ..regress::Flags::default() };
-            regress::Regex::with_flags(source, flags).map(|regex| (regex, unicode))
+            regress::Regex::with_flags(&spelling, flags).map(|regex| (regex, unicode))
         };
         let (backtracker, is_unicode) =
             compile(true).or_else(|_| compile(false)).map_err(|error| Cause::BadPattern {
@@ -37,7 +41,14 @@ impl Pattern {
                 reason: error.text.to_lowercase(),
             })?;
         let (translation, linear) = (OnceLock::new(), OnceLock::new());
-        Ok(Pattern { source: source.to_owned(), backtracker, is_unicode, translation, linear })
+        Ok(Pattern {
+            source: source.to_owned(),
+            spelling,
+            backtracker,
+            is_unicode,
+            translation,
+            linear,
+        })
     }
 
     pub fn source(&self) -> &str {
@@ -45,7 +56,7 @@ impl Pattern {
     }
 
     pub(super) fn translation(&self) -> &Translation {
-        self.translation.get_or_init(|| ecma::translate(&self.source))
+        self.translation.get_or_init(|| ecma::translate(&self.spelling))
     }
 
     /// Whether an automaton accepts exactly the strings that match, and not merely all of them.
