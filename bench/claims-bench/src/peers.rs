@@ -6,7 +6,8 @@ use hegel::generators::{self as hegel_gen, Generator};
 use proptest::prelude::{BoxedStrategy, Strategy, any, prop_oneof};
 use quickcheck::{Arbitrary, Gen};
 
-const LONGEST_STRING: usize = 8;
+/// Strings are shorter than this.
+const STRING_LIMIT: usize = 5;
 
 pub trait Subject: plausible::Arbitrary + Arbitrary + std::fmt::Debug + Send + Sync {
     fn strategy() -> BoxedStrategy<Self>;
@@ -23,7 +24,7 @@ fn comment((author, body, likes): (String, String, u32), replies: Vec<Comment>) 
 
 impl Subject for Comment {
     fn strategy() -> BoxedStrategy<Self> {
-        let own = || (".{0,8}", ".{0,8}", any::<u32>());
+        let own = || (".{0,4}", ".{0,4}", any::<u32>());
         let leaf = own().prop_map(|own| comment(own, Vec::new()));
         leaf.prop_recursive(8, 256, 8, move |inner| {
             (own(), proptest::collection::vec(inner, 0..8))
@@ -33,7 +34,7 @@ impl Subject for Comment {
     }
 
     fn draw_in_hegel(case: &hegel::TestCase) -> Self {
-        let text = || hegel_gen::text().max_size(LONGEST_STRING);
+        let text = || hegel_gen::text().max_size(STRING_LIMIT - 1);
         let own = move || hegel::tuples!(text(), text(), hegel_gen::integers::<u32>());
         let branch = move |inner| {
             hegel::tuples!(own(), hegel_gen::vecs(inner).max_size(8))
@@ -105,17 +106,17 @@ fn sized_expr(g: &mut Gen, size: usize) -> Expr {
 
 impl Arbitrary for Comment {
     fn arbitrary(g: &mut Gen) -> Self {
-        sized_comment(g, 64)
+        sized_comment(g, 46)
     }
 }
 
 impl Arbitrary for Expr {
     fn arbitrary(g: &mut Gen) -> Self {
-        sized_expr(g, 64)
+        sized_expr(g, 8)
     }
 }
 
 /// The size also caps quickcheck's strings.
 pub fn quickcheck_generator() -> Gen {
-    Gen::new(LONGEST_STRING)
+    Gen::new(STRING_LIMIT)
 }
