@@ -200,3 +200,11 @@ fn a_violation_names_the_keyword_and_both_places() {
     );
     assert!(schema(&written).at(violation.schema_pointer()).unwrap().contains(&json!("a")).is_ok());
 }
+
+#[test]
+fn dependent_schemas_evaluate_nothing_in_an_array() {
+    let guarded =
+        json!({ "dependentSchemas": { "a": { "items": true } }, "unevaluatedItems": false });
+    assert_eq!(subset(guarded.clone(), json!({ "maxItems": 0 })), Subset::Yes);
+    assert_eq!(subset(json!(true), guarded), Subset::No(json!([null])));
+}

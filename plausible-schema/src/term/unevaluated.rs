@@ -8,6 +8,7 @@ use super::{FALSE, Id, TRUE, Term};
 use crate::document::{Keyword, Name, NodeId};
 use crate::error::{Cause, Error, Limit};
 use crate::limits::CONDITIONAL_ANNOTATIONS;
+use crate::value::{Kind, Kinds};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -107,7 +108,12 @@ impl Lowering<'_> {
                     [(Some(*condition), met), (*then, met), (*otherwise, self.store.not(met))];
                 branches.into_iter().filter_map(|(node, guard)| Some((node?, guard))).collect()
             }
-            Keyword::DependentSchema(name, node) => vec![(*node, self.store.present(name, TRUE))],
+            Keyword::DependentSchema(name, node) => {
+                // `present` alone holds of every array, too.
+                let is_object = self.store.make(Term::Kinds(Kinds::only(Kind::Object)));
+                let present = self.store.present(name, TRUE);
+                vec![(*node, self.store.all([is_object, present]))]
+            }
             _ => Vec::new(),
         })
     }
