@@ -18,7 +18,9 @@ struct Package(PathBuf);
 impl Package {
     fn new(name: &str, dependencies: &str) -> Package {
         let package = Package(checkout().join("bench/target/scratch").join(name));
-        package.write("Cargo.toml", &format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n[workspace]\n[dev-dependencies]\n{dependencies}\n"));
+        // Cargo builds a path dependency incrementally, which it never does for a published one.
+        let as_published = "[profile.dev.package.'*']\nincremental = false";
+        package.write("Cargo.toml", &format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n[workspace]\n{as_published}\n[dev-dependencies]\n{dependencies}\n"));
         package
     }
 
