@@ -57,6 +57,15 @@ impl Value {
         matches!(self, Value::Tree(tree) if tree.fields.is_empty())
     }
 
+    /// Every integer within it.
+    pub(crate) fn numbers(&self) -> Vec<i128> {
+        match self {
+            Value::Int(number) => vec![*number],
+            Value::Tree(tree) => tree.fields.iter().flat_map(Value::numbers).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// A list.
     pub fn list(elements: Vec<Value>) -> Value {
         elements

@@ -10,6 +10,8 @@ pub(super) struct Candidate {
     /// How many folds it nests. Shallower lemmas are proved first, so that deeper ones can use
     /// them on computed trees.
     pub(super) nesting: usize,
+    /// The functions that it mentions.
+    pub(super) functions: Vec<usize>,
     triggers: Vec<Trigger>,
 }
 
@@ -82,7 +84,11 @@ impl Candidate {
                 triggers.push(Trigger { function, pattern, only_at_variables: depth > 0 });
             }
         }
-        Candidate { variables, statement, nesting, triggers }
+        let callee = |term: Term| {
+            if let Op::Call(function) = program.node(term).op { Some(function) } else { None }
+        };
+        let functions = program.subterms(&[statement]).into_iter().filter_map(callee).collect();
+        Candidate { variables, statement, nesting, functions, triggers }
     }
 
     pub(super) fn has_triggers(&self) -> bool {

@@ -2,7 +2,8 @@
 
 use super::candidate::Candidate;
 use super::tableau::{Tableau, lemmas_used, renumber};
-use crate::kernel::{Branch, Certificate, Lemma, Premises, Program, Proof, Term};
+use crate::kernel::{Branch, CallGraph, Certificate, Lemma, Premises, Program, Proof, Term};
+use crate::problem::Advice;
 
 /// The most work for one guess, so that a hopeless one does not use up the whole budget.
 const WORK_FOR_A_GUESS: u64 = 40_000;
@@ -15,6 +16,10 @@ pub(super) struct Library {
     /// None for a guess that was dropped.
     proofs: Vec<Option<Proof>>,
     groups: usize,
+    /// For each function, those that a proof about it is likely to need: what it calls, and sizes.
+    related: Vec<Vec<bool>>,
+    /// The functions that say another runs safely.
+    safeties: Vec<usize>,
     /// For each dropped guess, the constructor whose case stayed open.
     pub(super) open_cases: Vec<(Term, usize)>,
 }
@@ -26,6 +31,27 @@ pub(super) struct Limits {
 }
 
 impl Library {
+    pub(super) fn new(graph: &CallGraph, advice: &Advice) -> Library {
+        let mut related = graph.reaches.clone();
+        for (function, row) in related.iter_mut().enumerate() {
+            row[function] = true;
+            advice.sizes.iter().for_each(|size| row[size.1] = true);
+        }
+        let safeties = advice.safeties.iter().map(|safety| safety.function).collect();
+        Library { related, safeties, ..Library::default() }
+    }
+
+    /// Lemmas about other folds unfold those folds too, and the cases of that can use up the work.
+    fn focus(&self, index: usize, usable: &[usize]) -> Vec<usize> {
+        let own = &self.candidates[index].functions;
+        let is_related = |other: &usize| own.iter().any(|&function| self.related[function][*other]);
+        usable
+            .iter()
+            .copied()
+            .filter(|&lemma| self.candidates[lemma].functions.iter().all(is_related))
+            .collect()
+    }
+
     fn proved(&self) -> Vec<usize> {
         (0..self.proofs.len()).filter(|&index| self.proofs[index].is_some()).collect()
     }
@@ -70,6 +96,7 @@ impl Library {
             premises,
             candidates: &self.candidates,
             usable,
+            is_focused: false,
             factor_cap: limits.factor_cap,
             work_limit,
             instances: Vec::new(),
@@ -101,6 +128,27 @@ impl Library {
         }
     }
 
+    fn induct(
+        &self,
+        branch: &mut Branch<'_>,
+        index: usize,
+        usable: &[usize],
+        limits: Limits,
+        work: u64,
+    ) -> Result<Proof, usize> {
+        if self.candidates[index].functions.iter().any(|own| self.safeties.contains(own)) {
+            let focus = self.focus(index, usable);
+            let mut tableau = Tableau {
+                is_focused: true,
+                ..self.tableau(branch, index, &focus, limits, work / 2)
+            };
+            if let (Ok(proof), false) = (tableau.by_induction(), branch.program.faulty) {
+                return Ok(proof);
+            }
+        }
+        self.tableau(branch, index, usable, limits, work).by_induction()
+    }
+
     /// Drops each guess that does not follow from the others, until none drops.
     fn prove_together(&mut self, program: &mut Program, group: Vec<Candidate>, limits: Limits) {
         let mut usable = self.proved();
@@ -119,7 +167,7 @@ impl Library {
             .find(|&index| self.proofs[index].is_none())
         {
             turn = index + 1;
-            let attempt = self.tableau(&mut branch, index, &usable, limits, work).by_induction();
+            let attempt = self.induct(&mut branch, index, &usable, limits, work);
             match attempt {
                 Ok(proof) if !branch.program.faulty => {
                     uses[index].clear();
@@ -150,10 +198,11 @@ impl Library {
         let usable = self.proved();
         self.groups += 1;
         let index = self.push(goal.clone());
-        let proof = self
-            .tableau(&mut Branch::new(program), index, &usable, limits, WORK_FOR_A_GOAL)
-            .directly();
-        self.proofs[index] = proof.filter(|_| !program.faulty);
+        self.proofs[index] = [false, true].into_iter().find_map(|is_focused| {
+            let mut branch = Branch::new(program);
+            let tableau = self.tableau(&mut branch, index, &usable, limits, WORK_FOR_A_GOAL);
+            Tableau { is_focused, ..tableau }.directly().filter(|_| !program.faulty)
+        });
         self.proofs[index].as_ref().map(|_| index)
     }
 

@@ -28,7 +28,7 @@ use measures::Measures;
 use samples::{Sampler, schedule};
 
 /// All the steps that one claim may take. docs/benchmarks.md gives what that is in time.
-const WORK: u64 = 500_000;
+const WORK: u64 = 750_000;
 
 /// Each stage: how far to guess, and whether to bring in the measures of the language's bounds.
 const STAGES: [(Level, bool); 5] = [
@@ -120,12 +120,12 @@ impl<'a> Search<'a> {
             ),
             sampler: Sampler::new(program, &own),
             factor_cap: notable.iter().copied().rfind(|&end| end <= 1 << 32).unwrap_or(1),
+            library: Library::new(&graph, &problem.advice),
             problem,
             graph,
             bodies,
             samples: Vec::new(),
             notable,
-            library: Library::default(),
             tables: Default::default(),
         }
     }

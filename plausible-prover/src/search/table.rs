@@ -157,14 +157,7 @@ impl Search<'_> {
         let domains: Vec<Term> = variables.iter().map(|&variable| self.domain(variable)).collect();
         let count = TAME_ROWS
             + if domains.iter().all(|&domain| domain == Term::TRUE) { 0 } else { WILD_ROWS };
-        let rows = (0..count)
-            .map(|row| {
-                variables
-                    .iter()
-                    .map(|&variable| (variable, self.sample(variable, variable == root, row)))
-                    .collect()
-            })
-            .collect();
+        let rows = (0..count).map(|row| self.row(root, &variables, row)).collect();
         let mut table = Table {
             root,
             rows,
@@ -223,6 +216,27 @@ impl Search<'_> {
             values.push(value.unwrap_or(Value::Opaque));
         }
         Column { term, values: convert(values), defined, rooted: own.contains(&table.root) }
+    }
+
+    /// In every third row, a number of the claim's own is one that the tree holds, as a key may be.
+    fn row(&mut self, root: Term, variables: &[Term], row: usize) -> Vec<(Term, Value)> {
+        let mut values: Vec<(Term, Value)> = variables
+            .iter()
+            .map(|&variable| (variable, self.sample(variable, variable == root, row)))
+            .collect();
+        if row % 3 == 1 && row < TAME_ROWS {
+            let held = self.sample(root, true, row).numbers();
+            for (variable, value) in &mut values {
+                let own = self.problem.variables.iter().find(|own| own.term == *variable);
+                let Some((low, high)) = own.and_then(|own| own.range) else { continue };
+                let fitting: Vec<_> =
+                    held.iter().filter(|number| (low..=high).contains(number)).collect();
+                if !fitting.is_empty() {
+                    *value = Value::Int(*fitting[row / 3 % fitting.len()]);
+                }
+            }
+        }
+        values
     }
 
     /// The tree is the same in every table of its sort, so that results on it are worked out once.

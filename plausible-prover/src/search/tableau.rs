@@ -25,6 +25,8 @@ pub(super) struct Tableau<'a, 'p> {
     /// The triggers of `premises.lemmas`, index for index, and which of them may be used.
     pub(super) candidates: &'a [Candidate],
     pub(super) usable: &'a [usize],
+    /// Whether to follow what the arithmetic objects to before the program's own matches.
+    pub(super) is_focused: bool,
     /// The cap that products are bounded by.
     pub(super) factor_cap: i128,
     pub(super) work_limit: u64,
@@ -114,7 +116,9 @@ impl Tableau<'_, '_> {
             .rev()
             .map(|&choice| first_atom(program, choice))
             .find(|&atom| matches!(program.node(atom).op, Op::Is(_)));
-        let objection = matched.or_else(|| solution.objection(program, &self.branch.facts));
+        let objected = || solution.objection(program, &self.branch.facts);
+        let objection =
+            if self.is_focused { objected().or(matched) } else { matched.or_else(objected) };
         if let Some(atom) = objection
             .or_else(|| with(|op| matches!(op, Op::If)).map(|choice| first_atom(program, choice)))
         {

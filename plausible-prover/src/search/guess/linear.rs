@@ -259,8 +259,7 @@ impl Guesser<'_, '_> {
                 let pairs = rows.iter().map(|&row| {
                     (numbers[other].values[row].saturating_mul(sign), numbers[count].values[row])
                 });
-                let is_capped = accepted.iter().any(|form| form.parts == [(other, -sign)]);
-                if is_capped || pairs.clone().any(|(value, count)| count == 0 && value > 0) {
+                if pairs.clone().any(|(value, count)| count == 0 && value > 0) {
                     continue;
                 }
                 let ratios = pairs.filter(|(_, count)| *count > 0).map(|(value, count)| {
@@ -274,10 +273,14 @@ impl Guesser<'_, '_> {
                 else {
                     continue;
                 };
-                let attained = ratios.filter(|&pair| pair == (ratio, true)).count() >= 3;
+                if ratio > 0 && accepted.iter().any(|form| form.parts == [(other, -sign)]) {
+                    continue;
+                }
+                let times = ratios.filter(|&pair| pair == (ratio, true)).count();
+                let is_likely = times >= 3 || self.search.is_likely_constant(ratio);
                 let is_size = self.search.is_size(numbers[count].term);
                 let factors = [
-                    attained.then_some(ratio),
+                    is_likely.then_some(ratio),
                     self.search.notable_from(ratio).filter(|&notable| {
                         ratio > 0
                             && (is_size
