@@ -25,6 +25,7 @@ macro_rules! not_proven {
     )*};
 }
 
+mod accumulators;
 mod expressions;
 mod folders;
 mod name_traps;

@@ -26,7 +26,7 @@ impl Lowering {
 
     /// A variable that is set only as the loop stops, and always to the same thing.
     fn set_on_leaving(&mut self, step: &Step<'_>, state: &Carried) -> Option<Term> {
-        let first = self.term_in(state.slot);
+        let first = self.current(state);
         let program = &mut self.problem.program;
         let candidates =
             program.subterms(&[state.next]).into_iter().chain([Term::TRUE, Term::FALSE]);
@@ -176,7 +176,7 @@ impl Lowering {
                 },
             )
         };
-        let starts_at_zero = is_natural && seen == Term::TRUE && self.term_in(state.slot) == zero;
+        let starts_at_zero = is_natural && seen == Term::TRUE && self.current(state) == zero;
         let with_first = if starts_at_zero { best } else { self.extreme(is_max, own, best) };
         let result = self.problem.program.choose(seen, with_first, best);
         Some(if is_natural { result } else { self.problem.program.choose(any, result, own) })

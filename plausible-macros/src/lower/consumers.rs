@@ -126,12 +126,11 @@ impl Lowering {
                                 .and_then(|element| this.build(1, &[element], &ty))?,
                         };
                         let is_some = this.problem.program.is(1, found);
-                        this.store(slot, found);
-                        if method != "last" && this.branch(is_some) {
-                            Lowering::jump(end)
-                        } else {
-                            Ok(())
+                        if !this.branch(is_some) {
+                            return Ok(());
                         }
+                        this.store(slot, found);
+                        if method == "last" { Ok(()) } else { Lowering::jump(end) }
                     })
                 })?;
                 Ok(self.read(slot))

@@ -10,10 +10,11 @@ use super::{Label, Lowering, Run, Stop, Unlowered};
 use plausible_prover::Safety;
 use plausible_prover::kernel::{Op, Program, Sort, Term};
 
-/// A variable that the body changes.
+/// A variable that the body changes, or one field of it.
 #[derive(Clone)]
 pub(super) struct Carried {
     pub(super) slot: usize,
+    field: Option<usize>,
     pub(super) ty: Ty,
     /// Stands for its value before a step; `next` is its value after.
     pub(super) variable: Term,
@@ -93,6 +94,28 @@ impl Lowering {
         self.finish(list, &step, safety, &exits)
     }
 
+    /// A tuple or a struct of totals is carried field by field, so that each has its closed form.
+    fn pieces(&mut self, ty: &Ty) -> Run<Vec<(Option<usize>, Ty)>> {
+        let ty = self.types.resolve(ty);
+        Ok(match &*self.variants(&ty)? {
+            [only] if !only.fields.is_empty() && !self.holds_records(&ty)? => only
+                .fields
+                .iter()
+                .enumerate()
+                .map(|(index, field)| (Some(index), field.ty.clone()))
+                .collect(),
+            _ => vec![(None, ty)],
+        })
+    }
+
+    pub(super) fn current(&mut self, state: &Carried) -> Term {
+        self.part_of(state.slot, state.field.map(|field| (0, field)).as_slice())
+    }
+
+    fn update(&mut self, state: &Carried, value: Term) {
+        self.store_part(state.slot, state.field.map(|field| (0, field)).as_slice(), value);
+    }
+
     /// The step, its safety, and the condition for each jump out of it.
     fn summarise<'n>(
         &mut self,
@@ -109,20 +132,19 @@ impl Lowering {
         let (mut carried, mut initial) = (Vec::new(), Vec::new());
         self.next_variable += 3;
         for slot in 0..self.state.slots.len() {
-            if let (Value::Data(term, ty), false) =
+            let (Value::Data(_, ty), false) =
                 (self.read(slot), self.state.slots[slot].role == Role::Fixed)
-            {
-                let variable =
-                    self.problem.program.var(self.next_variable, self.problem.program.sort(term));
+            else {
+                continue;
+            };
+            for (field, ty) in self.pieces(&ty)? {
+                let sort = self.sort(&ty)?;
+                let variable = self.problem.program.var(self.next_variable, sort);
                 self.next_variable += 1;
-                self.store(slot, variable);
-                carried.push(Carried {
-                    slot,
-                    ty: self.types.resolve(&ty),
-                    variable,
-                    next: variable,
-                });
-                initial.push((variable, term));
+                let state = Carried { slot, field, ty, variable, next: variable };
+                initial.push((variable, self.current(&state)));
+                self.update(&state, variable);
+                carried.push(state);
             }
         }
         let runs = self.explore(&mut |this| {
@@ -131,7 +153,7 @@ impl Lowering {
                 Err(Stop::Jump(label)) => Some(label),
                 Err(stop) => return Err(stop),
             };
-            Ok((exit, carried.iter().map(|state| this.term_in(state.slot)).collect::<Vec<Term>>()))
+            Ok((exit, carried.iter().map(|state| this.current(state)).collect::<Vec<Term>>()))
         })?;
         // What no step that goes on changes is the same at every step, and so is its first value.
         let ends = || runs.iter().filter_map(|run| run.end.as_ref());
@@ -184,7 +206,7 @@ impl Lowering {
         exits: &[(Label, Term)],
     ) -> Run<()> {
         let mut actual: Vec<(Term, Term)> =
-            step.carried.iter().map(|state| (state.variable, self.term_in(state.slot))).collect();
+            step.carried.iter().map(|state| (state.variable, self.current(state))).collect();
         actual.push((step.whole, list));
         let unordered = || Unlowered::Unsupported {
             construct: "a reversed loop that stops early, or whose result depends on the order"
@@ -221,7 +243,7 @@ impl Lowering {
         }
         for (state, result) in step.carried.iter().zip(finals) {
             let result = self.problem.program.substitute(result, &actual);
-            self.store(state.slot, result);
+            self.update(state, result);
         }
         for &(label, leaves) in exits {
             let left = self.leaves(step, leaves);
@@ -229,11 +251,9 @@ impl Lowering {
             if self.branch(left) {
                 // On this run it is known, which often settles the values that it left behind.
                 for state in &step.carried {
-                    let settled = self
-                        .problem
-                        .program
-                        .substitute(self.term_in(state.slot), &[(left, Term::TRUE)]);
-                    self.store(state.slot, settled);
+                    let value = self.current(state);
+                    let settled = self.problem.program.substitute(value, &[(left, Term::TRUE)]);
+                    self.update(state, settled);
                 }
                 return Lowering::jump(label);
             }
@@ -289,7 +309,7 @@ impl Lowering {
             let mut pairs: Vec<_> =
                 node.args.iter().copied().zip(self.parameters_of(function)).collect();
             let unpassed = step.carried.iter().filter(|state| !node.args.contains(&state.variable));
-            pairs.extend(unpassed.map(|state| (state.variable, self.term_in(state.slot))));
+            pairs.extend(unpassed.map(|state| (state.variable, self.current(state))));
             let program = &mut self.problem.program;
             let mut usable: Vec<Term> =
                 fits.iter().map(|&fits| program.substitute(fits, &pairs)).collect();
@@ -325,7 +345,7 @@ impl Lowering {
         let program = &mut self.problem.program;
         let (mut used, mut states): (Vec<Term>, Vec<&Carried>) = (terms.to_vec(), Vec::new());
         while let Some(state) = step.carried.iter().find(|state| {
-            states.iter().all(|known| known.slot != state.slot)
+            states.iter().all(|known| known.variable != state.variable)
                 && used.iter().any(|&term| program.occurs(state.variable, term))
         }) {
             states.push(state);

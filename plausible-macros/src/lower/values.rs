@@ -149,6 +149,27 @@ impl Lowering {
         }
     }
 
+    /// What a slot holds at the end of a path of variants and fields.
+    pub(super) fn part_of(&mut self, slot: usize, path: &[(usize, usize)]) -> Term {
+        path.iter().fold(self.term_in(slot), |whole, &(variant, field)| {
+            self.problem.program.field(variant, field, whole)
+        })
+    }
+
+    pub(super) fn store_part(&mut self, slot: usize, path: &[(usize, usize)], new: Term) {
+        let Some((&(variant, changed), outer)) = path.split_last() else {
+            return self.store(slot, new);
+        };
+        let (whole, program) = (self.part_of(slot, outer), &mut self.problem.program);
+        let sort = program.sort(whole);
+        let count = program.variants(sort).get(variant).map_or(0, |variant| variant.fields.len());
+        let fields: Vec<Term> = (0..count)
+            .map(|field| if field == changed { new } else { program.field(variant, field, whole) })
+            .collect();
+        let rebuilt = program.make(&Op::Build(variant), &fields, sort);
+        self.store_part(slot, outer, rebuilt);
+    }
+
     /// Runs `work` with a label that it can jump to, which ends it early.
     pub(super) fn labelled<T>(
         &mut self,
