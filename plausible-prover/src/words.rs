@@ -137,10 +137,7 @@ fn name_case(program: &Program, sort: Sort, variant: usize, is_bare: bool) -> St
 fn readable<'l>(problem: &Problem, lemmas: impl Iterator<Item = &'l Lemma>) -> Vec<String> {
     let (program, advice) = (&problem.program, &problem.advice);
     let calls = |lemma: &Lemma, wanted: &dyn Fn(usize) -> bool| {
-        program
-            .subterms(&[lemma.statement])
-            .iter()
-            .any(|&term| matches!(program.node(term).op, Op::Call(function) if wanted(function)))
+        program.calls_in(lemma.statement).into_iter().any(|(function, _)| wanted(function))
     };
     let is_safety =
         |function: usize| advice.safeties.iter().any(|safety| safety.function == function);

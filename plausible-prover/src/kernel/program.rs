@@ -313,6 +313,14 @@ impl Program {
         found
     }
 
+    /// Every distinct call within a term, as the callee and the call.
+    pub(crate) fn calls_in(&self, term: Term) -> Vec<(usize, Term)> {
+        let call = |term: Term| {
+            if let Op::Call(callee) = self.node(term).op { Some((callee, term)) } else { None }
+        };
+        self.subterms(&[term]).into_iter().filter_map(call).collect()
+    }
+
     /// Whether `part` is `whole` or lies within it.
     pub fn occurs(&self, part: Term, whole: Term) -> bool {
         part == whole

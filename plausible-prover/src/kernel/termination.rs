@@ -27,16 +27,8 @@ fn closure(edges: &[Vec<usize>]) -> Vec<Vec<bool>> {
 impl CallGraph {
     /// The graph of a whole program.
     pub fn new(program: &Program) -> CallGraph {
-        let callee = |term: Term| {
-            if let Op::Call(callee) = program.node(term).op { Some((callee, term)) } else { None }
-        };
-        let calls: Vec<Vec<_>> = program
-            .functions
-            .iter()
-            .map(|function| {
-                program.subterms(&[function.body]).into_iter().filter_map(callee).collect()
-            })
-            .collect();
+        let calls: Vec<Vec<_>> =
+            program.functions.iter().map(|function| program.calls_in(function.body)).collect();
         let edges: Vec<Vec<usize>> =
             calls.iter().map(|calls| calls.iter().map(|&(callee, _)| callee).collect()).collect();
         CallGraph { reaches: closure(&edges), calls }

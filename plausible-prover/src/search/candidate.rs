@@ -84,10 +84,7 @@ impl Candidate {
                 triggers.push(Trigger { function, pattern, only_at_variables: depth > 0 });
             }
         }
-        let callee = |term: Term| {
-            if let Op::Call(function) = program.node(term).op { Some(function) } else { None }
-        };
-        let functions = program.subterms(&[statement]).into_iter().filter_map(callee).collect();
+        let functions = program.calls_in(statement).into_iter().map(|(callee, _)| callee).collect();
         Candidate { variables, statement, nesting, functions, triggers }
     }
 

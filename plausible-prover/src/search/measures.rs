@@ -61,8 +61,7 @@ impl Measures {
 
     fn harvest(&mut self, program: &mut Program, advice: &Advice, term: Term) -> Vec<Term> {
         let mut new = Vec::new();
-        for term in program.subterms(&[term]) {
-            let Op::Call(function) = program.node(term).op else { continue };
+        for (function, term) in program.calls_in(term) {
             let is_safety = advice.safeties.iter().any(|safety| safety.function == function);
             let (calls, _) = spine(program, term);
             self.has_nests |= calls.len() > 1;
