@@ -109,11 +109,19 @@ impl Lowering {
     }
 
     pub(super) fn current(&mut self, state: &Carried) -> Term {
-        self.part_of(state.slot, state.field.map(|field| (0, field)).as_slice())
+        let whole = self.term_in(state.slot);
+        state.field.map_or(whole, |field| self.problem.program.field(0, field, whole))
     }
 
-    fn update(&mut self, state: &Carried, value: Term) {
-        self.store_part(state.slot, state.field.map(|field| (0, field)).as_slice(), value);
+    fn update(&mut self, state: &Carried, new: Term) -> Run<()> {
+        let whole = match (state.field, self.read(state.slot)) {
+            (Some(field), Value::Data(whole, ty)) => {
+                self.with_field(whole, &self.types.resolve(&ty), field, new)?
+            }
+            _ => new,
+        };
+        self.store(state.slot, whole);
+        Ok(())
     }
 
     /// The step, its safety, and the condition for each jump out of it.
@@ -143,7 +151,7 @@ impl Lowering {
                 self.next_variable += 1;
                 let state = Carried { slot, field, ty, variable, next: variable };
                 initial.push((variable, self.current(&state)));
-                self.update(&state, variable);
+                self.update(&state, variable)?;
                 carried.push(state);
             }
         }
@@ -243,7 +251,7 @@ impl Lowering {
         }
         for (state, result) in step.carried.iter().zip(finals) {
             let result = self.problem.program.substitute(result, &actual);
-            self.update(state, result);
+            self.update(state, result)?;
         }
         for &(label, leaves) in exits {
             let left = self.leaves(step, leaves);
@@ -253,7 +261,7 @@ impl Lowering {
                 for state in &step.carried {
                     let value = self.current(state);
                     let settled = self.problem.program.substitute(value, &[(left, Term::TRUE)]);
-                    self.update(state, settled);
+                    self.update(state, settled)?;
                 }
                 return Lowering::jump(label);
             }

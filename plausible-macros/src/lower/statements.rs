@@ -107,12 +107,9 @@ impl Lowering {
                 let base = self.eval_place(&access.base, context)?;
                 let (base, ty) = self.data(base, target, context)?;
                 let (index, field_ty) = self.field_of(&ty, access, context)?;
-                let mut fields: Vec<Term> = (0..self.variants(&ty)?[0].fields.len())
-                    .map(|field| self.problem.program.field(0, field, base))
-                    .collect();
-                fields[index] = self.expect(value, &field_ty, target, context)?;
-                let updated = self.built(0, &fields, ty)?;
-                self.assign(&access.base, updated, context)
+                let new = self.expect(value, &field_ty, target, context)?;
+                let updated = self.with_field(base, &ty, index, new)?;
+                self.assign(&access.base, Value::Data(updated, ty), context)
             }
             _ => Err(self.unsupported("an assignment to this", target, context)),
         }

@@ -149,27 +149,6 @@ impl Lowering {
         }
     }
 
-    /// What a slot holds at the end of a path of variants and fields.
-    pub(super) fn part_of(&mut self, slot: usize, path: &[(usize, usize)]) -> Term {
-        path.iter().fold(self.term_in(slot), |whole, &(variant, field)| {
-            self.problem.program.field(variant, field, whole)
-        })
-    }
-
-    pub(super) fn store_part(&mut self, slot: usize, path: &[(usize, usize)], new: Term) {
-        let Some((&(variant, changed), outer)) = path.split_last() else {
-            return self.store(slot, new);
-        };
-        let (whole, program) = (self.part_of(slot, outer), &mut self.problem.program);
-        let sort = program.sort(whole);
-        let count = program.variants(sort).get(variant).map_or(0, |variant| variant.fields.len());
-        let fields: Vec<Term> = (0..count)
-            .map(|field| if field == changed { new } else { program.field(variant, field, whole) })
-            .collect();
-        let rebuilt = program.make(&Op::Build(variant), &fields, sort);
-        self.store_part(slot, outer, rebuilt);
-    }
-
     /// Runs `work` with a label that it can jump to, which ends it early.
     pub(super) fn labelled<T>(
         &mut self,
@@ -235,6 +214,21 @@ impl Lowering {
 
     pub(super) fn built(&mut self, variant: usize, fields: &[Term], ty: Ty) -> Run<Value> {
         Ok(Value::Data(self.build(variant, fields, &ty)?, ty))
+    }
+
+    /// A struct or a tuple, with one field replaced.
+    pub(super) fn with_field(
+        &mut self,
+        whole: Term,
+        ty: &Ty,
+        index: usize,
+        new: Term,
+    ) -> Run<Term> {
+        let mut fields: Vec<Term> = (0..self.variants(ty)?[0].fields.len())
+            .map(|field| self.problem.program.field(0, field, whole))
+            .collect();
+        fields[index] = new;
+        self.build(0, &fields, ty)
     }
 
     pub(super) fn unit(&mut self) -> Run<Value> {
