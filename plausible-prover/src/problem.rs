@@ -1,6 +1,6 @@
 //! What the prover is asked, and what it answers.
 
-use crate::kernel::{Certificate, Program, Refusal, Sort, Term};
+use crate::kernel::{Certificate, Op, Program, Refusal, Sort, Term};
 use std::fmt;
 
 /// A claim over a [`Program`]. The variables of the claim are numbered 0, 1, 2 ...
@@ -48,6 +48,18 @@ pub struct Advice {
     pub safeties: Vec<Safety>,
     /// For a function, the range of each parameter that is a machine integer.
     pub parameters: Vec<(usize, usize, (i128, i128))>,
+}
+
+impl Advice {
+    /// Whether this function says that another runs safely.
+    pub fn is_safety(&self, function: usize) -> bool {
+        self.safeties.iter().any(|safety| safety.function == function)
+    }
+
+    /// Whether this term is a call to one of the `sizes`.
+    pub(crate) fn is_size(&self, program: &Program, term: Term) -> bool {
+        self.sizes.iter().any(|size| program.node(term).op == Op::Call(size.1))
+    }
 }
 
 /// A function that says another runs safely.

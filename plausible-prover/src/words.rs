@@ -139,8 +139,7 @@ fn readable<'l>(problem: &Problem, lemmas: impl Iterator<Item = &'l Lemma>) -> V
     let calls = |lemma: &Lemma, wanted: &dyn Fn(usize) -> bool| {
         program.calls_in(lemma.statement).into_iter().any(|(function, _)| wanted(function))
     };
-    let is_safety =
-        |function: usize| advice.safeties.iter().any(|safety| safety.function == function);
+    let is_safety = |function: usize| advice.is_safety(function);
     let is_ours = |function: usize| advice.built_in.contains(&function);
     let mut lemmas: Vec<&Lemma> = lemmas
         .filter(|lemma| !calls(lemma, &is_safety) && calls(lemma, &|function| !is_ours(function)))

@@ -312,7 +312,7 @@ impl Lowering {
             });
         let node = self.problem.program.node(call).clone();
         if let Op::Call(function) = node.op
-            && self.problem.advice.safeties.iter().all(|known| known.function != function)
+            && !self.problem.advice.is_safety(function)
         {
             let mut pairs: Vec<_> =
                 node.args.iter().copied().zip(self.parameters_of(function)).collect();

@@ -62,7 +62,7 @@ impl Measures {
     fn harvest(&mut self, program: &mut Program, advice: &Advice, term: Term) -> Vec<Term> {
         let mut new = Vec::new();
         for (function, term) in program.calls_in(term) {
-            let is_safety = advice.safeties.iter().any(|safety| safety.function == function);
+            let is_safety = advice.is_safety(function);
             let (calls, _) = spine(program, term);
             self.has_nests |= calls.len() > 1;
             for length in 1..=calls.len().min(if is_safety { 1 } else { self.deepest }) {

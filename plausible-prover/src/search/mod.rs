@@ -18,7 +18,7 @@ mod table;
 mod tableau;
 
 use crate::evaluate::{Evaluator, Value};
-use crate::kernel::{self, Branch, CallGraph, Certificate, Op, Refusal, Sort, Term};
+use crate::kernel::{self, Branch, CallGraph, Certificate, Refusal, Sort, Term};
 use crate::problem::{Decline, Problem, Settled};
 use crate::words;
 use candidate::{Candidate, spine, variables_of};
@@ -97,10 +97,8 @@ impl<'a> Search<'a> {
         let bodies: Vec<Term> = program.functions.iter().map(|function| function.body).collect();
         let is_domain =
             |index: &usize| problem.advice.domains.iter().any(|domain| domain.1 == *index);
-        let is_safety =
-            |index: &usize| problem.advice.safeties.iter().any(|safety| safety.function == *index);
         let own: Vec<Term> = (0..bodies.len())
-            .filter(|index| !is_domain(index) && !is_safety(index))
+            .filter(|index| !is_domain(index) && !problem.advice.is_safety(*index))
             .map(|index| bodies[index])
             .chain([truth])
             .collect();
@@ -413,14 +411,6 @@ impl<'a> Search<'a> {
             variables.into_iter().map(|variable| self.domain(variable)).collect();
         let domains = self.problem.program.all(&domains);
         self.problem.program.implies(domains, statement)
-    }
-
-    fn is_size(&self, term: Term) -> bool {
-        self.problem
-            .advice
-            .sizes
-            .iter()
-            .any(|size| self.problem.program.node(term).op == Op::Call(size.1))
     }
 
     /// Whether a guess may have this constant. Any other is an accident of the samples.

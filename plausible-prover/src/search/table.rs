@@ -52,14 +52,11 @@ impl Search<'_> {
             .copied()
             .filter(|&measure| spine(program, measure).1 == root)
             .collect();
-        let is_size = |term: Term| {
-            self.problem.advice.sizes.iter().any(|size| program.node(term).op == Op::Call(size.1))
-        };
         own.sort_by_key(|&measure| {
             (
                 spine(program, measure).0.len(),
                 variables_of(program, measure).len(),
-                !is_size(measure),
+                !self.problem.advice.is_size(program, measure),
             )
         });
         own.truncate(MAX_COLUMNS);

@@ -278,7 +278,8 @@ impl Guesser<'_, '_> {
                 }
                 let times = ratios.filter(|&pair| pair == (ratio, true)).count();
                 let is_likely = times >= 3 || self.search.is_likely_constant(ratio);
-                let is_size = self.search.is_size(numbers[count].term);
+                let problem = &self.search.problem;
+                let is_size = problem.advice.is_size(&problem.program, numbers[count].term);
                 let factors = [
                     is_likely.then_some(ratio),
                     self.search.notable_from(ratio).filter(|&notable| {
