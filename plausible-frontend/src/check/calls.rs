@@ -1,0 +1,237 @@
+//! Calls, functions and closures.
+
+use super::Checker;
+use super::control::Target;
+use super::expressions::Expect;
+use super::paths::Named;
+use super::tree::{Closure, Expr, Function, Kind};
+use crate::index::{Crate, Namespace};
+use crate::syntax::Token;
+use crate::syntax::ast::{self, ExprKind, ItemKind, Pattern, Type};
+use crate::types::{Goal, Head, Ty, associated_type};
+use crate::unread::{Read, Unread};
+use std::rc::Rc;
+
+fn is_call_trait(of: &crate::index::Item) -> bool {
+    of.is("Fn") || of.is("FnMut") || of.is("FnOnce")
+}
+
+impl Checker {
+    pub(super) fn call(
+        &mut self,
+        callee: &ast::Expr,
+        arguments: &[ast::Expr],
+        text: &Rc<[Token]>,
+        expect: Expect<'_>,
+    ) -> Read<Expr> {
+        let named = match &callee.kind {
+            ExprKind::Path(path) => {
+                self.named(path, Namespace::Value).inspect_err(|_| self.look_through(arguments))?
+            }
+            _ => Named::Value(self.inferred(callee)),
+        };
+        match named {
+            Named::Item(callee) if callee.item.kind() == ItemKind::Function => {
+                let (parameters, ty) = self.signature(&callee)?;
+                if callee.item.is_std() {
+                    self.adopt(&ty, expect);
+                }
+                Ok(Expr {
+                    kind: Kind::Call(
+                        callee,
+                        self.arguments_for(&ty, expect, arguments, &parameters)?,
+                        self.origin(Some(text)),
+                    ),
+                    ty,
+                })
+            }
+            Named::Variant(ty, index) => {
+                self.adopt(&ty, expect);
+                let fields = self.field_types(&ty, index)?;
+                Ok(Expr {
+                    kind: Kind::Build(
+                        index,
+                        self.arguments_for(&ty, expect, arguments, &fields)?
+                            .into_iter()
+                            .enumerate()
+                            .collect(),
+                        None,
+                    ),
+                    ty,
+                })
+            }
+            other => {
+                let value = self.named_value(other)?;
+                self.apply(value, arguments, expect)
+            }
+        }
+    }
+
+    fn apply(&mut self, value: Expr, arguments: &[ast::Expr], expect: Expect<'_>) -> Read<Expr> {
+        let steps = self.derefs(&value.ty)?;
+        let own = self.known(&steps[steps.len() - 1])?;
+        let inputs =
+            Ty::new(Head::Tuple, arguments.iter().map(|_| self.fresh()).collect::<Vec<_>>());
+        let output =
+            associated_type(&Crate::std_item("FnOnce"), &[own, inputs.clone()], "Output", 0)?;
+        let ty = self.solver.normalized(&output.unwrap_or(Head::Error.into()));
+        self.solver.settle()?;
+        let place = self.follow(value, &steps)?;
+        let place = self.as_place(place);
+        self.note_changed(&place);
+        Ok(Expr {
+            kind: Kind::Apply(
+                Box::new(place),
+                self.arguments_for(&ty, expect, arguments, &inputs.args)?,
+            ),
+            ty,
+        })
+    }
+
+    /// The arguments of a call with this result. rustc coerces them to what the expected result
+    /// implies, so a call is not read if they rule that result out as they stand.
+    pub(super) fn arguments_for(
+        &mut self,
+        result: &Ty,
+        expect: Expect<'_>,
+        arguments: &[ast::Expr],
+        parameters: &[Ty],
+    ) -> Read<Vec<Expr>> {
+        let is_unsized = |ty: &&Ty| matches!(self.solver.shallow(ty).head, Head::Slice | Head::Str);
+        let Some(expected) = expect.ty().filter(|ty| !is_unsized(ty)) else {
+            return self.arguments(arguments, parameters);
+        };
+        self.solver.settle()?;
+        let could_be = self.solver.probe(|solver| solver.unify(result, expected));
+        let checked = self.arguments(arguments, parameters)?;
+        self.solver.settle()?;
+        let is_changed = could_be
+            && self.solver.shallow(result).head != Head::Never
+            && !self.solver.probe(|solver| solver.unify(result, expected));
+        if is_changed
+            && self
+                .solver
+                .resolved(result)
+                .any(&|part| part.is_reference() || matches!(part.std_name(), "Box" | "Rc" | "Arc"))
+        {
+            return Err(Unread::untyped(format!(
+                "how the arguments of a call that gives `{}` are coerced",
+                self.solver.resolved(expected)
+            )));
+        }
+        Ok(checked)
+    }
+
+    /// Closures come last, when the other arguments have said what they can.
+    fn arguments(&mut self, arguments: &[ast::Expr], parameters: &[Ty]) -> Read<Vec<Expr>> {
+        if arguments.len() != parameters.len() {
+            return Err(Unread::untyped("a call's arguments"));
+        }
+        let mut checked: Vec<Option<Expr>> = arguments.iter().map(|_| None).collect();
+        for closures in [false, true] {
+            for (index, argument) in arguments.iter().enumerate().filter(|(_, argument)| {
+                matches!(argument.kind, ExprKind::Closure { .. }) == closures
+            }) {
+                self.solver.settle()?;
+                checked[index] = Some(self.coerced(argument, &parameters[index]));
+            }
+        }
+        Ok(checked.into_iter().flatten().collect())
+    }
+
+    /// Checks the arguments of a call that is not read, only to list what else is not.
+    pub(super) fn look_through(&mut self, arguments: &[ast::Expr]) {
+        self.found.unread.push(Unread::TOO_LARGE);
+        let marker = self.found.unread.len() - 1;
+        arguments.iter().for_each(|argument| drop(self.inferred(argument)));
+        self.found.unread.remove(marker);
+    }
+
+    pub(super) fn function(
+        &mut self,
+        parameters: &[(&Pattern, Ty)],
+        result: &Ty,
+        body: &ast::Expr,
+    ) -> Read<Function> {
+        let (scope, returns) = (self.names.variables.len(), self.new_label());
+        let mut checked = Vec::new();
+        for (pattern, ty) in parameters {
+            checked.push((self.new_local(), self.whole_pattern(pattern, ty)));
+        }
+        let outer = std::mem::replace(&mut self.targets, vec![Target::function(returns, result)]);
+        let value = self.coerced(body, result);
+        self.targets = outer;
+        self.names.variables.truncate(scope);
+        Ok(Function { parameters: checked, returns, value })
+    }
+
+    /// The inputs and the result that the bounds on an expected type give a closure.
+    fn expected_signature(&mut self, expected: &Ty) -> (Option<Ty>, Option<Ty>) {
+        let expected = self.solver.shallow(expected);
+        if expected.head == Head::Callable {
+            return (Some(expected.args[0].clone()), Some(expected.args[1].clone()));
+        }
+        let (mut inputs, mut result) = (None, None);
+        for goal in &self.solver.pending {
+            match goal {
+                Goal::Implements(of, args)
+                    if is_call_trait(of) && self.solver.shallow(&args[0]) == expected =>
+                {
+                    inputs = Some(args[1].clone())
+                }
+                Goal::Equals(Ty { head: Head::Projection(member), args }, value)
+                    if member.owner.as_ref().is_some_and(is_call_trait)
+                        && self.solver.shallow(&args[0]) == expected =>
+                {
+                    result = Some(value.clone())
+                }
+                _ => {}
+            }
+        }
+        (inputs, result)
+    }
+
+    pub(super) fn closure(
+        &mut self,
+        is_move: bool,
+        parameters: &[(Pattern, Type)],
+        result: &Type,
+        body: &ast::Expr,
+        expect: Expect<'_>,
+    ) -> Read<Expr> {
+        let parameters = parameters
+            .iter()
+            .map(|(pattern, ty)| Ok((pattern, self.ty(ty)?)))
+            .collect::<Read<Vec<_>>>()?;
+        let inputs =
+            Ty::new(Head::Tuple, parameters.iter().map(|(_, ty)| ty.clone()).collect::<Vec<_>>());
+        let result = self.ty(result)?;
+        let (expected_inputs, expected_result) =
+            expect.ty().map(|ty| self.expected_signature(ty)).unwrap_or_default();
+        expected_inputs.iter().try_for_each(|expected| self.equate(expected, &inputs))?;
+        expected_result.iter().try_for_each(|expected| self.equate(expected, &result))?;
+        let (first, fields) = (self.locals, self.found.fields.len());
+        self.capturing.push((first, Vec::new()));
+        let function = self.function(&parameters, &result, body);
+        let (_, mut captures) = self.capturing.pop().unwrap_or_default();
+        let is_reference =
+            |ty: &Ty| self.solver.shallow(ty).is_reference() || self.solver.is_unknown(ty);
+        let references = self.found.fields[fields..]
+            .iter()
+            .filter(|(way, ty)| way.0 < first && is_reference(ty));
+        let references = references.map(|(way, _)| way.clone()).collect();
+        let has_state = captures.iter().any(|(_, is_changed)| *is_changed);
+        captures.iter_mut().for_each(|(_, by_pointer)| *by_pointer &= !is_move);
+        self.closures.push(Closure {
+            function: function?,
+            locals: first..self.locals,
+            captures,
+            has_state,
+            references,
+        });
+        Ok(Expr {
+            kind: Kind::Closure(self.closures.len() - 1),
+            ty: Ty::new(Head::Callable, [inputs, result]),
+        })
+    }
+}

@@ -1,0 +1,261 @@
+//! The methods that a call might mean, and whether each applies to a type.
+
+use super::Checker;
+use crate::index::{Item, std_names};
+use crate::syntax::ast;
+use crate::types::{
+    Answer, Class, Goal, Head, Solver, Ty, generics_of, inherent_impls, signature_of, trait_impls,
+};
+use crate::unread::{Read, Unread};
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub(super) struct Candidate {
+    pub member: Item,
+    /// The trait's arguments, where a bound gives them.
+    pub bound: Option<Rc<[Ty]>>,
+    pub doubt: Option<Unread>,
+}
+
+pub(super) enum Fit {
+    Yes,
+    No,
+    /// It hangs on a bound that the model of `std` cannot decide.
+    Unknown(Unread),
+}
+
+/// A method that the real `std` may have and its model lacks.
+pub(super) enum Missing {
+    /// Of the type at this step.
+    Inherent(usize),
+    /// Of this trait, where the model has the trait.
+    OfTrait(Option<Item>),
+}
+
+pub(super) struct Candidates {
+    /// Inherent methods and those of bounds, and then those of the traits in scope.
+    pub groups: [Vec<Candidate>; 2],
+    pub missing: Vec<Missing>,
+}
+
+pub(super) fn std_key(ty: &Ty, class: Class) -> &str {
+    match ty.head {
+        _ if class == Class::Integer => "integer",
+        _ if class == Class::Float => "f64",
+        Head::Bool => "bool",
+        Head::Char => "char",
+        Head::Str => "str",
+        Head::Slice => "slice",
+        Head::Array => "array",
+        // A smart pointer's own functions take no `self`.
+        _ if matches!(ty.std_name(), "Box" | "Rc" | "Arc") => "",
+        _ => ty.std_name(),
+    }
+}
+
+/// Whether some part of it stands for several real types, which `impl`s can tell apart.
+pub(super) fn has_stand_in(ty: &Ty) -> bool {
+    ty.any(&|part| {
+        matches!(part.head, Head::Callable)
+            || matches!(
+                part.std_name(),
+                "IntoIter"
+                    | "IterMut"
+                    | "Map"
+                    | "Flatten"
+                    | "Entry"
+                    | "OccupiedEntry"
+                    | "VacantEntry"
+                    | "Pieces"
+                    | "TryFromIntError"
+            )
+            || (matches!(part.head, Head::Opaque(_)) && !part.is_float())
+    })
+}
+
+impl Candidates {
+    /// Fails if the choice among the user's methods may hang on which real type a stand-in is.
+    pub(super) fn ensure_told_apart(&self, ty: &Ty) -> Read<()> {
+        let (all, mut selves) = (self.groups.concat(), Vec::new());
+        let owners = all.iter().filter_map(|candidate| candidate.member.owner.as_ref());
+        for owner in owners.filter(|owner| !owner.is_std()) {
+            let impls = match owner.kind() {
+                ast::ItemKind::Impl => vec![owner.clone()],
+                _ => trait_impls(owner, std::slice::from_ref(ty), None)?,
+            };
+            for item in impls {
+                selves.push(signature_of(&item)?.ty.clone());
+            }
+        }
+        let is_blanket = |ty: &&Ty| {
+            let mut behind = std::iter::successors(Some(*ty), |ty| {
+                ty.args.first().filter(|_| ty.is_reference())
+            });
+            behind.any(|ty| matches!(ty.head, Head::Parameter(_)))
+        };
+        let (named, blanket) = (
+            selves.iter().filter(|ty| has_stand_in(ty)).count(),
+            selves.iter().filter(is_blanket).count(),
+        );
+        match all.first() {
+            Some(first) if named + blanket > 1 || (named > 0 && all.len() > 1) => {
+                Err(Unread::untyped(format!("which `{}` is meant", first.member.name())))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Candidate {
+    /// The arguments of its owner, if `Self`, or else its receiver, can be `ty`.
+    pub(super) fn enter(
+        &self,
+        solver: &mut Solver,
+        ty: &Ty,
+        is_receiver: bool,
+    ) -> Read<Option<Vec<Ty>>> {
+        let owner =
+            self.member.owner.as_ref().ok_or_else(|| Unread::not_found(self.member.name()))?;
+        let generics = generics_of(owner)?;
+        let args: Vec<Ty> = match &self.bound {
+            Some(args) => args.iter().map(|arg| solver.normalized(arg)).collect(),
+            None => (0..generics.count).map(|_| solver.fresh()).collect(),
+        };
+        let wanted = if is_receiver {
+            signature_of(&self.member)?.parameters[0].clone()
+        } else {
+            signature_of(owner)?.ty.clone()
+        };
+        let wanted = solver.instantiate(&wanted, &args);
+        if !solver.unify(&wanted, ty) {
+            return Ok(None);
+        }
+        solver.require(&generics, &args);
+        Ok(Some(args))
+    }
+
+    pub(super) fn fit(&self, solver: &mut Solver, ty: &Ty, is_receiver: bool) -> Read<Fit> {
+        solver.probe(|solver| {
+            if self.enter(solver, ty, is_receiver)?.is_none() {
+                return Ok(Fit::No);
+            }
+            solver.gap = None;
+            Ok(match solver.evaluate(0) {
+                Ok(Answer::No) => solver.gap.take().map_or(Fit::No, Fit::Unknown),
+                Ok(_) => Fit::Yes,
+                Err(_) if self.is_inherent() && self.member.is_std() => Fit::Yes,
+                Err(unread) if self.is_inherent() => Fit::Unknown(unread),
+                Err(unread) => return Err(unread),
+            })
+        })
+    }
+
+    pub(super) fn is_inherent(&self) -> bool {
+        self.member.owner.as_ref().is_some_and(|owner| owner.kind() == ast::ItemKind::Impl)
+    }
+}
+
+impl Checker {
+    pub(super) fn candidates(
+        &mut self,
+        steps: &[Ty],
+        name: &str,
+        thorough: bool,
+    ) -> Read<Candidates> {
+        let mut found = Candidates { groups: Default::default(), missing: Vec::new() };
+        let in_std = self.site.scope.krate.is_std;
+        for (index, step) in steps.iter().enumerate() {
+            let members =
+                if step.is_reference() { Vec::new() } else { inherent_impls(step, name)? };
+            let is_hidden = |member: &Item| !member.is_visible_from(&self.site.scope);
+            if (matches!(step.head, Head::Opaque(_)) && !step.is_float())
+                || (members.iter().all(is_hidden)
+                    && !in_std
+                    && std_names::type_has(std_key(step, self.solver.class(step)), name))
+            {
+                found.missing.push(Missing::Inherent(index));
+            }
+            found.groups[0].extend(
+                members.into_iter().filter(|member| !is_hidden(member)).map(|member| Candidate {
+                    member,
+                    bound: None,
+                    doubt: None,
+                }),
+            );
+            let own = self.solver.resolved(step);
+            for goal in
+                if matches!(step.head, Head::Parameter(_) | Head::Projection(_) | Head::Hidden(..))
+                {
+                    self.solver.known_of(step)?
+                } else {
+                    Vec::new()
+                }
+            {
+                match goal {
+                    Goal::Implements(of, args) if args[0] == own => {
+                        let group = usize::from(!matches!(step.head, Head::Parameter(_)));
+                        self.add_trait(&of, name, Some(args), None, group, &mut found)?;
+                    }
+                    Goal::Foreign(ty, of) if ty == own && std_names::trait_has(&of, name) => {
+                        found.missing.push(Missing::Inherent(index))
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let traits = self.site.scope.traits(thorough);
+        traits.doubt.clone().map_or(Ok(()), Err)?;
+        let enclosing = self
+            .item
+            .as_ref()
+            .and_then(|item| item.owner.as_ref())
+            .and_then(|owner| signature_of(owner).ok()?.implemented.clone());
+        for (of, doubt) in traits.known.iter().cloned().chain(enclosing.map(|(of, _)| (of, None))) {
+            self.add_trait(&of, name, None, doubt, 1, &mut found)?;
+        }
+        // The trait of an `impl` may be in scope for what is nested in its members, too.
+        let owners = self
+            .site
+            .scope
+            .ancestors()
+            .filter_map(|scope| scope.owner.clone())
+            .chain(self.site.owner.clone());
+        for (of, _) in owners.filter_map(|owner| signature_of(&owner).ok()?.implemented.clone()) {
+            if found.groups[1].iter().all(|known| known.member.owner.as_ref() != Some(&of)) {
+                let doubt = Unread::uncertain(format!("the trait `{}` may be in scope", of.name()));
+                self.add_trait(&of, name, None, Some(doubt), 1, &mut found)?;
+            }
+        }
+        found.missing.extend(
+            traits
+                .foreign
+                .iter()
+                .filter(|of| std_names::trait_has(of, name))
+                .map(|_| Missing::OfTrait(None)),
+        );
+        Ok(found)
+    }
+
+    fn add_trait(
+        &self,
+        of: &Item,
+        name: &str,
+        bound: Option<Rc<[Ty]>>,
+        doubt: Option<Unread>,
+        group: usize,
+        found: &mut Candidates,
+    ) -> Read<()> {
+        // The model's own private methods are not `std`'s.
+        let is_real =
+            !of.is_std() || self.site.scope.krate.is_std || std_names::trait_has(of.name(), name);
+        match of.member(name, false)? {
+            _ if !is_real => {}
+            Some(member) => found.groups[group].push(Candidate { member, bound, doubt }),
+            None if of.is_std() && !self.site.scope.krate.is_std => {
+                found.missing.push(Missing::OfTrait(Some(of.clone())))
+            }
+            None => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,176 @@
+//! The starts and steps of a `#[plausible::machine]`, and when each may be taken.
+
+use super::Checker;
+use super::tree::{Body, Callee, Expr, Kind};
+use crate::index::{Applied, Item};
+use crate::syntax::ast::{ExprKind, Pattern, Segment};
+use crate::syntax::{Delimiter, Name, Parser, Token, lex};
+use crate::types::{Answer, Goal, Head, Solver, Ty, generics_of, inherent_blocks, signature_of};
+use crate::unread::{Read, Unread};
+use std::rc::Rc;
+
+pub struct Operation {
+    pub callee: Callee,
+    pub is_start: bool,
+    /// The name of each parameter but `self`.
+    pub names: Vec<String>,
+    /// Its `when`, as a function of `&self`.
+    pub when: Option<Rc<Body>>,
+    /// Whether its arguments are in their ranges, as a function of all of them. For a step it also
+    /// gives `self` back, since a range may change that.
+    pub within: Rc<Body>,
+}
+
+pub fn operations_of(state: &Ty) -> Read<Vec<Operation>> {
+    for block in inherent_blocks(state)
+        .iter()
+        .filter(|block| block.attributes.iter().any(Applied::is_machine))
+    {
+        if Solver::default().applies(block, std::slice::from_ref(state), 0)? != Answer::Yes {
+            continue;
+        }
+        ensure_no_mark_is_removed(block)?;
+        let mut solver = Solver::default();
+        let Some(args) = solver.enter(block, std::slice::from_ref(state))? else { continue };
+        let args: Rc<[Ty]> = args.iter().map(|arg| solver.resolved(arg)).collect();
+        let mut operations = Vec::new();
+        for method in block.members()? {
+            if let Some(mark) = method.attributes.iter().find(|mark| mark.is_operation()) {
+                let callee = Callee { item: method.clone(), args: args.clone() };
+                operations.push(
+                    operation(state, callee, mark)
+                        .map_err(|unread| unread.at(method.raw.place()))?,
+                );
+            }
+        }
+        return Ok(operations);
+    }
+    Err(Unread::construct(format!(
+        "a machine that is not marked `#[plausible::machine]` in full, `{state}`,"
+    )))
+}
+
+/// The attribute sees a method that `cfg` removes, and calls whichever has its name.
+fn ensure_no_mark_is_removed(block: &Item) -> Read<()> {
+    let krate = &block.scope.krate;
+    let mut parser = Parser::new(block.raw.contents().map_or(&[], |braces| braces.tokens()));
+    parser.inner_attributes();
+    for raw in parser.items()? {
+        if krate.applied(&raw.attributes).iter().any(Applied::is_operation)
+            && !krate.keeps(&raw.attributes)?
+        {
+            return Err(Unread::construct("a start or a step that a `cfg` removes").at(raw.place()));
+        }
+    }
+    Ok(())
+}
+
+/// A step is called as `state.name(..)`, which a trait's method may answer first.
+fn ensure_not_hidden(state: &Ty, step: &Item) -> Read<()> {
+    let mut checker = Checker::new(step.site(), None, step.raw.place());
+    let receiver = Expr { kind: Kind::Local(checker.new_local()), ty: state.clone() };
+    let name = Segment::plain(Name { text: step.name().into(), mark: 0 });
+    match checker.method(receiver, &name)?.0.item == *step {
+        true => Ok(()),
+        false => Err(Unread::construct(format!(
+            "the step `{}`, which a trait's method hides,",
+            step.name()
+        ))),
+    }
+}
+
+fn operation(state: &Ty, callee: Callee, mark: &Applied) -> Read<Operation> {
+    let (method, is_start) = (&callee.item, mark.name() == "start");
+    method.certain()?;
+    let (header, place) = (method.header()?, method.raw.place());
+    let own = signature_of(method.owner.as_ref().unwrap_or(method))?.ty.clone();
+    let mut types = signature_of(method)?.parameters.clone();
+    let (mut names, mut tests) = (Vec::new(), lex("true", &place.file));
+    for (attributes, pattern, _) in &header.parameters[usize::from(!is_start)..] {
+        let name = if let Pattern::Name { name, .. } = pattern { &name.text } else { "_" };
+        if let Some(range) = range_of(&method.scope.krate.applied(attributes))? {
+            tests.extend(lex("&&", &place.file));
+            tests.push(Token::group(Delimiter::Parenthesis, range, place));
+            tests.extend(lex(&format!(".contains(&r#{name})"), &place.file));
+        }
+        names.push(name.to_owned());
+    }
+    let when =
+        when_of(mark)?.map(|when| body(method, &[own.borrowed(false)], &Head::Bool.into(), &when));
+    let mut result = Ty::from(Head::Bool);
+    if !is_start {
+        ensure_not_hidden(state, method)?;
+        tests.extend(lex(", self", &place.file));
+        tests = vec![Token::group(Delimiter::Parenthesis, tests, place)];
+        (types[0], result) = (own.clone(), Ty::new(Head::Tuple, [result, own]));
+    }
+    let within = body(method, &types, &result, &tests)?;
+    Ok(Operation { is_start, names, when: when.transpose()?, within, callee })
+}
+
+/// None for a language, whose bounds are not assumed. Any other space would run unread code.
+fn range_of(attributes: &[Applied]) -> Read<Option<Vec<Token>>> {
+    let spaces: Vec<&[Token]> =
+        attributes.iter().filter(|own| own.name() == "within").map(Applied::arguments).collect();
+    let is_language = |space: &&[Token]| match space {
+        [name, inside] if name.word() == "L" => {
+            inside.as_group().is_some_and(|inside| runs_nothing(inside.tokens()))
+        }
+        _ => is_bound(space) && runs_nothing(space),
+    };
+    let is_range = |space| {
+        matches!(Parser::whole(space, Parser::expr).map(|own| own.kind), Ok(ExprKind::Range { .. }))
+    };
+    match spaces[..] {
+        _ if spaces.iter().all(is_language) => Ok(None),
+        [only] if is_range(only) => Ok(Some(only.to_vec())),
+        _ => Err(Unread::construct("a `#[within]` that is neither a range nor a plain language")),
+    }
+}
+
+fn is_bound(tokens: &[Token]) -> bool {
+    matches!(tokens, [axis, _, ..] if matches!(axis.word(), "len" | "depth" | "nodes" | "width"))
+}
+
+/// Whether the subject of a language is a plain type, and each limit is a literal or a path.
+fn runs_nothing(language: &[Token]) -> bool {
+    let is_bare = |limit: &[Token]| {
+        matches!(
+            Parser::whole(limit, Parser::expr).map(|own| own.kind),
+            Ok(ExprKind::Literal(_) | ExprKind::Path(_))
+        )
+    };
+    language.split(|token| token.is(b',')).all(|piece| {
+        if !is_bound(piece) {
+            return piece.iter().all(|token| token.as_group().is_none());
+        }
+        let relation =
+            piece[1..].iter().take_while(|token| b"<=>".iter().any(|mark| token.is(*mark)));
+        is_bare(&piece[1 + relation.count()..])
+    })
+}
+
+fn when_of(mark: &Applied) -> Read<Option<Vec<Token>>> {
+    let (mut parser, mut when) = (Parser::new(mark.arguments()), None);
+    while let [name, _, value @ ..] = parser.rest {
+        parser = Parser::new(value);
+        parser.expr()?;
+        if name.word() == "when" {
+            when = Some(value[..value.len() - parser.rest.len()].to_vec());
+        }
+        parser.eat(",");
+    }
+    Ok(when)
+}
+
+/// An expression, checked as if it were the body of `method` with its first parameters at these types.
+fn body(method: &Item, types: &[Ty], result: &Ty, tokens: &[Token]) -> Read<Rc<Body>> {
+    let mut checker = Checker::new(method.site(), Some(method.clone()), method.raw.place());
+    checker.solver.assumed = Goal::elaborated(generics_of(method)?.goals.clone())?;
+    let patterns = method.header()?.parameters.iter().map(|(_, pattern, _)| pattern);
+    let parameters: Vec<_> =
+        patterns.zip(types.iter().map(|ty| checker.solver.normalized(ty))).collect();
+    let function = checker.function(&parameters, result, &Parser::whole(tokens, Parser::expr)?);
+    let checked = checker.finish(function.map(|function| (function, Vec::new())));
+    checked.map(Rc::new).map_err(|faults| faults.unread[0].clone())
+}

@@ -1,0 +1,314 @@
+//! Macro calls: the package's own are expanded, and the standard ones are known by name.
+
+use super::expressions::Expect;
+use super::tree::{Expr, Kind};
+use super::{Checker, choice, sequence, truth, unit};
+use crate::index::{Expansion, Truth};
+use crate::syntax::ast::{self, ExprKind, Path, Segment};
+use crate::syntax::literals::Literal;
+use crate::syntax::{Group, Name, Parser, Symbol, Token};
+use crate::types::{Head, Ty};
+use crate::unread::{Read, Unread};
+use std::rc::Rc;
+
+/// A piece of a format string.
+enum Piece {
+    Text(String),
+    /// An argument's name or position, and what follows the colon.
+    Argument(String, String),
+}
+
+fn pieces(mut format: &str) -> Option<Vec<Piece>> {
+    let (mut pieces, mut next) = (Vec::new(), 0..);
+    while let Some(at) = format.find(['{', '}']) {
+        let is_escape = format[at + 1..].starts_with(&format[at..=at]);
+        pieces.push(Piece::Text(format[..at + usize::from(is_escape)].to_owned()));
+        if is_escape {
+            format = &format[at + 2..];
+            continue;
+        }
+        let (inside, rest) = format[at + 1..].split_once('}')?;
+        let (name, style) = inside.split_once(':').unwrap_or((inside, ""));
+        // A width that is an argument would fix that argument's type.
+        if style.contains(['$', '*']) {
+            return None;
+        }
+        let name =
+            if name.trim().is_empty() { next.next()?.to_string() } else { name.trim().to_owned() };
+        pieces.push(Piece::Argument(name, style.to_owned()));
+        format = rest;
+    }
+    pieces.push(Piece::Text(format.to_owned()));
+    Some(pieces)
+}
+
+fn literal_text(expr: &ast::Expr) -> Option<&str> {
+    match &expr.kind {
+        ExprKind::Literal(Literal::Text(text)) => Some(text),
+        ExprKind::Parenthesised(inner) => literal_text(inner),
+        _ => None,
+    }
+}
+
+impl Checker {
+    pub(super) fn macro_call(
+        &mut self,
+        path: &Path,
+        input: &Rc<Group>,
+        expect: Expect<'_>,
+    ) -> Read<Expr> {
+        let name = match self.site.expand(path, input, true)? {
+            Expansion::Standard(name) => self.ensure_captures_are_plain(input).map(|()| name)?,
+            Expansion::Tokens(tokens) => {
+                let scope = self.names.variables.len();
+                let checked = match Parser::whole(tokens.tokens(), Parser::expr) {
+                    Ok(expr) => Ok(self.expr(&expr, expect)),
+                    Err(_) => self.statements(&tokens, expect),
+                };
+                self.names.variables.truncate(scope);
+                return checked;
+            }
+        };
+        let tokens = input.tokens();
+        let arguments = || Parser::whole(tokens, |parser| parser.list(Parser::expr));
+        match name.as_str() {
+            "vec" => self.vector(tokens, expect),
+            "matches" => self.matches_macro(tokens),
+            "cfg" => match self.site.scope.krate.condition(tokens) {
+                Truth::Unknown => Err(Unread::uncertain("the value of a `cfg!` is not known")),
+                known => Ok(truth(known == Truth::True)),
+            },
+            "stringify" if matches!(tokens, [only] if !only.word().is_empty()) => {
+                Ok(self.text(tokens[0].word()))
+            }
+            // How it spaces the tokens is not specified.
+            "stringify" => {
+                let call = self.text(&format!("{:?} {}", self.item, self.steps));
+                self.std_call("stringified", vec![call])
+            }
+            "panic" | "unreachable" | "todo" | "unimplemented" => {
+                self.panic(&arguments()?, path, input)
+            }
+            "assert" | "assert_eq" | "assert_ne" => {
+                self.assertion(&name, &arguments()?, path, input)
+            }
+            "debug_assert" | "debug_assert_eq" | "debug_assert_ne" => {
+                let (checked, enabled) = (
+                    self.assertion(&name["debug_".len()..], &arguments()?, path, input)?,
+                    self.std_call("debug_assertions", Vec::new())?,
+                );
+                Ok(choice(enabled, checked, unit(), Ty::unit()))
+            }
+            "format_args" => self.formatted(&arguments()?, ""),
+            "format" | "print" | "println" | "eprint" | "eprintln" => {
+                let formatted = self.formatted(&arguments()?, "")?;
+                let text = self.std_call("format", vec![formatted])?;
+                Ok(if name == "format" { text } else { sequence(vec![text, unit()]) })
+            }
+            "write" | "writeln" => {
+                let arguments = arguments()?;
+                let (sink, rest) = arguments.split_first().ok_or(Unread::construct("`write!`"))?;
+                let sink = self.inferred(sink);
+                let (callee, sink) =
+                    self.method(sink, &Segment::plain(Name { text: "write_fmt".into(), mark: 0 }))?;
+                let (parameters, ty) = self.signature(&callee)?;
+                let formatted = self.formatted(rest, if name == "writeln" { "\n" } else { "" })?;
+                let formatted = self.coerce(formatted, parameters.last().unwrap_or(&ty))?;
+                Ok(Expr { kind: Kind::Call(callee, vec![sink, formatted], self.origin(None)), ty })
+            }
+            "try" => {
+                self.by_kind(&ExprKind::Try(Box::new(Parser::whole(tokens, Parser::expr)?)), expect)
+            }
+            _ => Err(Unread::construct(format!("the macro `{}!`", path.text()))),
+        }
+    }
+
+    fn vector(&mut self, tokens: &[Token], expect: Expect<'_>) -> Read<Expr> {
+        match Parser::whole(tokens, Parser::array)? {
+            ExprKind::Array(elements) => {
+                let (elements, ty) = self.elements(&elements, expect);
+                Ok(Expr { kind: Kind::List(elements), ty: Ty::std("Vec", [ty]) })
+            }
+            ExprKind::Repeat(element, count) => {
+                let arguments = vec![self.inferred(&element), self.inferred(&count)];
+                self.std_call("repeated", arguments)
+            }
+            _ => Err(Unread::construct("this `vec!`")),
+        }
+    }
+
+    fn matches_macro(&mut self, tokens: &[Token]) -> Read<Expr> {
+        let (value, pattern, guard) = Parser::whole(tokens, |parser| {
+            let value = parser.expr()?;
+            parser.expect(",")?;
+            let parts = (
+                value,
+                parser.pattern()?,
+                parser.eat_word("if").then(|| parser.expr()).transpose()?,
+            );
+            parser.eat(",");
+            Ok(parts)
+        })?;
+        let literal = |truth: bool| ast::Expr {
+            kind: ExprKind::Literal(Literal::Bool(truth)),
+            place: value.place.clone(),
+        };
+        let arm = |pattern, guard, truth| ast::Arm {
+            attributes: Vec::new(),
+            pattern,
+            guard,
+            body: literal(truth),
+        };
+        self.matches(
+            &value,
+            &[arm(pattern, guard, true), arm(ast::Pattern::Wild, None, false)],
+            Expect::Nothing,
+        )
+    }
+
+    /// The message is checked, since it may fix a type. Its arguments run first, and may leave.
+    fn panic(&mut self, message: &[ast::Expr], path: &Path, input: &Rc<Group>) -> Read<Expr> {
+        let mut steps = Vec::new();
+        for argument in
+            message.iter().skip(usize::from(message.first().and_then(literal_text).is_some()))
+        {
+            let value = if let ExprKind::Binary("=", _, value, _) = &argument.kind {
+                value
+            } else {
+                argument
+            };
+            steps.push(self.inferred(value));
+        }
+        let is_unread =
+            |format: &str| pieces(format).is_none() && (message.len() > 1 || format.contains('$'));
+        if message.first().and_then(literal_text).is_some_and(is_unread) {
+            return Err(Unread::construct("a width that is an argument"));
+        }
+        let name = format!("{}!", path.text());
+        let text = [
+            Token::new(crate::syntax::TokenKind::Literal(name.into()), &self.place),
+            Token::new(crate::syntax::TokenKind::Group(input.clone()), &self.place),
+        ];
+        Ok(Expr { kind: Kind::Panic(self.origin(Some(&text.into()))), ty: Head::Never.into() })
+    }
+
+    fn assertion(
+        &mut self,
+        name: &str,
+        arguments: &[ast::Expr],
+        path: &Path,
+        input: &Rc<Group>,
+    ) -> Read<Expr> {
+        let (condition, message) = match (name, arguments) {
+            ("assert", [condition, message @ ..]) => {
+                let condition = self.inferred(condition);
+                (self.std_call("asserted", vec![condition])?, message)
+            }
+            (_, [left, right, message @ ..]) => {
+                let (left, right) = (self.inferred(left), self.inferred(right));
+                let equal = self.operate(
+                    "==",
+                    left,
+                    |this, ty| {
+                        this.equate(&right.ty, ty)
+                            .map_or_else(|unread| this.recover(Err(unread)), |()| right)
+                    },
+                    None,
+                )?;
+                (
+                    if name == "assert_eq" {
+                        equal
+                    } else {
+                        choice(equal, truth(false), truth(true), Head::Bool.into())
+                    },
+                    message,
+                )
+            }
+            _ => return Err(Unread::construct("this assertion")),
+        };
+        Ok(choice(condition, unit(), self.panic(message, path, input)?, Ty::unit()))
+    }
+
+    /// An expression for the `Arguments` of a format string and its arguments.
+    fn formatted(&mut self, arguments: &[ast::Expr], ending: &str) -> Read<Expr> {
+        let format = arguments
+            .first()
+            .map_or(Some(""), literal_text)
+            .map(|format| format.to_owned() + ending);
+        let pieces =
+            format.as_deref().and_then(pieces).ok_or(Unread::construct("this format string"))?;
+        let mut steps = Vec::new();
+        let mut known: Vec<(Option<Symbol>, usize, Ty)> = Vec::new();
+        for argument in arguments.iter().skip(1) {
+            let (name, value) = match &argument.kind {
+                ExprKind::Binary("=", name, value, _) => (
+                    if let ExprKind::Path(path) = &name.kind { path.as_name() } else { None },
+                    &**value,
+                ),
+                _ => (None, argument),
+            };
+            let (value, local) = (self.inferred(value), self.new_local());
+            let value = self.borrow(value, false);
+            known.push((name.map(|name| name.text.clone()), local, value.ty.clone()));
+            steps
+                .push(Expr { ty: value.ty.clone(), kind: Kind::Temporary(local, Box::new(value)) });
+        }
+        let mut formatted = self.std_call("no_arguments", Vec::new())?;
+        for piece in pieces {
+            formatted = match piece {
+                Piece::Text(text) if text.is_empty() => formatted,
+                Piece::Text(text) => {
+                    self.std_call("then_text", vec![formatted, self.text(&text)])?
+                }
+                Piece::Argument(name, style) => {
+                    let given = name
+                        .parse()
+                        .ok()
+                        .and_then(|index: usize| known.get(index))
+                        .or(known.iter().find(|(own, ..)| own.as_deref() == Some(&name)));
+                    let value = match given {
+                        Some((_, local, ty)) => Expr { kind: Kind::Local(*local), ty: ty.clone() },
+                        None => self.captured(&name)?,
+                    };
+                    match style.as_str() {
+                        "" => self.std_call("then_shown", vec![formatted, value])?,
+                        _ => {
+                            self.std_call("then_styled", vec![formatted, value, self.text(&style)])?
+                        }
+                    }
+                }
+            };
+        }
+        steps.push(formatted);
+        Ok(sequence(steps))
+    }
+
+    /// A string that a macro wrote names the variables of that macro's definition, not the latest ones.
+    fn ensure_captures_are_plain(&self, input: &Group) -> Read<()> {
+        let variables = &self.names.variables;
+        let names_shadowed = |text: &str| {
+            let names = text.split('{').skip(1).filter_map(|rest| rest.split(['}', ':']).next());
+            names
+                .map(str::trim)
+                .any(|name| variables.iter().filter(|(own, ..)| &*own.text == name).count() > 1)
+        };
+        let mut is_plain = true;
+        for token in input.tokens().iter().filter(|_| input.is_written_by_macro()) {
+            token.each_leaf(&mut |leaf| is_plain &= !matches!(&leaf.kind, crate::syntax::TokenKind::Literal(text) if names_shadowed(text)));
+        }
+        if is_plain {
+            Ok(())
+        } else {
+            Err(Unread::construct("a macro's format string that names a shadowed variable"))
+        }
+    }
+
+    /// A string has no mark, so the name must be one that no macro also gave a variable.
+    fn captured(&mut self, name: &str) -> Read<Expr> {
+        if self.names.variables.iter().any(|(own, ..)| &*own.text == name && own.mark != 0) {
+            return Err(Unread::construct("a format string that names a macro's variable"));
+        }
+        let value = self.path_value(&Path::of(&[name]))?;
+        Ok(self.borrow(value, false))
+    }
+}

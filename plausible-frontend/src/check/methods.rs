@@ -1,0 +1,264 @@
+//! Which method a call means, in the order that the Reference gives: for each step of derefs, by
+//! value, by `&` and by `&mut`; and for each of those, inherent methods and bounds before traits.
+
+use super::Checker;
+use super::candidates::{Candidate, Candidates, Fit, Missing, has_stand_in, std_key};
+use super::expressions::Expect;
+use super::tree::{Callee, Expr, Kind};
+use crate::index::std_names;
+use crate::syntax::Token;
+use crate::syntax::ast::{self, Segment};
+use crate::types::{Class, Goal, Head, Ty, signature_of};
+use crate::unread::{Read, Unread};
+use std::rc::Rc;
+
+impl Checker {
+    /// The first of these types that has a candidate, by its position, and that candidate.
+    fn first_pick(
+        &mut self,
+        candidates: &Candidates,
+        types: &[Ty],
+        is_receiver: bool,
+    ) -> Read<Option<(usize, Candidate)>> {
+        for (position, ty) in types.iter().enumerate() {
+            let Some(picked) = self.pick(candidates, ty, is_receiver)? else { continue };
+            // The call compiles, so a bound that was not decided holds if nothing else could be meant.
+            if let Some(doubt) = &picked.doubt {
+                let is_other = |own: &Candidate| own.member != picked.member;
+                let others = Candidates {
+                    groups: candidates
+                        .groups
+                        .clone()
+                        .map(|group| group.into_iter().filter(is_other).collect()),
+                    missing: Vec::new(),
+                };
+                let is_missing = |missing: &Missing| !matches!(missing, Missing::OfTrait(Some(of)) if of.is("Iterator"));
+                if candidates.missing.iter().any(is_missing)
+                    || self.first_pick(&others, &types[position..], is_receiver)?.is_some()
+                {
+                    return Err(doubt.clone());
+                }
+            }
+            return Ok(Some((position, picked)));
+        }
+        Ok(None)
+    }
+
+    /// The one candidate for this type, in the first group that has any. It has a doubt if it may not apply.
+    fn pick(
+        &mut self,
+        candidates: &Candidates,
+        ty: &Ty,
+        is_receiver: bool,
+    ) -> Read<Option<Candidate>> {
+        let own = self.solver.resolved(ty);
+        if has_stand_in(&own) {
+            candidates.ensure_told_apart(&own)?;
+        }
+        for group in &candidates.groups {
+            let (mut found, mut undecided) = (Vec::new(), Vec::new());
+            for candidate in group {
+                if is_receiver && !candidate.member.header()?.has_receiver {
+                    continue;
+                }
+                match candidate.fit(&mut self.solver, ty, is_receiver)? {
+                    Fit::Yes => found.push(candidate.doubt.clone().map_or(Ok(candidate), Err)?),
+                    Fit::No => {}
+                    Fit::Unknown(doubt) => undecided.push((candidate, doubt)),
+                }
+            }
+            match &found[..] {
+                [] => match undecided.pop() {
+                    Some((only, doubt)) if only.is_inherent() && undecided.is_empty() => {
+                        return Ok(Some(Candidate { doubt: Some(doubt), ..only.clone() }));
+                    }
+                    Some((_, doubt)) => return Err(doubt),
+                    None => {}
+                },
+                [only] => return Ok(Some((*only).clone())),
+                [first, rest @ ..] if rest.iter().all(|other| other.member == first.member) => {
+                    return Ok(Some(Candidate { bound: None, ..(*first).clone() }));
+                }
+                [first, ..] => {
+                    return Err(Unread::untyped(format!(
+                        "which `{}` is meant",
+                        first.member.name()
+                    )));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Fails if something that the model lacks might have been found by this step.
+    fn ensure_nothing_missed(
+        &mut self,
+        candidates: &Candidates,
+        steps: &[Ty],
+        picked: &Candidate,
+    ) -> Read<()> {
+        let name = picked.member.name();
+        let last = steps.len() - 1;
+        let is_inherent = picked.is_inherent();
+        for missing in &candidates.missing {
+            let may_precede = match missing {
+                Missing::Inherent(index) => {
+                    *index <= last || (*index == last + 1 && steps[last].is_reference())
+                }
+                Missing::OfTrait(Some(of)) if of.header()?.generics.parameters.is_empty() => {
+                    let mut applies = false;
+                    for step in steps {
+                        applies |=
+                            self.may_hold(Goal::Implements(of.clone(), [step.clone()].into()))?;
+                    }
+                    applies
+                }
+                // A trait comes first only with a shorter way to its receiver.
+                Missing::OfTrait(_) => {
+                    !(is_inherent
+                        && (picked.member.is_std()
+                            || (last == 0
+                                && signature_of(&picked.member)?
+                                    .parameters
+                                    .first()
+                                    .is_none_or(|first| first.head == steps[0].head))))
+                }
+            };
+            if may_precede {
+                return Err(Unread::construct(format!(
+                    "the method `{name}` of `{}`",
+                    self.solver.resolved(&steps[last])
+                )));
+            }
+        }
+        let unknown = steps
+            .iter()
+            .filter(|_| !is_inherent)
+            .find_map(|step| step.item()?.derives().unknown.clone());
+        unknown.map_or(Ok(()), Err)
+    }
+
+    fn confirm(
+        &mut self,
+        picked: &Candidate,
+        ty: &Ty,
+        is_receiver: bool,
+        written: &Segment,
+    ) -> Read<Callee> {
+        let outer = picked.enter(&mut self.solver, ty, is_receiver)?.unwrap_or_default();
+        self.callee(&picked.member, outer, &written.arguments)
+    }
+
+    /// `Type::name`
+    pub(super) fn associated_item(&mut self, ty: &Ty, written: &Segment) -> Read<Callee> {
+        let steps = std::slice::from_ref(ty);
+        for thorough in [false, true] {
+            let candidates = self.candidates(steps, &written.name.text, thorough)?;
+            if let Some((_, picked)) = self.first_pick(&candidates, steps, false)? {
+                self.ensure_nothing_missed(&candidates, steps, &picked)?;
+                return self.confirm(&picked, ty, false, written);
+            }
+        }
+        Err(Unread::construct(format!("`{}::{}`", self.solver.resolved(ty), written.name.text)))
+    }
+
+    /// In the order of trial: how many derefs, and whether a borrow follows and is mutable.
+    fn ways_to_receiver(&self, steps: &[Ty], written: &Segment) -> Vec<(usize, Option<bool>)> {
+        let mut ways = Vec::new();
+        for (count, step) in steps.iter().enumerate() {
+            let is_boxed_slice = step.std_name() == "Box" && steps[count + 1].head == Head::Slice;
+            let by_reference_only = &*written.name.text == "into_iter"
+                && ((step.head == Head::Array && self.edition() < 2021)
+                    || (is_boxed_slice && self.edition() < 2024));
+            ways.extend(
+                [None, Some(false), Some(true)]
+                    .into_iter()
+                    .skip(usize::from(by_reference_only))
+                    .map(|borrow| (count, borrow)),
+            );
+        }
+        ways
+    }
+
+    /// A number has its own methods only once its type is known, which rustc may learn sooner or later
+    /// than we do. Until then a user's trait with the same method wins.
+    fn ensure_timing_is_harmless(
+        &self,
+        candidates: &Candidates,
+        receiver: &Ty,
+        steps: &[Ty],
+        name: &str,
+    ) -> Read<()> {
+        let has_own = |step: &Ty| {
+            let class = self.solver.class(step);
+            class != Class::Any && std_names::type_has(std_key(step, class), name)
+        };
+        let is_contested = candidates.groups[1].iter().any(|candidate| !candidate.member.is_std())
+            && steps.iter().any(has_own)
+            && receiver.any(&|part| matches!(part.head, Head::Variable(_)));
+        if is_contested { Err(Unread::untyped(format!("which `{name}` is meant"))) } else { Ok(()) }
+    }
+
+    /// The method, and the receiver as it takes it.
+    pub(super) fn method(&mut self, receiver: Expr, written: &Segment) -> Read<(Callee, Expr)> {
+        let name = &*written.name.text;
+        self.solver.settle()?;
+        let steps = self.unsizing_derefs(&receiver.ty)?;
+        self.known(&steps[steps.len() - 1])?;
+        let ways = self.ways_to_receiver(&steps, written);
+        let types: Vec<Ty> = ways
+            .iter()
+            .map(|&(count, borrow)| {
+                borrow.map_or(steps[count].clone(), |is_mut| steps[count].borrowed(is_mut))
+            })
+            .collect();
+        for thorough in [false, true] {
+            let candidates = self.candidates(&steps, name, thorough)?;
+            let Some((position, picked)) = self.first_pick(&candidates, &types, true)? else {
+                continue;
+            };
+            let (count, borrow) = ways[position];
+            if name == "into_iter"
+                && written.name.mark != 0
+                && steps
+                    .iter()
+                    .any(|step| matches!(step.head, Head::Array) || step.std_name() == "Box")
+            {
+                return Err(Unread::construct(
+                    "`into_iter` on an array or a box, in a macro of any edition,",
+                ));
+            }
+            self.ensure_nothing_missed(&candidates, &steps[..=count], &picked)?;
+            self.ensure_timing_is_harmless(&candidates, &receiver.ty, &steps, name)?;
+            let callee = self.confirm(&picked, &types[position], true, written)?;
+            let receiver = self.follow(receiver, &steps[..=count])?;
+            return Ok((
+                callee,
+                if let Some(is_mut) = borrow { self.borrow(receiver, is_mut) } else { receiver },
+            ));
+        }
+        let owner = steps.iter().find(|step| !step.is_reference()).unwrap_or(&steps[0]);
+        Err(Unread::construct(format!("the method `{name}` of `{}`", self.solver.resolved(owner))))
+    }
+
+    pub(super) fn method_call(
+        &mut self,
+        receiver: &ast::Expr,
+        written: &Segment,
+        arguments: &[ast::Expr],
+        text: &Rc<[Token]>,
+        expect: Expect<'_>,
+    ) -> Read<Expr> {
+        let receiver = self.inferred(receiver);
+        let (callee, receiver) =
+            self.method(receiver, written).inspect_err(|_| self.look_through(arguments))?;
+        let (parameters, ty) = self.signature(&callee)?;
+        if callee.item.is_std() {
+            self.adopt(&ty, expect);
+        }
+        let arguments = std::iter::once(receiver)
+            .chain(self.arguments_for(&ty, expect, arguments, &parameters[1..])?)
+            .collect();
+        Ok(Expr { kind: Kind::Call(callee, arguments, self.origin(Some(text))), ty })
+    }
+}

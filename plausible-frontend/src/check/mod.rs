@@ -1,0 +1,318 @@
+//! Type checking: from the syntax of a body to its typed tree.
+//!
+//! A generic body is checked once, against its bounds, as rustc does. All of it is checked, dead
+//! code and messages too, before an integer falls back to `i32`. After an error checking goes on,
+//! so that every unread construct is listed.
+
+mod calls;
+mod candidates;
+mod claim;
+mod control;
+mod expressions;
+mod machine;
+mod macros;
+mod methods;
+mod operators;
+mod paths;
+mod patterns;
+mod places;
+pub mod tree;
+
+pub use claim::{Checked, Subject, check_claim};
+pub use machine::{Operation, operations_of};
+
+use crate::index::{Crate, Item, Site};
+use crate::syntax::ast::{self, Type};
+use crate::syntax::{Name, Parser};
+use crate::types::{Goal, Head, Solver, Ty, Written, generics_of, maybe_unsized, signature_of};
+use crate::unread::{Cause, Place, Read, Unread};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use tree::{Body, Callee, Closure, Expr, Function, Kind, Label, Local};
+
+const MAX_STEPS: u32 = 20_000;
+const MAX_NESTING: u32 = 120;
+
+/// What was unread in a body, and the functions that it was seen to call all the same.
+#[derive(Clone)]
+pub struct Faults {
+    pub unread: Vec<Unread>,
+    pub callees: Vec<Callee>,
+}
+
+struct Checker {
+    solver: Solver,
+    site: Site,
+    item: Option<Item>,
+    place: Place,
+    names: Names,
+    locals: usize,
+    labels: usize,
+    /// The loops, labelled blocks and functions around this point, innermost last.
+    targets: Vec<control::Target>,
+    closures: Vec<Closure>,
+    /// For each closure being checked, its first local and its captures so far.
+    capturing: Vec<(Local, Vec<(Local, bool)>)>,
+    found: Found,
+    steps: u32,
+    nesting: u32,
+}
+
+#[derive(Default)]
+struct Names {
+    /// The variables in scope, each with the site of its declaration.
+    variables: Vec<(Name, Local, Ty, Site)>,
+    /// In a claim, the names that the function around it may have bound.
+    enclosing: Vec<crate::syntax::Symbol>,
+}
+
+#[derive(Default)]
+struct Found {
+    unread: Vec<Unread>,
+    callees: Vec<Callee>,
+    operators: Vec<(&'static str, Ty)>,
+    /// The fields that closures use, each with its type.
+    fields: Vec<((Local, Vec<usize>), Ty)>,
+    /// The free functions that a claim names, as written.
+    functions: Vec<(ast::Path, Item)>,
+}
+
+thread_local! {
+    static BODIES: RefCell<BTreeMap<usize, Result<Rc<Body>, Faults>>> = RefCell::default();
+}
+
+/// The body of a function, or the value of a constant.
+pub fn body_of(item: &Item) -> Result<Rc<Body>, Faults> {
+    if let Some(known) = BODIES.with_borrow(|bodies| bodies.get(&item.id).cloned()) {
+        return known;
+    }
+    let mut checker = Checker::new(item.site(), Some(item.clone()), item.raw.place());
+    let checked = checker.item_body(item);
+    let body = checker.finish(checked).map(Rc::new);
+    BODIES.with_borrow_mut(|bodies| bodies.insert(item.id, body.clone()));
+    body
+}
+
+impl Checker {
+    fn new(site: Site, item: Option<Item>, place: &Place) -> Checker {
+        let mut solver = Solver::default();
+        solver.nearby = Some(site.scope.krate.clone());
+        Checker {
+            solver,
+            site,
+            item,
+            place: place.clone(),
+            names: Names::default(),
+            locals: 0,
+            labels: 0,
+            targets: Vec::new(),
+            closures: Vec::new(),
+            capturing: Vec::new(),
+            found: Found::default(),
+            steps: 0,
+            nesting: 0,
+        }
+    }
+
+    fn item_body(&mut self, item: &Item) -> Read<(Function, Vec<(usize, Ty)>)> {
+        item.certain()?;
+        let header = item.header()?;
+        header.qualifier.map_or(Ok(()), |what| Err(Unread::construct(what)))?;
+        let tokens = header
+            .body
+            .as_ref()
+            .ok_or_else(|| Unread::construct(format!("`{}`, which has no body,", item.name())))?;
+        self.solver.assumed = Goal::elaborated(generics_of(item)?.goals.clone())?;
+        self.solver.maybe_unsized = maybe_unsized(item)?;
+        let signature = signature_of(item)?;
+        let mut hidden = Vec::new();
+        let result = self.revealed(&signature.ty, &mut hidden)?;
+        let parameters: Vec<_> = header
+            .parameters
+            .iter()
+            .zip(&signature.parameters)
+            .map(|((_, pattern, _), ty)| (pattern, self.solver.normalized(ty)))
+            .collect();
+        Ok((self.function(&parameters, &result, &Parser::whole(tokens, Parser::expr)?)?, hidden))
+    }
+
+    /// The type with a variable for each of this function's own `impl Trait`s, held to its bounds.
+    fn revealed(&mut self, ty: &Ty, hidden: &mut Vec<(usize, Ty)>) -> Read<Ty> {
+        let Some(item) = self.item.clone() else { return Ok(ty.clone()) };
+        let bounds = &item.header()?.impl_traits;
+        hidden.extend(
+            (0..bounds.len())
+                .filter(|&index| bounds[index].0)
+                .map(|index| (index, self.solver.fresh())),
+        );
+        let reveal = |ty: &Ty| {
+            ty.map(&mut |part| {
+                hidden
+                    .iter()
+                    .find(|(index, _)| part.head == Head::Hidden(item.clone(), *index))
+                    .map(|(_, real)| real.clone())
+            })
+        };
+        let identity: Vec<Ty> =
+            (0..generics_of(&item)?.count).map(|index| Head::Parameter(index).into()).collect();
+        for (index, real) in hidden.iter() {
+            let goals = Goal::of_bounds(&item, real, &bounds[*index].1, &identity)?
+                .iter()
+                .map(|goal| goal.map(reveal))
+                .collect();
+            self.solver.require(&crate::types::Generics { count: 0, goals }, &identity);
+        }
+        Ok(self.solver.normalized(&reveal(ty)))
+    }
+
+    fn finish(&mut self, checked: Read<(Function, Vec<(usize, Ty)>)>) -> Result<Body, Faults> {
+        let settled = checked.and_then(|checked| {
+            self.solver.settle()?;
+            self.solver.ensure_numbers_are_free()?;
+            self.solver.fall_back();
+            self.solver.settle()?;
+            // A goal left open might have fixed a type that has now fallen back.
+            self.solver.pending.first().map_or(Ok(checked), |goal| {
+                Err(Unread::untyped(
+                    self.solver
+                        .unmet(goal)
+                        .to_string()
+                        .replace(" is outside what the prover reads", ""),
+                ))
+            })
+        });
+        let callees = self
+            .found
+            .callees
+            .iter()
+            .map(|callee| Callee {
+                item: callee.item.clone(),
+                args: callee.args.iter().map(|arg| self.solver.resolved(arg)).collect(),
+            })
+            .collect();
+        match settled {
+            Ok((function, hidden)) if self.found.unread.is_empty() => {
+                let operators = self
+                    .found
+                    .operators
+                    .iter()
+                    .map(|(operator, ty)| (*operator, self.solver.resolved(ty)))
+                    .collect();
+                Ok(Body {
+                    locals: self.locals,
+                    function,
+                    closures: std::mem::take(&mut self.closures),
+                    variables: self.solver.values(),
+                    hidden,
+                    callees,
+                    operators,
+                })
+            }
+            other => {
+                other.err().into_iter().for_each(|unread| self.note(unread));
+                Err(Faults { unread: std::mem::take(&mut self.found.unread), callees })
+            }
+        }
+    }
+
+    /// A failure of inference after another fault is only that fault's echo.
+    fn note(&mut self, unread: Unread) {
+        let unread = unread.at(&self.place);
+        let is_echo = matches!(unread.cause, Cause::Untyped(_)) && !self.found.unread.is_empty();
+        if !is_echo && self.found.unread.iter().all(|known| known.cause != unread.cause) {
+            self.found.unread.push(unread);
+        }
+    }
+
+    fn written(&self) -> Written<'_> {
+        Written { site: &self.site, item: self.item.as_ref() }
+    }
+
+    fn ty(&mut self, ty: &Type) -> Read<Ty> {
+        let ty = self.written().ty(ty)?;
+        Ok(self.solver.normalized(&ty))
+    }
+
+    fn fresh(&mut self) -> Ty {
+        self.solver.fresh()
+    }
+
+    fn new_local(&mut self) -> Local {
+        self.locals += 1;
+        self.locals - 1
+    }
+
+    fn new_label(&mut self) -> Label {
+        self.labels += 1;
+        self.labels - 1
+    }
+
+    fn equate(&mut self, a: &Ty, b: &Ty) -> Read<()> {
+        if self.solver.unify(a, b) {
+            return Ok(());
+        }
+        Err(Unread::untyped(format!(
+            "how `{}` becomes `{}`",
+            self.solver.resolved(a),
+            self.solver.resolved(b)
+        )))
+    }
+
+    /// The type, as far as it can be known now.
+    fn current(&mut self, ty: &Ty) -> Read<Ty> {
+        if matches!(self.solver.shallow(ty).head, Head::Variable(_)) {
+            self.solver.settle()?;
+        }
+        Ok(self.solver.shallow(ty))
+    }
+
+    /// The type, whose kind rustc too needed to know at this point.
+    fn known(&mut self, ty: &Ty) -> Read<Ty> {
+        let ty = self.current(ty)?;
+        if self.solver.is_unknown(&ty) || ty.head == Head::Error {
+            Err(Unread::untyped("a type"))
+        } else {
+            Ok(ty)
+        }
+    }
+
+    fn edition(&self) -> u32 {
+        self.site.scope.krate.edition
+    }
+
+    /// A call of a function at the root of the model of `std`.
+    fn std_call(&mut self, name: &str, arguments: Vec<Expr>) -> Read<Expr> {
+        let callee = self.callee(&Crate::std_item(name), Vec::new(), &ast::Arguments::default())?;
+        let (parameters, ty) = self.signature(&callee)?;
+        let arguments = arguments
+            .into_iter()
+            .zip(&parameters)
+            .map(|(argument, ty)| self.coerce(argument, ty))
+            .collect::<Read<_>>()?;
+        Ok(Expr { kind: Kind::Call(callee, arguments, self.origin(None)), ty })
+    }
+
+    fn origin(&self, text: Option<&Rc<[crate::syntax::Token]>>) -> tree::Origin {
+        tree::Origin { place: self.place.clone(), text: text.cloned() }
+    }
+}
+
+fn unit() -> Expr {
+    Expr { kind: Kind::Build(0, Vec::new(), None), ty: Ty::unit() }
+}
+
+fn truth(truth: bool) -> Expr {
+    Expr { kind: Kind::Bool(truth), ty: Head::Bool.into() }
+}
+
+fn choice(condition: Expr, yes: Expr, no: Expr, ty: Ty) -> Expr {
+    Expr { kind: Kind::If(Box::new(condition), Box::new(yes), Box::new(no)), ty }
+}
+
+fn sequence(parts: Vec<Expr>) -> Expr {
+    Expr {
+        ty: parts.last().map_or(Ty::unit(), |last| last.ty.clone()),
+        kind: Kind::Sequence(parts),
+    }
+}

@@ -1,0 +1,255 @@
+//! Paths as values: variables, functions, constants and constructors.
+
+use super::Checker;
+use super::tree::{Callee, Expr, Kind};
+use crate::index::{Definition, Item, Namespace};
+use crate::syntax::Name;
+use crate::syntax::ast::{Arguments, ItemKind, Path, Segment, Style};
+use crate::syntax::macro_rules::may_name_variables;
+use crate::types::{Head, Omitted, Ty, fields_of, generics_of, signature_of};
+use crate::unread::{Read, Unread};
+use std::rc::Rc;
+
+pub(super) enum Named {
+    Value(Expr),
+    Item(Callee),
+    Variant(Ty, usize),
+}
+
+impl Checker {
+    /// An item in a block is in scope all through it, and hides a variable from outside.
+    fn variable(&mut self, name: &Name) -> Read<Option<Expr>> {
+        let Some((_, local, ty, site)) =
+            self.names.variables.iter().rfind(|(own, ..)| own == name).cloned()
+        else {
+            let is_near = self.names.variables.iter().any(|(own, ..)| own.text == name.text)
+                && may_name_variables(name.mark);
+            // `let` can hide a function, but not a constant or a constructor.
+            let cannot_be_hidden = || match self.site.scope.lookup(&name.text, Namespace::Value) {
+                Ok(Some(Definition::Item(item))) => item.kind() != ItemKind::Function,
+                _ => true,
+            };
+            if is_near
+                || self.names.enclosing.contains(&name.text)
+                    && !(name.text.starts_with(char::is_uppercase) && cannot_be_hidden())
+            {
+                return Err(Unread::uncertain(format!(
+                    "`{}` may be a variable of the enclosing function",
+                    name.text
+                )));
+            }
+            return Ok(None);
+        };
+        for scope in self.site.scope.ancestors().take_while(|scope| !Rc::ptr_eq(scope, &site.scope))
+        {
+            if scope.lookup_own(&name.text, Namespace::Value)?.is_some() {
+                return Ok(None);
+            }
+        }
+        self.note_used(local, false);
+        Ok(Some(Expr { kind: Kind::Local(local), ty }))
+    }
+
+    /// Gives `item` its own arguments after those of its owner, and requires its bounds.
+    pub(super) fn callee(
+        &mut self,
+        item: &Item,
+        outer: Vec<Ty>,
+        written: &Arguments,
+    ) -> Read<Callee> {
+        item.certain()?;
+        let generics = generics_of(item)?;
+        let own = self.written().arguments(item, Vec::new(), written, Omitted::Inferred)?;
+        let mut args = outer;
+        args.extend(own.iter().map(|arg| self.solver.normalized(arg)));
+        args.resize_with(generics.count, || self.solver.fresh());
+        self.solver.require(&generics, &args);
+        let callee = Callee { item: item.clone(), args: args.into() };
+        self.found.callees.push(callee.clone());
+        Ok(callee)
+    }
+
+    pub(super) fn signature(&mut self, callee: &Callee) -> Read<(Vec<Ty>, Ty)> {
+        let signature = signature_of(&callee.item)?;
+        let parameters = signature
+            .parameters
+            .iter()
+            .map(|ty| self.solver.instantiate(ty, &callee.args))
+            .collect();
+        Ok((parameters, self.solver.instantiate(&signature.ty, &callee.args)))
+    }
+
+    /// The type of a struct or an enum that is being built, with its bounds required.
+    fn built(&mut self, item: &Item, written: &Arguments) -> Read<Ty> {
+        let ty =
+            self.written().defined(&Definition::Item(item.clone()), written, Omitted::Inferred)?;
+        let ty = self.solver.normalized(&ty);
+        self.solver.require(&*generics_of(item)?, &ty.args);
+        Ok(ty)
+    }
+
+    pub(super) fn named(&mut self, path: &Path, namespace: Namespace) -> Read<Named> {
+        if let Some(name) = path.as_name().filter(|_| namespace == Namespace::Value) {
+            if let Some(variable) = self.variable(name)? {
+                return Ok(Named::Value(variable));
+            }
+            let constants = self
+                .item
+                .iter()
+                .flat_map(|item| [Some(item), item.owner.as_ref()])
+                .flatten()
+                .filter_map(|item| item.header().ok());
+            let constant = constants
+                .flat_map(|header| &header.generics.constants)
+                .find(|(own, _)| *own == name.text)
+                .cloned();
+            if let Some((_, ty)) = constant.filter(|_| self.written().parameter(path).is_some()) {
+                let (value, ty) = (self.written().path(path, Omitted::Defaults)?, self.ty(&ty)?);
+                return Ok(Named::Item(self.callee(
+                    &crate::index::Crate::std_item("PARAMETER"),
+                    vec![value, ty],
+                    &Arguments::default(),
+                )?));
+            }
+        }
+        let Some((last, before)) = path.segments.split_last() else {
+            return Err(Unread::construct("this path"));
+        };
+        let owner = Path { segments: before.to_vec(), ..path.clone() };
+        if let Some((ty, Some(of))) = path.qualified.as_deref().filter(|_| before.is_empty()) {
+            let own = self.written().ty(ty)?;
+            return self.trait_member(of, own, last, Omitted::Defaults);
+        }
+        let is_typed = path.qualified.is_some()
+            || (self.written().parameter(path).is_some()
+                && (!before.is_empty() || &*last.name.text == "Self"));
+        if is_typed {
+            let ty = self.written().path(
+                if before.is_empty() && path.qualified.is_none() { path } else { &owner },
+                Omitted::Inferred,
+            )?;
+            let ty = self.solver.normalized(&ty);
+            let ty = self.known(&ty)?;
+            return if before.is_empty() && path.qualified.is_none() {
+                Ok(Named::Variant(ty, 0))
+            } else {
+                self.associated(&ty, last)
+            };
+        }
+        match self.site.scope.resolve_prefix(path, namespace)? {
+            (Definition::Item(of), length)
+                if of.kind() == ItemKind::Trait && length == before.len() =>
+            {
+                self.trait_member(&owner, Head::Omitted.into(), last, Omitted::Inferred)
+            }
+            (Definition::Variant(item, index), _) => {
+                let written = before
+                    .last()
+                    .map(|owner| &owner.arguments)
+                    .filter(|written| !written.is_empty());
+                Ok(Named::Variant(self.built(&item, written.unwrap_or(&last.arguments))?, index))
+            }
+            (Definition::Item(item), length) if length == path.segments.len() => {
+                match item.kind() {
+                    ItemKind::Struct => Ok(Named::Variant(self.built(&item, &last.arguments)?, 0)),
+                    ItemKind::Alias => {
+                        let ty = self.written().path(path, Omitted::Inferred)?;
+                        Ok(Named::Variant(self.solver.normalized(&ty), 0))
+                    }
+                    ItemKind::Function | ItemKind::Const | ItemKind::Static => {
+                        self.found.functions.push((path.clone(), item.clone()));
+                        self.callee(&item, Vec::new(), &last.arguments).map(Named::Item)
+                    }
+                    _ => Err(Unread::construct(format!("`{}`", path.text()))),
+                }
+            }
+            (Definition::Foreign(_), _) => Err(Unread::construct(format!("`{}`", path.text()))),
+            _ => {
+                let ty = self.written().path(&owner, Omitted::Inferred)?;
+                let ty = self.solver.normalized(&ty);
+                let ty = self.known(&ty)?;
+                self.associated(&ty, last)
+            }
+        }
+    }
+
+    fn trait_member(
+        &mut self,
+        of: &Path,
+        own: Ty,
+        last: &Segment,
+        omitted: Omitted,
+    ) -> Read<Named> {
+        let unread = || Unread::construct(format!("`{}::{}`", of.text(), last.name.text));
+        let (of, args) = self.written().trait_ref(of, own, omitted)?.ok_or_else(unread)?;
+        let member = of.member(&last.name.text, false)?.ok_or_else(unread)?;
+        let args = args.iter().map(|arg| self.solver.normalized(arg)).collect();
+        self.callee(&member, args, &last.arguments).map(Named::Item)
+    }
+
+    fn associated(&mut self, ty: &Ty, last: &Segment) -> Read<Named> {
+        if let Some(item) = ty.item().filter(|item| item.kind() == ItemKind::Enum)
+            && let Some(index) =
+                item.header()?.variants.iter().position(|variant| variant.name == last.name.text)
+        {
+            let own = self.built(item, &last.arguments)?;
+            self.equate(ty, &own)?;
+            return Ok(Named::Variant(own, index));
+        }
+        self.associated_item(ty, last).map(Named::Item)
+    }
+
+    /// The type and the variant that a struct expression or pattern names.
+    pub(super) fn variant_named(&mut self, path: &Path) -> Read<(Ty, usize)> {
+        match self.named(path, Namespace::Type)? {
+            Named::Variant(ty, index) if self.solver.shallow(&ty).item().is_some() => {
+                Ok((self.solver.shallow(&ty), index))
+            }
+            _ => Err(Unread::construct(format!("`{}`", path.text()))),
+        }
+    }
+
+    pub(super) fn field_types(&mut self, ty: &Ty, variant: usize) -> Read<Vec<Ty>> {
+        let item = ty.item().ok_or_else(|| Unread::construct(format!("making a `{ty}`")))?;
+        Ok(fields_of(item)?[variant]
+            .iter()
+            .map(|field| self.solver.instantiate(field, &ty.args))
+            .collect())
+    }
+
+    pub(super) fn path_value(&mut self, path: &Path) -> Read<Expr> {
+        let named = self.named(path, Namespace::Value)?;
+        self.named_value(named)
+    }
+
+    pub(super) fn named_value(&mut self, named: Named) -> Read<Expr> {
+        let callable = |parameters: Vec<Ty>, result: Ty| {
+            Ty::new(Head::Callable, [Ty::new(Head::Tuple, parameters), result])
+        };
+        Ok(match named {
+            Named::Value(value) => value,
+            Named::Item(callee) => {
+                let (parameters, ty) = self.signature(&callee)?;
+                match callee.item.kind() {
+                    ItemKind::Function if !callee.item.is("PARAMETER") => {
+                        Expr { kind: Kind::Function(callee), ty: callable(parameters, ty) }
+                    }
+                    _ => Expr { kind: Kind::Call(callee, Vec::new(), self.origin(None)), ty },
+                }
+            }
+            Named::Variant(ty, index) => {
+                let fields = self.field_types(&ty, index)?;
+                match ty
+                    .item()
+                    .and_then(|item| item.header().ok())
+                    .map(|header| header.variants[index].style)
+                {
+                    Some(Style::Tuple) => {
+                        Expr { kind: Kind::Constructor(index), ty: callable(fields, ty) }
+                    }
+                    _ => Expr { kind: Kind::Build(index, Vec::new(), None), ty },
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,184 @@
+//! `cfg`, `cfg_attr`, and which attributes leave an item as it is written.
+
+use super::Crate;
+use crate::syntax::ast::{Attribute, Header};
+use crate::syntax::literals::{self, Literal};
+use crate::syntax::{Delimiter, Symbol, Token, TokenKind, text_of};
+use crate::unread::{Read, Unread};
+
+/// In order, so that `all` is a minimum and `any` a maximum.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Truth {
+    False,
+    Unknown,
+    True,
+}
+
+/// An attribute, out of any `cfg_attr`.
+#[derive(Debug, Clone)]
+pub struct Applied {
+    pub tokens: Vec<Token>,
+    pub applies: Truth,
+}
+
+const INERT: &str = "allow automatically_derived bench cfg cold coverage deny deprecated derive diagnostic doc \
+    expect export_name forbid global_allocator ignore inline link link_name link_section macro_export macro_use \
+    must_use no_link no_mangle no_std non_exhaustive path repr rustfmt clippy rust_analyzer should_panic \
+    test track_caller unsafe used warn";
+
+impl Applied {
+    pub fn name(&self) -> &str {
+        self.tokens.first().and_then(Token::name).map_or("", |name| &name.text)
+    }
+
+    pub fn arguments(&self) -> &[Token] {
+        self.tokens.last().and_then(Token::as_group).map_or(&[], |group| group.tokens())
+    }
+
+    /// The string of `name = ".."`.
+    pub fn text(&self) -> Option<String> {
+        string(self.tokens.last()?)
+    }
+
+    pub fn is_machine(&self) -> bool {
+        self.name() == "plausible"
+            && self.tokens.last().is_some_and(|last| last.word() == "machine")
+    }
+
+    /// Whether it marks a method of a machine.
+    pub fn is_operation(&self) -> bool {
+        matches!(self.name(), "start" | "step")
+            && !self.tokens.get(1).is_some_and(|next| next.is(b':'))
+    }
+
+    pub(super) fn is_inert(&self) -> bool {
+        INERT.split(' ').any(|name| name == self.name())
+    }
+}
+
+pub(super) fn string(token: &Token) -> Option<String> {
+    match &token.kind {
+        TokenKind::Literal(text) => match literals::value(text)? {
+            Literal::Text(text) => Some(text),
+            _ => None,
+        },
+        TokenKind::Group(group) => {
+            string(group.tokens().first().filter(|_| group.tokens().len() == 1)?)
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn comma_separated(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    tokens.split(|token| token.is(b',')).filter(|piece| !piece.is_empty())
+}
+
+impl From<bool> for Truth {
+    fn from(truth: bool) -> Truth {
+        if truth { Truth::True } else { Truth::False }
+    }
+}
+
+impl Truth {
+    fn negated(self) -> Truth {
+        if self == Truth::Unknown { self } else { (self == Truth::False).into() }
+    }
+}
+
+impl Crate {
+    pub fn condition(&self, tokens: &[Token]) -> Truth {
+        match tokens {
+            [operator, group] if group.as_group().is_some() => {
+                let inside = group.as_group().map_or(&[][..], |group| group.tokens());
+                let parts = comma_separated(inside).map(|part| self.condition(part));
+                match operator.word() {
+                    "all" => parts.min().unwrap_or(Truth::True),
+                    "any" => parts.max().unwrap_or(Truth::False),
+                    "not" => parts.min().map_or(Truth::Unknown, Truth::negated),
+                    _ => Truth::Unknown,
+                }
+            }
+            [only] => match only.delimited(Delimiter::Invisible) {
+                Some(sealed) => self.condition(sealed.tokens()),
+                None => self.configuration.is_set(only.word(), None),
+            },
+            [name, _, value] => string(value).map_or(Truth::Unknown, |value| {
+                self.configuration.is_set(name.word(), Some(&value))
+            }),
+            _ => Truth::Unknown,
+        }
+    }
+
+    pub fn applied(&self, attributes: &[Attribute]) -> Vec<Applied> {
+        let mut applied = Vec::new();
+        attributes
+            .iter()
+            .for_each(|attribute| self.apply(attribute.tokens(), Truth::True, &mut applied));
+        applied
+    }
+
+    fn apply(&self, tokens: &[Token], applies: Truth, applied: &mut Vec<Applied>) {
+        if let Some(sealed) = tokens.first().and_then(|first| first.delimited(Delimiter::Invisible))
+        {
+            return self.apply(&[sealed.tokens(), &tokens[1..]].concat(), applies, applied);
+        }
+        let attribute = Applied { tokens: tokens.to_vec(), applies };
+        if attribute.name() != "cfg_attr" {
+            return applied.extend((applies != Truth::False).then_some(attribute));
+        }
+        let mut parts = comma_separated(attribute.arguments());
+        let applies =
+            parts.next().map_or(applies, |condition| self.condition(condition).min(applies));
+        parts.for_each(|part| self.apply(part, applies, applied));
+    }
+
+    /// Whether what bears these attributes is compiled.
+    pub(super) fn presence(&self, attributes: &[Applied]) -> Truth {
+        let each = attributes.iter().map(|attribute| match attribute.name() {
+            "cfg" => comma_separated(attribute.arguments())
+                .map(|part| self.condition(part))
+                .min()
+                .unwrap_or(Truth::Unknown)
+                .max(attribute.applies.negated()),
+            "test" | "bench" => {
+                self.configuration.is_set("test", None).max(attribute.applies.negated())
+            }
+            _ => Truth::True,
+        });
+        each.min().unwrap_or(Truth::True)
+    }
+
+    /// The same, for a statement, a field or an arm.
+    pub fn keeps(&self, attributes: &[Attribute]) -> Read<bool> {
+        match self.presence(&self.applied(attributes)) {
+            Truth::Unknown => {
+                let text: Vec<_> =
+                    attributes.iter().map(|attribute| text_of(attribute.tokens())).collect();
+                Err(Unread::uncertain(format!(
+                    "the value of `#[{}]` is not known",
+                    text.join("] #[")
+                )))
+            }
+            known => Ok(known == Truth::True),
+        }
+    }
+
+    pub(super) fn configured(&self, mut header: Header) -> Read<Header> {
+        self.retain(&mut header.parameters, |parameter| &parameter.0)?;
+        self.retain(&mut header.variants, |variant| &variant.attributes)?;
+        for variant in &mut header.variants {
+            self.retain(&mut variant.fields, |field| &field.attributes)?;
+            for (index, field) in variant.fields.iter_mut().enumerate() {
+                field.name.get_or_insert_with(|| Symbol::from(index.to_string()));
+            }
+        }
+        Ok(header)
+    }
+
+    fn retain<T>(&self, parts: &mut Vec<T>, attributes: impl Fn(&T) -> &[Attribute]) -> Read<()> {
+        for part in std::mem::take(parts) {
+            parts.extend(self.keeps(attributes(&part))?.then_some(part));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,305 @@
+//! What the build says of each crate: rustc's own arguments, and cargo's files beside the libraries.
+//!
+//! Neither is a stable interface, so whatever is missing is unknown and never an error.
+
+use super::{Truth, doc_test};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::{env, fs};
+
+/// How rustc was called.
+#[derive(Default)]
+pub(super) struct Invocation {
+    pub name: String,
+    pub root: Option<PathBuf>,
+    pub edition: u32,
+    is_test: bool,
+    is_cross: bool,
+    options: Vec<(String, Option<String>)>,
+    /// Each dependency's name in this crate, and its library.
+    pub externs: Vec<(String, PathBuf)>,
+}
+
+/// The `cfg` options of one crate.
+#[derive(Default)]
+pub(super) enum Configuration {
+    /// The crate being compiled.
+    Own,
+    /// A dependency, with its features if cargo recorded them.
+    Dependency(Option<Vec<String>>),
+    #[default]
+    None,
+}
+
+/// A compiled dependency.
+pub(super) struct Library {
+    pub name: String,
+    pub root: PathBuf,
+    pub edition: Option<u32>,
+    pub features: Option<Vec<String>>,
+    pub externs: Vec<(String, PathBuf)>,
+}
+
+thread_local! {
+    static INVOCATION: Rc<Invocation> = Rc::new(Invocation::from_arguments());
+}
+
+/// The words after `cargo` that build and run this target again.
+pub fn cargo_arguments() -> Vec<String> {
+    Invocation::current().cargo_arguments()
+}
+
+impl Configuration {
+    pub(super) fn is_set(&self, name: &str, value: Option<&str>) -> Truth {
+        let invocation = Invocation::current();
+        let is_given = invocation
+            .options
+            .iter()
+            .any(|option| option.0 == name && option.1.as_deref() == value);
+        let of_host = |truth: bool| if invocation.is_cross { Truth::Unknown } else { truth.into() };
+        match (name, self) {
+            ("true" | "false" | "unix" | "windows" | "test", _) if value.is_some() => {
+                Truth::Unknown
+            }
+            ("true" | "false", _) => (name == "true").into(),
+            ("unix", _) => of_host(cfg!(unix)),
+            ("windows", _) => of_host(cfg!(windows)),
+            ("target_os", _) => of_host(value == Some(env::consts::OS)),
+            ("target_arch", _) => of_host(value == Some(env::consts::ARCH)),
+            ("target_family", _) => of_host(value == Some(env::consts::FAMILY)),
+            ("target_pointer_width", _) => of_host(value == Some(&usize::BITS.to_string())),
+            ("test", Configuration::Own) => invocation.is_test.into(),
+            ("test" | "doc" | "doctest" | "docsrs", _) if !is_given => Truth::False,
+            ("feature", Configuration::Dependency(Some(features))) => {
+                features.iter().any(|feature| Some(feature.as_str()) == value).into()
+            }
+            // A proof holds in every profile, and under every tool.
+            (
+                "debug_assertions" | "overflow_checks" | "panic" | "miri" | "clippy" | "proc_macro",
+                _,
+            ) => Truth::Unknown,
+            (_, Configuration::Own) if !name.starts_with("target_") && !name.is_empty() => {
+                is_given.into()
+            }
+            _ => Truth::Unknown,
+        }
+    }
+}
+
+impl Invocation {
+    pub fn current() -> Rc<Invocation> {
+        INVOCATION.with(Rc::clone)
+    }
+
+    fn from_arguments() -> Invocation {
+        let expand = |argument: String| match argument.strip_prefix('@').map(fs::read_to_string) {
+            Some(Ok(listed)) => listed.lines().map(str::to_owned).collect(),
+            _ => vec![argument],
+        };
+        let split = |argument: String| match argument.split_once('=') {
+            Some((flag, value)) if flag.starts_with("--") => {
+                vec![flag.to_owned(), value.to_owned()]
+            }
+            _ => vec![argument],
+        };
+        let mut arguments = env::args_os()
+            .skip(1)
+            .map(|argument| argument.to_string_lossy().into_owned())
+            .flat_map(expand)
+            .flat_map(split);
+        let mut invocation = Invocation { edition: 2015, ..Invocation::default() };
+        while let Some(argument) = arguments.next() {
+            let mut value = || arguments.next().unwrap_or_default();
+            match argument.as_str() {
+                "--crate-name" => invocation.name = value(),
+                "--test" => invocation.is_test = true,
+                "--target" => {
+                    invocation.is_cross =
+                        !value().starts_with(env::consts::ARCH) || !doc_test::is_running()
+                }
+                "--edition" => invocation.edition = value().parse().unwrap_or(2024),
+                "--cfg" => {
+                    let option = value();
+                    invocation.is_test |= option == "test";
+                    invocation.options.push(match option.split_once('=') {
+                        Some((name, value)) => (
+                            name.trim().to_owned(),
+                            Some(value.trim().trim_matches('"').to_owned()),
+                        ),
+                        None => (option, None),
+                    });
+                }
+                "--extern" => {
+                    let value = value();
+                    let (name, library) = value.split_once('=').unwrap_or((&value, ""));
+                    invocation
+                        .externs
+                        .push((name.rsplit(':').next().unwrap_or(name).to_owned(), library.into()));
+                }
+                _ if argument.ends_with(".rs") && !argument.starts_with('-') => {
+                    invocation.root = Some(argument.into())
+                }
+                _ => {}
+            }
+        }
+        if invocation.name.is_empty() {
+            let stem = invocation.root.as_deref().and_then(Path::file_stem);
+            invocation.name =
+                stem.map_or("rust_out".to_owned(), |stem| stem.to_string_lossy().replace('-', "_"));
+        }
+        invocation
+    }
+
+    fn cargo_arguments(&self) -> Vec<String> {
+        let folder = self.root.as_deref().and_then(|root| {
+            root.ancestors()
+                .skip(1)
+                .take(2)
+                .filter_map(Path::file_name)
+                .find(|name| ["examples", "tests", "benches"].iter().any(|known| name == known))
+        });
+        let binary = env::var("CARGO_BIN_NAME").ok();
+        let stem = self.root.as_deref().and_then(|root| {
+            if root.ends_with("main.rs") { root.parent()?.file_name() } else { root.file_stem() }
+        });
+        let stem = stem
+            .map(|stem| stem.to_string_lossy().into_owned())
+            .filter(|stem| stem.replace('-', "_") == self.name);
+        let name = binary.clone().or(stem).unwrap_or(self.name.clone());
+        let (command, target) = match folder.and_then(|folder| folder.to_str()) {
+            _ if doc_test::is_running() || self.name.starts_with("doctest_bundle") => {
+                ("test", vec!["--doc"])
+            }
+            Some("examples") => {
+                (if self.is_test { "test" } else { "run" }, vec!["--example", &name])
+            }
+            Some("benches") => ("test", vec!["--bench", &name]),
+            _ if env::var_os("CARGO_TARGET_TMPDIR").is_some() => ("test", vec!["--test", &name]),
+            _ if binary.is_some() => {
+                (if self.is_test { "test" } else { "run" }, vec!["--bin", &name])
+            }
+            _ => ("test", if self.is_test { vec!["--lib"] } else { vec![] }),
+        };
+        let package =
+            env::var("CARGO_PKG_NAME").into_iter().flat_map(|package| ["-p".to_owned(), package]);
+        let features: Vec<&str> = self
+            .options
+            .iter()
+            .filter(|(name, _)| name == "feature")
+            .filter_map(|(_, value)| value.as_deref())
+            .filter(|&feature| feature != "default")
+            .collect();
+        let features =
+            (!features.is_empty()).then(|| ["--features".to_owned(), features.join(",")]);
+        [command.to_owned()]
+            .into_iter()
+            .chain(package)
+            .chain(target.into_iter().map(str::to_owned))
+            .chain(features.into_iter().flatten())
+            .collect()
+    }
+}
+
+/// The crate's own name, and the hash in its library's file name.
+pub(super) fn name_and_hash(library: &Path) -> Option<(&str, &str)> {
+    let stem = library.file_stem()?.to_str()?;
+    stem.strip_prefix("lib").unwrap_or(stem).split_once('-')
+}
+
+pub(super) fn is_procedural(library: &Path) -> bool {
+    library.extension().is_some_and(|extension| extension != "rlib" && extension != "rmeta")
+}
+
+/// The root is the first source that `name-hash.d` lists.
+fn root_of(library: &Path) -> Option<PathBuf> {
+    let (name, hash) = name_and_hash(library)?;
+    let listing = fs::read_to_string(library.with_file_name(format!("{name}-{hash}.d"))).ok()?;
+    let sources = listing.lines().next()?.split_once(": ")?.1.replace("\\ ", "\0");
+    doc_test::existing(Path::new(&sources.split(' ').next()?.replace('\0', " ")))
+}
+
+/// Whether it comes from a registry or from git, and not from the user's own folders.
+pub(super) fn is_published(library: &Path) -> bool {
+    let is_cache =
+        |folder: &Path| folder.ends_with("registry/src") || folder.ends_with("git/checkouts");
+    root_of(library).is_some_and(|root| root.ancestors().any(is_cache))
+}
+
+impl Library {
+    pub fn at(library: &Path) -> Option<Library> {
+        let (name, hash) = name_and_hash(library)?;
+        let root = root_of(library)?;
+        let records = fingerprints(library);
+        let own = records.iter().find(|record| record.0 == hash && record.1 == name);
+        let json = own
+            .and_then(|own| fs::read_to_string(own.2.with_extension("json")).ok())
+            .unwrap_or_default();
+        let between = |open: &str, close: &str| Some(json.split_once(open)?.1.split_once(close)?.0);
+        let features = between("\"features\":\"[", "]\"")
+            .map(|list| list.split("\\\"").skip(1).step_by(2).map(str::to_owned).collect());
+        // Each dependency is `[package, "name", public, fingerprint]`.
+        let dependency = |entry: &str| {
+            let [_, name, _, fingerprint] = entry.split(',').collect::<Vec<_>>()[..] else {
+                return None;
+            };
+            let wanted = format!("{:016x}", fingerprint.parse::<u64>().ok()?.swap_bytes());
+            let (hash, own_name, _) = records
+                .iter()
+                .find(|record| fs::read_to_string(&record.2).is_ok_and(|text| text == wanted))?;
+            let file = library.with_file_name(format!("lib{own_name}-{hash}.rmeta"));
+            Some((
+                name.trim_matches('"').to_owned(),
+                if file.exists() { file } else { file.with_extension("so") },
+            ))
+        };
+        let externs = between("\"deps\":[[", "]]")
+            .into_iter()
+            .flat_map(|list| list.split("],["))
+            .filter_map(dependency)
+            .collect();
+        Some(Library { name: name.to_owned(), edition: edition_of(&root), root, features, externs })
+    }
+}
+
+/// The hash, the name and the fingerprint file of each library that was built beside this one.
+fn fingerprints(library: &Path) -> Vec<(String, String, PathBuf)> {
+    let entries = |folder: &Path| {
+        fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .collect::<Vec<_>>()
+    };
+    let folders = library
+        .parent()
+        .map(|deps| entries(&deps.with_file_name(".fingerprint")))
+        .unwrap_or_default();
+    let record = |file: PathBuf| {
+        let name =
+            file.file_name()?.to_str()?.strip_prefix("lib-").filter(|name| !name.contains('.'))?;
+        let hash = file.parent()?.to_str()?.rsplit('-').next()?;
+        Some((hash.to_owned(), name.replace('-', "_"), file.clone()))
+    };
+    folders.iter().flat_map(|folder| entries(folder)).filter_map(record).collect()
+}
+
+/// The edition in the nearest manifest, or in its workspace's if it inherits that.
+fn edition_of(root: &Path) -> Option<u32> {
+    let root = root.canonicalize().ok()?;
+    let mut manifests =
+        root.ancestors().filter_map(|folder| fs::read_to_string(folder.join("Cargo.toml")).ok());
+    let stated = |manifest: String| {
+        manifest.lines().find(|line| line.trim_start().starts_with("edition")).map(str::to_owned)
+    };
+    let year = |line: String| line.split(['"', '\'']).nth(1)?.parse().ok();
+    match stated(manifests.next()?) {
+        Some(line) => year(line).or_else(|| {
+            manifests
+                .filter(|manifest| manifest.contains("[workspace"))
+                .filter_map(stated)
+                .find_map(year)
+        }),
+        None => Some(2015),
+    }
+}

@@ -1,0 +1,186 @@
+//! Loading crates: the one being compiled, its dependencies, and the model of `std`.
+
+use super::build::{self, Configuration, Invocation, Library};
+use super::{Definition, Item, Namespace, Scope, Site, doc_test};
+use crate::syntax::{Group, Symbol};
+use crate::unread::{Read, Unread};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+const STD: [&str; 11] = [
+    include_str!("../../prelude/modules.rs"),
+    include_str!("../../prelude/traits.rs"),
+    include_str!("../../prelude/numbers.rs"),
+    include_str!("../../prelude/options.rs"),
+    include_str!("../../prelude/iterators.rs"),
+    include_str!("../../prelude/sources.rs"),
+    include_str!("../../prelude/ranges.rs"),
+    include_str!("../../prelude/lists.rs"),
+    include_str!("../../prelude/maps.rs"),
+    include_str!("../../prelude/floats.rs"),
+    include_str!("../../prelude/text.rs"),
+];
+
+#[derive(Default)]
+pub struct Crate {
+    pub id: usize,
+    pub name: String,
+    pub edition: u32,
+    pub is_std: bool,
+    pub(super) configuration: Configuration,
+    pub(super) externs: Vec<(String, PathBuf)>,
+    pub(super) root: OnceCell<Rc<Scope>>,
+    /// Every item outside a function, and each inside one whose block has been opened.
+    pub(super) items: RefCell<Vec<Item>>,
+    /// How many of them have been searched for more `impl`s.
+    pub(super) searched: Cell<usize>,
+    pub(super) impls: RefCell<Vec<Item>>,
+    pub(super) members: OnceCell<BTreeMap<Symbol, Vec<Item>>>,
+    pub(super) exported_macros: RefCell<Vec<Item>>,
+    /// Each file that is a module or is included, with its tokens.
+    pub(super) files: RefCell<Vec<(PathBuf, Rc<Group>, Site)>>,
+    /// By the addresses of their groups, which are kept so that no address is used again.
+    pub(super) blocks: RefCell<BTreeMap<usize, (Rc<Group>, Site)>>,
+    pub(super) expansions: RefCell<BTreeMap<usize, [Rc<Group>; 2]>>,
+    /// The tokens that could not be indexed, and so may hold an `impl`, each with why.
+    pub unindexed: RefCell<Vec<(Rc<Group>, Unread)>>,
+}
+
+thread_local! {
+    static CRATES: RefCell<Vec<(PathBuf, Rc<Crate>)>> = const { RefCell::new(Vec::new()) };
+}
+
+impl Crate {
+    pub fn root(&self) -> Rc<Scope> {
+        self.root.get().expect("a crate has its root before any of its items").clone()
+    }
+
+    pub(super) fn by_id(id: usize) -> Option<Rc<Crate>> {
+        CRATES.with_borrow(|crates| crates.get(id).map(|(_, krate)| krate.clone()))
+    }
+
+    /// What `$crate` becomes. No identifier can be spelled like it.
+    pub(super) fn symbol(&self) -> Symbol {
+        format!("${}", self.id).into()
+    }
+
+    fn load(
+        key: &Path,
+        describe: impl FnOnce() -> Read<(Crate, PathBuf, String)>,
+    ) -> Read<Rc<Crate>> {
+        let known = CRATES.with_borrow(|crates| {
+            crates.iter().find(|(own, _)| own == key).map(|(_, krate)| krate.clone())
+        });
+        if let Some(krate) = known {
+            return Ok(krate);
+        }
+        let (krate, file, text) = describe()?;
+        let krate = Rc::new(Crate { id: CRATES.with_borrow(Vec::len), ..krate });
+        CRATES.with_borrow_mut(|crates| crates.push((key.to_owned(), krate.clone())));
+        krate.collect(&file, &text);
+        Ok(krate)
+    }
+
+    pub fn std() -> Rc<Crate> {
+        let describe = || {
+            Ok((
+                Crate { name: "std".to_owned(), edition: 2024, is_std: true, ..Crate::default() },
+                PathBuf::new(),
+                STD.concat(),
+            ))
+        };
+        Crate::load(Path::new(""), describe).expect("the model of `std` is compiled in")
+    }
+
+    /// The item at the root of the model of `std`.
+    pub fn std_item(name: &str) -> Item {
+        let root = Crate::std().root();
+        let found = root.items.borrow().get(name).and_then(|items| items.first().cloned());
+        found.unwrap_or_else(|| panic!("the model of `std` has `{name}`"))
+    }
+
+    fn as_invoked() -> Crate {
+        let Invocation { name, edition, externs, .. } = &*Invocation::current();
+        Crate {
+            name: name.clone(),
+            edition: *edition,
+            configuration: Configuration::Own,
+            externs: externs.clone(),
+            ..Crate::default()
+        }
+    }
+
+    /// The crate being compiled.
+    pub(super) fn own() -> Read<Rc<Crate>> {
+        let root = Invocation::current()
+            .root
+            .clone()
+            .ok_or(Unread::no_source("the macro was not run by rustc on a file"))?;
+        Crate::load(&root, || Ok((Crate::as_invoked(), root.clone(), read(&root)?)))
+    }
+
+    /// The same, for a doc test that rustc reads from its standard input.
+    pub(super) fn doc_test(line: usize) -> Option<Rc<Crate>> {
+        let (file, text) = doc_test::extract(line)?;
+        Crate::load(&file.clone(), || Ok((Crate::as_invoked(), file, text))).ok()
+    }
+
+    /// A library that is read apart from any build, with these features and no dependencies.
+    pub fn standalone(
+        name: &str,
+        root: &Path,
+        edition: u32,
+        features: Vec<String>,
+    ) -> Read<Rc<Crate>> {
+        let configuration = Configuration::Dependency(Some(features));
+        Crate::load(root, || {
+            Ok((
+                Crate { name: name.to_owned(), edition, configuration, ..Crate::default() },
+                root.to_owned(),
+                read(root)?,
+            ))
+        })
+    }
+
+    /// The crate that this one calls `name`. Unless `thorough`, a published one is not opened.
+    pub(super) fn dependency(&self, name: &str, thorough: bool) -> Read<Option<Definition>> {
+        let of_std =
+            |module: &str| Crate::std().root().resolve_name(module, Namespace::Type).map(Some);
+        let Some((_, file)) = self.externs.iter().find(|(own, _)| own == name) else {
+            return match name {
+                "std" | "core" | "alloc" => of_std("std"),
+                _ => Ok(None),
+            };
+        };
+        let own_name = build::name_and_hash(file).map_or(name, |(own, _)| own);
+        if own_name == "plausible" {
+            return of_std("plausible");
+        }
+        if build::is_procedural(file) || (!thorough && build::is_published(file)) {
+            return Ok(Some(Definition::Foreign(format!("::{own_name}"))));
+        }
+        let krate = Crate::load(&file.with_extension(""), || {
+            let lost = || Unread::no_source(format!("the crate `{name}` could not be found"));
+            let Library { name, root, edition, features, externs } =
+                Library::at(file).ok_or_else(lost)?;
+            let configuration = Configuration::Dependency(features);
+            let krate = Crate {
+                name,
+                edition: edition.ok_or_else(lost)?,
+                configuration,
+                externs,
+                ..Crate::default()
+            };
+            Ok((krate, root.clone(), read(&root)?))
+        })?;
+        Ok(Some(Definition::Module(krate.root())))
+    }
+}
+
+pub(super) fn read(file: &Path) -> Read<String> {
+    fs::read_to_string(file)
+        .map_err(|error| Unread::no_source(format!("{}: {error}", file.display())))
+}

@@ -1,0 +1,238 @@
+//! Derives. Each standard one is written out as the `impl` that it stands for.
+
+use super::attributes::comma_separated;
+use super::{Crate, Definition, Item, Namespace, Site, Truth};
+use crate::syntax::ast::{Header, ItemKind, Variant};
+use crate::syntax::{Delimiter, Group, Name, Parser, Token, TokenKind, lex};
+use crate::unread::{Read, Unread};
+
+const STANDARD: [&str; 9] =
+    ["Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"];
+/// Crates whose derives are trusted to implement only the trait that they name.
+const PLAIN_CRATES: [&str; 9] = [
+    "plausible",
+    "serde",
+    "serde_derive",
+    "serde_core",
+    "thiserror",
+    "schemars",
+    "arbitrary",
+    "proptest_derive",
+    "derive_arbitrary",
+];
+
+#[derive(Default)]
+pub struct Derives {
+    standard: Vec<(String, Truth)>,
+    pub arbitrary: bool,
+    pub tree: bool,
+    /// Why the type may have methods or a `Drop` that cannot be seen.
+    pub unknown: Option<Unread>,
+}
+
+impl Item {
+    pub fn derives(&self) -> &Derives {
+        self.0.derives.get_or_init(|| {
+            let mut derives = Derives::default();
+            for attribute in self.attributes.iter().filter(|attribute| attribute.name() == "derive")
+            {
+                for tokens in comma_separated(attribute.arguments()) {
+                    self.note_derive(tokens, attribute.applies, &mut derives);
+                }
+            }
+            derives
+        })
+    }
+
+    /// Whether `#[macro_use]` brings the derives of a procedural crate that is not trusted.
+    fn may_import_derives(&self) -> bool {
+        let krate = &self.scope.krate;
+        krate.crates_with_macros_used().iter().any(|item| {
+            krate.externs.iter().any(|(name, file)| {
+                name == item.name()
+                    && super::build::is_procedural(file)
+                    && !PLAIN_CRATES.contains(&item.name())
+            })
+        })
+    }
+
+    fn note_derive(&self, tokens: &[Token], applies: Truth, derives: &mut Derives) {
+        let path = Parser::new(tokens).path(false).unwrap_or_default();
+        let written = path.segments.last().map_or("", |last| &last.name.text);
+        let meant = match self.scope.resolve_nearby(&path, Namespace::Macro) {
+            Ok(Some(Definition::Foreign(path))) => path,
+            // One that no import supplies is the prelude's, or comes by `#[macro_use]`.
+            Ok(None) if STANDARD.contains(&written) && !self.may_import_derives() => {
+                written.to_owned()
+            }
+            Ok(None) if matches!(written, "Serialize" | "Deserialize") => "::serde".to_owned(),
+            Ok(None) if matches!(written, "Arbitrary" | "Tree") => format!("plausible::{written}"),
+            _ => "::".to_owned(),
+        };
+        let name = meant.rsplit(':').next().unwrap_or_default();
+        match meant.strip_prefix("::").map(|rest| rest.split(':').next().unwrap_or_default()) {
+            None if STANDARD.contains(&name) => derives.standard.push((name.to_owned(), applies)),
+            None if name == "Arbitrary" => derives.arbitrary = true,
+            None if name == "Tree" => derives.tree = true,
+            Some(krate) if PLAIN_CRATES.contains(&krate) => {}
+            _ => {
+                let why = format!(
+                    "the derive `{}` might add a `Drop` or a method to `{}`",
+                    path.text(),
+                    self.name()
+                );
+                derives.unknown = Some(Unread::uncertain(why).at(self.raw.place()));
+            }
+        }
+    }
+
+    pub(super) fn derived_impls(&self) -> Vec<Item> {
+        if !matches!(self.kind(), ItemKind::Struct | ItemKind::Enum | ItemKind::Union) {
+            return Vec::new();
+        }
+        let write = |(name, applies): &(String, Truth)| {
+            let text = self.header().and_then(|header| self.derived_text(name, header));
+            let open = (*applies == Truth::Unknown).then(|| {
+                Unread::uncertain(format!(
+                    "whether `{}` derives `{name}` depends on a `cfg`",
+                    self.name()
+                ))
+            });
+            let doubt = self.doubt.clone().or(open).or(text.clone().err());
+            let text =
+                text.unwrap_or_else(|_| format!("impl STD::{name} for r#{} {{}}", self.name()));
+            let tokens = with_std(&lex(&text, &"".into()));
+            let raw = Parser::new(&tokens).item(false).ok()??;
+            Site { doubt, ..self.site() }.declare(raw, None, true)
+        };
+        self.derives().standard.iter().filter_map(write).collect()
+    }
+
+    fn derived_text(&self, name: &str, header: &Header) -> Read<String> {
+        let parameters: Vec<&str> =
+            header.generics.parameters.iter().map(|(name, _)| &**name).collect();
+        let is_enum = self.kind() == ItemKind::Enum;
+        let declare =
+            |own: &&str| match header.generics.constants.iter().any(|(name, _)| &**name == *own) {
+                true => format!("const {own}: usize"),
+                false if name == "Default" && is_enum => (*own).to_owned(),
+                false => format!("{own}: STD::{name}"),
+            };
+        let declared: Vec<String> = parameters.iter().map(declare).collect();
+        let fields = |variant: &Variant, value: &dyn Fn(usize) -> String| {
+            let each = variant.fields.iter().enumerate().map(|(index, field)| {
+                let name = field.name.as_deref().unwrap_or_default();
+                format!(
+                    "{}{name}: {},",
+                    if name.starts_with(|c: char| c.is_ascii_digit()) { "" } else { "r#" },
+                    value(index)
+                )
+            });
+            format!(
+                "Self{} {{ {} }}",
+                if is_enum { format!("::r#{}", variant.name) } else { String::new() },
+                each.collect::<String>()
+            )
+        };
+        let [left, right] = ["l", "r"].map(|side| move |index: usize| format!("__{side}{index}"));
+        let pairs = |join: &dyn Fn(usize, String) -> String, last: &str, otherwise: &str| {
+            let arm = |variant: &Variant| {
+                let body = (0..variant.fields.len())
+                    .rev()
+                    .fold(last.to_owned(), |rest, index| join(index, rest));
+                format!("({}, {}) => {body},", fields(variant, &left), fields(variant, &right))
+            };
+            format!(
+                "match (self, __other) {{ {} _ => {otherwise} }}",
+                header.variants.iter().map(arm).collect::<String>()
+            )
+        };
+        let compare = |method: &str, equal: &str| {
+            let join = |index: usize, rest: String| {
+                format!(
+                    "match STD::{name}::{method}(__l{index}, __r{index}) {{ {equal} => {rest}, __order => __order }}"
+                )
+            };
+            pairs(
+                &join,
+                equal,
+                &format!(
+                    "STD::{name}::{method}(&STD::discriminant(self), &STD::discriminant(__other))"
+                ),
+            )
+        };
+        let members = match name {
+            "Clone" => {
+                let arm = |variant: &Variant| {
+                    format!(
+                        "{} => {},",
+                        fields(variant, &left),
+                        fields(variant, &|index| format!("STD::Clone::clone(__l{index})"))
+                    )
+                };
+                format!(
+                    "fn clone(&self) -> Self {{ match self {{ {} }} }}",
+                    header.variants.iter().map(arm).collect::<String>()
+                )
+            }
+            "PartialEq" => {
+                let body = pairs(
+                    &|index, rest| format!("STD::PartialEq::eq(__l{index}, __r{index}) && {rest}"),
+                    "true",
+                    "false",
+                );
+                format!("fn eq(&self, __other: &Self) -> STD::Bool {{ {body} }}")
+            }
+            "Ord" => format!(
+                "fn cmp(&self, __other: &Self) -> STD::Ordering {{ {} }}",
+                compare("cmp", "STD::Ordering::Equal")
+            ),
+            "PartialOrd" => format!(
+                "fn partial_cmp(&self, __other: &Self) -> STD::Option<STD::Ordering> {{ {} }}",
+                compare("partial_cmp", "STD::Option::Some(STD::Ordering::Equal)")
+            ),
+            "Default" => {
+                let is_default = |variant: &&Variant| {
+                    !is_enum
+                        || self.scope.krate.applied(&variant.attributes).iter().any(|attribute| {
+                            attribute.name() == "default" && attribute.applies == Truth::True
+                        })
+                };
+                let variant = header
+                    .variants
+                    .iter()
+                    .find(is_default)
+                    .ok_or(Unread::not_found("#[default]"))?;
+                format!(
+                    "fn default() -> Self {{ {} }}",
+                    fields(variant, &|_| "STD::Default::default()".to_owned())
+                )
+            }
+            _ => String::new(),
+        };
+        Ok(format!(
+            "impl<{}> STD::{name} for r#{}<{}> {{ {members} }}",
+            declared.join(","),
+            self.name(),
+            parameters.join(",")
+        ))
+    }
+}
+
+/// Makes the word `STD` a path to the model of `std` that no item of the user's can shadow. A
+/// user's name is raw here, and so stays.
+fn with_std(tokens: &[Token]) -> Vec<Token> {
+    let std = Crate::std().symbol();
+    let replace = |token: &Token| match &token.kind {
+        TokenKind::Word { .. } if token.word() == "STD" => Token::new(
+            TokenKind::Word { name: Name { text: std.clone(), mark: 0 }, is_raw: false },
+            &token.place,
+        ),
+        TokenKind::Group(group) if group.delimiter != Delimiter::Invisible => Token::new(
+            TokenKind::Group(Group::new(group.delimiter, None, with_std(group.tokens()))),
+            &token.place,
+        ),
+        _ => token.clone(),
+    };
+    tokens.iter().map(replace).collect()
+}

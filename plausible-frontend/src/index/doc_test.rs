@@ -1,0 +1,50 @@
+//! The source of a doc test, which rustdoc hands to rustc on standard input.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+const PATH_VARIABLE: &str = "UNSTABLE_RUSTDOC_TEST_PATH";
+
+pub(super) fn is_running() -> bool {
+    env::var_os(PATH_VARIABLE).is_some()
+}
+
+/// The line of the documented file for a line of the generated program, give or take one.
+pub(super) fn line_in_file(line: usize) -> Option<usize> {
+    line.checked_add_signed(env::var("UNSTABLE_RUSTDOC_TEST_LINE").ok()?.parse().ok()?)
+}
+
+/// The fenced block around this line of the documented file, as a program. Its lines keep their
+/// numbers.
+pub(super) fn extract(line: usize) -> Option<(PathBuf, String)> {
+    let path = existing(&PathBuf::from(env::var_os(PATH_VARIABLE)?))?;
+    let documented = fs::read_to_string(&path).ok()?;
+    let lines: Vec<&str> = documented.lines().map(code_of).collect();
+    let is_fence =
+        |index: &usize| lines[*index].starts_with("```") || lines[*index].starts_with("~~~");
+    let fences: Vec<usize> = (0..lines.len()).filter(is_fence).collect();
+    let [start, end] = *fences
+        .chunks_exact(2)
+        .find(|pair| (pair[0]..=pair[1]).contains(&line.saturating_sub(1)))?
+    else {
+        return None;
+    };
+    let code = lines[start + 1..end].join("\n");
+    let (open, close) = if code.contains("fn main(") { ("", "") } else { ("fn main() {", "\n}") };
+    Some((path, format!("{}{open}\n{code}{close}", "\n".repeat(start))))
+}
+
+fn code_of(line: &str) -> &str {
+    let line = line.trim_start();
+    let line = line.strip_prefix("///").or(line.strip_prefix("//!")).unwrap_or(line).trim();
+    if line == "#" { "" } else { line.strip_prefix("# ").unwrap_or(line) }
+}
+
+/// Cargo gives paths from the workspace's root, and a doc test may be compiled in a folder below it.
+pub(super) fn existing(path: &Path) -> Option<PathBuf> {
+    let here = env::current_dir().ok()?;
+    match is_running() {
+        true => here.ancestors().map(|folder| folder.join(path)).find(|path| path.is_file()),
+        false => path.is_file().then(|| path.to_owned()),
+    }
+}

@@ -1,0 +1,143 @@
+//! Finding the `impl`s that stand inside other items. They count everywhere, as any other does.
+
+use super::collect::{MAX_EXPANSION_DEPTH, items_among};
+use super::macros::called_before;
+use super::{Crate, Expansion, Item, Site};
+use crate::syntax::ast::ItemKind;
+use crate::syntax::{Delimiter, Group, Token};
+use crate::unread::Unread;
+use std::rc::Rc;
+
+impl Crate {
+    /// The `impl`s from this position on, those in function bodies and of derives included.
+    pub fn impls_from(&self, first: usize) -> Vec<Item> {
+        let mut words = None;
+        while let Some(item) = { self.items.borrow().get(self.searched.get()).cloned() } {
+            self.searched.set(self.searched.get() + 1);
+            let derived = item.derived_impls();
+            self.impls.borrow_mut().extend(derived);
+            let has_code = matches!(
+                item.kind(),
+                ItemKind::Function
+                    | ItemKind::Const
+                    | ItemKind::Static
+                    | ItemKind::Impl
+                    | ItemKind::Trait
+                    | ItemKind::Struct
+                    | ItemKind::Enum
+                    | ItemKind::Alias
+            );
+            if item.kind() == ItemKind::MacroRules && item.is_in_block() {
+                words = None;
+            }
+            if has_code && !self.is_std {
+                let words = words.get_or_insert_with(|| self.words_that_bring_impls());
+                Search { item: &item, words, depth: 0 }.among(&item.raw.tokens, &item.site());
+            }
+        }
+        self.impls.borrow()[first..].to_vec()
+    }
+
+    fn words_that_bring_impls(&self) -> Vec<String> {
+        let mut words = vec!["impl".to_owned(), "include!".to_owned()];
+        let items = self.items.borrow();
+        let macros: Vec<&Item> =
+            items.iter().filter(|item| item.kind() == ItemKind::MacroRules).collect();
+        let brings = |item: &Item, words: &[String]| {
+            item.raw
+                .contents()
+                .is_some_and(|rules| words.iter().any(|word| rules.may_mention(word)))
+        };
+        while let Some(item) = macros
+            .iter()
+            .find(|item| !words.iter().any(|word| word == item.name()) && brings(item, &words))
+        {
+            words.push(item.name().to_owned());
+        }
+        words
+    }
+}
+
+/// A search through one item, which opens only what mentions one of the words.
+#[derive(Clone, Copy)]
+struct Search<'a> {
+    item: &'a Item,
+    words: &'a [String],
+    depth: usize,
+}
+
+impl Search<'_> {
+    fn among(self, tokens: &[Token], site: &Site) {
+        for (position, token) in tokens.iter().enumerate() {
+            let Some(group) = token.as_group() else { continue };
+            let is_called = position >= 2 && tokens[position - 1].is(b'!');
+            let is_of_interest = |word: &String| {
+                group.may_mention(word) || (is_called && tokens[position - 2].may_mention(word))
+            };
+            if !self.words.iter().any(is_of_interest) {
+                continue;
+            }
+            match called_before(tokens, position).map(|path| site.expand(&path, group, true)) {
+                Some(Ok(Expansion::Standard(name))) if name == "stringify" => {}
+                Some(Ok(Expansion::Tokens(written))) if self.depth < MAX_EXPANSION_DEPTH => {
+                    Search { depth: self.depth + 1, ..self }.statements(&written, site.clone());
+                }
+                Some(Ok(Expansion::Standard(_))) => self.among(group.tokens(), site),
+                Some(_) => {
+                    let doubt = Unread::uncertain("a macro that is not read might write an `impl`")
+                        .at(&token.place);
+                    site.scope.krate.unindexed.borrow_mut().push((group.clone(), doubt));
+                }
+                None => self.group(group, site),
+            }
+        }
+    }
+
+    fn group(self, group: &Rc<Group>, site: &Site) {
+        let has_members = matches!(self.item.kind(), ItemKind::Impl | ItemKind::Trait);
+        if has_members && self.item.raw.contents().is_some_and(|members| Rc::ptr_eq(members, group))
+        {
+            for item in self.item.members().unwrap_or_default() {
+                Search { item, ..self }.among(&item.raw.tokens, &item.site());
+            }
+        } else if group.delimiter == Delimiter::Brace {
+            self.statements(group, site.block(group));
+        } else {
+            self.code(group.tokens(), site.clone());
+        }
+    }
+
+    /// The items among them are in the index by now, and have searches of their own.
+    fn statements(self, group: &Group, site: Site) {
+        let items = items_among(group.tokens());
+        let own: Vec<&Rc<Group>> = items
+            .iter()
+            .filter(|item| item.kind != ItemKind::MacroCall)
+            .flat_map(|item| item.tokens.iter().filter_map(Token::as_group))
+            .collect();
+        let is_in_item = |token: &Token| {
+            token.as_group().is_some_and(|group| own.iter().any(|own| Rc::ptr_eq(own, group)))
+        };
+        let rest: Vec<Token> =
+            group.tokens().iter().filter(|token| !is_in_item(token)).cloned().collect();
+        let defines_macros = items.iter().any(|item| item.kind == ItemKind::MacroRules);
+        let words = defines_macros.then(|| site.scope.krate.words_that_bring_impls());
+        Search { words: words.as_deref().unwrap_or(self.words), ..self }.code(&rest, site);
+    }
+
+    fn code(self, tokens: &[Token], mut site: Site) {
+        // A statement under `cfg` may be compiled out, along with any `impl` inside it.
+        let is_conditional = |token: &Token| {
+            token
+                .delimited(Delimiter::Bracket)
+                .is_some_and(|attribute| attribute.may_mention("cfg"))
+        };
+        if tokens.iter().any(is_conditional) {
+            site.doubt = Some(
+                Unread::uncertain("an `impl` stands in a block with a `cfg`")
+                    .at(self.item.raw.place()),
+            );
+        }
+        self.among(tokens, &site);
+    }
+}

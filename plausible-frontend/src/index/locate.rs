@@ -1,0 +1,330 @@
+//! Where a claim stands: its scope, and whether a worker may run the code before it again.
+
+use super::collect::MAX_EXPANSION_DEPTH;
+use super::macros::{called_before, is_standard};
+use super::{Crate, Expansion, Item, Site, doc_test};
+use crate::syntax::ast::ItemKind;
+use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, TokenKind};
+use crate::unread::{Read, Unread};
+use std::fs;
+use std::path::Path;
+use std::rc::Rc;
+
+/// The surroundings of a claim.
+pub struct Location {
+    pub(crate) site: Site,
+    /// The function that it is in.
+    pub(crate) function: Option<Item>,
+    /// The words before it in that function that may be variables.
+    pub(crate) variables: Vec<Symbol>,
+    /// Where it starts in its file.
+    pub offset: usize,
+    /// Whether it is in a test or `main`, with nothing before it but other claims.
+    pub harmless_to_rerun: bool,
+}
+
+impl Location {
+    /// The path of the module that the claim is in.
+    pub fn module_path(&self) -> String {
+        self.site.scope.module().path.clone()
+    }
+
+    /// Whether the claim is in a free function with no generic parameters.
+    pub fn is_concrete(&self) -> bool {
+        self.function.as_ref().is_some_and(|function| {
+            function.owner.is_none()
+                && function.header().is_ok_and(|header| {
+                    header.generics.parameters.is_empty() && header.impl_traits.is_empty()
+                })
+        })
+    }
+
+    /// The root of a library that is read apart from any build.
+    ///
+    /// # Errors
+    /// If the file cannot be read.
+    pub fn in_library(
+        name: &str,
+        root: &Path,
+        edition: u32,
+        features: Vec<String>,
+    ) -> Result<Location, Unread> {
+        Crate::standalone(name, root, edition, features).map(|krate| Location::at_root(&krate))
+    }
+
+    pub(crate) fn of_std() -> Location {
+        Location::at_root(&Crate::std())
+    }
+
+    fn at_root(krate: &Crate) -> Location {
+        let site = krate.files.borrow()[0].2.clone();
+        Location {
+            site,
+            function: None,
+            variables: Vec::new(),
+            offset: 0,
+            harmless_to_rerun: false,
+        }
+    }
+}
+
+/// Finds the claim that starts at this line and column, each from 1, of this file.
+///
+/// # Errors
+/// If the build cannot be followed, or the claim is in a macro's definition.
+pub fn locate(file: Option<&Path>, line: usize, column: usize) -> Result<Location, Unread> {
+    let lost = || Unread::no_source("the claim was not found in the crate's modules");
+    if doc_test::is_running() && Crate::own().is_err() {
+        let line = doc_test::line_in_file(line).ok_or_else(lost)?;
+        let (_, tokens, site) = Crate::doc_test(line).ok_or_else(lost)?.files.borrow()[0].clone();
+        let mut starts = Vec::new();
+        claim_starts(tokens.tokens(), &mut starts);
+        let (_, offset) =
+            starts.into_iter().min_by_key(|(own, _)| own.abs_diff(line)).ok_or_else(lost)?;
+        return descend(site, &tokens, offset);
+    }
+    let krate = Crate::own()?;
+    let wanted = file.and_then(|file| file.canonicalize().ok()).ok_or_else(lost)?;
+    let is_wanted = |path: &Path| {
+        path.file_name() == wanted.file_name()
+            && path.canonicalize().is_ok_and(|path| path == wanted)
+    };
+    let found: Vec<_> =
+        krate.files.borrow().iter().filter(|(path, ..)| is_wanted(path)).cloned().collect();
+    let [(_, tokens, site)] = &found[..] else { return Err(lost()) };
+    let text = fs::read_to_string(&wanted).map_err(|_| lost())?;
+    let line_start: usize =
+        text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+    let (column, _) =
+        text[line_start..].char_indices().nth(column.saturating_sub(1)).ok_or_else(lost)?;
+    descend(site.clone(), tokens, line_start + column)
+}
+
+fn states_claim(pair: &[Token]) -> bool {
+    matches!(pair[0].word(), "claim" | "check" | "prove") && pair[1].is(b'!')
+}
+
+/// The line and the offset at which each claim starts.
+fn claim_starts(tokens: &[Token], starts: &mut Vec<(usize, usize)>) {
+    for (index, group) in
+        tokens.iter().enumerate().filter_map(|(index, token)| Some((index, token.as_group()?)))
+    {
+        match group.tokens().first() {
+            Some(first) if index >= 2 && states_claim(&tokens[index - 2..]) => {
+                starts.push((first.place.line as usize, first.offset))
+            }
+            _ => claim_starts(group.tokens(), starts),
+        }
+    }
+}
+
+/// The positions of the groups that hold this offset as code.
+fn holders(tokens: &[Token], offset: usize) -> Vec<usize> {
+    let holds = |&position: &usize| {
+        let is_quoted = matches!(&tokens[..position], [.., name, bang] if bang.is(b'!') && name.word() == "stringify");
+        !is_quoted
+            && tokens[position].as_group().is_some_and(|group| {
+                group.holds(offset).unwrap_or_else(|| !holders(group.tokens(), offset).is_empty())
+            })
+    };
+    (0..tokens.len()).filter(holds).collect()
+}
+
+/// How often an expansion has the code at this offset.
+fn copies(tokens: &[Token], offset: usize) -> usize {
+    let groups =
+        holders(tokens, offset).into_iter().filter_map(|position| tokens[position].as_group());
+    groups
+        .map(|group| if group.is_written_by_macro() { copies(group.tokens(), offset) } else { 1 })
+        .sum()
+}
+
+fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
+    let mut location =
+        Location { site, function: None, variables: Vec::new(), offset, harmless_to_rerun: false };
+    let (mut group, mut expansions) = (file.clone(), 0);
+    while let Some(position) = holders(group.tokens(), offset).into_iter().next() {
+        let tokens = group.tokens();
+        let Some(inner) = tokens[position].as_group().cloned() else { break };
+        let is_own = |item: &&Item| {
+            item.raw
+                .tokens
+                .iter()
+                .any(|token| token.as_group().is_some_and(|own| Rc::ptr_eq(own, &inner)))
+        };
+        let members = location
+            .function
+            .as_ref()
+            .filter(|owner| owner.kind() != ItemKind::Function)
+            .map(Item::members)
+            .transpose()?
+            .unwrap_or_default();
+        let items = location.site.scope.krate.items.borrow().iter().rfind(is_own).cloned();
+        match members
+            .iter()
+            .find(is_own)
+            .cloned()
+            .or(items)
+            .filter(|item| item.kind() != ItemKind::MacroCall || item.scope.is_module)
+        {
+            Some(item) => location.enter(&item)?,
+            None => location.pass(tokens, position),
+        }
+        let is_claim = inner.tokens().first().is_some_and(|first| first.offset == offset);
+        if let Some(path) = called_before(tokens, position)
+            .filter(|_| !is_claim && !states_claim(&tokens[position - 2..]))
+            && let Expansion::Tokens(written) = location.site.expand(&path, &inner, true)?
+        {
+            expansions += 1;
+            if copies(written.tokens(), offset) != 1 || expansions > MAX_EXPANSION_DEPTH {
+                return Err(Unread::no_source(format!(
+                    "`{}!` does not write the claim just once, so its names may mean several things",
+                    path.text()
+                )));
+            }
+            group = written;
+            continue;
+        }
+        let is_items =
+            location.function.as_ref().is_none_or(|item| item.kind() != ItemKind::Function);
+        if inner.delimiter == Delimiter::Brace && !is_items && !is_claim {
+            location.site = location.site.block(&inner);
+        }
+        group = inner;
+    }
+    Ok(location)
+}
+
+impl Location {
+    fn enter(&mut self, item: &Item) -> Read<()> {
+        item.certain()?;
+        self.site = item.site();
+        self.variables.clear();
+        self.function =
+            matches!(item.kind(), ItemKind::Function | ItemKind::Impl | ItemKind::Trait)
+                .then(|| item.clone());
+        let is_test = |attribute: &super::Applied| {
+            attribute
+                .tokens
+                .iter()
+                .take_while(|token| token.as_group().is_none())
+                .last()
+                .is_some_and(|last| last.word() == "test")
+        };
+        self.harmless_to_rerun = item.kind() == ItemKind::Function
+            && (item.name() == "main" || item.attributes.iter().any(is_test));
+        match (item.kind(), item.module.get()) {
+            (ItemKind::MacroRules, _) => {
+                return Err(Unread::no_source(
+                    "the claim is inside a `macro_rules!`, so its names are resolved somewhere else",
+                ));
+            }
+            (_, Some(module)) => self.site.scope = module.clone()?,
+            (ItemKind::Function, _) => {
+                self.note_variables(&item.raw.tokens[2..item.raw.tokens.len() - 1])
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Moves past the code before the group at `position`.
+    fn pass(&mut self, tokens: &[Token], position: usize) {
+        let ends = |index: usize| {
+            tokens[index].is(b';')
+                || (tokens[index].delimited(Delimiter::Brace).is_some()
+                    && tokens[index + 1].word() != "else")
+        };
+        let start = (0..position).rfind(|&index| ends(index)).map_or(0, |index| index + 1);
+        let lead = &tokens[start..position];
+        // A closure may be called after any set-up; in a loop, what follows the claim precedes it too.
+        let in_closure = lead.iter().any(|token| token.is(b'|'));
+        let in_loop = lead.iter().any(|token| matches!(token.word(), "for" | "while" | "loop"));
+        let body =
+            tokens[position].as_group().filter(|_| in_loop).map_or(&[][..], |group| group.tokens());
+        let has_statements = tokens[..start]
+            .iter()
+            .any(|token| token.is(b';') || token.delimited(Delimiter::Brace).is_some());
+        self.harmless_to_rerun &= !in_closure
+            && (!has_statements || are_only_claims(&tokens[..start]))
+            && are_only_claims(body);
+        let mut parser = Parser::new(&tokens[..position]);
+        while !parser.rest.is_empty() {
+            if !matches!(parser.item(false), Ok(Some(_))) {
+                let length = parser
+                    .rest
+                    .iter()
+                    .position(|token| token.is(b';'))
+                    .map_or(parser.rest.len(), |at| at + 1);
+                self.note_variables(&parser.rest[..length]);
+                parser.skip(length);
+            }
+        }
+    }
+
+    /// A word that is called, or follows a dot, binds nothing. Neither does a claim.
+    fn note_variables(&mut self, tokens: &[Token]) {
+        for (index, token) in tokens.iter().enumerate() {
+            let is_called = tokens
+                .get(index + 1)
+                .is_some_and(|next| next.delimited(Delimiter::Parenthesis).is_some());
+            match &token.kind {
+                TokenKind::Group(_) if index >= 2 && states_claim(&tokens[index - 2..]) => {}
+                // A macro may bind any word that it is given.
+                TokenKind::Group(_)
+                    if called_before(tokens, index).is_some_and(|path| {
+                        !path.as_name().is_some_and(|name| is_standard(&name.text))
+                    }) =>
+                {
+                    token.each_leaf(&mut |leaf| {
+                        self.variables.extend(leaf.name().map(|name| name.text.clone()))
+                    });
+                }
+                TokenKind::Group(group) => self.note_variables(group.tokens()),
+                TokenKind::Word { name, .. }
+                    if !is_called
+                        && (index == 0
+                            || !tokens[index - 1].is(b'.')
+                            || (index > 1 && tokens[index - 2].is(b'.'))) =>
+                {
+                    self.variables.push(name.text.clone())
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Whether each statement is an item, states a claim, or only looks at the report of one.
+fn are_only_claims(tokens: &[Token]) -> bool {
+    let mut reports: Vec<String> = Vec::new();
+    let mut parser = Parser::new(tokens);
+    while !parser.rest.is_empty() {
+        if matches!(parser.item(false), Ok(Some(_))) || parser.eat(";") {
+            continue;
+        }
+        let length =
+            parser.rest.iter().position(|token| token.is(b';')).unwrap_or(parser.rest.len());
+        let mut leaves = Vec::new();
+        parser.rest[..length]
+            .iter()
+            .for_each(|token| token.each_leaf(&mut |leaf| leaves.push(leaf.clone())));
+        let first = parser.word_at(0);
+        let only_looks = first == "let" || first.starts_with("assert") || first.contains("print");
+        let reads = |leaf: &Token, report: &String| {
+            leaf.word() == report
+                || matches!(&leaf.kind, TokenKind::Literal(text) if text.contains(&format!("{{{report}")))
+        };
+        let reads_report =
+            leaves.iter().any(|leaf| reports.iter().any(|report| reads(leaf, report)));
+        if !(leaves.windows(2).any(states_claim) || (only_looks && reads_report)) {
+            return false;
+        }
+        reports
+            .extend((first == "let").then(|| {
+                parser.word_at(if parser.word_at(1) == "mut" { 2 } else { 1 }).to_owned()
+            }));
+        parser.skip(length);
+    }
+    true
+}

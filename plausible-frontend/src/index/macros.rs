@@ -1,0 +1,115 @@
+//! Which macro a call means, and what it expands to.
+
+use super::{Definition, Item, Namespace, Site};
+use crate::syntax::ast::Path;
+use crate::syntax::macro_rules::Rules;
+use crate::syntax::{Delimiter, Group, Parser, Token};
+use crate::unread::{Read, Unread};
+use std::rc::Rc;
+
+const STANDARD: &str = "assert assert_eq assert_ne cfg column compile_error concat dbg debug_assert debug_assert_eq \
+    debug_assert_ne env eprint eprintln file format format_args include include_bytes include_str line matches \
+    module_path option_env panic print println stringify thread_local todo try unimplemented unreachable vec write writeln";
+
+/// The `macro_rules!` in textual scope, latest first.
+#[derive(Clone, Default)]
+pub struct Macros(Option<Rc<(Item, Macros)>>);
+
+pub enum Expansion {
+    Tokens(Rc<Group>),
+    /// A macro of `std` or of ours, by its own name.
+    Standard(String),
+}
+
+impl Macros {
+    pub(super) fn with(&self, definition: &Item) -> Macros {
+        Macros(Some(Rc::new((definition.clone(), self.clone()))))
+    }
+
+    /// The latest definition, and those before it.
+    pub(super) fn find(&self, name: &str) -> Option<&(Item, Macros)> {
+        std::iter::successors(self.0.as_deref(), |(_, earlier)| earlier.0.as_deref())
+            .find(|(item, _)| item.name() == name)
+    }
+}
+
+pub(super) fn is_standard(name: &str) -> bool {
+    STANDARD.split(' ').any(|known| known == name)
+}
+
+/// The macro whose input is the group at `position`, if it is one's.
+pub(super) fn called_before(tokens: &[Token], position: usize) -> Option<Path> {
+    let (bang, before) = tokens[..position].split_last()?;
+    let is_in_path = |token: &&Token| {
+        token.name().is_some() || token.is(b':') || token.delimited(Delimiter::Invisible).is_some()
+    };
+    let longest =
+        before.iter().rev().take_while(|token| bang.is(b'!') && is_in_path(token)).count();
+    (before.len() - longest..before.len())
+        .find_map(|start| Parser::whole(&before[start..], |parser| parser.path(false)).ok())
+}
+
+impl Site {
+    /// Each call is expanded once, so the items that it writes are the same for every reader.
+    /// Paths are followed only if `may_resolve`.
+    pub fn expand(&self, path: &Path, input: &Rc<Group>, may_resolve: bool) -> Read<Expansion> {
+        let expansions = &self.scope.krate.expansions;
+        let key = Rc::as_ptr(input).addr();
+        if let Some([_, tokens]) = expansions.borrow().get(&key) {
+            return Ok(Expansion::Tokens(tokens.clone()));
+        }
+        let definition = match self.macro_named(path, may_resolve)? {
+            Definition::Item(item) => item,
+            Definition::Foreign(path) if !path.starts_with("::") => {
+                return Ok(Expansion::Standard(
+                    path.rsplit(':').next().unwrap_or_default().to_owned(),
+                ));
+            }
+            _ => return Err(Unread::construct(format!("the macro `{}!`", path.text()))),
+        };
+        definition.certain()?;
+        let krate = &definition.scope.krate;
+        let rules = Rules {
+            body: definition.raw.contents().ok_or_else(|| Unread::not_found(path.text()))?,
+            own_crate: krate.symbol(),
+            edition: krate.edition,
+            is_local: definition.is_in_block(),
+        };
+        let tokens = rules.expand(input)?;
+        let tokens = Group::new(Delimiter::Brace, None, tokens);
+        expansions.borrow_mut().insert(key, [input.clone(), tokens.clone()]);
+        Ok(Expansion::Tokens(tokens))
+    }
+
+    fn macro_named(&self, path: &Path, may_resolve: bool) -> Read<Definition> {
+        let Some(name) = path.as_name().map(|name| &*name.text) else {
+            return self.scope.resolve(path, Namespace::Macro);
+        };
+        let by_path =
+            || if may_resolve { self.scope.lookup(name, Namespace::Macro) } else { Ok(None) };
+        match self.macros.find(name) {
+            // A block's macros are taken to be in scope all through it, which needs their names to be theirs alone.
+            Some((item, earlier))
+                if item.is_in_block()
+                    && (earlier.find(name).is_some()
+                        || is_standard(name)
+                        || by_path()?.is_some()) =>
+            {
+                Err(Unread::uncertain(format!("a block redefines the macro `{name}!`")))
+            }
+            Some((item, _)) => Ok(Definition::Item(item.clone())),
+            None => match by_path()? {
+                Some(definition) => Ok(definition),
+                None => match self
+                    .scope
+                    .krate
+                    .macro_from_extern_crate(name, is_standard(name) || !may_resolve)?
+                {
+                    Some(item) => Ok(Definition::Item(item)),
+                    None if is_standard(name) => Ok(Definition::Foreign(name.to_owned())),
+                    None => Err(Unread::not_found(format!("{name}!"))),
+                },
+            },
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! The item index: crates, scopes and items, and what each name means.
+//!
+//! An item or scope whose existence or meaning is open carries a doubt, inherited from every
+//! ancestor. Whatever touches it is declined. The index lasts as long as the compiler's process.
+
+mod attributes;
+mod build;
+mod collect;
+mod crates;
+mod derives;
+mod doc_test;
+mod inner_impls;
+mod locate;
+mod macros;
+mod resolve;
+pub mod std_names;
+mod traits_in_scope;
+
+pub use attributes::{Applied, Truth};
+pub use build::cargo_arguments;
+pub use crates::Crate;
+pub use locate::{Location, locate};
+pub use macros::{Expansion, Macros};
+pub use resolve::{Definition, Namespace};
+
+use crate::syntax::ast::{Header, Import, ItemKind, RawItem, Visibility};
+use crate::syntax::{Group, Parser, Symbol};
+use crate::unread::{Read, Unread};
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::rc::Rc;
+
+/// A module, or a block that has items.
+pub struct Scope {
+    pub krate: Rc<Crate>,
+    pub parent: Option<Rc<Scope>>,
+    pub is_module: bool,
+    /// For the block of a member, that member's `impl` or trait.
+    pub owner: Option<Item>,
+    /// As `type_name` writes it.
+    pub path: String,
+    items: RefCell<BTreeMap<Symbol, Vec<Item>>>,
+    imports: RefCell<Vec<(Import, Item)>>,
+    /// The input of each macro here that could not be expanded.
+    unexpanded: RefCell<Vec<(Item, Rc<Group>)>>,
+    traits: [OnceCell<Rc<traits_in_scope::Traits>>; 2],
+}
+
+/// A handle that compares by identity.
+#[derive(Clone)]
+pub struct Item(Rc<ItemData>);
+
+pub struct ItemData {
+    pub id: usize,
+    pub raw: RawItem,
+    pub scope: Rc<Scope>,
+    /// The `impl` or trait that it is a member of.
+    pub owner: Option<Item>,
+    pub doubt: Option<Unread>,
+    pub attributes: Vec<Applied>,
+    pub macros: Macros,
+    /// Whether a standard derive wrote this `impl`.
+    pub is_derived: bool,
+    module: OnceCell<Read<Rc<Scope>>>,
+    header: OnceCell<Read<Header>>,
+    members: OnceCell<Read<Vec<Item>>>,
+    derives: OnceCell<derives::Derives>,
+}
+
+/// Where some code stands.
+#[derive(Clone)]
+pub struct Site {
+    pub scope: Rc<Scope>,
+    pub macros: Macros,
+    /// The path of the function that it is in, or of the module.
+    pub path: String,
+    pub doubt: Option<Unread>,
+    /// In a member, its `impl` or trait.
+    pub owner: Option<Item>,
+}
+
+impl std::ops::Deref for Item {
+    type Target = ItemData;
+
+    #[inline(always)]
+    fn deref(&self) -> &ItemData {
+        &self.0
+    }
+}
+
+impl PartialEq for Item {
+    #[inline(always)]
+    fn eq(&self, other: &Item) -> bool {
+        self.0.id == other.0.id
+    }
+}
+
+impl fmt::Debug for Item {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}#{}", self.raw.name, self.id)
+    }
+}
+
+impl Item {
+    pub fn name(&self) -> &str {
+        &self.raw.name
+    }
+
+    pub fn kind(&self) -> ItemKind {
+        self.raw.kind
+    }
+
+    pub fn path(&self) -> String {
+        format!("{}::{}", self.scope.path, self.raw.name)
+    }
+
+    pub fn is_std(&self) -> bool {
+        self.scope.krate.is_std
+    }
+
+    /// Whether it is the item of `std` with this name.
+    pub fn is(&self, name: &str) -> bool {
+        self.is_std() && self.name() == name
+    }
+
+    pub fn certain(&self) -> Read<()> {
+        self.doubt.clone().map_or(Ok(()), Err)
+    }
+
+    /// Without the fields, variants and parameters that `cfg` removes.
+    pub fn header(&self) -> Read<&Header> {
+        let parse = || {
+            let header = Parser::new(&self.raw.tokens).header(self.raw.kind)?;
+            self.scope.krate.configured(header)
+        };
+        self.0
+            .header
+            .get_or_init(parse)
+            .as_ref()
+            .map_err(|unread| unread.clone().at(self.raw.place()))
+    }
+
+    pub fn member(&self, name: &str, is_type: bool) -> Read<Option<Item>> {
+        let is_wanted =
+            |member: &&Item| member.name() == name && (member.kind() == ItemKind::Alias) == is_type;
+        let found = self.members()?.iter().find(is_wanted);
+        found.map(|member| member.certain().map(|()| member.clone())).transpose()
+    }
+
+    pub fn site(&self) -> Site {
+        Site {
+            scope: self.scope.clone(),
+            macros: self.macros.clone(),
+            path: self.path(),
+            owner: self.owner.clone(),
+            doubt: self.doubt.clone(),
+        }
+    }
+
+    fn is_in_block(&self) -> bool {
+        self.scope.ancestors().any(|scope| !scope.is_module)
+    }
+
+    pub fn is_visible_from(&self, from: &Scope) -> bool {
+        self.scope.shows(&self.raw.visibility, from)
+    }
+}
+
+impl Scope {
+    pub fn ancestors(self: &Rc<Scope>) -> impl Iterator<Item = Rc<Scope>> {
+        std::iter::successors(Some(self.clone()), |scope| scope.parent.clone())
+    }
+
+    pub fn module(self: &Rc<Scope>) -> Rc<Scope> {
+        self.ancestors().find(|scope| scope.is_module).unwrap_or_else(|| self.clone())
+    }
+
+    /// Whether something declared here with this visibility can be named in `from`.
+    pub fn shows(self: &Rc<Scope>, visibility: &Visibility, from: &Scope) -> bool {
+        let limit = match visibility {
+            Visibility::Public => return true,
+            Visibility::Private => self.module(),
+            Visibility::Within(path) => match self.module().resolve_import(path, Namespace::Type) {
+                Ok(Definition::Module(module)) => module,
+                _ => self.module(),
+            },
+        };
+        std::iter::successors(Some(from), |scope| scope.parent.as_deref())
+            .any(|scope| std::ptr::eq(scope, &*limit))
+    }
+}

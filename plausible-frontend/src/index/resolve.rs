@@ -1,0 +1,538 @@
+//! What a path means.
+
+use super::{Crate, Item, Scope, std_names};
+use crate::syntax::Symbol;
+use crate::syntax::ast::{Header, Import, ItemKind, Path, Style};
+use crate::unread::{Read, Unread};
+use std::rc::Rc;
+
+const MAX_STEPS: u32 = 20_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Namespace {
+    Type,
+    Value,
+    Macro,
+}
+
+#[derive(Clone)]
+pub enum Definition {
+    Item(Item),
+    Module(Rc<Scope>),
+    Variant(Item, usize),
+    Primitive(Symbol),
+    /// Something with no source to read, by its path: in `std` but not in its model, or, with a
+    /// leading `::`, in a crate that was not opened.
+    Foreign(String),
+}
+
+impl PartialEq for Definition {
+    fn eq(&self, other: &Definition) -> bool {
+        match (self, other) {
+            (Definition::Item(a), Definition::Item(b)) => a == b,
+            (Definition::Module(a), Definition::Module(b)) => Rc::ptr_eq(a, b),
+            (Definition::Variant(a, i), Definition::Variant(b, j)) => a == b && i == j,
+            (Definition::Primitive(a), Definition::Primitive(b)) => a == b,
+            (Definition::Foreign(a), Definition::Foreign(b)) => a == b,
+            _ => false,
+        }
+    }
+}
+
+pub(super) struct Resolver {
+    /// The lookups under way, which imports may lead back to.
+    active: Vec<(*const Scope, String, Namespace)>,
+    /// Whether published dependencies are opened.
+    thorough: bool,
+    steps: u32,
+}
+
+fn is_primitive(name: &str) -> bool {
+    "bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize"
+        .split(' ')
+        .any(|known| known == name)
+}
+
+impl Scope {
+    /// What the first segments mean, and how many they are. The rest name something associated.
+    pub fn resolve_prefix(
+        self: &Rc<Scope>,
+        path: &Path,
+        namespace: Namespace,
+    ) -> Read<(Definition, usize)> {
+        Resolver::new(true)
+            .prefix(self, path, namespace, false)?
+            .ok_or_else(|| Unread::not_found(path.text()))
+    }
+
+    pub fn resolve(self: &Rc<Scope>, path: &Path, namespace: Namespace) -> Read<Definition> {
+        Resolver::new(true)
+            .whole(self, path, namespace, false)?
+            .ok_or_else(|| Unread::not_found(path.text()))
+    }
+
+    /// As [`Scope::resolve`], but without opening a published dependency.
+    pub fn resolve_nearby(
+        self: &Rc<Scope>,
+        path: &Path,
+        namespace: Namespace,
+    ) -> Read<Option<Definition>> {
+        Resolver::new(false).whole(self, path, namespace, false)
+    }
+
+    pub(super) fn resolve_import(
+        self: &Rc<Scope>,
+        path: &Path,
+        namespace: Namespace,
+    ) -> Read<Definition> {
+        Resolver::new(true)
+            .whole(self, path, namespace, true)?
+            .ok_or_else(|| Unread::not_found(path.text()))
+    }
+
+    pub(super) fn resolve_name(
+        self: &Rc<Scope>,
+        name: &str,
+        namespace: Namespace,
+    ) -> Read<Definition> {
+        Resolver::new(true)
+            .member(self, name, namespace, self)?
+            .ok_or_else(|| Unread::not_found(name))
+    }
+
+    /// What one name means here, if anything.
+    pub fn lookup(self: &Rc<Scope>, name: &str, namespace: Namespace) -> Read<Option<Definition>> {
+        Resolver::new(true).lexical(self, name, namespace)
+    }
+
+    /// What one name means in this very scope.
+    pub fn lookup_own(
+        self: &Rc<Scope>,
+        name: &str,
+        namespace: Namespace,
+    ) -> Read<Option<Definition>> {
+        Resolver::new(true).member(self, name, namespace, self)
+    }
+}
+
+impl Crate {
+    pub(super) fn prelude_may_have(&self, name: &str) -> bool {
+        self.edition >= 2021 || !matches!(name, "FromIterator" | "TryFrom" | "TryInto")
+    }
+
+    pub(super) fn crates_with_macros_used(&self) -> Vec<Item> {
+        let is_one = |item: &&Item| {
+            item.kind() == ItemKind::ExternCrate
+                && item.attributes.iter().any(|attribute| attribute.name() == "macro_use")
+        };
+        self.root().items.borrow().values().flatten().filter(is_one).cloned().collect()
+    }
+
+    /// A macro that `#[macro_use] extern crate` brings. A published crate is not opened for a
+    /// name that `std` has too.
+    pub(super) fn macro_from_extern_crate(
+        &self,
+        name: &str,
+        is_standard: bool,
+    ) -> Read<Option<Item>> {
+        for item in self.crates_with_macros_used() {
+            if let Some(Definition::Module(root)) = self.dependency(item.name(), !is_standard)?
+                && let Some(Definition::Item(found)) = root.lookup_own(name, Namespace::Macro)?
+            {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Resolver {
+    pub(super) fn new(thorough: bool) -> Resolver {
+        Resolver { active: Vec::new(), thorough, steps: 0 }
+    }
+
+    pub(super) fn whole(
+        &mut self,
+        scope: &Rc<Scope>,
+        path: &Path,
+        namespace: Namespace,
+        is_import: bool,
+    ) -> Read<Option<Definition>> {
+        let found = self.prefix(scope, path, namespace, is_import)?;
+        Ok(found
+            .filter(|(_, length)| *length == path.segments.len())
+            .map(|(definition, _)| definition))
+    }
+
+    fn prefix(
+        &mut self,
+        scope: &Rc<Scope>,
+        path: &Path,
+        namespace: Namespace,
+        is_import: bool,
+    ) -> Read<Option<(Definition, usize)>> {
+        let names: Vec<&str> = path.segments.iter().map(|segment| &*segment.name.text).collect();
+        let namespace_at =
+            |index: usize| if index + 1 == names.len() { namespace } else { Namespace::Type };
+        let krate = &scope.krate;
+        let Some(&first) = names.first() else {
+            return Ok(Some((Definition::Module(krate.root()), 0)));
+        };
+        let parent = |scope: &Rc<Scope>| {
+            scope.module().parent.as_ref().map(|parent| Definition::Module(parent.module()))
+        };
+        let mut current = match first {
+            "crate" => Some(Definition::Module(krate.root())),
+            "self" if namespace_at(0) == Namespace::Type => {
+                Some(Definition::Module(scope.module()))
+            }
+            "super" => parent(scope),
+            _ if first.starts_with('$') => first[1..]
+                .parse()
+                .ok()
+                .and_then(Crate::by_id)
+                .map(|krate| Definition::Module(krate.root())),
+            _ if krate.edition == 2015 && (is_import || path.is_global) => {
+                match self.member(&krate.root(), first, namespace_at(0), scope)? {
+                    None => self.extern_crate(scope, first, namespace_at(0))?,
+                    found => found,
+                }
+            }
+            _ if path.is_global => self.extern_crate(scope, first, namespace_at(0))?,
+            _ => self.lexical(scope, first, namespace_at(0))?,
+        };
+        // A module named like a primitive type, as after `use std::u8`, leaves the type in reach.
+        let as_primitive =
+            (is_primitive(first) && !is_import && namespace_at(0) == Namespace::Type)
+                .then(|| (Definition::Primitive(first.into()), 1));
+        let is_module = |definition: &Definition| match definition {
+            Definition::Foreign(path) => path == first,
+            other => matches!(other, Definition::Module(_)),
+        };
+        if as_primitive.is_some()
+            && current.as_ref().is_some_and(|found| {
+                is_module(found) && (names.len() == 1 || matches!(found, Definition::Foreign(_)))
+            })
+        {
+            return Ok(as_primitive);
+        }
+        for (index, &name) in names.iter().enumerate().skip(1) {
+            current = match current {
+                Some(Definition::Module(module)) if name == "super" => parent(&module),
+                Some(Definition::Module(module)) => {
+                    self.member(&module, name, namespace_at(index), scope)?
+                }
+                Some(Definition::Foreign(path)) => foreign_member(&path, name, namespace_at(index)),
+                Some(Definition::Item(item))
+                    if item.kind() == ItemKind::Enum
+                        && variant(&item, name, namespace_at(index))?.is_some() =>
+                {
+                    variant(&item, name, namespace_at(index))?
+                }
+                other => return Ok(other.map(|definition| (definition, index))),
+            };
+        }
+        Ok(current.map(|definition| (definition, names.len())).or(as_primitive))
+    }
+
+    fn extern_crate(
+        &mut self,
+        scope: &Rc<Scope>,
+        name: &str,
+        namespace: Namespace,
+    ) -> Read<Option<Definition>> {
+        if namespace != Namespace::Type {
+            return Ok(None);
+        }
+        let declared = scope.krate.root().items.borrow().get(name).and_then(|items| {
+            items.iter().find(|item| item.kind() == ItemKind::ExternCrate).cloned()
+        });
+        declared.map_or_else(
+            || scope.krate.dependency(name, self.thorough),
+            |item| self.defined_by(&item),
+        )
+    }
+
+    fn lexical(
+        &mut self,
+        scope: &Rc<Scope>,
+        name: &str,
+        namespace: Namespace,
+    ) -> Read<Option<Definition>> {
+        for outer in scope.ancestors() {
+            if let Some(found) = self.member(&outer, name, namespace, scope)? {
+                return Ok(Some(found));
+            }
+            if outer.is_module {
+                break;
+            }
+        }
+        if let Some(found) = self.extern_crate(scope, name, namespace)? {
+            return Ok(Some(found));
+        }
+        if namespace == Namespace::Type && is_primitive(name) {
+            return Ok(Some(Definition::Primitive(name.into())));
+        }
+        let is_in_prelude = (name == "drop"
+            || name.starts_with(|first: char| first.is_ascii_uppercase()))
+            && scope.krate.prelude_may_have(name);
+        match Crate::std_item("prelude").module.get() {
+            Some(Ok(prelude)) if is_in_prelude && namespace != Namespace::Macro => {
+                self.member(prelude, name, namespace, scope)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn defined_by(&self, item: &Item) -> Read<Option<Definition>> {
+        item.certain()?;
+        match (item.kind(), item.module.get()) {
+            (ItemKind::ExternCrate, _) if item.name() == "self" => {
+                Ok(Some(Definition::Module(item.scope.krate.root())))
+            }
+            (ItemKind::ExternCrate, _) => item.scope.krate.dependency(item.name(), self.thorough),
+            (_, Some(module)) => module.clone().map(|module| Some(Definition::Module(module))),
+            _ => Ok(Some(Definition::Item(item.clone()))),
+        }
+    }
+
+    /// What `scope` offers under this name to code in `from`.
+    pub(super) fn member(
+        &mut self,
+        scope: &Rc<Scope>,
+        name: &str,
+        namespace: Namespace,
+        from: &Rc<Scope>,
+    ) -> Read<Option<Definition>> {
+        let own = scope.items.borrow().get(name).cloned().unwrap_or_default();
+        for item in own {
+            if is_in(&item, namespace)? {
+                return if is_offered(&item, namespace, from) {
+                    self.defined_by(&item)
+                } else {
+                    Ok(None)
+                };
+            }
+        }
+        if namespace == Namespace::Macro && scope.parent.is_none() {
+            let exported = scope
+                .krate
+                .exported_macros
+                .borrow()
+                .iter()
+                .find(|item| item.name() == name)
+                .cloned();
+            if let Some(item) = exported {
+                return self.defined_by(&item);
+            }
+        }
+        let key = (Rc::as_ptr(scope), name.to_owned(), namespace);
+        self.steps += 1;
+        if self.steps > MAX_STEPS {
+            return Err(Unread::TOO_LARGE);
+        }
+        if self.active.contains(&key) {
+            return Ok(None);
+        }
+        self.active.push(key);
+        let found = self.imported(scope, name, namespace, from);
+        self.active.pop();
+        found
+    }
+
+    fn imported(
+        &mut self,
+        scope: &Rc<Scope>,
+        name: &str,
+        namespace: Namespace,
+        from: &Rc<Scope>,
+    ) -> Read<Option<Definition>> {
+        let imports = scope.imports.borrow();
+        for (import, item) in
+            imports.iter().filter(|(import, _)| import.name.as_deref() == Some(name))
+        {
+            if let Some(found) = self.import(import, item, namespace)? {
+                item.certain()?;
+                // An import passes on, in each namespace, no more than its source offers.
+                let is_hidden = matches!(&found, Definition::Item(source) if namespace != Namespace::Macro && !source.is_std() && !is_offered(source, namespace, from));
+                return Ok((item.is_visible_from(from) && !is_hidden).then_some(found));
+            }
+            if self.is_unlisted_in_std(import, item)? {
+                return Err(
+                    Unread::construct(format!("`{}`", import.path.text())).at(item.raw.place())
+                );
+            }
+        }
+        if let Some((call, _)) = scope
+            .unexpanded
+            .borrow()
+            .iter()
+            .find(|(call, input)| may_define(call, input, name, namespace))
+        {
+            let supplier = match call.kind() {
+                ItemKind::MacroCall => format!("the macro `{}!`", call.name()),
+                ItemKind::ExternBlock => "an `extern` block".to_owned(),
+                _ => "an import".to_owned(),
+            };
+            return Err(
+                Unread::uncertain(format!("{supplier} might supply `{name}`")).at(call.raw.place())
+            );
+        }
+        let mut doubt = None;
+        for (import, item) in imports
+            .iter()
+            .filter(|(import, item)| import.name.is_none() && item.is_visible_from(from))
+        {
+            // Two globs that give a name different meanings would not compile, so the first serves.
+            match self.through_glob(&import.path, scope, name, namespace, from) {
+                Ok(Some(found)) => return item.certain().map(|()| Some(found)),
+                Ok(None) => {}
+                Err(unread) => doubt = Some(unread),
+            }
+        }
+        let is_model =
+            scope.krate.is_std && scope.parent.is_some() && !scope.path.ends_with("::prelude");
+        let foreign = is_model
+            .then(|| {
+                foreign_member(
+                    scope.path.trim_start_matches("std::").trim_start_matches("std"),
+                    name,
+                    namespace,
+                )
+            })
+            .flatten();
+        doubt.map_or(Ok(foreign), Err)
+    }
+
+    pub(super) fn import(
+        &mut self,
+        import: &Import,
+        item: &Item,
+        namespace: Namespace,
+    ) -> Read<Option<Definition>> {
+        if import.is_self && namespace != Namespace::Type {
+            return Ok(None);
+        }
+        let textual = import
+            .path
+            .as_name()
+            .filter(|_| namespace == Namespace::Macro)
+            .and_then(|name| item.macros.find(&name.text));
+        match textual {
+            Some((definition, _)) => self.defined_by(definition),
+            None => self.whole(&item.scope, &import.path, namespace, true),
+        }
+    }
+
+    /// The import compiled, so it means something, which hides whatever else bears its name.
+    fn is_unlisted_in_std(&mut self, import: &Import, item: &Item) -> Read<bool> {
+        let first = import.path.segments.first().map_or("", |first| &first.name.text);
+        if !matches!(first, "std" | "core" | "alloc") {
+            return Ok(false);
+        }
+        for namespace in [Namespace::Type, Namespace::Value, Namespace::Macro] {
+            if self.import(import, item, namespace)?.is_some() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn through_glob(
+        &mut self,
+        path: &Path,
+        scope: &Rc<Scope>,
+        name: &str,
+        namespace: Namespace,
+        from: &Rc<Scope>,
+    ) -> Read<Option<Definition>> {
+        if path.segments.first().is_some_and(|first| &*first.name.text == name)
+            && namespace == Namespace::Type
+        {
+            return Ok(None);
+        }
+        match self.whole(scope, path, Namespace::Type, true)? {
+            // A glob passes on only what both its own module and the asker may see.
+            Some(Definition::Module(module)) => match self
+                .member(&module, name, namespace, scope)?
+            {
+                Some(_) if !Rc::ptr_eq(scope, from) => self.member(&module, name, namespace, from),
+                found => Ok(found),
+            },
+            Some(Definition::Item(item)) => variant(&item, name, namespace),
+            Some(Definition::Foreign(path)) if !path.starts_with("::") => {
+                Ok(foreign_member(&path, name, namespace))
+            }
+            _ => Ok(None),
+        }
+    }
+}
+
+/// A macro that was not expanded is trusted to define only names that it is given. In a function,
+/// where most such macros are expressions, the name must follow a keyword that declares it.
+fn may_define(call: &Item, input: &crate::syntax::Group, name: &str, namespace: Namespace) -> bool {
+    let declares = |pair: &[crate::syntax::Token]| {
+        pair[1].may_mention(name)
+            && pair[1].as_group().is_none()
+            && matches!(
+                pair[0].word(),
+                "fn" | "struct"
+                    | "enum"
+                    | "const"
+                    | "static"
+                    | "ref"
+                    | "type"
+                    | "trait"
+                    | "mod"
+                    | "as"
+            )
+    };
+    let is_given =
+        || input.tokens().iter().any(|token| token.as_group().is_none() && token.may_mention(name));
+    namespace != Namespace::Macro
+        && input.may_mention(name)
+        && (input.tokens().windows(2).any(declares)
+            || (call.scope.is_module && !is_primitive(name) && is_given()))
+}
+
+fn foreign_member(path: &str, name: &str, namespace: Namespace) -> Option<Definition> {
+    let path_to = || {
+        Definition::Foreign(if path.is_empty() {
+            name.to_owned()
+        } else {
+            format!("{path}::{name}")
+        })
+    };
+    (path.starts_with("::") || std_names::module_has(path, name, namespace)).then(path_to)
+}
+
+fn variant(of: &Item, name: &str, namespace: Namespace) -> Read<Option<Definition>> {
+    let fits = |style: Style| {
+        namespace == Namespace::Type || (namespace == Namespace::Value && style != Style::Braced)
+    };
+    let index = of
+        .header()?
+        .variants
+        .iter()
+        .position(|variant| &*variant.name == name && fits(variant.style));
+    Ok(index.map(|index| Definition::Variant(of.clone(), index)))
+}
+
+/// A tuple struct's constructor is as private as its fields.
+fn is_offered(item: &Item, namespace: Namespace, from: &Scope) -> bool {
+    let is_constructor = item.kind() == ItemKind::Struct && namespace == Namespace::Value;
+    let shows_fields = |header: &Header| {
+        header.variants[0].fields.iter().all(|field| item.scope.shows(&field.visibility, from))
+    };
+    item.is_visible_from(from) && (!is_constructor || item.header().map_or(true, shows_fields))
+}
+
+fn is_in(item: &Item, namespace: Namespace) -> Read<bool> {
+    Ok(match (item.kind(), namespace) {
+        (ItemKind::Function | ItemKind::Const | ItemKind::Static, _) => {
+            namespace == Namespace::Value
+        }
+        (ItemKind::Struct, Namespace::Value) => item.header()?.variants[0].style != Style::Braced,
+        _ => namespace == Namespace::Type,
+    })
+}

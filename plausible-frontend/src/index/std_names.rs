@@ -1,0 +1,42 @@
+//! The names that the real `std` has. Its model has fewer, and a name that the model lacks must not
+//! be taken for the next thing that happens to bear it.
+
+use super::Namespace;
+use std::collections::BTreeMap;
+
+/// `.ci/std-names` writes it. A line is a key and its names. The keys are `type:`, `value:` or
+/// `macro:` with a module's path, and `impl:` or `trait:` with a name.
+const LISTING: &str = include_str!("../../prelude/names.txt");
+
+thread_local! {
+    static LINES: BTreeMap<&'static str, &'static str> = LISTING.lines().filter_map(|line| line.split_once(' ')).collect();
+}
+
+fn names(kind: &str, key: &str) -> impl Iterator<Item = &'static str> + use<> {
+    LINES
+        .with(|lines| lines.get(format!("{kind}:{key}").as_str()).copied())
+        .unwrap_or_default()
+        .split(' ')
+}
+
+pub(super) fn module_has(path: &str, name: &str, namespace: Namespace) -> bool {
+    let kind = match namespace {
+        Namespace::Type => "type",
+        Namespace::Value => "value",
+        Namespace::Macro => "macro",
+    };
+    names(kind, path).any(|known| known == name)
+}
+
+pub(super) fn types_in(module: &str) -> Vec<String> {
+    names("type", module).map(str::to_owned).collect()
+}
+
+/// Whether a type with this name has this method of its own.
+pub fn type_has(ty: &str, method: &str) -> bool {
+    names("impl", ty).any(|known| known == method)
+}
+
+pub fn trait_has(name: &str, method: &str) -> bool {
+    names("trait", name).any(|known| known == method)
+}

@@ -1,0 +1,130 @@
+//! The traits whose methods a call may mean.
+
+use super::resolve::Resolver;
+use super::{Crate, Definition, Item, Namespace, Scope, std_names};
+use crate::syntax::ast::ItemKind;
+use crate::unread::Unread;
+use std::rc::Rc;
+
+#[derive(Default)]
+pub struct Traits {
+    /// Each with a doubt, if it may not be in scope after all.
+    pub known: Vec<(Item, Option<Unread>)>,
+    /// The names of those of `std` that its model lacks.
+    pub foreign: Vec<String>,
+    /// An import that could not be followed, and so may be any trait.
+    pub doubt: Option<Unread>,
+}
+
+impl Scope {
+    /// Unless `thorough`, without those of published dependencies.
+    pub fn traits(self: &Rc<Scope>, thorough: bool) -> Rc<Traits> {
+        let gather = || {
+            let mut gatherer =
+                Gatherer { traits: Traits::default(), from: self, thorough, seen: Vec::new() };
+            for scope in self.ancestors() {
+                gatherer.scope(&scope, None, false);
+                if scope.is_module {
+                    break;
+                }
+            }
+            if let Some(Ok(prelude)) = Crate::std_item("prelude").module.get() {
+                let imported = gatherer.traits.known.len();
+                gatherer.scope(prelude, None, false);
+                let mut of_prelude = gatherer.traits.known.split_off(imported);
+                of_prelude.retain(|(of, _)| self.krate.prelude_may_have(of.name()));
+                gatherer.traits.known.extend(of_prelude);
+            }
+            Rc::new(gatherer.traits)
+        };
+        self.traits[usize::from(thorough)].get_or_init(gather).clone()
+    }
+}
+
+struct Gatherer<'s> {
+    traits: Traits,
+    from: &'s Rc<Scope>,
+    thorough: bool,
+    seen: Vec<Rc<Scope>>,
+}
+
+impl Gatherer<'_> {
+    fn add(&mut self, definition: Definition, name: &str, doubt: Option<Unread>, by_glob: bool) {
+        match definition {
+            Definition::Item(item) if item.kind() == ItemKind::Trait => {
+                // What a glob brings may be shadowed, and is then not in scope.
+                let is_shadowed = by_glob
+                    && name != "_"
+                    && self
+                        .from
+                        .resolve_nearby(&crate::syntax::ast::Path::of(&[name]), Namespace::Type)
+                        .ok()
+                        .flatten()
+                        != Some(Definition::Item(item.clone()));
+                let doubt = doubt.or(item.doubt.clone()).or(is_shadowed
+                    .then(|| Unread::uncertain(format!("the trait `{name}` may be shadowed"))));
+                match self.traits.known.iter_mut().find(|(known, _)| *known == item) {
+                    Some((_, known)) if doubt.is_none() => *known = None,
+                    Some(_) => {}
+                    None => self.traits.known.push((item, doubt)),
+                }
+            }
+            Definition::Foreign(path) if !path.starts_with("::") => {
+                self.traits.foreign.extend(path.rsplit(':').next().map(str::to_owned))
+            }
+            _ => {}
+        }
+    }
+
+    fn scope(&mut self, scope: &Rc<Scope>, doubt: Option<Unread>, by_glob: bool) {
+        if self.seen.iter().any(|seen| Rc::ptr_eq(seen, scope)) {
+            return;
+        }
+        self.seen.push(scope.clone());
+        let own: Vec<Item> = scope
+            .items
+            .borrow()
+            .values()
+            .flatten()
+            .filter(|item| item.kind() == ItemKind::Trait && item.is_visible_from(self.from))
+            .cloned()
+            .collect();
+        for item in own {
+            self.add(Definition::Item(item.clone()), item.name(), doubt.clone(), by_glob);
+        }
+        if let Some((call, _)) = scope
+            .unexpanded
+            .borrow()
+            .iter()
+            .find(|(_, input)| input.tokens().iter().any(|token| token.word() == "trait"))
+        {
+            self.traits.doubt = Some(Unread::uncertain(format!(
+                "the macro `{}!` might supply a trait",
+                call.name()
+            )));
+        }
+        let imports = scope.imports.borrow().clone();
+        for (import, item) in imports.iter().filter(|(_, item)| item.is_visible_from(self.from)) {
+            let doubt = doubt.clone().or(item.doubt.clone());
+            match (Resolver::new(self.thorough).import(import, item, Namespace::Type), &import.name)
+            {
+                (Ok(Some(definition)), Some(name)) => self.add(definition, name, doubt, by_glob),
+                (Ok(Some(Definition::Module(module))), None) => {
+                    let is_model = module.krate.is_std;
+                    self.traits.foreign.extend(
+                        is_model
+                            .then(|| std_names::types_in(module.path.trim_start_matches("std::")))
+                            .into_iter()
+                            .flatten(),
+                    );
+                    self.scope(&module, doubt, true);
+                }
+                (Ok(Some(Definition::Foreign(path))), None) => {
+                    self.traits.foreign.extend(std_names::types_in(&path))
+                }
+                (Ok(_), _) => {}
+                (Err(unread), _) => self.traits.doubt = Some(unread),
+            }
+        }
+    }
+}

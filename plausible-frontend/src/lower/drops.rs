@@ -1,0 +1,79 @@
+//! Types with a `Drop`.
+//!
+//! One that holds no `&mut` can change nothing by being dropped, so it is enough that dropping any
+//! value of it ends without a panic. That is added to the claim's safety.
+
+use super::values::Value;
+use super::{Lowering, Run, unread};
+use crate::check::tree::Callee;
+use crate::index::Crate;
+use crate::types::{Head, Ty, has_drop};
+use crate::unread::Unread;
+use plausible_prover::kernel::Term;
+
+#[derive(Default)]
+pub(super) struct Drops {
+    /// The ids of the types that have none.
+    without: Vec<usize>,
+    made: Vec<Ty>,
+    is_dropping: bool,
+}
+
+impl Lowering {
+    /// A value is dropped only where it is owned, and it comes to be owned only by being made.
+    pub(super) fn note_made(&mut self, ty: &Ty) -> Run<()> {
+        let Some(item) = ty.item().filter(|item| !self.drops.without.contains(&item.id)) else {
+            return Ok(());
+        };
+        if !has_drop(item)? {
+            self.drops.without.push(item.id);
+        } else if self.drops.is_dropping {
+            return unread(format!("a `Drop` that makes a `{ty}`, which has one too,"));
+        } else if !self.drops.made.contains(ty) {
+            self.drops.made.push(ty.clone());
+        }
+        Ok(())
+    }
+
+    /// The same for a value that comes from outside, and for all that it holds.
+    pub(super) fn note_owned(&mut self, ty: &Ty) -> Run<()> {
+        for part in self.reachable(ty)? {
+            if matches!(&part.head, Head::Opaque(name) if name.contains(' ') || !part.args.is_empty())
+            {
+                return unread(format!("owning a `{part}`"));
+            }
+            self.note_made(&part)?;
+        }
+        Ok(())
+    }
+
+    /// That every value of the types that were made can be dropped.
+    pub(super) fn safety_of_drops(&mut self) -> Run<Term> {
+        let mut safety = Term::TRUE;
+        for ty in std::mem::take(&mut self.drops.made) {
+            // What is remembered would hide a value that is made while dropping.
+            self.drops.is_dropping = true;
+            self.sorts.structural.clear();
+            self.calls.forget_instances();
+            if self
+                .reachable(&ty)?
+                .iter()
+                .any(|part| matches!(part.head, Head::RefMut | Head::Callable))
+            {
+                return unread(format!("the `Drop` of `{ty}`, which holds a `&mut` or a closure,"));
+            }
+            let item = Crate::std_item("Drop").member("drop", false)?;
+            let item = item.ok_or(Unread::not_found("drop"))?;
+            let (callee, sort) =
+                (self.resolve(Callee { item, args: [ty.clone()].into() })?, self.sort(&ty)?);
+            let (_, own) = self.predicate(&[], |this, _| {
+                let (slot, dropped) =
+                    (this.store.len(), this.unknown("dropped".to_owned(), &[], sort));
+                this.store.push(Value::Term(dropped));
+                this.call(&callee, vec![Value::slot(slot)]).map(|_| Value::Term(Term::TRUE))
+            })?;
+            safety = self.and(safety, own);
+        }
+        Ok(safety)
+    }
+}

@@ -1,0 +1,294 @@
+//! The grammar of items: first their extents, and later their headers.
+
+use super::ast::{
+    Field, Header, Import, ItemKind, Path, Pattern, RawItem, Segment, Style, Type, Variant,
+};
+use super::parser::{has_one_spelling, is_reserved};
+use super::{Delimiter, Parser, Token, TokenKind};
+use crate::unread::Read;
+use std::rc::Rc;
+
+impl Parser<'_> {
+    /// The rest, as items.
+    pub fn items(&mut self) -> Read<Vec<RawItem>> {
+        let mut items = Vec::new();
+        while !self.rest.is_empty() {
+            if !self.eat(";") {
+                items.push(self.item(true)?.map_or_else(|| self.unexpected(), Ok)?);
+            }
+        }
+        Ok(items)
+    }
+
+    /// The next item. Where there is none, nothing is consumed.
+    pub fn item(&mut self, macro_calls_too: bool) -> Read<Option<RawItem>> {
+        let before = self.rest;
+        let attributes = self.attributes();
+        let visibility = self.visibility()?;
+        let Some((kind, name_at)) =
+            self.classify().filter(|(kind, _)| macro_calls_too || *kind != ItemKind::MacroCall)
+        else {
+            self.rest = before;
+            return Ok(None);
+        };
+        let name: Rc<str> = self
+            .rest
+            .get(name_at)
+            .and_then(Token::name)
+            .map_or("".into(), |name| name.text.clone());
+        if !has_one_spelling(&name) {
+            return self.unexpected();
+        }
+        let ends_in_braces =
+            !matches!(kind, ItemKind::Const | ItemKind::Static | ItemKind::Alias | ItemKind::Use);
+        let ends_here = |at: &usize| {
+            // Braces before `>` or `,` are a constant argument.
+            let is_argument = || {
+                self.rest.get(at + 1).is_some_and(|next| next.is(b'>') || next.is(b','))
+                    && self.rest[at - 1].name().is_none()
+            };
+            let is_block = |token: &Token| {
+                token.as_group().is_some_and(|group| {
+                    group.delimiter == Delimiter::Brace
+                        || group.fragment.as_deref() == Some("block")
+                })
+            };
+            self.rest[*at].is(b';')
+                || (ends_in_braces && is_block(&self.rest[*at]) && !is_argument())
+        };
+        let length = (1..self.rest.len()).find(ends_here).map_or(self.rest.len(), |at| at + 1);
+        let tokens = self.rest[..length].into();
+        self.skip(length);
+        Ok(Some(RawItem { attributes, visibility, kind, name, tokens }))
+    }
+
+    /// The kind of the item here, and how far ahead its name is.
+    fn classify(&self) -> Option<(ItemKind, usize)> {
+        let mut at = 0;
+        loop {
+            match (self.word_at(at), self.word_at(at + 1)) {
+                ("extern", "crate") => return Some((ItemKind::ExternCrate, at + 2)),
+                ("extern", _) => {
+                    at += 1 + usize::from(matches!(
+                        self.rest.get(at + 1)?.kind,
+                        TokenKind::Literal(_)
+                    ));
+                    if self.rest.get(at)?.as_group().is_some() {
+                        return Some((ItemKind::ExternBlock, at));
+                    }
+                }
+                ("const", "fn" | "unsafe" | "async" | "extern")
+                | (
+                    "unsafe" | "async" | "default" | "auto" | "safe",
+                    "fn" | "unsafe" | "impl" | "trait" | "extern" | "static",
+                ) => at += 1,
+                _ => break,
+            }
+        }
+        let is_named = self.rest.get(at + 1).is_some_and(|token| token.name().is_some());
+        let kind = match self.word_at(at) {
+            "impl" => ItemKind::Impl,
+            "use" => ItemKind::Use,
+            "macro_rules" if self.rest.get(at + 2)?.name().is_some() => {
+                return Some((ItemKind::MacroRules, at + 2));
+            }
+            "static" if self.word_at(at + 1) == "mut" => return Some((ItemKind::Static, at + 2)),
+            "fn" if is_named => ItemKind::Function,
+            "const" if is_named => ItemKind::Const,
+            "static" if is_named => ItemKind::Static,
+            "struct" => ItemKind::Struct,
+            "enum" => ItemKind::Enum,
+            "union" if is_named && !is_reserved(self.word_at(at + 1)) => ItemKind::Union,
+            "type" => ItemKind::Alias,
+            "trait" => ItemKind::Trait,
+            "mod" => ItemKind::Module,
+            _ => {
+                let mut ahead = Parser::new(self.rest);
+                let length = ahead.path(false).ok().map(|_| self.rest.len() - ahead.rest.len())?;
+                return ahead.at("!").then_some((ItemKind::MacroCall, length - 1));
+            }
+        };
+        Some((kind, at + 1))
+    }
+
+    /// All of an item but its members and its body.
+    pub fn header(&mut self, kind: ItemKind) -> Read<Header> {
+        let mut header = Header::default();
+        while !matches!(
+            self.word_at(0),
+            "fn" | "struct" | "enum" | "union" | "type" | "trait" | "impl" | "static"
+        ) && kind != ItemKind::Const
+        {
+            match self.word_at(0) {
+                "async" => header.qualifier = Some("an `async` function"),
+                "unsafe" if kind == ItemKind::Function => {
+                    header.qualifier = Some("an `unsafe` function")
+                }
+                "default" => header.qualifier = Some("specialisation"),
+                _ if self.rest.is_empty() => return self.unexpected(),
+                _ => {}
+            }
+            self.skip(1);
+        }
+        self.skip(1);
+        if self.eat_word("mut") {
+            header.qualifier = Some("a `static mut`");
+        }
+        let name =
+            (kind != ItemKind::Impl && !self.eat_word("_")).then(|| self.name()).transpose()?;
+        header.generics = self.generics()?;
+        match kind {
+            ItemKind::Function => self.signature(&mut header)?,
+            ItemKind::Const | ItemKind::Static => {
+                self.expect(":")?;
+                header.ty = Some(self.ty()?);
+                header.body =
+                    self.eat("=").then(|| self.rest[..self.rest.len().saturating_sub(1)].to_vec());
+            }
+            ItemKind::Struct | ItemKind::Union => {
+                self.where_clause(&mut header.generics)?;
+                let (style, fields) = self.fields()?;
+                self.where_clause(&mut header.generics)?;
+                let name = name.map_or("".into(), |name| name.text);
+                header.variants.push(Variant {
+                    attributes: Vec::new(),
+                    name,
+                    style,
+                    fields,
+                    discriminant: None,
+                });
+            }
+            ItemKind::Enum => {
+                self.where_clause(&mut header.generics)?;
+                let Some(variants) = self.eat_group(Delimiter::Brace) else {
+                    return self.unexpected();
+                };
+                header.variants = self.list_in(variants, Parser::variant)?;
+            }
+            ItemKind::Alias | ItemKind::Trait => {
+                header.traits = if self.eat(":") { self.bounds()? } else { Vec::new() };
+                self.where_clause(&mut header.generics)?;
+                header.ty = self.eat("=").then(|| self.ty()).transpose()?;
+            }
+            _ => {
+                header.ty = Some(self.ty()?);
+                if self.eat_word("for") {
+                    let Some(Type::Path(implemented)) = header.ty.replace(self.ty()?) else {
+                        return self.unexpected();
+                    };
+                    header.traits.push(implemented);
+                }
+                self.where_clause(&mut header.generics)?;
+            }
+        }
+        Ok(header)
+    }
+
+    fn signature(&mut self, header: &mut Header) -> Read<()> {
+        let Some(inputs) = self.eat_group(Delimiter::Parenthesis) else { return self.unexpected() };
+        header.parameters = self.list_in(inputs, |inner| {
+            let attributes = inner.attributes();
+            let (pattern, ty) = match inner.receiver()? {
+                Some(receiver) => {
+                    header.has_receiver = true;
+                    receiver
+                }
+                None => inner.parameter()?,
+            };
+            Ok((attributes, pattern, ty))
+        })?;
+        let among_parameters = self.impl_traits.len();
+        header.ty = Some(self.result_type()?);
+        let all = std::mem::take(&mut self.impl_traits).into_iter().enumerate();
+        header.impl_traits =
+            all.map(|(index, bounds)| (index >= among_parameters, bounds)).collect();
+        self.where_clause(&mut header.generics)?;
+        header.body = (!self.at(";")).then(|| self.rest.to_vec());
+        Ok(())
+    }
+
+    fn receiver(&mut self) -> Read<Option<(Pattern, Type)>> {
+        let before = self.rest;
+        let by_reference = self.eat("&");
+        self.eat_lifetime();
+        let is_mut = self.eat_word("mut");
+        if self.word_at(0) != "self" {
+            self.rest = before;
+            return Ok(None);
+        }
+        let pattern = Pattern::Name { name: self.name()?, by_ref: false, is_mut: true, also: None };
+        let own = if self.eat(":") { self.ty()? } else { Type::Path(Path::of(&["Self"])) };
+        Ok(Some((
+            pattern,
+            if by_reference { Type::Reference { is_mut, to: Box::new(own) } } else { own },
+        )))
+    }
+
+    /// In edition 2015, a trait's method may leave a parameter unnamed.
+    fn parameter(&mut self) -> Read<(Pattern, Type)> {
+        let mut named = self.clone();
+        if let Ok(pattern) = named.single_pattern()
+            && named.eat(":")
+        {
+            *self = named;
+            return Ok((pattern, self.ty()?));
+        }
+        Ok((Pattern::Wild, self.ty()?))
+    }
+
+    fn variant(&mut self) -> Read<Variant> {
+        let attributes = self.attributes();
+        let name = self.name()?.text;
+        let (style, fields) = self.fields()?;
+        let discriminant = self.eat("=").then(|| self.expr().map(Rc::new)).transpose()?;
+        Ok(Variant { attributes, name, style, fields, discriminant })
+    }
+
+    fn fields(&mut self) -> Read<(Style, Vec<Field>)> {
+        let (style, group) =
+            match (self.peek_group(Delimiter::Brace), self.peek_group(Delimiter::Parenthesis)) {
+                (Some(group), _) => (Style::Braced, group),
+                (_, Some(group)) => (Style::Tuple, group),
+                _ => return Ok((Style::Unit, Vec::new())),
+            };
+        self.skip(1);
+        let fields = self.list_in(group, |inner| {
+            let attributes = inner.attributes();
+            let visibility = inner.visibility()?;
+            let name =
+                (style == Style::Braced).then(|| inner.name()).transpose()?.map(|name| name.text);
+            name.iter().try_for_each(|_| inner.expect(":"))?;
+            Ok(Field { attributes, visibility, name, ty: inner.ty()? })
+        })?;
+        Ok((style, fields))
+    }
+
+    /// The imports of the tree here, each after `path`.
+    pub fn imports(&mut self, mut path: Path) -> Read<Vec<Import>> {
+        path.is_global |= self.eat("::");
+        loop {
+            if self.eat("*") {
+                return Ok(vec![Import { path, name: None, is_self: false }]);
+            }
+            if let Some(group) = self.eat_group(Delimiter::Brace) {
+                return Ok(self.list_in(group, |inner| inner.imports(path.clone()))?.concat());
+            }
+            if self.peek_group(Delimiter::Invisible).is_some() {
+                path = self.path(false)?;
+                break;
+            }
+            path.segments.push(Segment::plain(self.name()?));
+            if !self.eat("::") {
+                break;
+            }
+        }
+        let is_self = path.segments.len() > 1
+            && path.segments.pop_if(|last| &*last.name.text == "self").is_some();
+        let name = match self.eat_word("as") {
+            true if self.eat_word("_") => Some("_".into()),
+            true => Some(self.name()?.text),
+            false => path.segments.last().map(|last| last.name.text.clone()),
+        };
+        Ok(vec![Import { path, name, is_self }])
+    }
+}

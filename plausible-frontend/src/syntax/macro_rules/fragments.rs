@@ -1,0 +1,140 @@
+//! Where each kind of fragment starts and ends.
+//!
+//! Whether one may start decides which rule is picked, so the answer is rustc's own or an error.
+
+use super::token_length;
+use crate::syntax::parser::is_reserved;
+use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, TokenKind, text_of};
+use crate::unread::{Read, Unread};
+
+/// Words that are kept for later, or are keywords in only some editions.
+const UNSETTLED: &str = "abstract await become final macro override priv typeof unsized virtual";
+const EXPRESSION_WORDS: &str =
+    "break continue false for if loop match move return static true unsafe while";
+const EXPRESSION_MARKS: &str = "! - * | || & && .. ... ..= < << :: #";
+const TYPE_WORDS: &str = "_ extern fn for impl unsafe";
+const TYPE_MARKS: &str = "! * & && ? < << ::";
+const PATTERN_MARKS: &str = "- & && .. ... ..= < << ::";
+
+fn is_among(list: &str, text: &str) -> bool {
+    list.split(' ').any(|own| own == text)
+}
+
+fn is_literal(tokens: &[Token]) -> bool {
+    match tokens {
+        [minus, rest @ ..] if minus.is(b'-') => is_literal(rest),
+        [only] => match &only.kind {
+            TokenKind::Group(group) => {
+                group.delimiter == Delimiter::Invisible && is_literal(group.tokens())
+            }
+            TokenKind::Literal(_) => true,
+            _ => matches!(only.word(), "true" | "false"),
+        },
+        _ => false,
+    }
+}
+
+/// `next` is one token to rustc.
+pub(super) fn may_begin(kind: &str, next: &[Token], edition: u32) -> Read<bool> {
+    let first = &next[0];
+    let word = first.word();
+    Ok(match (kind, &first.kind) {
+        ("tt" | "item" | "stmt", _) => true,
+        (_, TokenKind::Group(group)) if group.delimiter == Delimiter::Invisible => {
+            return may_begin_with_fragment(kind, group);
+        }
+        ("ident", _) => first.name().is_some() && word != "_",
+        ("lifetime", own) => matches!(own, TokenKind::Lifetime(_)),
+        ("block", _) => first.delimited(Delimiter::Brace).is_some(),
+        ("literal", _) => is_literal(next) || (first.is(b'-') && next.len() == 1),
+        ("path" | "meta", _) => first.name().is_some() || (first.is(b':') && next.len() == 2),
+        ("vis", _) => first.is(b',') || first.name().is_some() || may_begin("ty", next, edition)?,
+        ("expr" | "expr_2021" | "ty", _)
+            if is_among(UNSETTLED, word) || (word == "dyn" && kind != "ty") =>
+        {
+            return Parser::new(next).unexpected();
+        }
+        ("expr" | "expr_2021", TokenKind::Word { .. }) => match word {
+            "_" | "const" => kind == "expr" && edition >= 2024,
+            _ => !is_reserved(word) || is_among(EXPRESSION_WORDS, word),
+        },
+        ("expr" | "expr_2021", TokenKind::Punct(..)) => is_among(EXPRESSION_MARKS, &text_of(next)),
+        ("expr" | "expr_2021", _) => true,
+        ("ty", TokenKind::Word { .. }) => !is_reserved(word) || is_among(TYPE_WORDS, word),
+        ("ty", TokenKind::Punct(..)) => is_among(TYPE_MARKS, &text_of(next)),
+        ("ty", TokenKind::Literal(_)) | ("pat" | "pat_param", TokenKind::Lifetime(_)) => false,
+        ("pat" | "pat_param", TokenKind::Punct(..)) => {
+            let marks = text_of(next);
+            is_among(PATTERN_MARKS, &marks) || (marks == "|" && takes_alternatives(kind, edition))
+        }
+        ("ty" | "pat" | "pat_param", _) => first.delimited(Delimiter::Brace).is_none(),
+        _ => return Err(unknown(kind)),
+    })
+}
+
+/// The same, at a fragment that another macro has matched.
+fn may_begin_with_fragment(kind: &str, group: &Group) -> Read<bool> {
+    let Some(passed) = group.fragment.as_deref() else {
+        return Err(Unread::construct("a macro call on what another macro put in the claim"));
+    };
+    let starters = match kind {
+        "vis" => return Ok(true),
+        "literal" if passed.starts_with("expr") => return Ok(is_literal(group.tokens())),
+        "ident" | "lifetime" => return Ok(false),
+        "literal" | "block" => kind,
+        "expr" | "expr_2021" => "block expr expr_2021 literal path",
+        "ty" => "path ty",
+        "path" | "meta" | "pat" | "pat_param" => {
+            "expr expr_2021 literal meta pat pat_param path ty"
+        }
+        _ => return Err(unknown(kind)),
+    };
+    Ok(is_among(starters, passed))
+}
+
+fn takes_alternatives(kind: &str, edition: u32) -> bool {
+    kind == "pat" && edition >= 2021
+}
+
+fn unknown(kind: &str) -> Unread {
+    Unread::construct(format!("the macro fragment `{kind}`"))
+}
+
+/// Takes the fragment that starts here. All but the plainest are sealed in an invisible group.
+pub(super) fn take(kind: &Symbol, input: &mut Parser<'_>, edition: u32) -> Read<Vec<Token>> {
+    let start = input.rest;
+    let passed = start[0].as_group().and_then(|group| group.fragment.as_ref());
+    match &**kind {
+        "tt" => input.skip(token_length(start)),
+        "ident" | "lifetime" | "block" => input.skip(1),
+        "item" | "meta" | "vis" if passed == Some(kind) => input.skip(1),
+        "literal" => input.skip(1 + usize::from(start[0].is(b'-'))),
+        "vis" => drop(input.visibility()?),
+        "expr" | "expr_2021" => drop(input.expr()?),
+        "ty" => drop(input.ty()?),
+        "path" => drop(input.path(true)?),
+        "pat" if takes_alternatives(kind, edition) => drop(input.pattern()?),
+        "pat" | "pat_param" => drop(input.single_pattern()?),
+        "item" => input.item(true)?.map_or_else(|| input.unexpected(), |_| Ok(()))?,
+        "meta" => {
+            input.path(false)?;
+            if input.eat("=") {
+                input.expr()?;
+            } else if input.rest.first().is_some_and(|next| next.as_group().is_some()) {
+                input.skip(1);
+            }
+        }
+        _ => return Err(unknown(kind)),
+    }
+    // To rustc, a type goes on past a `+`.
+    if &**kind == "ty" && input.at("+") {
+        return input.unexpected();
+    }
+    let tokens = input.since(start).to_vec();
+    if matches!(&**kind, "tt" | "ident" | "lifetime") || (tokens.len() == 1 && passed == Some(kind))
+    {
+        return Ok(tokens);
+    }
+    let sealed = Group::new(Delimiter::Invisible, Some(kind.clone()), tokens);
+    Ok(vec![Token::new(TokenKind::Group(sealed), &start[0].place)])
+}

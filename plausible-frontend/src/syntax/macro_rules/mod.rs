@@ -1,0 +1,88 @@
+//! Expanding `macro_rules!`. The call is known to compile, so what rustc would refuse need not be noticed.
+
+mod fragments;
+mod matcher;
+mod writer;
+
+use super::{Delimiter, Group, Parser, Symbol, Token, TokenKind};
+use crate::unread::{Read, Unread};
+pub use writer::may_name_variables;
+
+/// A macro's rules, and what they take from the place where they are written.
+pub struct Rules<'a> {
+    pub body: &'a Group,
+    /// What `$crate` stands for.
+    pub own_crate: Symbol,
+    pub edition: u32,
+    /// Whether they are in a function, whose variables they may name.
+    pub is_local: bool,
+}
+
+#[derive(Clone)]
+enum Matched {
+    Tokens(Vec<Token>),
+    Repeated(Vec<Matched>),
+}
+
+type Bindings = Vec<(Symbol, Matched)>;
+
+/// `$( body ) separator operator`
+struct Repetition<'t> {
+    body: &'t [Token],
+    separator: &'t [Token],
+    operator: u8,
+    length: usize,
+}
+
+impl Rules<'_> {
+    /// What the first rule that matches `input` gives.
+    pub fn expand(&self, input: &Group) -> Read<Vec<Token>> {
+        let documented = input.documented();
+        let input = documented.as_deref().unwrap_or(input);
+        for rule in self.body.tokens().split(|token| token.is(b';')) {
+            let [matcher, _, _, template] = rule else { continue };
+            let (Some(matcher), Some(template)) = (matcher.as_group(), template.as_group()) else {
+                continue;
+            };
+            if let Some(bindings) =
+                matcher::bindings(matcher.tokens(), input.tokens(), self.edition)?
+            {
+                let template = template.documented().unwrap_or_else(|| template.clone());
+                return writer::write(self, template.tokens(), &bindings);
+            }
+        }
+        Err(Unread::construct("a macro call that no rule was found to match"))
+    }
+}
+
+fn repetition(tokens: &[Token]) -> Option<Repetition<'_>> {
+    let [dollar, group, rest @ ..] = tokens else { return None };
+    let body = group.delimited(Delimiter::Parenthesis).filter(|_| dollar.is(b'$'))?.tokens();
+    let first = rest.get(..token_length(rest))?;
+    let is_operator = matches!(first, [only] if only.is(b'*') || only.is(b'+') || only.is(b'?'));
+    let separator = if is_operator { &[] } else { first };
+    let TokenKind::Punct(operator, _) = rest.get(separator.len())?.kind else { return None };
+    Some(Repetition { body, separator, operator, length: 3 + separator.len() })
+}
+
+/// How many marks here make one token to rustc.
+fn token_length(tokens: &[Token]) -> usize {
+    const JOINED: [&str; 25] = [
+        "<<=", ">>=", "...", "..=", "::", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "+=",
+        "-=", "*=", "/=", "%=", "^=", "&=", "|=", "<<", ">>", "..", "<-",
+    ];
+    if !matches!(tokens.first(), Some(Token { kind: TokenKind::Punct(_, true), .. })) {
+        return 1;
+    }
+    JOINED.iter().find(|marks| Parser::new(tokens).at(marks)).map_or(1, |marks| marks.len())
+}
+
+fn variables(tokens: &[Token]) -> Vec<Symbol> {
+    let named = tokens
+        .windows(2)
+        .filter(|pair| pair[0].is(b'$'))
+        .filter_map(|pair| Some(pair[1].name()?.text.clone()));
+    let nested =
+        tokens.iter().filter_map(Token::as_group).flat_map(|group| variables(group.tokens()));
+    named.chain(nested).collect()
+}

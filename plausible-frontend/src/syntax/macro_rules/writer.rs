@@ -1,0 +1,181 @@
+//! Writing out a rule's template.
+
+use super::{Bindings, Matched, Repetition, Rules, repetition, variables};
+use crate::syntax::{Group, Name, Parser, Symbol, Token, TokenKind};
+use crate::unread::{Read, Unread};
+use std::cell::Cell;
+
+const MAX_TOKENS: usize = 200_000;
+
+/// Marks with their lowest bit set are those of macros defined in a function, whose text may name
+/// that function's variables.
+pub fn may_name_variables(mark: u32) -> bool {
+    mark & 1 == 1
+}
+
+thread_local! {
+    static MARKS: Cell<u32> = const { Cell::new(0) };
+}
+
+pub(super) fn write(
+    rules: &Rules<'_>,
+    template: &[Token],
+    bindings: &Bindings,
+) -> Read<Vec<Token>> {
+    let mut writer = Writer { rules, marks: Vec::new(), written: 0 };
+    let bindings: Vec<_> = bindings.iter().map(|(name, matched)| (name, matched)).collect();
+    let tokens = writer.write(template, &bindings)?;
+    writer.written = 0;
+    writer.finished(&tokens, false)
+}
+
+/// Whether the group that follows these tokens is a macro's input or definition.
+fn opens_input(before: &[Token]) -> bool {
+    match before {
+        [.., word, bang, _] if word.word() == "macro_rules" && bang.is(b'!') => true,
+        [.., name, bang] => bang.is(b'!') && !matches!(name.kind, TokenKind::Punct(..)),
+        _ => false,
+    }
+}
+
+struct Writer<'a> {
+    rules: &'a Rules<'a>,
+    /// The new mark for each that the template has.
+    marks: Vec<(u32, u32)>,
+    written: usize,
+}
+
+impl Writer<'_> {
+    fn count(&mut self, tokens: usize) -> Read<()> {
+        self.written += tokens;
+        if self.written > MAX_TOKENS { Err(Unread::TOO_LARGE) } else { Ok(()) }
+    }
+
+    /// Gives each group an identity of its own, since a group's scope and expansion are remembered.
+    /// Items, attributes and visibilities stay sealed only on their way to another macro.
+    fn finished(&mut self, tokens: &[Token], is_input: bool) -> Read<Vec<Token>> {
+        self.count(tokens.len())?;
+        let mut all = Vec::new();
+        for token in tokens {
+            let Some(group) = token.as_group() else {
+                all.push(token.clone());
+                continue;
+            };
+            let group = match group.documented() {
+                Some(copy) => copy,
+                None if !is_input
+                    && matches!(group.fragment.as_deref(), Some("item" | "meta" | "vis")) =>
+                {
+                    all.extend(self.finished(group.tokens(), false)?);
+                    continue;
+                }
+                None => {
+                    let inside = self.finished(group.tokens(), is_input || opens_input(&all))?;
+                    Group::new(group.delimiter, group.fragment.clone(), inside)
+                }
+            };
+            all.push(Token {
+                kind: TokenKind::Group(group),
+                place: token.place.clone(),
+                offset: token.offset,
+            });
+        }
+        Ok(all)
+    }
+
+    fn marked(&mut self, name: &Name) -> Name {
+        let mark = self
+            .marks
+            .iter()
+            .find(|(old, _)| *old == name.mark)
+            .map(|(_, new)| *new)
+            .unwrap_or_else(|| {
+                MARKS.set(MARKS.get() + 2);
+                let new = MARKS.get() + u32::from(self.rules.is_local);
+                self.marks.push((name.mark, new));
+                new
+            });
+        Name { text: name.text.clone(), mark }
+    }
+
+    fn write(
+        &mut self,
+        mut template: &[Token],
+        bindings: &[(&Symbol, &Matched)],
+    ) -> Read<Vec<Token>> {
+        let mut tokens = Vec::new();
+        while let Some(first) = template.first() {
+            let variable = template.get(1).filter(|_| first.is(b'$')).and_then(Token::name);
+            let bound =
+                variable.and_then(|name| bindings.iter().find(|(own, _)| **own == name.text));
+            let before = tokens.len();
+            let length = if let Some(repeated) = repetition(template) {
+                self.repeat(&repeated, bindings, &mut tokens)?;
+                repeated.length
+            } else if let Some((_, matched)) = bound {
+                let Matched::Tokens(matched) = matched else {
+                    return Parser::new(template).unexpected();
+                };
+                tokens.extend_from_slice(matched);
+                // Marks that were apart in the input and the template stay apart.
+                if let Some(Token { kind: TokenKind::Punct(_, is_joint), .. }) = tokens.last_mut() {
+                    *is_joint = false;
+                }
+                2
+            } else if variable.is_some_and(|name| &*name.text == "crate") {
+                let name = Name { text: self.rules.own_crate.clone(), mark: 0 };
+                tokens.push(Token::new(TokenKind::Word { name, is_raw: false }, &first.place));
+                2
+            } else {
+                let kind = match &first.kind {
+                    TokenKind::Word { name, is_raw } => {
+                        TokenKind::Word { name: self.marked(name), is_raw: *is_raw }
+                    }
+                    TokenKind::Lifetime(name) => TokenKind::Lifetime(self.marked(name)),
+                    TokenKind::Group(group) => TokenKind::Group(Group::new(
+                        group.delimiter,
+                        group.fragment.clone(),
+                        self.write(group.tokens(), bindings)?,
+                    )),
+                    TokenKind::Punct(mark, is_joint) => TokenKind::Punct(
+                        *mark,
+                        *is_joint && template.get(1).is_some_and(|next| !next.is(b'$')),
+                    ),
+                    literal @ TokenKind::Literal(_) => literal.clone(),
+                };
+                tokens.push(Token::new(kind, &first.place));
+                1
+            };
+            self.count(tokens.len() - before)?;
+            template = &template[length..];
+        }
+        Ok(tokens)
+    }
+
+    fn repeat(
+        &mut self,
+        repeated: &Repetition<'_>,
+        bindings: &[(&Symbol, &Matched)],
+        tokens: &mut Vec<Token>,
+    ) -> Read<()> {
+        let used = variables(repeated.body);
+        let rounds = |(name, matched): &(&Symbol, &Matched)| match matched {
+            Matched::Repeated(rounds) if used.contains(name) => Some(rounds.len()),
+            _ => None,
+        };
+        for round in 0..bindings.iter().find_map(rounds).unwrap_or(0) {
+            let own: Vec<_> = bindings
+                .iter()
+                .filter_map(|&(name, matched)| match matched {
+                    Matched::Repeated(rounds) => Some((name, rounds.get(round)?)),
+                    single => Some((name, single)),
+                })
+                .collect();
+            if round > 0 {
+                tokens.extend(self.write(repeated.separator, &[])?);
+            }
+            tokens.extend(self.write(repeated.body, &own)?);
+        }
+        Ok(())
+    }
+}

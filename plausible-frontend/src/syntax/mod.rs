@@ -1,0 +1,16 @@
+//! Text to tokens to syntax trees. The parser knows only the forms in [`ast`], so anything else is
+//! refused rather than passed over. Groups are split into tokens only when something looks inside.
+
+pub mod ast;
+mod expressions;
+mod items;
+mod lexer;
+pub mod literals;
+pub mod macro_rules;
+mod parser;
+mod patterns;
+mod token;
+
+pub use lexer::lex;
+pub use parser::Parser;
+pub use token::{Delimiter, Group, Name, Symbol, Token, TokenKind, text_of};

@@ -1,0 +1,217 @@
+//! Token trees.
+
+use super::lexer::Unlexed;
+use crate::unread::Place;
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+pub type Symbol = Rc<str>;
+
+/// An identifier, without any `r#`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Name {
+    pub text: Symbol,
+    /// The macro expansion that wrote it, or 0. Variables and labels match only on equal marks.
+    pub mark: u32,
+}
+
+/// The brackets of a group.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Delimiter {
+    /// `( )`
+    Parenthesis,
+    /// `[ ]`
+    Bracket,
+    /// `{ }`
+    Brace,
+    /// Around an expression or a type that a macro passed on.
+    Invisible,
+}
+
+/// A token, or a group of them.
+#[derive(Debug, Clone)]
+pub struct Token {
+    pub(crate) kind: TokenKind,
+    pub(crate) place: Place,
+    /// Where it starts in its file.
+    pub(crate) offset: usize,
+}
+
+#[derive(Debug, Clone)]
+pub enum TokenKind {
+    Word {
+        name: Name,
+        is_raw: bool,
+    },
+    Lifetime(Name),
+    Literal(Symbol),
+    /// With whether another mark follows at once.
+    Punct(u8, bool),
+    Group(Rc<Group>),
+}
+
+#[derive(Debug)]
+pub struct Group {
+    pub delimiter: Delimiter,
+    /// The kind of fragment, if a macro passed it on.
+    pub fragment: Option<Symbol>,
+    pub(super) tokens: OnceCell<Vec<Token>>,
+    pub(super) unlexed: Option<Unlexed>,
+}
+
+impl Group {
+    pub fn new(delimiter: Delimiter, fragment: Option<Symbol>, tokens: Vec<Token>) -> Rc<Group> {
+        Rc::new(Group { delimiter, fragment, tokens: tokens.into(), unlexed: None })
+    }
+
+    pub fn tokens(&self) -> &[Token] {
+        self.tokens.get_or_init(|| self.unlexed.as_ref().map(Unlexed::tokens).unwrap_or_default())
+    }
+
+    /// Whether this word may occur inside. It is cheap, and errs towards yes.
+    pub fn may_mention(&self, word: &str) -> bool {
+        match &self.unlexed {
+            Some(unlexed) => unlexed.text().contains(word),
+            None => self.tokens().iter().any(|token| token.may_mention(word)),
+        }
+    }
+
+    /// Whether an inner attribute may come first. It errs towards yes.
+    pub fn may_start_with_attribute(&self) -> bool {
+        self.unlexed.as_ref().is_none_or(|unlexed| {
+            matches!(unlexed.text().trim_start().bytes().next(), Some(b'#' | b'/' | 0x80..))
+        })
+    }
+
+    pub fn is_written_by_macro(&self) -> bool {
+        self.unlexed.is_none()
+    }
+
+    /// Whether this offset in the group's file lies inside it. None if a macro wrote it.
+    pub fn holds(&self, offset: usize) -> Option<bool> {
+        self.unlexed.as_ref().map(|unlexed| unlexed.range.contains(&offset))
+    }
+
+    /// A copy in which doc comments are attributes, as macros see them. None if a macro wrote it.
+    pub(super) fn documented(&self) -> Option<Rc<Group>> {
+        let unlexed = Some(Unlexed { keeps_docs: true, ..self.unlexed.clone()? });
+        Some(Rc::new(Group {
+            delimiter: self.delimiter,
+            fragment: None,
+            tokens: OnceCell::new(),
+            unlexed,
+        }))
+    }
+}
+
+impl Token {
+    /// An identifier, a keyword or a literal, as it is written.
+    pub fn atom(text: &str, place: &Place) -> Token {
+        let kind = super::lex(text, &place.file).pop().map(|token| token.kind);
+        let is_negative = text.starts_with('-');
+        let kind = kind.filter(|_| !is_negative).unwrap_or_else(|| TokenKind::Literal(text.into()));
+        Token::new(kind, place)
+    }
+
+    /// A lifetime or a label, without its quote.
+    pub fn lifetime(text: &str, place: &Place) -> Token {
+        Token::new(TokenKind::Lifetime(Name { text: text.into(), mark: 0 }), place)
+    }
+
+    /// A mark, and whether another follows it at once.
+    pub fn punct(mark: char, is_joint: bool, place: &Place) -> Token {
+        Token::new(TokenKind::Punct(mark as u8, is_joint), place)
+    }
+
+    /// Tokens in brackets.
+    pub fn group(delimiter: Delimiter, tokens: Vec<Token>, place: &Place) -> Token {
+        Token::new(TokenKind::Group(Group::new(delimiter, None, tokens)), place)
+    }
+
+    pub(crate) fn new(kind: TokenKind, place: &Place) -> Token {
+        Token { kind, place: place.clone(), offset: 0 }
+    }
+
+    /// The text of a word that is not raw, and so may be a keyword; else nothing.
+    pub(crate) fn word(&self) -> &str {
+        if let TokenKind::Word { name, is_raw: false } = &self.kind { &name.text } else { "" }
+    }
+
+    pub(crate) fn name(&self) -> Option<&Name> {
+        if let TokenKind::Word { name, .. } = &self.kind { Some(name) } else { None }
+    }
+
+    pub(crate) fn is(&self, mark: u8) -> bool {
+        matches!(self.kind, TokenKind::Punct(own, _) if own == mark)
+    }
+
+    pub(crate) fn as_group(&self) -> Option<&Rc<Group>> {
+        if let TokenKind::Group(group) = &self.kind { Some(group) } else { None }
+    }
+
+    pub(crate) fn delimited(&self, delimiter: Delimiter) -> Option<&Rc<Group>> {
+        self.as_group().filter(|group| group.delimiter == delimiter)
+    }
+
+    pub(crate) fn may_mention(&self, word: &str) -> bool {
+        match &self.kind {
+            TokenKind::Word { name, .. } => &*name.text == word,
+            TokenKind::Group(group) => group.may_mention(word),
+            _ => false,
+        }
+    }
+
+    /// Calls `visit` on each token that is not a group, in order.
+    pub(crate) fn each_leaf(&self, visit: &mut impl FnMut(&Token)) {
+        match self.as_group() {
+            Some(group) => group.tokens().iter().for_each(|token| token.each_leaf(visit)),
+            None => visit(self),
+        }
+    }
+}
+
+/// The tokens on one line, for a message.
+pub fn text_of(tokens: &[Token]) -> String {
+    let mut text = String::new();
+    let mut after_operand = false;
+    let mut glued = true;
+    // The angle brackets and the closure's bar that are open.
+    let mut open: Vec<u8> = Vec::new();
+    for token in tokens {
+        let mut ends_arguments = false;
+        let (piece, hugs_left, hugs_right) = match &token.kind {
+            TokenKind::Word { name, .. } => (name.text.to_string(), false, false),
+            TokenKind::Lifetime(name) => (format!("'{}", name.text), false, false),
+            TokenKind::Literal(literal) => (literal.to_string(), false, false),
+            TokenKind::Punct(mark, is_joint) => {
+                let opens = (*mark == b'<' && (text.ends_with("::") || open.contains(&b'<')))
+                    || (*mark == b'|' && !after_operand && !open.contains(&b'|'));
+                let closes = !opens
+                    && open
+                        .pop_if(|last| matches!((*last, *mark), (b'<', b'>') | (b'|', b'|')))
+                        .is_some();
+                open.extend(opens.then_some(*mark));
+                let binds = matches!(mark, b'.' | b':') || (opens && *mark == b'<');
+                let is_prefix =
+                    opens || (!after_operand && matches!(mark, b'&' | b'*' | b'-' | b'!'));
+                let hugs_left = binds || closes || matches!(mark, b',' | b';' | b'?');
+                ends_arguments = closes && *mark == b'>';
+                (char::from(*mark).to_string(), hugs_left, *is_joint || binds || is_prefix)
+            }
+            TokenKind::Group(group) => {
+                let inner = text_of(group.tokens());
+                match group.delimiter {
+                    Delimiter::Parenthesis => (format!("({inner})"), after_operand, false),
+                    Delimiter::Bracket => (format!("[{inner}]"), after_operand, false),
+                    Delimiter::Brace => (format!("{{ {inner} }}"), false, false),
+                    Delimiter::Invisible => (inner, false, false),
+                }
+            }
+        };
+        text.extend((!glued && !hugs_left).then_some(' '));
+        text.push_str(&piece);
+        glued = hugs_right;
+        after_operand = ends_arguments || !matches!(token.kind, TokenKind::Punct(..));
+    }
+    text
+}

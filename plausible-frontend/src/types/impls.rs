@@ -1,0 +1,156 @@
+//! The table of `impl`s. By the orphan rule, one is in the crate of its trait or of one of its types.
+
+use super::{Head, Ty, signature_of};
+use crate::index::{Crate, Definition, Item, Namespace};
+use crate::syntax::ast::Type;
+use crate::unread::{Read, Unread};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+#[derive(Default)]
+struct Table {
+    count: usize,
+    inherent: Vec<Item>,
+    by_trait: BTreeMap<usize, Vec<Item>>,
+    /// Those of traits in published crates, which are opened only on demand.
+    of_published: Vec<Item>,
+    /// Those whose header or trait could not be read.
+    unread: Vec<(Item, Unread)>,
+}
+
+thread_local! {
+    static TABLES: RefCell<BTreeMap<usize, Rc<RefCell<Table>>>> = RefCell::default();
+}
+
+fn table(krate: &Rc<Crate>) -> Rc<RefCell<Table>> {
+    let table = TABLES.with_borrow_mut(|tables| tables.entry(krate.id).or_default().clone());
+    let count = table.borrow().count;
+    for item in krate.impls_from(count) {
+        let of = item.header().and_then(|header| {
+            header
+                .traits
+                .first()
+                .map(|of| {
+                    item.scope
+                        .resolve_nearby(of, Namespace::Type)?
+                        .ok_or_else(|| Unread::not_found(of.text()))
+                })
+                .transpose()
+        });
+        let mut table = table.borrow_mut();
+        table.count += 1;
+        match of {
+            Ok(None) => table.inherent.push(item),
+            Ok(Some(Definition::Item(of))) => table.by_trait.entry(of.id).or_default().push(item),
+            Ok(Some(Definition::Foreign(path))) if path.starts_with("::") => {
+                table.of_published.push(item)
+            }
+            Ok(Some(_)) => {}
+            Err(unread) => table.unread.push((item, unread)),
+        }
+    }
+    table
+}
+
+/// Fails if something that was not indexed mentions both words.
+fn ensure_complete(krate: &Crate, table: &Table, words: [&str; 2]) -> Read<()> {
+    let unread = table.unread.iter().find(|(item, _)| {
+        words.iter().all(|word| item.raw.tokens.iter().any(|token| token.may_mention(word)))
+    });
+    let unindexed = krate
+        .unindexed
+        .borrow()
+        .iter()
+        .find(|(tokens, _)| words.iter().all(|word| tokens.may_mention(word)))
+        .map(|(_, why)| why.clone());
+    unread.map(|(_, why)| why.clone()).or(unindexed).map_or(Ok(()), Err)
+}
+
+fn crates_of(ty: &Ty, crates: &mut Vec<Rc<Crate>>) {
+    if let Some(krate) = ty
+        .item()
+        .map(|item| &item.scope.krate)
+        .filter(|krate| crates.iter().all(|known| known.id != krate.id))
+    {
+        crates.push(krate.clone());
+    }
+    ty.args.iter().for_each(|arg| crates_of(arg, crates));
+}
+
+/// Those that might apply to these arguments. `nearby` is searched too, since an argument that is
+/// not known yet may turn out to be one of its types.
+pub fn trait_impls(of: &Item, args: &[Ty], nearby: Option<&Rc<Crate>>) -> Read<Vec<Item>> {
+    let mut crates = vec![of.scope.krate.clone()];
+    crates.extend(nearby.filter(|krate| krate.id != of.scope.krate.id).cloned());
+    args.iter().for_each(|arg| crates_of(arg, &mut crates));
+    let mut found = Vec::new();
+    for krate in &crates {
+        let table = table(krate);
+        let table = table.borrow();
+        found.extend(table.by_trait.get(&of.id).into_iter().flatten().cloned());
+        let is_of = |item: &&Item| {
+            item.header().is_ok_and(|header| {
+                item.scope.resolve(&header.traits[0], Namespace::Type)
+                    == Ok(Definition::Item(of.clone()))
+            })
+        };
+        found.extend(table.of_published.iter().filter(|_| !of.is_std()).filter(is_of).cloned());
+        ensure_complete(krate, &table, [of.name(), args[0].item().map_or(of.name(), Item::name)])?;
+    }
+    // One whose header cannot be read matters only if it might be for this type.
+    let is_for_another = |item: &Item| match (item.header().map(|header| &header.ty), &args[0].head)
+    {
+        (Ok(Some(Type::Path(path))), own) if !matches!(own, Head::Variable(_)) => {
+            match item.scope.resolve(path, Namespace::Type) {
+                Ok(Definition::Item(named)) => {
+                    named.kind() != crate::syntax::ast::ItemKind::Alias
+                        && Some(&named) != args[0].item()
+                }
+                _ => false,
+            }
+        }
+        _ => false,
+    };
+    found.retain(|item| signature_of(item).is_ok() || !is_for_another(item));
+    Ok(found)
+}
+
+/// The members with this name of the inherent `impl`s that might be for this type.
+pub fn inherent_impls(ty: &Ty, name: &str) -> Read<Vec<Item>> {
+    let krate = ty.item().map_or_else(Crate::std, |item| item.scope.krate.clone());
+    let table = table(&krate);
+    let table = table.borrow();
+    ensure_complete(&krate, &table, [name, ty.item().map_or("", Item::name)])?;
+    let mut found = Vec::new();
+    for item in &table.inherent {
+        let may_apply = signature_of(item).map_or(true, |signature| match signature.ty.head {
+            Head::Parameter(_) => matches!(ty.head, Head::Int(_)),
+            Head::Projection(_) => true,
+            ref head => *head == ty.head,
+        });
+        found.extend(if may_apply { item.member(name, false)? } else { None });
+    }
+    Ok(found)
+}
+
+/// Every inherent `impl` in the crate of this type.
+pub fn inherent_blocks(ty: &Ty) -> Vec<Item> {
+    ty.item().map_or(Vec::new(), |item| table(&item.scope.krate).borrow().inherent.clone())
+}
+
+/// Whether dropping a value of this very type runs code.
+pub fn has_drop(item: &Item) -> Read<bool> {
+    if item.is_std() {
+        return Ok(false);
+    }
+    item.derives().unknown.clone().map_or(Ok(()), Err)?;
+    let own = signature_of(item)?;
+    let is_own = |found: &Item| {
+        signature_of(found)
+            .map_or(true, |signature| signature.ty.item().is_none_or(|named| named == item))
+    };
+    Ok(trait_impls(&Crate::std_item("Drop"), std::slice::from_ref(&own.ty), None)?
+        .iter()
+        .any(is_own))
+}

@@ -1,0 +1,462 @@
+//! The solver of trait goals.
+//!
+//! The program is known to compile, so the one `impl` that can apply is the right one. That a goal
+//! does *not* hold is harder to know, since the model of `std` is incomplete; where a choice hangs
+//! on that, the answer is an error.
+
+mod unify;
+
+pub use unify::Class;
+
+use super::std_facts::{is_class, is_marker, is_sized, surely_lacks};
+use super::{Generics, Goal, Head, Int, Ty, generics_of, signature_of, trait_impls};
+use crate::index::{Crate, Item};
+use crate::unread::{Read, Unread};
+use std::rc::Rc;
+
+const MAX_STEPS: u32 = 40_000;
+const MAX_DEPTH: u32 = 14;
+
+/// In order, so that a conjunction is a minimum.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Answer {
+    No,
+    /// It depends on types that are not known yet.
+    Maybe,
+    Yes,
+}
+
+/// Why a goal holds.
+pub enum Source {
+    Impl(Item, Vec<Ty>),
+    Assumed,
+    BuiltIn,
+}
+
+#[derive(Default)]
+pub struct Solver {
+    variables: Vec<(Option<Ty>, Class)>,
+    trail: Vec<usize>,
+    pub pending: Vec<Goal>,
+    /// The bounds of the function being read.
+    pub assumed: Vec<Goal>,
+    /// Those of its parameters that need not be `Sized`.
+    pub maybe_unsized: Vec<usize>,
+    pub nearby: Option<Rc<Crate>>,
+    /// The last goal that failed for want of an `impl` that the real `std` may have.
+    pub gap: Option<Unread>,
+    /// Goals that were taken to hold, since they have no methods to run.
+    idle: Vec<Goal>,
+    steps: u32,
+}
+
+/// Whether a user's type has the trait for particular arguments.
+fn has_special_impl(of: &Item, ty: &Ty) -> bool {
+    let is_special = |item: &Item| {
+        signature_of(item).map_or(true, |own| {
+            own.ty.head == ty.head
+                && own.ty.args.iter().any(|arg| !matches!(arg.head, Head::Parameter(_)))
+        })
+    };
+    ty.item().is_some_and(|item| !item.is_std())
+        && trait_impls(of, std::slice::from_ref(ty), None)
+            .map_or(true, |impls| impls.iter().any(is_special))
+}
+
+impl Solver {
+    /// Fails if a goal that was not solved might have given some number its type.
+    pub fn ensure_numbers_are_free(&self) -> Read<()> {
+        let is_open = |ty: &Ty| ty.any(&|part| matches!(part.head, Head::Variable(_)));
+        for goal in self.idle.iter().map(|goal| goal.map(|ty| self.resolved(ty))) {
+            let may_decide = match &goal {
+                Goal::Foreign(ty, _) => is_open(ty),
+                Goal::Implements(of, args) => {
+                    args[0].any(&|part| is_open(part) && has_special_impl(of, part))
+                }
+                Goal::Equals(..) => false,
+            };
+            if may_decide {
+                return Err(self.unmet(&goal));
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs `attempt`, and then forgets what it learnt.
+    pub fn probe<T>(&mut self, attempt: impl FnOnce(&mut Solver) -> T) -> T {
+        let (variables, trail) = (self.variables.len(), self.trail.len());
+        let (pending, idle) = (std::mem::take(&mut self.pending), self.idle.len());
+        let result = attempt(self);
+        self.idle.truncate(idle);
+        for variable in self.trail.drain(trail..) {
+            self.variables[variable].0 = None;
+        }
+        self.variables.truncate(variables);
+        self.pending = pending;
+        result
+    }
+
+    /// With a variable for each `_` and for each projection.
+    pub fn normalized(&mut self, ty: &Ty) -> Ty {
+        ty.map(&mut |part| match part.head {
+            Head::Omitted => Some(self.fresh()),
+            Head::Projection(_) => {
+                let (value, projection) = (self.fresh(), self.inside_normalized(part));
+                self.pending.push(Goal::Equals(projection, value.clone()));
+                Some(value)
+            }
+            _ => None,
+        })
+    }
+
+    fn inside_normalized(&mut self, ty: &Ty) -> Ty {
+        Ty::new(ty.head.clone(), ty.args.iter().map(|arg| self.normalized(arg)).collect::<Vec<_>>())
+    }
+
+    pub fn instantiate(&mut self, ty: &Ty, args: &[Ty]) -> Ty {
+        // The arguments are normal already, and may be projections that go no further.
+        ty.map(&mut |part| match part.head {
+            Head::Parameter(_) => Some(part.instantiate(args)),
+            Head::Projection(_) => {
+                let inner: Vec<Ty> =
+                    part.args.iter().map(|arg| self.instantiate(arg, args)).collect();
+                let value = self.fresh();
+                self.pending.push(Goal::Equals(Ty::new(part.head.clone(), inner), value.clone()));
+                Some(value)
+            }
+            _ => None,
+        })
+    }
+
+    pub fn require(&mut self, generics: &Generics, args: &[Ty]) {
+        for goal in &generics.goals {
+            let goal = match goal {
+                Goal::Equals(projection, value) => {
+                    let inner: Vec<Ty> =
+                        projection.args.iter().map(|arg| self.instantiate(arg, args)).collect();
+                    Goal::Equals(
+                        Ty::new(projection.head.clone(), inner),
+                        self.instantiate(value, args),
+                    )
+                }
+                other => other.map(|ty| self.instantiate(ty, args)),
+            };
+            self.pending.push(goal);
+        }
+    }
+
+    /// Solves what can be solved. A goal that fails is an error.
+    pub fn settle(&mut self) -> Read<()> {
+        loop {
+            let (goals, before) = (std::mem::take(&mut self.pending), self.trail.len());
+            let (mut progressed, mut failure) = (false, None);
+            for goal in goals {
+                let is_idle = matches!(&goal, Goal::Foreign(..))
+                    || matches!(&goal, Goal::Implements(of, _) if is_marker(of));
+                self.idle.extend(is_idle.then(|| goal.clone()));
+                match if is_idle { Ok(Answer::Yes) } else { self.step(&goal, 0) } {
+                    Ok(Answer::Yes) => progressed = true,
+                    Ok(Answer::Maybe) => self.pending.push(goal),
+                    Ok(Answer::No) => failure = Some(self.unmet(&goal)),
+                    Err(unread) => failure = Some(unread),
+                }
+            }
+            failure.map_or(Ok(()), Err)?;
+            if !progressed && self.trail.len() == before {
+                return Ok(());
+            }
+        }
+    }
+
+    pub fn unmet(&self, goal: &Goal) -> Unread {
+        Unread::construct(match goal.map(|ty| self.resolved(ty)) {
+            // These traits are the model's own, and would mean nothing to the user.
+            Goal::Implements(of, args) if is_class(&of) => {
+                format!("this operation on `{}`", args[0])
+            }
+            Goal::Implements(of, args) if args.len() > 1 => {
+                format!("`{}<{}>` for `{}`", of.name(), args[1], args[0])
+            }
+            Goal::Implements(of, args) => format!("`{}` for `{}`", of.name(), args[0]),
+            Goal::Equals(projection, _) => format!("the type `{projection}`"),
+            Goal::Foreign(ty, name) => format!("`{name}` for `{ty}`"),
+        })
+    }
+
+    /// Whether all that is pending holds. It is for use inside a probe.
+    pub fn evaluate(&mut self, depth: u32) -> Read<Answer> {
+        let mut doubt = None;
+        loop {
+            let (goals, before) = (std::mem::take(&mut self.pending), self.trail.len());
+            let mut open = Vec::new();
+            for goal in goals {
+                match self.step(&goal, depth + 1).and_then(|answer| {
+                    if answer == Answer::Yes {
+                        Ok((answer, self.evaluate_nested(depth)?))
+                    } else {
+                        Ok((answer, answer))
+                    }
+                }) {
+                    Ok((_, Answer::No)) => return Ok(Answer::No),
+                    Ok((Answer::Maybe, _)) => open.push(goal),
+                    Ok(_) => open.append(&mut self.pending),
+                    Err(unread) => doubt = Some(unread),
+                }
+                self.pending.clear();
+            }
+            self.pending = open;
+            if self.pending.is_empty() || self.trail.len() == before {
+                return doubt.map_or(
+                    Ok(if self.pending.is_empty() { Answer::Yes } else { Answer::Maybe }),
+                    Err,
+                );
+            }
+        }
+    }
+
+    fn evaluate_nested(&mut self, depth: u32) -> Read<Answer> {
+        match depth {
+            _ if self.pending.is_empty() => Ok(Answer::Yes),
+            MAX_DEPTH.. => Err(Unread::untyped("a trait goal that nests too deeply")),
+            _ => self.evaluate(depth + 1),
+        }
+    }
+
+    /// On `Yes`, what the goal rests on has been added to what is pending.
+    fn step(&mut self, goal: &Goal, depth: u32) -> Read<Answer> {
+        self.steps += 1;
+        if self.steps > MAX_STEPS || depth > 2 * MAX_DEPTH {
+            return Err(Unread::TOO_LARGE);
+        }
+        match goal {
+            Goal::Implements(of, args) => {
+                Ok(self.select(of, args, depth)?.map_or_else(|answer| answer, |_| Answer::Yes))
+            }
+            Goal::Equals(projection, value) => Ok(match self.project(projection, depth)? {
+                Ok(actual) if self.unify(&actual, value) => Answer::Yes,
+                Ok(_) => Answer::No,
+                Err(answer) => answer,
+            }),
+            Goal::Foreign(..) => Err(self.unmet(goal)),
+        }
+    }
+
+    /// What is assumed of a type: the function's bounds, and those declared on an opaque type.
+    pub fn known_of(&self, ty: &Ty) -> Read<Vec<Goal>> {
+        let ty = self.resolved(ty);
+        let own = Ty::new(
+            ty.head.clone(),
+            (0..ty.args.len()).map(|index| Head::Parameter(index).into()).collect::<Vec<_>>(),
+        );
+        let declared = match &ty.head {
+            Head::Projection(member) => {
+                Goal::of_bounds(member, &own, &member.header()?.traits, &ty.args)?
+            }
+            Head::Hidden(function, index) => Goal::of_bounds(
+                function,
+                &own,
+                &function.header()?.impl_traits[*index].1,
+                &ty.args,
+            )?,
+            _ => return Ok(self.assumed.clone()),
+        };
+        Ok([self.assumed.clone(), Goal::elaborated(declared)?].concat())
+    }
+
+    /// Whether written arguments can be these, taking a projection either as it stands or at its value.
+    fn matches(&mut self, written: &[Ty], args: &[Ty]) -> bool {
+        written.len() == args.len()
+            && written.iter().zip(args).all(|(written, arg)| {
+                let normal = self.normalized(written);
+                self.unify(&normal, arg)
+            })
+    }
+
+    fn may_match(&mut self, written: &[Ty], args: &[Ty], depth: u32) -> bool {
+        let is_rigid =
+            written.iter().zip(args).all(|(written, arg)| *written == self.resolved(arg));
+        is_rigid
+            || (depth < 6
+                && self.probe(|solver| {
+                    solver.matches(written, args) && solver.evaluate(depth + 2) != Ok(Answer::No)
+                }))
+    }
+
+    fn project(&mut self, projection: &Ty, depth: u32) -> Read<Result<Ty, Answer>> {
+        let (Head::Projection(member), args) = (&projection.head, &projection.args) else {
+            return Ok(Ok(projection.clone()));
+        };
+        let own = self.shallow(&args[0]);
+        if self.is_unknown(&own) {
+            return Ok(Err(Answer::Maybe));
+        }
+        let mut known = self.known_of(&own)?;
+        known.retain(|goal| matches!(goal, Goal::Equals(other, _) if other.head == projection.head && other.args[0].head == own.head && self.may_match(&other.args, args, depth)));
+        if let [Goal::Equals(other, value), ..] = &known[..] {
+            if known.iter().any(|goal| matches!(goal, Goal::Equals(another, _) if another != other))
+            {
+                return Ok(Err(Answer::Maybe));
+            }
+            self.matches(&other.args[1..], &args[1..]);
+            return Ok(Ok(self.normalized(value)));
+        }
+        let of = member.owner.as_ref().ok_or(Unread::not_found(member.name()))?;
+        Ok(Ok(match self.select(of, args, depth)? {
+            Ok(Source::Impl(item, own_args)) => {
+                let value =
+                    item.member(member.name(), true)?.ok_or(Unread::not_found(member.name()))?;
+                self.instantiate(&signature_of(&value)?.ty, &own_args)
+            }
+            Ok(Source::BuiltIn) if own.head == Head::Callable => own.args[1].clone(),
+            Ok(Source::BuiltIn) => Head::Error.into(),
+            Ok(Source::Assumed) => self.resolved(projection),
+            Err(answer) => return Ok(Err(answer)),
+        }))
+    }
+
+    fn built_in(&mut self, of: &Item, args: &[Ty]) -> Option<Answer> {
+        let own = self.shallow(&args[0]);
+        let answer = |truth: bool| if truth { Answer::Yes } else { Answer::No };
+        Some(match (if of.is_std() { of.name() } else { "" }, &own.head) {
+            (_, Head::Error) => Answer::Yes,
+            ("Sized", _) => answer(is_sized(&self.resolved(&own), &self.maybe_unsized)?),
+            ("Integer" | "Scalar" | "Bits" | "Widens", _) if self.class(&own) == Class::Float => {
+                Answer::No
+            }
+            ("Widens", Head::Opaque(_)) if self.resolved(&own) == self.resolved(&args[1]) => {
+                Answer::No
+            }
+            (_, Head::Opaque(_)) if !own.is_float() => return None,
+            ("Number", _) => answer(self.class(&own) != Class::Any),
+            ("Integer", _) => answer(self.is_integer(&own)),
+            ("Scalar", _) => answer(self.is_integer(&own) || own.is_scalar()),
+            ("Bits", _) => answer(self.is_integer(&own) || own.head == Head::Bool),
+            ("Widens", head) => match (head, self.shallow(&args[1]).head) {
+                (Head::Char, Head::Variable(_)) => Answer::Maybe,
+                _ if !self.is_integer(&own) => {
+                    answer(own.head == Head::Char && self.shallow(&args[1]).int() == Some(Int::U8))
+                }
+                _ if self.class(&args[1]) == Class::Float => Answer::No,
+                (Head::Variable(_), _) | (_, Head::Variable(_)) => Answer::Maybe,
+                (Head::Int(to), Head::Int(from)) => answer(
+                    *to != from
+                        && to.holds_all_of(from)
+                        && !from.is_size
+                        && (!to.is_size || from.bits <= 16),
+                ),
+                (Head::Int(to), from) => {
+                    answer(from == Head::Bool || (from == Head::Char && to.bits >= 32))
+                }
+                _ => Answer::No,
+            },
+            ("Fn" | "FnMut" | "FnOnce", Head::Callable) => {
+                answer(self.unify(&own.args[0], &args[1]))
+            }
+            _ => return None,
+        })
+    }
+
+    /// Why the goal holds, or else whether it still may.
+    pub fn select(&mut self, of: &Item, args: &[Ty], depth: u32) -> Read<Result<Source, Answer>> {
+        let own = self.shallow(&args[0]);
+        if self.is_unknown(&own) {
+            return Ok(Err(Answer::Maybe));
+        }
+        let mut known = self.known_of(&own)?;
+        known.retain(|goal| matches!(goal, Goal::Implements(other, written) if other == of && (written[0].head == own.head || matches!(written[0].head, Head::Projection(_)) || self.class(&written[0]) != Class::Any) && self.may_match(written, args, depth)));
+        known.dedup();
+        match &known[..] {
+            [Goal::Implements(_, written)] => {
+                let skipped = usize::from(written[0] == self.resolved(&own));
+                self.matches(&written[skipped..], &args[skipped..]);
+                return Ok(Ok(Source::Assumed));
+            }
+            [_, _, ..] if args.len() == 1 && !matches!(own.head, Head::Variable(_)) => {
+                return Ok(Ok(Source::Assumed));
+            }
+            [_, _, ..] => return Ok(Err(Answer::Maybe)),
+            _ => {}
+        }
+        if let Some(answer) = self.built_in(of, args) {
+            return Ok(if answer == Answer::Yes { Ok(Source::BuiltIn) } else { Err(answer) });
+        }
+        let args: Vec<Ty> = args.iter().map(|arg| self.resolved(arg)).collect();
+        let mut candidates = Vec::new();
+        for item in trait_impls(of, &args, self.nearby.as_ref())? {
+            let head = signature_of(&item)?.ty.head.clone();
+            let is_open = matches!(head, Head::Parameter(_) | Head::Projection(_))
+                || matches!(own.head, Head::Variable(_));
+            if (is_open || head == own.head)
+                && self.probe(|solver| solver.enter(&item, &args))?.is_some()
+            {
+                candidates.push(item);
+            }
+        }
+        // The model has one `impl` for all numbers, where `std` has one for each.
+        let is_for_numbers = |item: &Item| {
+            item.is_std() && signature_of(item).is_ok_and(|own| matches!(own.ty.head, Head::Parameter(_)))
+        && generics_of(item).is_ok_and(|own| own.goals.iter().any(|goal| matches!(goal, Goal::Implements(of, args) if is_class(of) && args[0].head == Head::Parameter(0))))
+        };
+        let is_compound =
+            !own.is_scalar() && !own.is_float() && !matches!(own.head, Head::Variable(_));
+        if candidates.len() > 1 || (is_compound && candidates.iter().any(is_for_numbers)) {
+            let is_open =
+                args.iter().any(|arg| arg.any(&|part| matches!(part.head, Head::Variable(_))));
+            let mut gaps = Vec::new();
+            let earlier = self.gap.take();
+            candidates.retain(|item| {
+                let applies =
+                    self.probe(|solver| solver.applies(item, &args, depth)) != Ok(Answer::No);
+                let gap = self.gap.take().filter(|_| !applies);
+                let is_undecided = gap.is_some() && is_open && !item.is_std();
+                gaps.extend(gap);
+                applies || is_undecided
+            });
+            self.gap = gaps.pop().filter(|_| candidates.is_empty()).or(earlier);
+        }
+        let is_never_copy = own.item().is_some_and(|item| !item.is_std())
+            || matches!(own.std_name(), "Box" | "Rc" | "Arc" | "String" | "Vec");
+        let is_beyond_the_model = of.is_std()
+            && (is_marker(of) || matches!(own.head, Head::Opaque(_)))
+            && !(of.is("Copy") && is_never_copy);
+        match &candidates[..] {
+            [] if is_beyond_the_model => {
+                Err(self.unmet(&Goal::Implements(of.clone(), args.into())))
+            }
+            [] => {
+                own.item().and_then(|item| item.derives().unknown.clone()).map_or(Ok(()), Err)?;
+                if !surely_lacks(&args[0], of) {
+                    self.gap = Some(self.unmet(&Goal::Implements(of.clone(), args.into())));
+                }
+                Ok(Err(Answer::No))
+            }
+            [item] => {
+                item.certain()?;
+                let own_args = self.enter(item, &args)?.unwrap_or_default();
+                self.require(&*generics_of(item)?, &own_args);
+                Ok(Ok(Source::Impl(item.clone(), own_args)))
+            }
+            several => several.iter().try_for_each(Item::certain).map(|()| Err(Answer::Maybe)),
+        }
+    }
+
+    /// The arguments of an `impl`, if its header can be these.
+    pub fn enter(&mut self, item: &Item, args: &[Ty]) -> Read<Option<Vec<Ty>>> {
+        let signature = signature_of(item)?;
+        let own: Vec<Ty> =
+            (0..item.header()?.generics.parameters.len()).map(|_| self.fresh()).collect();
+        let header = signature
+            .implemented
+            .as_ref()
+            .map_or(std::slice::from_ref(&signature.ty), |(_, header)| header);
+        let header: Vec<Ty> = header.iter().map(|ty| self.instantiate(ty, &own)).collect();
+        Ok(self.unify_all(&header, args).then_some(own))
+    }
+
+    /// Whether an `impl` applies, bounds and all. It is for use inside a probe.
+    pub fn applies(&mut self, item: &Item, args: &[Ty], depth: u32) -> Read<Answer> {
+        let Some(own) = self.enter(item, args)? else { return Ok(Answer::No) };
+        self.require(&*generics_of(item)?, &own);
+        self.evaluate(depth)
+    }
+}

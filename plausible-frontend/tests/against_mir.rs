@@ -1,0 +1,218 @@
+//! rustc is the judge of what a function calls, and of the types that it adds and multiplies at.
+
+use plausible_frontend::Location;
+use plausible_frontend::outline::{Call, Facts, Outline, outlines};
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+const CHECKED: [(&str, &str); 3] =
+    [("+", "AddWithOverflow("), ("-", "SubWithOverflow("), ("*", "MulWithOverflow(")];
+
+/// Parts of what rustc calls for syntax that we keep as it is written: places, `for`, `?`, ranges
+/// and the standard macros.
+const IMPLIED: &str = "::deref ::index ::into_iter ::next ::branch ::from_residual ::drop ::format \
+    Arguments:: Vec::new ::new_uninit RangeInclusive::new";
+
+#[derive(Debug, Default)]
+struct Tally {
+    functions: usize,
+    read: usize,
+    compared: usize,
+    differences: Vec<String>,
+}
+
+/// None if the library does not build alone.
+fn mir_of(root: &Path, edition: u32) -> Option<String> {
+    let mut rustc = Command::new("rustc");
+    rustc.args([
+        "--crate-type=lib",
+        "--crate-name=subject",
+        "--emit=mir=-",
+        "--cap-lints=allow",
+        "--cfg=feature=\"std\"",
+    ]);
+    let output = rustc.arg(format!("--edition={edition}")).arg(root).output().unwrap();
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// The text of a function and of its closures, if just one function can be meant.
+fn text_of(function: &Outline, mir: &str) -> Option<String> {
+    let owner =
+        function.owner.as_ref().map(|owner| format!("<impl at {}:{}:", owner.file, owner.line));
+    let (mut text, mut count) = (String::new(), 0);
+    for item in mir.split("\nfn ").skip(1) {
+        let path = item.split_once("(").map_or("", |(path, _)| path);
+        let own = path.split("::{closure").next().unwrap_or_default();
+        let has_owner = owner.as_ref().map_or(!own.contains('<'), |owner| own.contains(owner));
+        if has_owner && own.rsplit("::").next() == Some(&function.name) {
+            count += usize::from(own == path);
+            text.push_str(item.split("\n}\n").next().unwrap_or_default());
+            text.push_str("\nEND\n");
+        }
+    }
+    (count == 1).then_some(text)
+}
+
+/// The types at which this operation is checked for overflow.
+fn checked_types(text: &str, operation: &str) -> BTreeSet<String> {
+    let mut types = BTreeSet::new();
+    for body in text.split("\nEND\n") {
+        for line in body.lines().filter(|line| line.contains(operation)) {
+            let declaration = format!(" {}: (", line.trim().split(' ').next().unwrap());
+            types.extend(
+                body.split_once(&declaration)
+                    .and_then(|(_, ty)| ty.split(',').next())
+                    .map(str::to_owned),
+            );
+        }
+    }
+    types
+}
+
+/// A function as MIR names it, without the arguments in `::<..>`.
+fn without_turbofish(path: &str) -> String {
+    let (mut plain, mut rest) = (String::new(), path.replace("->", ""));
+    while let Some(start) =
+        rest.match_indices("::<").map(|(at, _)| at).find(|&at| !rest[at..].starts_with("::<impl "))
+    {
+        let mut depth = 0;
+        let closes = |&(_, mark): &(usize, char)| {
+            depth += i32::from(mark == '<') - i32::from(mark == '>');
+            mark == '>' && depth == 0
+        };
+        let Some((end, _)) = rest[start..].char_indices().find(closes) else { break };
+        plain += &rest[..start];
+        rest = rest[start + end + 1..].to_owned();
+    }
+    plain + &rest
+}
+
+/// The owner and the name of each function that is called.
+fn calls_in(text: &str) -> Vec<(String, String)> {
+    let call = |line: &str| {
+        let called = without_turbofish(line.split_once(" = ")?.1.split_once(") -> [return")?.0);
+        let mut depth = 0;
+        let opens = |mark: char| {
+            depth += i32::from(mark == '<') - i32::from(mark == '>');
+            mark == '(' && depth == 0
+        };
+        let path = &called[..called.find(opens)?];
+        let (owner, name) = path.rsplit_once("::").unwrap_or(("", path));
+        Some((owner.to_owned(), name.to_owned()))
+    };
+    text.lines().filter_map(call).collect()
+}
+
+/// Whether rustc's owner of a function is ours: the same trait or none, and the same type.
+fn is_same(call: &Call, (owner, name): &(String, String)) -> bool {
+    let mentions = |text: &str, word: &str| {
+        text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|own| own == word)
+    };
+    let (ty, of) =
+        owner.rsplit_once(" as ").map_or((owner.as_str(), None), |(ty, of)| (ty, Some(of)));
+    *name == call.name
+        && call.of_type.as_ref().is_none_or(|own| mentions(ty, own))
+        && match (&call.of_trait, of) {
+            (Some(own), Some(of)) => mentions(of, own),
+            (own, of) => own.is_none() && (of.is_none() || !owner.starts_with('<')),
+        }
+}
+
+fn differences(facts: &Facts, text: &str, defined: &BTreeSet<&str>) -> Vec<String> {
+    let (mut found, calls) = (Vec::new(), calls_in(text));
+    for (operator, operation) in CHECKED {
+        let ours = facts.operators.iter().filter(|own| own.0 == operator).map(|own| own.1.clone());
+        let (ours, theirs): (BTreeSet<String>, _) =
+            (ours.collect(), checked_types(text, operation));
+        // With a reference on its right, an operator is a call.
+        let is_called = |ty: &String| text.contains(&format!("<{ty} as "));
+        if !theirs.is_subset(&ours) || !ours.difference(&theirs).all(is_called) {
+            found.push(format!("rustc has `{operator}` at {theirs:?}, and we have it at {ours:?}"));
+        }
+    }
+    // The model of `std` has functions of its own, and MIR has no call for an operator on integers.
+    for call in facts.calls.iter().filter(|call| !call.is_std) {
+        let is_passed = text.matches(&call.name).count()
+            > calls.iter().filter(|own| own.1 == call.name).count();
+        if !calls.iter().any(|own| is_same(call, own)) && !is_passed {
+            found.push(format!(
+                "we call `{}` of {:?} for {:?}, and rustc does not",
+                call.name, call.of_trait, call.of_type
+            ));
+        }
+    }
+    let has_try = facts.calls.iter().any(|own| own.name == "from_residual");
+    let is_implied = |(owner, name): &&(String, String)| {
+        IMPLIED.split(' ').any(|part| format!("{owner}::{name}").contains(part))
+            || owner == "<str as PartialEq>"
+            || (has_try && name == "from")
+    };
+    for call in calls.iter().filter(|call| !is_implied(call)) {
+        let is_in_question =
+            defined.contains(call.1.as_str()) || facts.calls.iter().any(|own| own.name == call.1);
+        if is_in_question && !facts.calls.iter().any(|own| is_same(own, call)) {
+            found.push(format!("rustc calls `{}::{}`, and we do not", call.0, call.1));
+        }
+    }
+    found
+}
+
+fn compare(root: &Path, edition: u32) -> Option<Tally> {
+    let mir = mir_of(root, edition)?;
+    let location = Location::in_library("subject", root, edition, vec!["std".to_owned()]).unwrap();
+    let mut tally = Tally::default();
+    let functions = outlines(&location);
+    let defined = functions.iter().map(|function| function.name.as_str()).collect();
+    for function in &functions {
+        tally.functions += 1;
+        let Ok(facts) = &function.read else { continue };
+        tally.read += 1;
+        let Some(text) = text_of(function, &mir) else { continue };
+        tally.compared += 1;
+        tally.differences.extend(
+            differences(facts, &text, &defined)
+                .iter()
+                .map(|what| format!("`{}` {}: {what}", function.name, function.place)),
+        );
+    }
+    Some(tally)
+}
+
+#[test]
+fn our_own_cases_are_read_as_rustc_reads_them() {
+    let tally =
+        compare(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/library.rs"), 2024)
+            .unwrap();
+    assert!(
+        tally.differences.is_empty() && tally.read == tally.functions && tally.compared >= 10,
+        "{tally:#?}"
+    );
+}
+
+/// `PLAUSIBLE_CRATES` names a folder of packages, such as `cargo vendor` makes.
+#[test]
+#[ignore = "needs published crates"]
+fn published_crates_are_read_as_rustc_reads_them() {
+    let mut differences = Vec::new();
+    for package in
+        fs::read_dir(env::var_os("PLAUSIBLE_CRATES").expect("a folder of packages")).unwrap()
+    {
+        let package = package.unwrap().path();
+        let manifest = fs::read_to_string(package.join("Cargo.toml")).unwrap_or_default();
+        let edition = manifest
+            .split_once("\nedition = \"")
+            .map_or(2015, |(_, rest)| rest[..4].parse().unwrap());
+        let Some(tally) = compare(&package.join("src/lib.rs"), edition) else { continue };
+        println!(
+            "{}: {} functions, {} read, {} compared",
+            package.display(),
+            tally.functions,
+            tally.read,
+            tally.compared
+        );
+        differences.extend(tally.differences);
+    }
+    assert!(differences.is_empty(), "{differences:#?}");
+}
