@@ -4,16 +4,18 @@
 //! It knows nothing of Rust's syntax. It is given first-order functions over trees and a formula,
 //! searches for a certificate, and hands that to the checker in [`kernel`].
 
-mod evaluate;
-pub mod kernel;
-mod model;
+mod cache;
+mod notation;
 mod problem;
 mod search;
 mod smt;
+mod sorts;
+mod verdict;
+mod wire;
 mod words;
 
-pub use evaluate::Value;
-pub use model::Model;
-pub use problem::{Advice, Decline, Problem, Safety, Settled, Variable};
-pub use search::prove;
+pub use kernel::{Model, Value};
+pub use plausible_kernel as kernel;
+pub use problem::{Advice, Answer, Decline, Hint, Input, Problem, Safety, Settled, Variable};
 pub use smt::to_smt_lib;
+pub use verdict::{answer, prove};

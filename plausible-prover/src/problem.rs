@@ -4,7 +4,7 @@ use crate::kernel::{Certificate, Op, Program, Refusal, Sort, Term};
 use std::fmt;
 
 /// A claim over a [`Program`]. The variables of the claim are numbered 0, 1, 2 ...
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Problem {
     /// The functions and sorts.
     pub program: Program,
@@ -20,6 +20,21 @@ pub struct Problem {
     pub operations: Vec<(String, String)>,
     /// Advice for the search. Nothing in it is trusted.
     pub advice: Advice,
+    /// Lemmas that the user suggests. Each is proved before it is used.
+    pub lemmas: Vec<Hint>,
+    /// How many times the usual steps the search may take. 0 is taken as 1.
+    pub effort: u32,
+}
+
+/// A lemma that the user suggests.
+#[derive(Debug, Clone)]
+pub struct Hint {
+    /// The name of its function.
+    pub name: String,
+    /// Its variables, numbered 0, 1, 2 ...
+    pub variables: Vec<Variable>,
+    /// What it says of all values in their domains.
+    pub statement: Term,
 }
 
 /// A variable of the claim.
@@ -36,7 +51,7 @@ pub struct Variable {
 }
 
 /// What the lowering knows about the functions that it made.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Advice {
     /// For a sort, the function that says its numbers and lengths are within their ranges.
     pub domains: Vec<(Sort, usize)>,
@@ -85,9 +100,46 @@ impl Problem {
     }
 }
 
+/// What the prover makes of a problem.
+#[derive(Debug)]
+pub struct Answer {
+    /// A proof, or why there is none.
+    pub outcome: Result<Settled, Decline>,
+    /// Values for the claim's variables that break it in the model, or reach a rare branch of it.
+    pub cases: Vec<Vec<Input>>,
+    /// The steps of search that it took; 0 if it came from the cache.
+    pub steps: u64,
+}
+
+/// A value for a variable of the claim, or for a part of one.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Input {
+    /// Whichever.
+    Any,
+    /// An integer, or the code of a character.
+    Int(i128),
+    /// A boolean.
+    Bool(bool),
+    /// A string.
+    Text(String),
+    /// A list.
+    List(Vec<Input>),
+    /// The constructor with this index, and its fields.
+    Variant(usize, Vec<Input>),
+}
+
+/// What the search says, before anything is checked.
+pub(crate) struct Finding {
+    /// A certificate, and the operation to blame if it does not show safety.
+    pub(crate) proof: Result<(Certificate, usize), Decline>,
+    pub(crate) cases: Vec<Vec<Input>>,
+}
+
 /// A checked proof that the claim is true over the integers.
 #[derive(Debug)]
 pub struct Settled {
+    /// The problem's program, with the terms of the certificate.
+    pub program: Program,
     /// The certificate that the checker accepted.
     pub certificate: Certificate,
     /// The formulas that it proves.
@@ -102,8 +154,10 @@ pub struct Settled {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Decline {
-    /// This function does not recurse on a part of its argument.
-    NotStructural(String),
+    /// Nothing was found that gets smaller as this function recurses.
+    MayNotTerminate(String),
+    /// This type has no finite value.
+    NoFiniteValue(String),
     /// This case cannot close, for the model is false of these values.
     FalseCase {
         /// The case, in words.
@@ -115,8 +169,10 @@ pub enum Decline {
     OpenCase {
         /// The case, in words.
         case: String,
-        /// The lemmas that were proved on the way.
-        known: Vec<String>,
+        /// The goal that stayed open, in the user's names.
+        goal: Option<String>,
+        /// The suggested lemmas that were not proved, each with the reason.
+        unproven: Vec<String>,
     },
     /// The program, or a number in it, is past the prover's limits.
     TooLarge,
@@ -127,16 +183,18 @@ pub enum Decline {
 impl fmt::Display for Decline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Decline::NotStructural(name) => write!(
-                f,
-                "`{name}` is not a structural fold: it must recurse only on fields of one argument"
-            ),
-            Decline::FalseCase { case, values } => write!(f, "{case} does not close, at {values}"),
-            Decline::OpenCase { case, known } if known.is_empty() => {
-                write!(f, "{case} did not close")
+            Decline::MayNotTerminate(name) => {
+                write!(
+                    f,
+                    "`{name}` was not shown to terminate: nothing was found that gets smaller at each step"
+                )
             }
-            Decline::OpenCase { case, known } => {
-                write!(f, "{case} did not close, even knowing that {}", known.join("; "))
+            Decline::NoFiniteValue(name) => write!(f, "`{name}` has no finite value"),
+            Decline::FalseCase { case, values } => write!(f, "{case} does not close, at {values}"),
+            Decline::OpenCase { case, goal, unproven } => {
+                write!(f, "{case} did not close")?;
+                goal.iter().try_for_each(|goal| write!(f, ": it remains to show that {goal}"))?;
+                unproven.iter().try_for_each(|lemma| write!(f, "; {lemma}"))
             }
             Decline::TooLarge => {
                 f.write_str("the functions, or the numbers in them, are too large for the prover")

@@ -1,7 +1,8 @@
 //! A certificate's obligations in SMT-LIB, for a second opinion from another solver.
 
 use crate::kernel::{
-    Branch, Certificate, Instance, Lemma, Op, Premises, Program, Proof, Sort, Term,
+    Branch, Certificate, Instance, Lemma, Node, Op, Premises, Program, Proof, Rules, Sort, Term,
+    TextOp, Unfolding,
 };
 use std::collections::BTreeSet;
 
@@ -15,19 +16,33 @@ use std::collections::BTreeSet;
 /// instead, z3 can unfold without end.
 pub fn to_smt_lib(program: &mut Program, certificate: &Certificate) -> String {
     let lemmas: Vec<Lemma> = certificate.lemmas.iter().map(|(lemma, _)| lemma.clone()).collect();
-    let mut lines =
-        vec!["; plausible obligations, format 1".to_owned(), "(declare-sort Opaque 0)".to_owned()];
-    lines.extend(declarations(program));
-    for (lemma, proof) in &certificate.lemmas {
+    let mut lines = Vec::new();
+    // A certificate from the cache has not told the program how its functions unfold.
+    program.unfolding = vec![Unfolding::Eager; program.functions.len()];
+    certificate
+        .measures
+        .iter()
+        .flatten()
+        .for_each(|(function, _)| program.unfolding[*function] = Unfolding::OnRequest);
+    program
+        .functions
+        .iter_mut()
+        .zip(&certificate.decreasing)
+        .for_each(|(function, &own)| function.decreasing = own);
+    program.rules = Rules::default();
+    for (index, (lemma, proof)) in certificate.lemmas.iter().enumerate() {
         let first_free = lemma
             .variables
             .iter()
             .map(|&variable| program.node(variable).variables)
             .max()
             .unwrap_or(0);
+        let premises = Premises { lemmas: &lemmas, proving: lemma };
         let (denial, support) =
-            (program.not(lemma.statement), support(program, &lemmas, proof, first_free));
-        let calls = calls_met(program, Premises { lemmas: &lemmas, proving: lemma }, proof);
+            (program.not(lemma.statement), support(program, premises, proof, first_free));
+        let (calls, rewrites) = terms_met(program, premises, proof);
+        let support = [support].into_iter().chain(rewrites).collect::<Vec<_>>();
+        let support = balanced(program, &support);
         lines.push("(push)".to_owned());
         let variables = program
             .subterms(&[&[denial, support], &calls[..]].concat())
@@ -42,51 +57,113 @@ pub fn to_smt_lib(program: &mut Program, certificate: &Certificate) -> String {
         lines
             .extend(calls.iter().map(|&call| format!("(assert {})", definition_at(program, call))));
         lines.push("(check-sat)\n(pop)".to_owned());
+        if lemmas.get(index + 1).is_none_or(|next| next.group != lemma.group) {
+            let group = lemmas.iter().filter(|own| own.group == lemma.group);
+            group.filter_map(|own| own.rule).for_each(|rule| program.add_rule(rule));
+        }
     }
-    lines.join("\n") + "\n"
+    [declarations(program), lines].concat().join("\n") + "\n"
 }
 
-fn calls_met(program: &mut Program, premises: Premises<'_>, proof: &Proof) -> Vec<Term> {
+/// The terms whose definitions a proof may have used, and the instances of rules that it may have.
+fn terms_met(
+    program: &mut Program,
+    premises: Premises<'_>,
+    proof: &Proof,
+) -> (Vec<Term>, Vec<Term>) {
     let mut branch = Branch::new(program);
     premises.deny(&mut branch);
     // A faulty proof only leaves the solver with fewer definitions.
     let _ = premises.verify(&mut branch, proof);
-    branch.terms_met().filter(|&term| matches!(branch.program.node(term).op, Op::Call(_))).collect()
+    let is_defined = |term: &Term| {
+        matches!(
+            branch.program.node(*term).op,
+            Op::Call(_) | Op::Ask(TextOp::Concat | TextOp::OfChar) | Op::Text(_) | Op::Build(_)
+        )
+    };
+    let met: Vec<Term> = branch.terms_met().collect();
+    let defined = met.iter().copied().filter(is_defined).collect();
+    let rewrite = |term: Term| program.rewritten(term).map(|result| program.equal(term, result));
+    (defined, met.into_iter().filter_map(rewrite).collect())
 }
 
 fn definition_at(program: &Program, call: Term) -> String {
     let applied = application(program, call);
-    let unfolded = applied.replacen('f', "body_of_f", 1);
-    with_subterms(program, &program.node(call).args, &format!("(= {applied} {unfolded})"))
+    let node = program.node(call);
+    let length = |question: &str, of: &[Term]| {
+        of.iter().map(|&part| format!(" ({question} {})", atom(program, part))).collect::<String>()
+    };
+    let lengths = |bytes: String, chars: String| {
+        format!("(and (= (Bytes {applied}) {bytes}) (= (Chars {applied}) {chars}))")
+    };
+    let definition = match (&node.op, node.sort) {
+        (Op::Text(text), _) => lengths(text.len().to_string(), text.chars().count().to_string()),
+        (Op::Ask(TextOp::Concat), _) => lengths(
+            format!("(+{})", length("Bytes", &node.args)),
+            format!("(+{})", length("Chars", &node.args)),
+        ),
+        (Op::Ask(_), _) => format!("(= (Chars {applied}) 1)"),
+        (&Op::Build(variant), Sort::Data(index)) => {
+            let trees =
+                node.args.iter().filter(|&&field| matches!(program.sort(field), Sort::Data(_)));
+            let sizes: String = trees
+                .map(|&field| length(&format!("Size{}", sort(program.sort(field))), &[field]))
+                .collect();
+            format!(
+                "(= (SizeD{index} {applied}) (+ 0 {}{sizes}))",
+                program.data[index].weight(variant)
+            )
+        }
+        _ => format!("(= {applied} {})", applied.replacen('f', "body_of_f", 1)),
+    };
+    with_subterms(program, &node.args, &definition)
 }
 
 /// The instances of a proof, each under the cases that lead to it.
-fn support(program: &mut Program, lemmas: &[Lemma], proof: &Proof, first_free: u32) -> Term {
+fn support(program: &mut Program, premises: Premises<'_>, proof: &Proof, first_free: u32) -> Term {
     match proof {
         Proof::Absurd | Proof::Farkas(_) => Term::TRUE,
         Proof::Use(instances, rest) => {
-            let mut facts = vec![support(program, lemmas, rest, first_free)];
+            let mut facts = vec![support(program, premises, rest, first_free)];
             for instance in instances {
                 facts.push(match instance {
-                    Instance::Axiom(term, cap) if matches!(program.node(*term).op, Op::Ask(_)) => {
+                    Instance::Axiom(term, cap)
+                        if matches!(
+                            program.node(*term).op,
+                            Op::Ask(_) | Op::PowerOfTwo | Op::Size
+                        ) =>
+                    {
                         program.axiom(*term, *cap)
                     }
                     Instance::Axiom(..) => Term::TRUE,
+                    Instance::Powers([a, b]) => program.powers_in_order(*a, *b),
+                    // Its definition is asserted at the calls that the proof met.
+                    Instance::Definition(_) => Term::TRUE,
                     Instance::Lemma(index, values) => {
-                        let pairs: Vec<_> = lemmas[*index]
-                            .variables
+                        let (lemma, own) = (&premises.lemmas[*index], premises.proving);
+                        let pairs: Vec<_> =
+                            lemma.variables.iter().copied().zip(values.iter().copied()).collect();
+                        let there: Vec<Term> = lemma
+                            .measure
                             .iter()
-                            .copied()
-                            .zip(values.iter().copied())
+                            .map(|&part| program.substitute(part, &pairs))
                             .collect();
-                        program.substitute(lemmas[*index].statement, &pairs)
+                        let is_guarded = lemma.group == own.group && !there.is_empty();
+                        let guard = if is_guarded {
+                            program.falls(&own.measure, &there)
+                        } else {
+                            Term::TRUE
+                        };
+                        let statement = program.substitute(lemma.statement, &pairs);
+                        program.implies(guard, statement)
                     }
                 });
             }
             balanced(program, &facts)
         }
         Proof::Split(formula, proofs) => {
-            let [yes, no] = [0, 1].map(|side| support(program, lemmas, &proofs[side], first_free));
+            let [yes, no] =
+                [0, 1].map(|side| support(program, premises, &proofs[side], first_free));
             program.choose(*formula, yes, no)
         }
         Proof::Cases(tree, proofs) => {
@@ -104,7 +181,7 @@ fn support(program: &mut Program, lemmas: &[Lemma], proof: &Proof, first_free: u
                 let built = program.make(&Op::Build(variant), &fields, program.sort(*tree));
                 let (equation, rest) = (
                     program.equal(*tree, built),
-                    support(program, lemmas, proof, first_free + fields.len() as u32),
+                    support(program, premises, proof, first_free + fields.len() as u32),
                 );
                 program.choose(equation, rest, others)
             })
@@ -125,11 +202,18 @@ fn balanced(program: &mut Program, facts: &[Term]) -> Term {
 fn declarations(program: &Program) -> Vec<String> {
     let spaced = |parts: Vec<String>| parts.join(" ");
     let mut lines = vec![
+"; plausible obligations, format 1".to_owned(),
+"(declare-sort Opaque 0) (declare-fun PowerOfTwo (Int) Int) (declare-fun OfChar (Int) String)".to_owned(),
         "(define-fun quotient ((a Int) (b Int)) Int (ite (= b 0) 0 (ite (>= a 0) (div a b) (- (div (- a) b)))))".to_owned(),
         "(declare-fun Bytes (String) Int) (declare-fun Chars (String) Int) (declare-fun IsAscii (String) Bool)".to_owned(),
         spaced(["Contains", "StartsWith", "EndsWith"].map(|name| format!("(declare-fun {name} (String String) Bool)")).to_vec()),
         spaced(["Trimmed", "Uppercase", "Lowercase"].map(|name| format!("(declare-fun {name} (String) String)")).to_vec()),
     ];
+    if program.nodes().iter().any(|node| node.op == Op::PowerOfTwo) {
+        // The kernel works these out wherever an exponent becomes a constant.
+        let power = |exponent| format!("(= (PowerOfTwo {exponent}) {})", 1_i128 << exponent);
+        lines.push(format!("(assert (and {}))", spaced((0..=126).map(power).collect())));
+    }
     if !program.data.is_empty() {
         let constructors = |(index, data): (usize, &crate::kernel::Data)| {
             let each = data.variants.iter().enumerate().map(|(variant, own)| {
@@ -149,11 +233,24 @@ fn declarations(program: &Program) -> Vec<String> {
         ));
     }
     let sorts: BTreeSet<Sort> = program
-        .nodes
+        .nodes()
         .iter()
         .filter(|node| node.op == Op::Unspecified)
         .map(|node| node.sort)
         .collect();
+    lines.extend(
+        (0..program.data.len()).map(|index| format!("(declare-fun SizeD{index} (D{index}) Int)")),
+    );
+    let unknowns = program.nodes().iter().filter_map(|node| {
+        let Op::Unknown(number) = node.op else { return None };
+        let sorts = spaced(node.args.iter().map(|&arg| sort(program.sort(arg))).collect());
+        Some(format!(
+            "(declare-fun {} ({sorts}) {})",
+            unknown(program, number, node),
+            sort(node.sort)
+        ))
+    });
+    lines.extend(unknowns.collect::<BTreeSet<_>>());
     let declared = |own: &Sort| !matches!(own, Sort::Data(index) if *index >= program.data.len());
     lines.extend(
         sorts
@@ -184,6 +281,12 @@ fn sort(sort: Sort) -> String {
         Sort::Text => "String".to_owned(),
         other => format!("{other:?}"),
     }
+}
+
+fn unknown(program: &Program, number: u32, node: &Node) -> String {
+    let sorts: Vec<String> =
+        node.args.iter().map(|&arg| program.sort(arg)).chain([node.sort]).map(sort).collect();
+    format!("unknown{number}_{}", sorts.join("_"))
 }
 
 fn number(value: i128) -> String {
@@ -226,8 +329,13 @@ fn application(program: &Program, term: Term) -> String {
         Op::Var(index) => format!("v{index}_{}", sort(node.sort)),
         Op::Unspecified => format!("unspecified_{}", sort(node.sort)),
         Op::Bool(truth) => truth.to_string(),
-        // Only the identity of a literal matters, so its text stays out of the file.
-        Op::Text(_) => format!("\"t{}\"", term.0),
+        // Every character is escaped, and one past the solver's alphabet is written as two.
+        Op::Text(text) => format!(
+            "\"{}\"",
+            text.encode_utf16().map(|unit| format!("\\u{{{unit:x}}}")).collect::<String>()
+        ),
+        Op::Ask(TextOp::Concat) => apply("str.++"),
+        Op::Size => apply(&format!("Size{}", sort(program.sort(node.args[0])))),
         Op::Sum(constant, _) if args.is_empty() => number(*constant),
         Op::Sum(constant, coefficients) => {
             let products: String = args
@@ -260,6 +368,8 @@ fn application(program: &Program, term: Term) -> String {
         }
         Op::Call(function) => apply(&format!("f{function}")),
         Op::Ask(question) => apply(&format!("{question:?}")),
+        Op::Unknown(number) => apply(&unknown(program, *number, node)),
+        Op::PowerOfTwo => apply("PowerOfTwo"),
         Op::Obligation(_) => args[0].clone(),
     }
 }

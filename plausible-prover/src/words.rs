@@ -1,9 +1,12 @@
 //! Proofs and failures in words.
 
-use crate::evaluate::Value;
+use crate::kernel::Value;
 use crate::kernel::{Certificate, Lemma, Op, Program, Sort, Term};
+use crate::notation::Writer;
 use crate::problem::{Decline, Problem};
 use crate::search::safety::operations_in;
+use crate::search::{Stuck, lemmas_used};
+use crate::sorts::leads_to_recursion;
 
 /// How many lemmas or operations a message lists.
 const LISTED: usize = 4;
@@ -20,8 +23,13 @@ pub(crate) fn sketch(problem: &Problem, certificate: &Certificate, goals: &[Term
     let tree = problem
         .variables
         .iter()
-        .find(|variable| program.leads_to_recursion(program.sort(variable.term)));
-    let mut lines = vec![match tree.filter(|_| lemmas().next().is_some()) {
+        .find(|variable| leads_to_recursion(program, program.sort(variable.term)));
+    let is_inductive = certificate.lemmas.iter().any(|(lemma, proof)| {
+        let mut used = Vec::new();
+        lemmas_used(proof, &mut used);
+        used.iter().any(|&index| certificate.lemmas[index].0.group == lemma.group)
+    });
+    let mut lines = vec![match tree.filter(|_| is_inductive || lemmas().next().is_some()) {
         Some(tree) => {
             let (bases, steps) = cases(program, program.sort(tree.term));
             let (bases, steps) = (bases.join(", "), steps.join(", "));
@@ -30,6 +38,7 @@ pub(crate) fn sketch(problem: &Problem, certificate: &Certificate, goals: &[Term
                 tree.name
             )
         }
+        None if is_inductive => "by induction along the recursion of its functions".to_owned(),
         None => "by cases and linear arithmetic, with no induction needed".to_owned(),
     }];
     let known = readable(problem, lemmas());
@@ -60,25 +69,53 @@ pub(crate) fn sketch(problem: &Problem, certificate: &Certificate, goals: &[Term
     lines.join("\n")
 }
 
-pub(crate) fn open_case<'l>(
-    problem: &Problem,
-    case: Option<(Sort, usize)>,
-    known: impl Iterator<Item = &'l Lemma>,
+pub(crate) fn open_case(
+    problem: &mut Problem,
+    stuck: Option<&Stuck>,
+    unproven: &[String],
 ) -> Decline {
-    let case = case.map_or("the claim".to_owned(), |(sort, variant)| {
-        name_case(&problem.program, sort, variant, false)
-    });
-    Decline::OpenCase { case, known: readable(problem, known) }
+    let case =
+        stuck.and_then(|stuck| stuck.case).map_or("the claim".to_owned(), |(root, variant)| {
+            name_case(&problem.program, problem.program.sort(root), variant, false)
+        });
+    let goal = stuck.and_then(|stuck| open_goal(problem, stuck));
+    Decline::OpenCase { case, goal, unproven: unproven.to_vec() }
+}
+
+/// The facts of the branch contradict each other if the claim is true. The first that denies
+/// something is shown as what remains to be proved, and the others as what is given.
+fn open_goal(problem: &mut Problem, stuck: &Stuck) -> Option<String> {
+    let program = &mut problem.program;
+    let mut facts: Vec<Term> =
+        stuck.facts.iter().map(|&(term, value)| program.equal(term, value)).collect();
+    let is_theirs =
+        |&(function, _): &(usize, Term)| problem.advice.domains.iter().all(|own| own.1 != function);
+    let is_plain =
+        |fact: Term| program.subterms(&[fact]).iter().all(|&own| program.node(own).op != Op::Size);
+    facts.retain(|&fact| program.calls_in(fact).iter().all(is_theirs) && is_plain(fact));
+    let is_denial = |fact: Term| program.node(fact).op == Op::Not;
+    let weight = |&fact: &Term| {
+        (!program.calls_in(fact).is_empty(), is_denial(fact), program.subterms(&[fact]).len())
+    };
+    let denied = facts.iter().copied().max_by_key(weight)?;
+    facts.retain(|&fact| fact != denied && !program.calls_in(fact).is_empty());
+    let goal = program.not(denied);
+    let writer = Writer::with_fields(problem, &stuck.shapes);
+    let given: Vec<String> =
+        facts.iter().take(LISTED).map(|&fact| format!("`{}`", writer.term(fact))).collect();
+    let given =
+        if given.is_empty() { String::new() } else { format!(", given {}", given.join(" and ")) };
+    Some(format!("`{}`{given}", writer.term(goal)))
 }
 
 pub(crate) fn false_case(problem: &Problem, values: &[(Term, Value)]) -> Decline {
     let program = &problem.program;
     let case = values.iter().find_map(|(variable, value)| match (program.sort(*variable), value) {
-        (sort, Value::Tree(tree)) if program.leads_to_recursion(sort) => {
+        (sort, Value::Tree(tree)) if leads_to_recursion(program, sort) => {
             let mut fields = program.variants(sort)[tree.variant].fields.iter().zip(&tree.fields);
 
             let is_bare = fields.all(|(field, value)| {
-                !program.leads_to_recursion(field.sort)
+                !leads_to_recursion(program, field.sort)
                     || (can_be_absent(program, field.sort) && value.is_bare())
             });
             Some(name_case(program, sort, tree.variant, is_bare))
@@ -109,7 +146,7 @@ fn cases(program: &Program, sort: Sort) -> (Vec<String>, Vec<String>) {
 fn describe(program: &Program, sort: Sort, variant: usize) -> (Option<String>, Option<String>) {
     let (variants, own) = (program.variants(sort), &program.variants(sort)[variant]);
     let parts: Vec<_> =
-        own.fields.iter().filter(|field| program.leads_to_recursion(field.sort)).collect();
+        own.fields.iter().filter(|field| leads_to_recursion(program, field.sort)).collect();
     let is_named = parts.iter().all(|field| field.name.parse::<usize>().is_err());
     let names = if is_named {
         parts.iter().map(|field| field.name.as_str()).collect::<Vec<_>>().join(" or ")
@@ -150,7 +187,7 @@ fn readable<'l>(problem: &Problem, lemmas: impl Iterator<Item = &'l Lemma>) -> V
             .iter()
             .all(|variable| program.sort(variable.term) != program.sort(lemma.variables[0]))
     });
-    lemmas.iter().take(LISTED).map(|lemma| Writer { problem }.term(lemma.statement)).collect()
+    lemmas.iter().take(LISTED).map(|lemma| Writer::new(problem).term(lemma.statement)).collect()
 }
 
 fn show(program: &Program, sort: Sort, value: &Value) -> String {
@@ -184,96 +221,5 @@ fn show(program: &Program, sort: Sort, value: &Value) -> String {
                 .map(|(field, part)| format!("{}: {part}", field.name));
             format!("{} {{ {} }}", variant.name, named.collect::<Vec<_>>().join(", "))
         }
-    }
-}
-
-struct Writer<'p> {
-    problem: &'p Problem,
-}
-
-impl Writer<'_> {
-    fn term(&self, term: Term) -> String {
-        let program = &self.problem.program;
-        let node = program.node(term);
-        if node.height > 12 {
-            return "...".to_owned();
-        }
-        let arg = |index: usize| self.term(node.args[index]);
-        let list = || node.args.iter().map(|&arg| self.term(arg)).collect::<Vec<_>>().join(", ");
-        match (&node.op, &*node.args) {
-            (Op::Var(number), _) => self.variable(*number as usize, node.sort),
-            (Op::Bool(truth), _) => truth.to_string(),
-            (Op::Text(text), _) => format!("{text:?}"),
-            (Op::Sum(..), _) => {
-                let (constant, atoms) = program.linear(term);
-                self.side(constant, &atoms)
-            }
-            (Op::NonNegative, &[sum]) => self.comparison(sum, ">=", 0),
-            (Op::Zero, &[sum]) => self.comparison(sum, "==", 0),
-            (Op::Not, &[inner]) if program.node(inner).op == Op::NonNegative => {
-                self.comparison(program.node(inner).args[0], "<=", 1)
-            }
-            (Op::Not, _) => format!("!({})", arg(0)),
-            (Op::Equal, _) => format!("{} == {}", arg(1), arg(0)),
-            (Op::If, &[_, _, Term::FALSE]) => format!("{} && {}", arg(0), arg(1)),
-            (Op::If, &[_, _, Term::TRUE]) => format!("{} if {}", arg(1), arg(0)),
-            (Op::If, &[_, Term::TRUE, _]) => format!("{} unless {}", arg(2), arg(0)),
-            (Op::If, &[_, Term::FALSE, _]) => format!("!({}) && {}", arg(0), arg(2)),
-            (Op::If, _) => format!("if {} {{ {} }} else {{ {} }}", arg(0), arg(1), arg(2)),
-            (Op::Call(function), _) => format!("{}({})", program.functions[*function].name, list()),
-            (Op::Build(variant), _) => {
-                format!("{}({})", program.variants(node.sort)[*variant].name, list())
-            }
-            (Op::Is(variant), &[of]) => {
-                format!("{} is {}", arg(0), program.variants(program.sort(of))[*variant].name)
-            }
-            (Op::Field(variant, field), &[of]) => format!(
-                "{}.{}",
-                arg(0),
-                program.variants(program.sort(of))[*variant].fields[*field].name
-            ),
-            (other, _) => format!("{}({})", format!("{other:?}").to_lowercase(), list()),
-        }
-    }
-
-    fn variable(&self, number: usize, sort: Sort) -> String {
-        let variables = &self.problem.variables;
-        let is_list = matches!(sort, Sort::Data(index) if self.problem.program.data[index].is_list);
-        match number.checked_sub(variables.len()) {
-            None => variables[number].name.clone(),
-            Some(0) if is_list => "xs".to_owned(),
-            Some(0) => {
-                (if variables.iter().any(|own| own.name == "x") { "x0" } else { "x" }).to_owned()
-            }
-            Some(other) => format!("y{other}"),
-        }
-    }
-
-    /// `sum + offset`, compared with 0, with each atom on the side where it is positive.
-    fn comparison(&self, sum: Term, relation: &str, offset: i128) -> String {
-        let (constant, atoms) = self.problem.program.linear(sum);
-        let (left, mut right): (Vec<_>, Vec<_>) =
-            atoms.into_iter().partition(|(_, coefficient)| *coefficient > 0);
-        right.iter_mut().for_each(|(_, coefficient)| *coefficient = coefficient.saturating_neg());
-        format!(
-            "{} {relation} {}",
-            self.side(0, &left),
-            self.side(constant.saturating_add(offset).saturating_neg(), &right)
-        )
-    }
-
-    fn side(&self, constant: i128, atoms: &[(Term, i128)]) -> String {
-        let scaled = |&(atom, coefficient): &(Term, i128)| {
-            if coefficient == 1 {
-                self.term(atom)
-            } else {
-                format!("{coefficient} * {}", self.term(atom))
-            }
-        };
-        let parts = atoms
-            .iter()
-            .map(scaled)
-            .chain((constant != 0 || atoms.is_empty()).then(|| constant.to_string()));
-        parts.collect::<Vec<_>>().join(" + ").replace("+ -", "- ")
     }
 }

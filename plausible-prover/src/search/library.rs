@@ -1,13 +1,26 @@
 //! The lemmas proved so far, and the loop that keeps those guesses which prove each other.
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, nested_calls};
 use super::tableau::{Tableau, lemmas_used, renumber};
-use crate::kernel::{Branch, CallGraph, Certificate, Lemma, Premises, Program, Proof, Term};
+use crate::kernel::{
+    Branch, CallGraph, Certificate, Lemma, Measures, Op, Premises, Program, Promise, Proof, Term,
+    Unfolding,
+};
 use crate::problem::Advice;
 
-/// The most work for one guess, so that a hopeless one does not use up the whole budget.
-const WORK_FOR_A_GUESS: u64 = 40_000;
-const WORK_FOR_A_GOAL: u64 = 25_000;
+/// A branch of an induction that would not close.
+#[derive(Clone)]
+pub(crate) struct Stuck {
+    pub(crate) statement: Term,
+    /// The variable of the induction, and the constructor of this case.
+    pub(crate) case: Option<(Term, usize)>,
+    /// Terms, each with what it equals there.
+    pub(crate) facts: Vec<(Term, Term)>,
+    /// The variables that were taken apart, each with what it became.
+    pub(crate) shapes: Vec<(Term, Term)>,
+    /// Whether it was left only for want of steps.
+    pub(crate) is_unfinished: bool,
+}
 
 #[derive(Clone, Default)]
 pub(super) struct Library {
@@ -20,25 +33,39 @@ pub(super) struct Library {
     related: Vec<Vec<bool>>,
     /// The functions that say another runs safely.
     safeties: Vec<usize>,
-    /// For each dropped guess, the constructor whose case stayed open.
-    pub(super) open_cases: Vec<(Term, usize)>,
+    /// The functions that say the numbers in a tree are within their ranges.
+    domains: Vec<usize>,
+    dropped: Vec<Term>,
+    /// The indices of the lemmas that are proved.
+    proved: Vec<usize>,
+    measures: Vec<Measures>,
+    promises: Vec<Promise>,
+    /// The lemmas that show those to fall, and the rules. Every certificate has them.
+    obligations: Vec<usize>,
+    descents: Vec<(usize, usize)>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Limits {
     pub(super) factor_cap: i128,
+    /// The count of steps at which to stop.
     pub(super) work: u64,
+    /// The most for one attempt, so that a hopeless one does not use up the whole budget.
+    pub(super) each: u64,
+    /// How deep a tree may be taken apart.
+    pub(super) layers: usize,
 }
 
 impl Library {
-    pub(super) fn new(graph: &CallGraph, advice: &Advice) -> Library {
+    pub(super) fn relate(&mut self, graph: &CallGraph, advice: &Advice) {
         let mut related = graph.reaches.clone();
         for (function, row) in related.iter_mut().enumerate() {
             row[function] = true;
             advice.sizes.iter().for_each(|size| row[size.1] = true);
         }
-        let safeties = advice.safeties.iter().map(|safety| safety.function).collect();
-        Library { related, safeties, ..Library::default() }
+        self.safeties = advice.safeties.iter().map(|safety| safety.function).collect();
+        self.domains = advice.domains.iter().map(|domain| domain.1).collect();
+        self.related = related;
     }
 
     /// Lemmas about other folds unfold those folds too, and the cases of that can use up the work.
@@ -52,54 +79,96 @@ impl Library {
             .collect()
     }
 
-    fn proved(&self) -> Vec<usize> {
-        (0..self.proofs.len()).filter(|&index| self.proofs[index].is_some()).collect()
+    pub(super) fn count(&self) -> usize {
+        self.proved.len()
     }
 
-    pub(super) fn statements(&self) -> impl Iterator<Item = &Lemma> {
-        self.lemmas
-            .iter()
-            .zip(&self.proofs)
-            .filter(|(_, proof)| proof.is_some())
-            .map(|(lemma, _)| lemma)
+    pub(super) fn has_proved(&self, statement: Term) -> bool {
+        self.proved.iter().any(|&index| self.lemmas[index].statement == statement)
     }
 
     pub(super) fn has_dropped(&self, statement: Term) -> bool {
-        self.open_cases.iter().any(|(dropped, _)| *dropped == statement)
-            && self.statements().all(|lemma| lemma.statement != statement)
+        self.dropped.contains(&statement) && !self.has_proved(statement)
+    }
+
+    pub(super) fn add_measures(
+        &mut self,
+        measures: Measures,
+        promises: Vec<Promise>,
+        obligations: Vec<(usize, usize)>,
+    ) {
+        self.measures.push(measures);
+        self.promises.extend(promises);
+        self.obligations.extend(obligations.iter().map(|own| own.1));
+        self.descents.extend(obligations);
+    }
+
+    /// What falls as this call recurses, if its function has a measure.
+    pub(super) fn measure_at(&self, program: &mut Program, call: Term) -> Vec<Term> {
+        let own = self
+            .measures
+            .iter()
+            .flatten()
+            .find(|(function, _)| program.node(call).op == Op::Call(*function));
+        own.iter()
+            .flat_map(|(_, parts)| parts)
+            .map(|&part| program.at_arguments(part, call))
+            .collect()
     }
 
     fn push(&mut self, candidate: Candidate) -> usize {
         self.lemmas.push(Lemma {
             variables: candidate.variables.clone(),
             statement: candidate.statement,
+            measure: candidate.measure.clone(),
             group: self.groups,
+            rule: candidate.rule,
         });
         self.candidates.push(candidate);
         self.proofs.push(None);
         self.proofs.len() - 1
     }
 
+    fn truncate(&mut self, length: usize) {
+        self.lemmas.truncate(length);
+        self.candidates.truncate(length);
+        self.proofs.truncate(length);
+    }
+
     fn tableau<'a, 'p>(
         &'a self,
         branch: &'a mut Branch<'p>,
         index: usize,
-        usable: &'a [usize],
+        usable: &[usize],
         limits: Limits,
-        work: u64,
     ) -> Tableau<'a, 'p> {
+        // A lemma that supposes the ranges is of no use where they are not known.
+        let has_ranges = |own: usize| {
+            self.candidates[own].functions.iter().any(|function| self.domains.contains(function))
+        };
+        let mut usable = usable.to_vec();
+        usable.retain(|&lemma| has_ranges(index) || !has_ranges(lemma));
         branch.program.faulty = false;
-        let work_limit = limits.work.min(branch.program.work + work);
+        let work_limit = limits.work.min(branch.program.work + limits.each);
+        let last_limit = limits.work.min(branch.program.work + 8 * limits.each);
         let premises = Premises { lemmas: &self.lemmas, proving: &self.lemmas[index] };
         Tableau {
             branch,
             premises,
             candidates: &self.candidates,
             usable,
+            descents: &self.descents,
             is_focused: false,
             factor_cap: limits.factor_cap,
             work_limit,
+            work_for_a_case: limits.each,
+            last_limit,
+            is_unbounded: self.candidates[index].is_unbounded,
             instances: Vec::new(),
+            stuck: None,
+            brought_in: Vec::new(),
+            layers: Vec::new(),
+            max_layers: limits.layers,
         }
     }
 
@@ -110,12 +179,22 @@ impl Library {
         mut guesses: Vec<Candidate>,
         limits: Limits,
     ) {
+        for guess in &mut guesses {
+            let calls = program.calls_in(guess.statement);
+            let mut rooted = calls.iter().filter(|&&(function, call)| {
+                program.unfolding(function) == Unfolding::OnRequest
+                    && nested_calls(program, call) == (vec![call], guess.variables[0])
+            });
+            if let Some(&(_, call)) = rooted.next() {
+                guess.measure = self.measure_at(program, call);
+                guess.add_trigger(program, call);
+            }
+        }
         let mut nestings: Vec<usize> = guesses.iter().map(|guess| guess.nesting).collect();
         nestings.sort_unstable();
         nestings.dedup();
         for nesting in nestings {
-            guesses
-                .retain(|guess| self.statements().all(|lemma| lemma.statement != guess.statement));
+            guesses.retain(|guess| !self.has_proved(guess.statement));
             let mut group: Vec<Candidate> = Vec::new();
             for guess in guesses.iter().filter(|guess| guess.nesting <= nesting) {
                 if group.iter().all(|other| {
@@ -134,25 +213,24 @@ impl Library {
         index: usize,
         usable: &[usize],
         limits: Limits,
-        work: u64,
-    ) -> Result<Proof, usize> {
+    ) -> Result<Proof, Option<Stuck>> {
         if self.candidates[index].functions.iter().any(|own| self.safeties.contains(own)) {
             let focus = self.focus(index, usable);
             let mut tableau = Tableau {
                 is_focused: true,
-                ..self.tableau(branch, index, &focus, limits, work / 2)
+                ..self.tableau(branch, index, &focus, Limits { each: limits.each / 2, ..limits })
             };
             if let (Ok(proof), false) = (tableau.by_induction(), branch.program.faulty) {
                 return Ok(proof);
             }
         }
-        self.tableau(branch, index, usable, limits, work).by_induction()
+        self.tableau(branch, index, usable, limits).by_induction()
     }
 
     /// Drops each guess that does not follow from the others, until none drops.
     fn prove_together(&mut self, program: &mut Program, group: Vec<Candidate>, limits: Limits) {
-        let mut usable = self.proved();
-        let work = if group.len() <= 2 { 4 * WORK_FOR_A_GUESS } else { WORK_FOR_A_GUESS };
+        let mut usable = self.proved.clone();
+        let limits = Limits { each: limits.each * if group.len() <= 2 { 2 } else { 1 }, ..limits };
         self.groups += 1;
         let mut alive: Vec<usize> = group.into_iter().map(|guess| self.push(guess)).collect();
         usable.extend(&alive);
@@ -167,17 +245,15 @@ impl Library {
             .find(|&index| self.proofs[index].is_none())
         {
             turn = index + 1;
-            let attempt = self.induct(&mut branch, index, &usable, limits, work);
+            let attempt = self.induct(&mut branch, index, &usable, limits);
             match attempt {
                 Ok(proof) if !branch.program.faulty => {
                     uses[index].clear();
                     lemmas_used(&proof, &mut uses[index]);
                     self.proofs[index] = Some(proof);
                 }
-                failed => {
-                    self.open_cases.extend(
-                        failed.err().map(|variant| (self.lemmas[index].statement, variant)),
-                    );
+                _ => {
+                    self.dropped.push(self.lemmas[index].statement);
                     alive.retain(|&other| other != index);
                     usable.retain(|&other| other != index);
                     for &other in alive.iter().filter(|&&other| uses[other].contains(&index)) {
@@ -186,6 +262,56 @@ impl Library {
                 }
             }
         }
+        self.proved.extend(alive);
+    }
+
+    /// Proves all of these by one induction, or none of them.
+    pub(super) fn prove_all(
+        &mut self,
+        program: &mut Program,
+        group: Vec<Candidate>,
+        limits: Limits,
+    ) -> Result<(), Option<Stuck>> {
+        self.groups += 1;
+        let first = self.lemmas.len();
+        let mut usable: Vec<usize> = group.into_iter().map(|guess| self.push(guess)).collect();
+        // A guess about which constructor a result has would have every such result opened.
+        let is_plain = |index: &&usize| limits.layers > 2 || !self.candidates[**index].tests_shape;
+        usable.extend(self.proved.iter().filter(is_plain));
+        let mut branch = Branch::new(program);
+        for index in first..self.lemmas.len() {
+            let attempt = self.tableau(&mut branch, index, &usable, limits).by_induction();
+            match attempt {
+                Ok(proof) if !branch.program.faulty => self.proofs[index] = Some(proof),
+                failed => {
+                    branch.program.faulty = false;
+                    self.truncate(first);
+                    return Err(failed.err().flatten());
+                }
+            }
+        }
+        self.proved.extend(first..self.lemmas.len());
+        for index in first..self.lemmas.len() {
+            if let Some(rule) = self.lemmas[index].rule {
+                program.add_rule(rule);
+                self.obligations.push(index);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a formula follows from the lemmas without taking any tree apart for its own sake.
+    pub(super) fn derives(
+        &mut self,
+        program: &mut Program,
+        goal: Candidate,
+        limits: Limits,
+    ) -> bool {
+        self.groups += 1;
+        let (index, mut branch) = (self.push(goal), Branch::new(program));
+        let follows = self.tableau(&mut branch, index, &self.proved, limits).directly(0).is_some();
+        self.truncate(index);
+        !std::mem::take(&mut program.faulty) && follows
     }
 
     /// Proves a goal from the lemmas, and returns its index.
@@ -195,28 +321,41 @@ impl Library {
         goal: &Candidate,
         limits: Limits,
     ) -> Option<usize> {
-        let usable = self.proved();
         self.groups += 1;
         let index = self.push(goal.clone());
-        self.proofs[index] = [false, true].into_iter().find_map(|is_focused| {
-            let mut branch = Branch::new(program);
-            let tableau = self.tableau(&mut branch, index, &usable, limits, WORK_FOR_A_GOAL);
-            Tableau { is_focused, ..tableau }.directly().filter(|_| !program.faulty)
-        });
-        self.proofs[index].as_ref().map(|_| index)
+        self.proofs[index] = [(false, 2), (false, limits.layers), (true, limits.layers)]
+            .into_iter()
+            .find_map(|(is_focused, layers)| {
+                let limits = Limits {
+                    layers,
+                    each: if layers < limits.layers { limits.each / 3 } else { limits.each },
+                    ..limits
+                };
+                let mut branch = Branch::new(program);
+                let tableau = self.tableau(&mut branch, index, &self.proved, limits);
+                Tableau { is_focused, ..tableau }.directly(2).filter(|_| !program.faulty)
+            });
+        program.faulty = false;
+        if self.proofs[index].is_none() {
+            self.truncate(index);
+            return None;
+        }
+        self.proved.push(index);
+        Some(index)
     }
 
     /// The goals, with just the lemmas that they rest on.
-    pub(super) fn certificate(&self, goals: &[usize]) -> Certificate {
+    pub(super) fn certificate(&self, program: &Program, goals: &[usize]) -> Certificate {
         let proof_of =
             |index: usize| self.proofs[index].clone().expect("only proved lemmas are used");
-        let mut needed = goals.to_vec();
+        let mut needed = [goals, &self.obligations].concat();
         let mut next = 0;
         while next < needed.len() {
             lemmas_used(&proof_of(needed[next]), &mut needed);
             next += 1;
         }
         needed.sort_unstable();
+        needed.dedup();
         let renumbered = |&index: &usize| {
             let mut proof = proof_of(index);
             renumber(&mut proof, &|old| {
@@ -224,6 +363,11 @@ impl Library {
             });
             (self.lemmas[index].clone(), proof)
         };
-        Certificate { lemmas: needed.iter().map(renumbered).collect() }
+        Certificate {
+            decreasing: program.functions.iter().map(|function| function.decreasing).collect(),
+            measures: self.measures.clone(),
+            promises: self.promises.clone(),
+            lemmas: needed.iter().map(renumbered).collect(),
+        }
     }
 }

@@ -2,8 +2,8 @@
 //!
 //! Unfolding a measure once, on each constructor, shows which other measures an induction needs.
 
-use super::candidate::spine;
-use crate::kernel::{Branch, Op, Program, Sort, Term};
+use super::candidate::nested_calls;
+use crate::kernel::{Branch, Op, Program, Sort, Term, Unfolding};
 use crate::problem::Advice;
 
 const MAX_MEASURES: usize = 120;
@@ -21,33 +21,51 @@ pub(super) struct Measures {
     pub(super) fixed: u32,
     /// Whether some fold is applied to the result of another.
     pub(super) has_nests: bool,
-    varying: Vec<Vec<bool>>,
+    pub(super) varying: Vec<Vec<bool>>,
     deepest: usize,
 }
 
 impl Measures {
-    pub(super) fn new(fixed: u32, varying: Vec<Vec<bool>>) -> Measures {
+    pub(super) fn new(fixed: u32) -> Measures {
         Measures {
             all: Vec::new(),
             safeties: Vec::new(),
             ranges: Vec::new(),
             fixed,
             has_nests: false,
-            varying,
+            varying: Vec::new(),
             deepest: 2,
         }
+    }
+
+    /// Whether recursive calls change this parameter.
+    pub(super) fn varies(&self, function: usize, position: usize) -> bool {
+        self.varying[function][position]
     }
 
     /// Adds the measures in a formula about the claim's variables, and all that they lead to.
     pub(super) fn reach(&mut self, program: &mut Program, advice: &Advice, formula: Term) {
         let formula = Branch::new(program).simplify(formula);
-        let nests =
-            program.subterms(&[formula]).into_iter().map(|term| spine(program, term).0.len());
+        let nests = program
+            .subterms(&[formula])
+            .into_iter()
+            .map(|term| nested_calls(program, term).0.len());
         self.deepest = nests.max().unwrap_or(0).clamp(self.deepest, 3);
         let mut pending = self.harvest(program, advice, formula);
         let mut branch = Branch::new(program);
         while let Some(measure) = pending.pop() {
-            let root = spine(branch.program, measure).1;
+            let (calls, root) = nested_calls(branch.program, measure);
+            if let Some(&innermost) = calls.last()
+                && let Op::Call(function) = branch.program.node(innermost).op
+                && branch.program.unfolding(function) == Unfolding::OnRequest
+            {
+                let body =
+                    branch.program.at_arguments(branch.program.functions[function].body, innermost);
+                let unfolded = branch.program.substitute(measure, &[(innermost, body)]);
+                let unfolded = branch.simplify(unfolded);
+                pending.extend(self.harvest(branch.program, advice, unfolded));
+                continue;
+            }
             for variant in 0..branch.program.variants(branch.program.sort(root)).len() {
                 let unfolded = branch.scoped(|branch| {
                     branch.variables = FIELD_VARIABLES;
@@ -62,8 +80,11 @@ impl Measures {
     fn harvest(&mut self, program: &mut Program, advice: &Advice, term: Term) -> Vec<Term> {
         let mut new = Vec::new();
         for (function, term) in program.calls_in(term) {
+            if program.is_join(term) {
+                continue;
+            }
             let is_safety = advice.is_safety(function);
-            let (calls, _) = spine(program, term);
+            let (calls, _) = nested_calls(program, term);
             self.has_nests |= calls.len() > 1;
             for length in 1..=calls.len().min(if is_safety { 1 } else { self.deepest }) {
                 let measure = self.generalise(program, advice, &calls[..length], &mut Vec::new());
@@ -87,7 +108,7 @@ impl Measures {
         replaced: &mut Vec<Term>,
     ) -> Term {
         let node = program.node(calls[0]).clone();
-        let Op::Call(function) = node.op else { unreachable!("a spine holds only calls") };
+        let Op::Call(function) = node.op else { unreachable!("a nest holds only calls") };
         let decreasing = program.functions[function].decreasing;
         let inner =
             (calls.len() > 1).then(|| self.generalise(program, advice, &calls[1..], replaced));
@@ -97,10 +118,15 @@ impl Measures {
             let is_plain = || {
                 program.node(*arg).variables <= self.fixed
                     && program.node(*arg).height <= 2
-                    && spine(program, *arg).0.is_empty()
+                    && nested_calls(program, *arg).0.is_empty()
             };
             if Some(position) == decreasing {
                 *arg = inner.unwrap_or_else(|| program.var(self.fixed, sort));
+                let range = advice
+                    .parameters
+                    .iter()
+                    .find(|entry| (entry.0, entry.1) == (function, position));
+                self.ranges.extend(range.map(|entry| (*arg, entry.2)));
             } else if self.varying[function][position] || !is_plain() {
                 // Two accumulators that happen to start equal must still be two variables.
                 let shared = replaced
@@ -124,8 +150,11 @@ impl Measures {
 
     /// The sorts that measures are of.
     pub(super) fn sorts(&self, program: &Program) -> Vec<Sort> {
-        let mut sorts: Vec<Sort> =
-            self.all.iter().map(|&measure| program.sort(spine(program, measure).1)).collect();
+        let mut sorts: Vec<Sort> = self
+            .all
+            .iter()
+            .map(|&measure| program.sort(nested_calls(program, measure).1))
+            .collect();
         sorts.sort();
         sorts.dedup();
         sorts
@@ -154,7 +183,7 @@ impl Measures {
         for measure in self.all.clone() {
             let sort = program.sort(measure);
             for &(_, function) in folds.iter().filter(|(own, _)| *own == sort) {
-                if spine(program, measure).0.len() == 1 {
+                if nested_calls(program, measure).0.len() == 1 {
                     let nest = program.call(function, &[measure]);
                     self.reach(program, advice, nest);
                 }

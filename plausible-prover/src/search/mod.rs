@@ -1,97 +1,117 @@
 //! The search for a certificate. None of it is trusted: whatever it finds goes to the checker.
 //!
-//! It collects the measures that the claim reaches, guesses facts about them from samples, keeps
-//! the guesses that prove each other by induction, and closes the claim from those. It starts with
-//! the cheapest guesses and widens them only while the claim stays open.
+//! It shows that the functions terminate, looks for a counterexample, and then has its sources
+//! guess and prove lemmas until the claim follows from them or the budget is spent.
 
 mod candidate;
+mod cases;
+mod conjecture;
+mod definitions;
+mod domains;
+mod generalise;
 mod guess;
 mod hull;
+mod instances;
 mod library;
+mod lifts;
+mod matching;
 mod measures;
 mod recursion;
 mod relaxation;
+mod restate;
 pub(crate) mod safety;
 mod samples;
+mod sequences;
 mod simplex;
+mod sources;
 mod table;
 mod tableau;
+mod termination;
+mod tester;
 
-use crate::evaluate::{Evaluator, Value};
-use crate::kernel::{self, Branch, CallGraph, Certificate, Refusal, Sort, Term};
-use crate::problem::{Decline, Problem, Settled};
+use crate::kernel::{
+    Branch, CallGraph, Certificate, Evaluator, Op, Program, Sort, Term, Unfolding, Value,
+};
+use crate::problem::{Decline, Finding, Problem};
 use crate::words;
-use candidate::{Candidate, spine, variables_of};
-use guess::Level;
+use candidate::{Candidate, nested_calls};
+pub(crate) use library::Stuck;
 use library::{Library, Limits};
 use measures::Measures;
-use samples::{Sampler, schedule};
+use samples::Sampler;
+use sources::Sources;
+use std::collections::BTreeMap;
+pub(crate) use tableau::lemmas_used;
+use tester::Tester;
 
-/// All the steps that one claim may take. docs/benchmarks.md gives what that is in time.
+/// The steps for each unit of effort. docs/benchmarks.md gives what that is in time.
 const WORK: u64 = 750_000;
-
-/// Each stage: how far to guess, and whether to bring in the measures of the language's bounds.
-const STAGES: [(Level, bool); 5] = [
-    (Level::Equations, false),
-    (Level::Pairs, false),
-    (Level::Conditions, false),
-    (Level::Conditions, true),
-    (Level::Triples, true),
-];
+const WORK_FOR_A_GOAL: u64 = 25_000;
+const WORK_FOR_A_GUESS: u64 = 40_000;
 
 struct Search<'a> {
     problem: &'a mut Problem,
     graph: CallGraph,
+    /// The functions' bodies, with the restated ones put in. `graph` is of these.
     bodies: Vec<Term>,
+    /// Functions, each with the simpler term over its parameters that it was proved to equal.
+    restated: Vec<(usize, Term)>,
+    /// The functions that join two lists.
+    appends: Vec<usize>,
+    /// The functions that have a rule for joined lists.
+    distributing: Vec<usize>,
+    /// The functions that such a rule was sought for.
+    studied: Vec<usize>,
     measures: Measures,
     sampler: Sampler,
-    samples: Vec<((Term, usize), Value)>,
+    tester: Tester,
+    /// Fewer samples, which refute most guesses for less.
+    quick_tester: Tester,
+    /// For the tables of each sort, samples that reach the ends of the ranges.
+    table_testers: BTreeMap<Sort, Tester>,
     /// The magnitudes at the ends of the fields' ranges, ascending.
     notable: Vec<i128>,
     factor_cap: i128,
     library: Library,
-    /// The latest tables, and how many measures there were then.
-    tables: (usize, Vec<table::Table>),
+    /// The count of steps at which to stop.
+    budget: u64,
+    /// The claim without its premises.
+    truth: Term,
+    /// What is being proved: the claim, and once it `is_true`, its safety.
+    goal: Candidate,
+    is_true: bool,
+    /// Set by a source after whose turn the goal should be tried at once.
+    is_due: bool,
+    is_last_chance: bool,
+    /// The goal that was last tried, how many lemmas there were, and whether that was the last chance.
+    last_attempt: Option<(Term, usize, bool)>,
+    /// The goal's place among the lemmas.
+    concluded: Option<usize>,
+    /// Whether a formula followed at once from so many lemmas.
+    derived: BTreeMap<(Term, usize), bool>,
+    generalised: Vec<Vec<(Term, Term)>>,
+    /// Where the induction on the claim itself last stopped.
+    open_goal: Option<Stuck>,
+    /// The user's lemmas that were not proved, each with the reason.
+    hints: Vec<String>,
 }
 
-/// Looks for a proof, and has it checked.
-///
-/// # Errors
-/// Says why there is none.
-pub fn prove(problem: &mut Problem) -> Result<Settled, Decline> {
-    let (Some(truth), Some(safety), false) =
-        (problem.truth, problem.safety, problem.program.faulty)
-    else {
-        return Err(Decline::TooLarge);
+/// `goals` are the problem's truth and safety, with their premises.
+pub(crate) fn find(problem: &mut Problem, goals: [Term; 2]) -> Finding {
+    let mut search = Search::new(problem, goals[0]);
+    let total = search.prepare();
+    let explored = search.explore(goals);
+    let proof = match explored.counterexample {
+        Some(values) => Err(words::false_case(search.problem, &values)),
+        None => total.and_then(|()| search.run(goals)),
     };
-    let graph = CallGraph::new(&problem.program);
-    let total = recursion::choose_decreasing(&mut problem.program, &graph)
-        .map_err(|function| Refusal::MayNotTerminate { function });
-    // Evaluating a function that is not total might never end.
-    total
-        .and_then(|()| kernel::check(&mut problem.program, &Certificate::default(), &[]))
-        .map_err(|refusal| match refusal {
-            Refusal::MayNotTerminate { function } => {
-                Decline::NotStructural(problem.program.functions[function].name.clone())
-            }
-            other => Decline::Refused(other),
-        })?;
-    let goals = [truth, safety].map(|conclusion| problem.goal(conclusion));
-    if problem.program.faulty {
-        return Err(Decline::TooLarge);
-    }
-    let mut search = Search::new(problem, graph, truth);
-    search.try_to_refute(goals[0])?;
-    let (proved, open) = search.run(truth, safety, goals)?;
-    let (certificate, goals) =
-        (search.library.certificate(&proved), goals[..proved.len()].to_vec());
-    kernel::check(&mut problem.program, &certificate, &goals).map_err(Decline::Refused)?;
-    let sketch = words::sketch(problem, &certificate, &goals);
-    Ok(Settled { certificate, goals, open, sketch })
+    Finding { proof, cases: explored.cases }
 }
 
 impl<'a> Search<'a> {
-    fn new(problem: &'a mut Problem, graph: CallGraph, truth: Term) -> Search<'a> {
+    fn new(problem: &'a mut Problem, goal: Term) -> Search<'a> {
+        let truth = problem.truth.unwrap_or(goal);
+        let graph = CallGraph::new(&problem.program);
         let program = &mut problem.program;
         program.work = 0;
         let bodies: Vec<Term> = program.functions.iter().map(|function| function.body).collect();
@@ -111,98 +131,272 @@ impl<'a> Search<'a> {
             .collect();
         notable.sort_unstable();
         notable.dedup();
-        Search {
-            measures: Measures::new(
-                problem.variables.len() as u32,
-                recursion::varying_parameters(program, &graph),
-            ),
-            sampler: Sampler::new(program, &own),
+        let sampler = Sampler::new(program, &own);
+        let mut search = Search {
+            measures: Measures::new(problem.variables.len() as u32),
+            tester: Tester::new(&sampler, 64, 1_200),
+            quick_tester: Tester::new(&sampler, 28, 1_200),
+            restated: Vec::new(),
+            appends: Vec::new(),
+            studied: Vec::new(),
+            distributing: Vec::new(),
             factor_cap: notable.iter().copied().rfind(|&end| end <= 1 << 32).unwrap_or(1),
-            library: Library::new(&graph, &problem.advice),
+            library: Library::default(),
+            budget: WORK * u64::from(problem.effort.max(1)),
+            goal: goal_candidate(problem, goal),
+            is_true: false,
+            is_due: false,
+            is_last_chance: false,
+            last_attempt: None,
+            concluded: None,
+            table_testers: BTreeMap::new(),
+            derived: BTreeMap::new(),
+            generalised: Vec::new(),
+            open_goal: None,
+            hints: Vec::new(),
             problem,
             graph,
             bodies,
-            samples: Vec::new(),
+            sampler,
             notable,
-            tables: Default::default(),
+            truth,
+        };
+        search.refresh();
+        search
+    }
+
+    /// Shows that each function terminates, restates it, and learns its laws, after those that it calls.
+    fn prepare(&mut self) -> Result<(), Decline> {
+        let functions: Vec<usize> = (0..self.bodies.len()).collect();
+        let cycles = self.cycles_among(&functions);
+        self.problem.program.unfolding = vec![Unfolding::Eager; functions.len()];
+        self.problem.program.functions.iter_mut().for_each(|function| function.decreasing = None);
+        self.choose_unfoldings(&cycles);
+        self.find_appends();
+        let is_used = self.functions_used();
+        for cycle in cycles {
+            if !self.show_total(&cycle) {
+                let own = cycle.iter().find(|&&function| !self.problem.advice.is_safety(function));
+                let name = &self.problem.program.functions[*own.unwrap_or(&cycle[0])].name;
+                return Err(Decline::MayNotTerminate(name.clone()));
+            }
+            let mut pending = self.cycles_among(&cycle);
+            pending.retain(|cycle| is_used[cycle[0]]);
+            pending.reverse();
+            while let Some(cycle) = pending.pop() {
+                match self.restate(&cycle) {
+                    Some(simpler) => pending.extend(simpler.into_iter().rev()),
+                    None => cycle.into_iter().for_each(|function| self.learn_laws(function)),
+                }
+            }
         }
+        self.truth = self.restated(self.truth);
+        for at in 0..self.problem.advice.safeties.len() {
+            self.problem.advice.safeties[at].results_fit =
+                self.restated(self.problem.advice.safeties[at].results_fit);
+        }
+        Ok(())
     }
 
-    fn limits(&self) -> Limits {
-        Limits { factor_cap: self.factor_cap, work: WORK }
+    /// For each function, whether the claim or a lemma of the user's may call it.
+    fn functions_used(&self) -> Vec<bool> {
+        let Problem { program, variables, bounds, truth, safety, lemmas, .. } = &*self.problem;
+        let domains = variables.iter().map(|variable| &variable.domain);
+        let hints = lemmas.iter().map(|hint| &hint.statement);
+        let formulas = domains.chain(hints).chain(bounds).chain(truth).chain(safety);
+        let called: Vec<_> = formulas.flat_map(|&formula| program.calls_in(formula)).collect();
+        let is_used =
+            |own| called.iter().any(|call| call.0 == own || self.graph.reaches[call.0][own]);
+        (0..self.bodies.len()).map(is_used).collect()
     }
 
-    /// The indices of the goals that were proved, and the operation that keeps the second open.
-    fn run(
-        &mut self,
-        truth: Term,
-        safety: Term,
-        goals: [Term; 2],
-    ) -> Result<(Vec<usize>, Option<usize>), Decline> {
-        let [true_goal, safe_goal] = goals.map(|goal| self.as_candidate(goal));
-        let (limits, mut settled, own_hypotheses) =
-            (self.limits(), None, self.own_hypotheses(truth));
-        self.reach(&[truth, safety]);
+    fn effort(&self) -> u64 {
+        self.problem.effort.max(1).into()
+    }
+
+    fn is_spent(&self) -> bool {
+        self.problem.program.work > self.budget
+    }
+
+    /// Makes sure of so many more steps.
+    fn reserve(&mut self, work: u64) {
+        self.budget = self.budget.max(self.problem.program.work + work);
+    }
+
+    /// `each` is the most for one attempt at one lemma.
+    fn limits(&self, each: u64) -> Limits {
+        Limits { factor_cap: self.factor_cap, work: self.budget, each, layers: 8 }
+    }
+
+    /// The certificate, and the operation to blame if it leaves safety open.
+    fn run(&mut self, goals: [Term; 2]) -> Result<(Certificate, usize), Decline> {
+        let safety = self.problem.safety.unwrap_or(goals[1]);
+        let safety = self.restated(safety);
+        self.reach(&[self.truth, safety]);
+        self.lift_measures();
         let folds = self.measures.folds_over_results(&self.problem.program);
         self.measures.measure_results(&mut self.problem.program, &self.problem.advice, &folds);
-        let mut counted = 0;
-        for (stage, (level, with_bounds)) in STAGES.into_iter().enumerate() {
-            if with_bounds {
-                self.reach(&self.problem.bounds.clone());
-            }
-            if settled.is_some() {
-                let sizes: Vec<_> =
-                    self.problem.advice.sizes.iter().map(|size| (size.0, size.1)).collect();
-                self.measures.measure_results(
-                    &mut self.problem.program,
-                    &self.problem.advice,
-                    &sizes,
-                );
-            }
-            if stage == 1 {
-                self.measures.measure_results(
-                    &mut self.problem.program,
-                    &self.problem.advice,
-                    &self.problem.advice.domains,
-                );
-            }
-            let is_repeat = std::mem::replace(&mut counted, self.measures.all.len()) == counted
-                && stage > 0
-                && STAGES[stage - 1].0 == level;
-            if is_repeat || self.problem.program.work > WORK {
-                continue;
-            }
-            let mut guesses = self.guesses(level);
-            guesses.extend(
-                own_hypotheses
-                    .iter()
-                    .filter(|_| settled.is_none() && level == Level::Conditions)
-                    .cloned(),
-            );
-            // The claim is tried as its own hypothesis after the guesses, which it can lean on.
-            for guesses in [guesses, own_hypotheses.clone()]
-                .into_iter()
-                .take(if settled.is_some() { 1 } else { 2 })
-            {
-                let known = self.library.statements().count();
-                self.library.admit(&mut self.problem.program, guesses, limits);
-                if settled.is_none() && (self.library.statements().count() > known || stage == 0) {
-                    settled = self.library.conclude(&mut self.problem.program, &true_goal, limits);
+        let mut sources = Sources::new();
+        self.prove_hints(&mut sources);
+
+        let forms = self.forms(self.truth, goals[0]);
+        let Some(is_true) = self.pursue(&mut sources, &forms, Search::conclude) else {
+            return Err(words::open_case(self.problem, self.open_goal.as_ref(), &self.hints));
+        };
+        (self.goal, self.is_true, self.concluded) =
+            (goal_candidate(self.problem, goals[1]), true, None);
+        self.reserve(WORK / 3);
+        let goal = self.goal.clone();
+        let is_safe = self.prove_safe(&goal, false).or_else(|| {
+            self.lift_advice();
+            self.reach(&[safety]);
+            let forms = self.forms(safety, goals[1]);
+            self.pursue(&mut sources, &forms, |search| search.prove_safe(&goal, true))
+        });
+        let suspect = if is_safe.is_some() { 0 } else { self.unsafe_operation(safety) };
+        let proved: Vec<usize> = [is_true].into_iter().chain(is_safe).collect();
+        Ok((self.library.certificate(&self.problem.program, &proved), suspect))
+    }
+
+    /// Runs the sources until `attempt` succeeds. It is made when there are new lemmas, but not so
+    /// often that it takes most of the budget.
+    fn pursue(
+        &mut self,
+        sources: &mut Sources,
+        forms: &[Term],
+        attempt: impl Fn(&mut Self) -> Option<usize>,
+    ) -> Option<usize> {
+        sources.aim(self, forms);
+        let (mut known, mut due, mut is_over) =
+            (self.is_true.then(|| self.library.count()), 0, false);
+        loop {
+            let started = self.problem.program.work;
+            let is_near = std::mem::take(&mut self.is_due)
+                || forms.iter().any(|&form| self.library.has_proved(form));
+            if is_over || known != Some(self.library.count()) && (started >= due || is_near) {
+                self.is_last_chance = is_over;
+                self.reserve(if is_over { 2 * WORK_FOR_A_GOAL } else { 0 });
+                let proved = attempt(self);
+                self.is_last_chance = false;
+                if proved.is_some() {
+                    return proved;
                 }
-                if settled.is_some() {
-                    break;
-                }
+                known = Some(self.library.count());
+                due = self.problem.program.work + 2 * (self.problem.program.work - started);
             }
-            if let Some(settled) = settled
-                && let Some(safe) = self.prove_safe(&safe_goal, stage > 0)
-            {
-                return Ok((vec![settled, safe], None));
+            if is_over || self.concluded.is_some() {
+                return self.concluded;
+            }
+            is_over = self.is_spent() || !sources.advance(self);
+        }
+    }
+
+    /// A formula with more and more of its premises, as far as the samples bear it out.
+    fn forms(&mut self, bare: Term, whole: Term) -> Vec<Term> {
+        let mut forms = Vec::new();
+        for form in [bare, self.within_domains(bare, true), whole] {
+            let program = &mut self.problem.program;
+            let form = Branch::new(program).simplify(form);
+            if !forms.contains(&form) && self.tester.truth(program, form)[1] == 0 {
+                forms.push(form);
             }
         }
-        match settled {
-            Some(settled) => Ok((vec![settled], Some(self.unsafe_operation(safety)))),
-            None => Err(self.open_case(&own_hypotheses)),
+        forms
+    }
+
+    /// Each lemma of the user's gets an equal part of two thirds of the budget.
+    fn prove_hints(&mut self, sources: &mut Sources) {
+        let (budget, goal, truth) = (self.budget, self.goal.clone(), self.truth);
+        let share = budget * 2 / 3 / self.problem.lemmas.len().max(1) as u64;
+        for hint in self.problem.lemmas.clone() {
+            let program = &mut self.problem.program;
+            let domains: Vec<Term> =
+                hint.variables.iter().map(|variable| variable.domain).collect();
+            let domains = program.all(&domains);
+            let whole = program.implies(domains, hint.statement);
+            let (bare, whole) = (self.standardise(hint.statement), self.standardise(whole));
+            let mut forms = vec![bare, whole];
+            forms.dedup();
+            forms.retain(|&form| self.tester.truth(&mut self.problem.program, form)[1] == 0);
+            self.reach(&[bare]);
+            self.budget = self.problem.program.work + share;
+            (self.goal, self.truth, self.concluded) = (self.law(whole, None), bare, None);
+            if forms.is_empty() || self.pursue(sources, &forms, Search::conclude).is_none() {
+                let fault = if forms.is_empty() { "is false" } else { "was not proven" };
+                self.hints.push(format!("the lemma `{}` {fault}", hint.name));
+            }
         }
+        (self.budget, self.goal, self.truth) = (budget, goal, truth);
+        (self.concluded, self.open_goal) = (None, None);
+        self.reserve(budget / 3);
+    }
+
+    /// The goal's place among the lemmas, if it follows from them.
+    fn conclude(&mut self) -> Option<usize> {
+        let goal = self.goal.clone();
+        self.concluded = self.concluded.or_else(|| self.derive(&goal));
+        self.concluded
+    }
+
+    /// A goal that follows at all usually does so at once, so only the last attempt is a long one.
+    fn derive(&mut self, goal: &Candidate) -> Option<usize> {
+        let most = WORK_FOR_A_GOAL * self.effort().min(4);
+        let each = if self.is_last_chance { most } else { self.patience(most) / 2 };
+        let limits = self.limits(each);
+        let attempt = (goal.statement, self.library.count(), self.is_last_chance);
+        let is_new = self.last_attempt.replace(attempt) != Some(attempt);
+        is_new.then(|| self.library.conclude(&mut self.problem.program, goal, limits))?
+    }
+
+    /// The steps for one attempt. Most proofs are short and most failures long, so it starts small,
+    /// and grows with the steps spent.
+    fn patience(&self, most: u64) -> u64 {
+        let least = if self.is_true { 7_000 } else { 4_000 };
+        (self.problem.program.work / 40).max(least).min(most)
+    }
+
+    /// Keeps the guesses that prove each other.
+    fn admit(&mut self, guesses: Vec<Candidate>) {
+        let most = WORK_FOR_A_GUESS / if self.is_about_numbers() { 1 } else { 3 };
+        let limits = self.limits(self.patience(most));
+        self.library.admit(&mut self.problem.program, guesses, limits);
+    }
+
+    fn note_open_goal(&mut self, statement: Term, stuck: Option<&Stuck>) {
+        if self.open_goal.as_ref().is_none_or(|known| known.statement == statement) {
+            self.open_goal = stuck.cloned();
+        }
+    }
+
+    fn has_generalised(&mut self, stuck: &Stuck) -> bool {
+        let is_known = self.generalised.contains(&stuck.facts);
+        self.generalised.extend((!is_known).then(|| stuck.facts.clone()));
+        is_known
+    }
+
+    /// The recursive functions that the claim's truth depends on.
+    fn recursive_functions(&self) -> Vec<usize> {
+        let (calls, reaches) = (self.problem.program.calls_in(self.truth), &self.graph.reaches);
+        let is_reached = |own: usize| calls.iter().any(|&(callee, _)| reaches[callee][own]);
+        (0..reaches.len()).filter(|&own| reaches[own][own] && is_reached(own)).collect()
+    }
+
+    /// Whether some recursive function of the claim gives a number, or a record with one.
+    fn is_about_numbers(&self) -> bool {
+        let program = &self.problem.program;
+        let is_number = |term: &Term| {
+            matches!(program.node(*term).op, Op::Sum(..)) && !program.node(*term).args.is_empty()
+        };
+        let computes = |own: usize| {
+            let function = &program.functions[own];
+            function.result == Sort::Int
+                || (function.result != Sort::Bool
+                    && program
+                        .subterms(&[function.body])
+                        .iter()
+                        .any(|term| is_number(term) && !program.calls_in(*term).is_empty()))
+        };
+        self.is_true || self.recursive_functions().into_iter().any(computes)
     }
 
     /// Adds the measures of these formulas, and the sizes of the trees that safety is about.
@@ -210,7 +404,7 @@ impl<'a> Search<'a> {
         let Problem { program, advice, .. } = &mut *self.problem;
         formulas.iter().for_each(|&formula| self.measures.reach(program, advice, formula));
         for call in self.measures.safeties.clone() {
-            let root = spine(program, call).1;
+            let root = nested_calls(program, call).1;
             for size in advice
                 .sizes
                 .iter()
@@ -224,40 +418,9 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn guesses(&mut self, level: Level) -> Vec<Candidate> {
-        let (measured, mut tables) = std::mem::take(&mut self.tables);
-        if measured != self.measures.all.len() {
-            tables = self
-                .measures
-                .sorts(&self.problem.program)
-                .into_iter()
-                .map(|sort| self.table(sort))
-                .collect();
-        }
-        let guesses = tables.iter().flat_map(|table| guess::guess(self, table, level)).collect();
-        self.tables = (self.measures.all.len(), tables);
-        guesses
-    }
-
-    fn as_candidate(&mut self, goal: Term) -> Candidate {
-        let first = self.problem.variables.first().map(|variable| variable.term);
-        let root = first.unwrap_or_else(|| self.problem.program.var(0, Sort::Bool));
-        let mut candidate = Candidate::new(&self.problem.program, root, goal, &[], 0);
-        // Lemmas mention the claim's variables, even those that this goal does not.
-        let missing: Vec<Term> = self
-            .problem
-            .variables
-            .iter()
-            .map(|variable| variable.term)
-            .filter(|term| !candidate.variables.contains(term))
-            .collect();
-        candidate.variables.extend(missing);
-        candidate
-    }
-
     /// The claim itself as a hypothesis about each of its trees, with and without the domains.
-    fn own_hypotheses(&mut self, truth: Term) -> Vec<Candidate> {
-        let truth = Branch::new(&mut self.problem.program).simplify(truth);
+    fn own_hypotheses(&mut self) -> Vec<Candidate> {
+        let truth = Branch::new(&mut self.problem.program).simplify(self.truth);
         let mut statements = vec![truth, self.within_domains(truth, true)];
         statements.dedup();
         let program = &self.problem.program;
@@ -274,83 +437,6 @@ impl<'a> Search<'a> {
             .collect()
     }
 
-    fn prove_safe(&mut self, goal: &Candidate, broadly: bool) -> Option<usize> {
-        let limits = self.limits();
-        for broadly in [false, true].into_iter().filter(|&wide| broadly || !wide) {
-            let guesses = self.safety_candidates(broadly);
-            self.library.admit(&mut self.problem.program, guesses, limits);
-            if let Some(index) = self.library.conclude(&mut self.problem.program, goal, limits) {
-                return Some(index);
-            }
-        }
-
-        None
-    }
-
-    /// The first operation that cannot be shown safe when all the others are ignored.
-    fn unsafe_operation(&mut self, safety: Term) -> usize {
-        let operations =
-            safety::operations_in(&self.problem.program, &[&self.bodies[..], &[safety]].concat());
-        let library = self.library.clone();
-        self.problem.program.work = self.problem.program.work.min(WORK * 3 / 4);
-        let culprit = operations.iter().copied().find(|&operation| {
-            for (index, &body) in self.bodies.iter().enumerate() {
-                self.problem.program.functions[index].body =
-                    safety::only_operation(&mut self.problem.program, body, operation);
-            }
-            let alone = safety::only_operation(&mut self.problem.program, safety, operation);
-            let goal = self.problem.goal(alone);
-            let goal = self.as_candidate(goal);
-            let is_safe = self.prove_safe(&goal, true).is_some();
-            self.library = library.clone();
-            !is_safe
-        });
-        self.problem
-            .program
-            .functions
-            .iter_mut()
-            .zip(&self.bodies)
-            .for_each(|(function, &body)| function.body = body);
-        culprit.or(operations.first().copied()).unwrap_or(0)
-    }
-
-    /// A claim that is false of a sample would cost the whole budget to fail on.
-    fn try_to_refute(&mut self, goal: Term) -> Result<(), Decline> {
-        for row in 0..24 {
-            let variables = self.problem.variables.clone();
-            let sample = |(index, variable): (usize, &crate::Variable)| {
-                let (size, mood) = schedule(if row < 5 { row } else { row + index * 3 });
-                (
-                    variable.term,
-                    self.sampler.value(
-                        &self.problem.program,
-                        self.problem.program.sort(variable.term),
-                        variable.range,
-                        size,
-                        mood,
-                    ),
-                )
-            };
-            let values: Vec<(Term, Value)> = variables.iter().enumerate().map(sample).collect();
-            if self.evaluate(goal, values.iter()) == Some(Value::Bool(false)) {
-                return Err(words::false_case(self.problem, &values));
-            }
-        }
-        Ok(())
-    }
-
-    fn open_case(&self, own_hypotheses: &[Candidate]) -> Decline {
-        let case = own_hypotheses.iter().rev().find_map(|own| {
-            let (_, variant) = self
-                .library
-                .open_cases
-                .iter()
-                .rfind(|(statement, _)| *statement == own.statement)?;
-            Some((self.problem.program.sort(own.variables[0]), *variant))
-        });
-        words::open_case(self.problem, case, self.library.statements())
-    }
-
     fn evaluate<'v>(
         &mut self,
         term: Term,
@@ -364,73 +450,28 @@ impl<'a> Search<'a> {
             by_number.resize(by_number.len().max(number + 1), Value::Opaque);
             by_number[number] = value.clone();
         }
-        let mut evaluator = Evaluator {
-            nodes: &program.nodes,
-            bodies: &self.bodies,
-            fuel: if program.work > WORK { 0 } else { FUEL },
-        };
+        let fuel = if program.work > self.budget { 0 } else { FUEL };
+        let mut evaluator =
+            Evaluator::new(program.nodes(), &self.bodies, fuel).guessing(&program.data);
         let value = evaluator.evaluate(term, &by_number);
-        program.work += 1 + (FUEL - evaluator.fuel) / 4;
+        let spent = FUEL - evaluator.fuel;
+        program.work += 1 + spent / 4;
         value
     }
+}
 
-    fn range(&self, variable: Term) -> Option<(i128, i128)> {
-        let own = self
-            .problem
-            .variables
-            .iter()
-            .find(|own| own.term == variable)
-            .and_then(|own| own.range);
-        own.or_else(|| {
-            self.measures.ranges.iter().find(|(own, _)| *own == variable).map(|(_, range)| *range)
-        })
-    }
+/// The value of a term that has no variables.
+fn evaluated(program: &Program, bodies: &[Term], term: Term) -> Option<Value> {
+    Evaluator::new(program.nodes(), bodies, 500).guessing(&program.data).evaluate(term, &[])
+}
 
-    /// What a lemma may suppose of a variable. An accumulator's upper end is left out, since the
-    /// integers go past it.
-    fn domain(&mut self, variable: Term) -> Term {
-        let sort = self.problem.program.sort(variable);
-        if let Some(&(_, function)) =
-            self.problem.advice.domains.iter().find(|domain| domain.0 == sort)
-        {
-            return self.problem.program.call(function, &[variable]);
-        }
-        let range = self.range(variable).filter(|_| sort == Sort::Int);
-        let is_fixed = self.problem.program.node(variable).variables <= self.measures.fixed;
-        let (low, high) = (
-            range.map(|range| range.0).filter(|&low| is_fixed || low == 0),
-            range.map(|range| range.1).filter(|_| is_fixed),
-        );
-        self.problem.program.within(variable, low, high)
-    }
-
-    fn within_domains(&mut self, statement: Term, trees_too: bool) -> Term {
-        let mut variables = variables_of(&self.problem.program, statement);
-        variables.retain(|&variable| trees_too || self.problem.program.sort(variable) == Sort::Int);
-        let domains: Vec<Term> =
-            variables.into_iter().map(|variable| self.domain(variable)).collect();
-        let domains = self.problem.program.all(&domains);
-        self.problem.program.implies(domains, statement)
-    }
-
-    /// Whether a guess may have this constant. Any other is an accident of the samples.
-    fn is_likely_constant(&self, value: i128) -> bool {
-        value.unsigned_abs() <= 2
-            || self.sampler.numbers.iter().any(|number| number.abs_diff(value) <= 1)
-    }
-
-    fn is_notable(&self, value: i128) -> bool {
-        self.notable.contains(&value.saturating_abs())
-    }
-
-    /// A round number from `value` up: the end of a range, or else a power of two well above it.
-    fn notable_from(&self, value: i128) -> Option<i128> {
-        let end =
-            self.notable.iter().copied().find(|&end| end >= value).filter(|&end| end / 8 <= value);
-        // The two ends of a signed type differ by one, and the larger serves for both.
-        let end = end.map(|end| if self.is_notable(end + 1) { end + 1 } else { end });
-        end.or_else(|| {
-            [4, 8, 20, 36, 40, 68].into_iter().map(|bits| 1 << bits).find(|power| *power >= value)
-        })
-    }
+/// Lemmas mention the claim's variables, so a goal has them all, even those that it does not use.
+fn goal_candidate(problem: &mut Problem, goal: Term) -> Candidate {
+    let own: Vec<Term> = problem.variables.iter().map(|variable| variable.term).collect();
+    let root = own.first().copied().unwrap_or_else(|| problem.program.var(0, Sort::Bool));
+    let mut candidate = Candidate::new(&problem.program, root, goal, &[], 0);
+    let missing: Vec<Term> =
+        own.into_iter().filter(|term| !candidate.variables.contains(term)).collect();
+    candidate.variables.extend(missing);
+    candidate
 }

@@ -1,49 +1,20 @@
 //! Finding which argument each function recurses on, and which others change on the way.
 
-use crate::kernel::{CallGraph, Op, Program, Sort, descent};
+use crate::kernel::{CallGraph, Op, Program, Sort, Unfolding, descent};
 
-impl Program {
-    /// Whether a sort holds some sort, perhaps itself, that holds itself other than as a plain list.
-    pub(crate) fn leads_to_recursion(&self, sort: Sort) -> bool {
-        let is_list = |sort: Sort| matches!(sort, Sort::Data(index) if self.data[index].is_list);
-        self.sorts_within(sort)
-            .into_iter()
-            .any(|inner| !is_list(inner) && self.sorts_within(inner).contains(&inner))
+/// Sets `decreasing` for the functions of a cycle, if they recurse on the parts of a tree.
+pub(super) fn choose_decreasing(program: &mut Program, graph: &CallGraph, cycle: &[usize]) -> bool {
+    let mut chosen = vec![None; program.functions.len()];
+    if !extend(program, graph, &mut chosen, cycle[0], &mut 2_000) {
+        return false;
     }
-
-    /// The sorts that a value of this sort may hold, at any depth.
-    pub(crate) fn sorts_within(&self, sort: Sort) -> Vec<Sort> {
-        let (mut found, mut pending) = (Vec::new(), vec![sort]);
-        while let Some(next) = pending.pop() {
-            for field in self.variants(next).iter().flat_map(|variant| &variant.fields) {
-                if !found.contains(&field.sort) {
-                    found.push(field.sort);
-                    pending.push(field.sort);
-                }
-            }
-        }
-        found
-    }
-}
-
-/// Sets `decreasing` for every recursive function, or names one for which nothing fits.
-pub(super) fn choose_decreasing(program: &mut Program, graph: &CallGraph) -> Result<(), usize> {
-    let count = program.functions.len();
-    let mut chosen = vec![None; count];
-    for function in (0..count).filter(|&function| graph.reaches[function][function]) {
-        if chosen[function].is_none() {
-            let mut tries = 2_000;
-            extend(program, graph, &mut chosen, function, &mut tries)
-                .then_some(())
-                .ok_or(function)?;
-        }
-    }
-    program
-        .functions
-        .iter_mut()
-        .zip(chosen)
-        .for_each(|(function, position)| function.decreasing = position);
-    Ok(())
+    let only_this = (0..chosen.len())
+        .map(|own| if cycle.contains(&own) { Unfolding::Eager } else { Unfolding::Never });
+    let unfolding = std::mem::replace(&mut program.unfolding, only_this.collect());
+    cycle.iter().for_each(|&own| program.functions[own].decreasing = chosen[own]);
+    let is_structural = graph.check_structural(program).is_ok();
+    program.unfolding = unfolding;
+    is_structural
 }
 
 /// Tries each tree parameter of the next function in the cycle of `first`.

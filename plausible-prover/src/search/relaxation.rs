@@ -108,12 +108,63 @@ impl Solution {
             .or(undecided)
     }
 
-    /// An atom whose value is no integer, and the next integer up.
-    pub(super) fn fraction(&self) -> Option<(Term, i128)> {
-        let mut pairs = self.atoms.iter().zip(&self.values);
-        pairs
-            .find(|(_, value)| *value % self.denominator != 0)
-            .map(|(&atom, value)| (atom, value.div_euclid(self.denominator) + 1))
+    /// A sum whose value is no integer, and the next integer up. A quotient is taken with the parts
+    /// of its dividend, since splitting on it alone would go on for ever.
+    pub(super) fn fraction(&self, program: &mut Program) -> Option<(Term, i128)> {
+        let quotient = |&atom: &Term| {
+            let node = program.node(atom);
+            let divisor = program.as_int(*node.args.get(1).filter(|_| node.op == Op::Quotient)?)?;
+            Some((atom, program.linear(node.args[0]).1, divisor))
+        };
+        let quotients: Vec<_> =
+            self.atoms.iter().filter_map(quotient).filter(|own| own.2 > 1).collect();
+        let mut sums = Vec::new();
+        for (atom, parts, divisor) in &quotients {
+            let (mut rest, mut sum) = (program.sum(0, parts), vec![(*atom, 1)]);
+            for (other, inner, _) in
+                quotients.iter().filter(|own| own.0 != *atom && own.2 == *divisor)
+            {
+                let left = program.linear(rest).1;
+                let times = |&(part, scale): &(Term, i128)| {
+                    left.iter()
+                        .find(|own| own.0 == part && own.1 % scale == 0)
+                        .map(|own| own.1 / scale)
+                };
+                if let Some(factor) = inner
+                    .first()
+                    .and_then(times)
+                    .filter(|&factor| inner.iter().all(|part| times(part) == Some(factor)))
+                {
+                    let dividend = program.sum(0, inner);
+                    rest = program.sum(0, &[(rest, 1), (dividend, -factor)]);
+                    sum.push((*other, -factor));
+                }
+            }
+            let left = program.linear(rest).1;
+            if left.iter().all(|(_, coefficient)| coefficient % divisor == 0) {
+                sum.extend(
+                    left.into_iter().map(|(part, coefficient)| (part, -coefficient / divisor)),
+                );
+                sums.push(program.sum(0, &sum));
+            }
+        }
+        sums.iter().chain(&self.atoms).find_map(|&sum| {
+            let value = self
+                .atoms
+                .iter()
+                .position(|&atom| atom == sum)
+                .map(|at| self.values[at])
+                .or_else(|| self.number(program, sum).ok())?;
+            (value % self.denominator != 0).then(|| (sum, value.div_euclid(self.denominator) + 1))
+        })
+    }
+
+    /// The value of an atom, rounded down.
+    pub(super) fn value_of(&self, atom: Term) -> Option<i128> {
+        self.atoms
+            .iter()
+            .position(|&own| own == atom)
+            .map(|at| self.values[at].div_euclid(self.denominator))
     }
 
     fn truth(&self, program: &Program, formula: Term) -> Reading<bool> {
@@ -160,6 +211,12 @@ pub(super) fn first_atom(program: &Program, term: Term) -> Term {
     let node = program.node(term);
     match node.op {
         Op::If | Op::Not => first_atom(program, node.args[0]),
+        Op::NonNegative | Op::Zero => {
+            let sum = program.node(node.args[0]);
+            let parts = if let Op::Sum(..) = sum.op { &sum.args } else { &node.args };
+            let choice = parts.iter().find(|&&part| matches!(program.node(part).op, Op::If));
+            choice.map_or(term, |&choice| first_atom(program, choice))
+        }
         _ => {
             debug_assert_eq!(node.sort, Sort::Bool);
             term

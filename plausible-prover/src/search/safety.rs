@@ -1,30 +1,112 @@
 //! Lemmas that say when a function runs without overflow or panic.
 
-use super::Search;
-use super::candidate::{Candidate, spine, variables_of};
+use super::candidate::{Candidate, nested_calls, variables_of};
+use super::sources::bounds::{self, Step};
+use super::{Search, WORK, goal_candidate};
 use crate::kernel::{Op, Program, Sort, Term};
 
+/// What a function may be safe under, weakest first.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Premise {
+    Nothing,
+    /// Its results fit their types, as is enough where numbers only grow.
+    ResultsFit,
+    /// Its arguments are within the bounds of the claim's languages.
+    Small,
+    /// Together they are within a few times those, as the results of other functions are.
+    Roomy,
+    /// Besides that, each accumulator has room for a step at every record.
+    Headroom,
+    /// The first accumulator has, and the results fit.
+    HeadroomAndResults,
+    Likeliest,
+}
+
+const PREMISES: [Premise; 6] = [
+    Premise::Nothing,
+    Premise::ResultsFit,
+    Premise::Small,
+    Premise::Roomy,
+    Premise::Headroom,
+    Premise::HeadroomAndResults,
+];
+
 impl Search<'_> {
-    /// For each function, the likeliest condition; or, if `broadly`, every condition worth a try.
-    pub(super) fn safety_candidates(&mut self, broadly: bool) -> Vec<Candidate> {
-        let mut all = Vec::new();
-        for call in self.measures.safeties.clone() {
-            let root = spine(&self.problem.program, call).1;
-            for condition in self.safety_conditions(call, root, broadly) {
-                let mut statement = self.problem.program.implies(condition, call);
-                if self.has_obligations(call) {
-                    statement = self.within_domains(statement, self.reads_numbers(call));
+    /// Tries each kind of premise for the functions that are not yet shown safe under a weaker one.
+    pub(super) fn prove_safe(&mut self, goal: &Candidate, broadly: bool) -> Option<usize> {
+        let (mut open, mut tried) = (self.measures.safeties.clone(), Vec::new());
+        let kinds = if broadly { &PREMISES[..] } else { &[Premise::Likeliest] };
+        for (turn, &kind) in kinds.iter().enumerate() {
+            let mut guesses: Vec<_> =
+                open.iter().map(|&call| self.safety_candidate(call, kind)).collect();
+            let known = self.library.count();
+            self.drop_dependents(&open, &mut guesses);
+            let statements: Vec<Term> = guesses.iter().flatten().map(|own| own.statement).collect();
+            if !statements.iter().all(|statement| tried.contains(statement)) {
+                self.admit(guesses.iter().flatten().cloned().collect());
+                tried.extend(statements);
+            }
+            let is_proved = |guess: &Candidate| self.library.has_proved(guess.statement);
+            let mut is_settled = guesses.iter().map(|own| own.as_ref().is_some_and(is_proved));
+            open.retain(|_| is_settled.next() == Some(false) || kind > Premise::ResultsFit);
+            if self.library.count() > known && kind > Premise::ResultsFit
+                || open.is_empty()
+                || turn + 1 == kinds.len()
+            {
+                let proved = self.derive(goal);
+                if proved.is_some() || open.is_empty() {
+                    return proved;
                 }
-                all.push(Candidate::new(
-                    &self.problem.program,
-                    root,
-                    statement,
-                    &[call],
-                    self.measures.fixed,
-                ));
             }
         }
-        all
+        None
+    }
+
+    /// A guess about a function is not worth a try if the one about another in its cycle is false.
+    fn drop_dependents(&self, calls: &[Term], guesses: &mut [Option<Candidate>]) {
+        let function = |call: &Term| self.problem.program.calls_in(*call).last().map(|own| own.0);
+        let refuted = calls.iter().zip(&*guesses).filter(|(_, guess)| guess.is_none());
+        let refuted = refuted.filter_map(|(call, _)| function(call));
+        let doomed: Vec<usize> = refuted.flat_map(|own| self.graph.cycle(own)).collect();
+        for (call, guess) in calls.iter().zip(guesses) {
+            guess.take_if(|_| function(call).is_some_and(|own| doomed.contains(&own)));
+        }
+    }
+
+    /// The first operation that cannot be shown safe when all the others are ignored.
+    pub(super) fn unsafe_operation(&mut self, safety: Term) -> usize {
+        let operations =
+            operations_in(&self.problem.program, &[&self.bodies[..], &[safety]].concat());
+        let library = self.library.clone();
+        let written = self.problem.program.functions.clone();
+        self.budget = self.problem.program.work + WORK / 4;
+        let culprit = operations.iter().copied().find(|&operation| {
+            for (index, function) in written.iter().enumerate() {
+                self.problem.program.functions[index].body =
+                    only_operation(&mut self.problem.program, function.body, operation);
+            }
+            let alone = only_operation(&mut self.problem.program, safety, operation);
+            let goal = self.problem.goal(alone);
+            let goal = goal_candidate(self.problem, goal);
+            let is_safe = self.prove_safe(&goal, true).is_some();
+            self.library = library.clone();
+            !is_safe
+        });
+        self.problem.program.functions = written;
+        culprit.or(operations.first().copied()).unwrap_or(0)
+    }
+
+    fn safety_candidate(&mut self, call: Term, kind: Premise) -> Option<Candidate> {
+        let root = nested_calls(&self.problem.program, call).1;
+        let mut statement = call;
+        if self.has_obligations(call) {
+            let premise = self.premise(call, kind)?;
+            statement = self.problem.program.implies(premise, call);
+            statement = self.within_domains(statement, self.reads_fields(call));
+            let has_numbers = variables_of(&self.problem.program, call).len() > 1;
+            (!has_numbers || !self.is_refuted_at_extremes(root, statement)).then_some(())?;
+        }
+        Some(Candidate::new(&self.problem.program, root, statement, &[call], self.measures.fixed))
     }
 
     fn has_obligations(&self, call: Term) -> bool {
@@ -32,7 +114,7 @@ impl Search<'_> {
     }
 
     /// Whether arithmetic behind this call involves a field, and so may depend on its range.
-    fn reads_numbers(&self, call: Term) -> bool {
+    pub(super) fn reads_numbers(&self, call: Term) -> bool {
         let program = &self.problem.program;
         let is_number = |term: Term| {
             matches!(
@@ -43,96 +125,134 @@ impl Search<'_> {
         program.subterms(&self.bodies_behind(call)).into_iter().any(is_number)
     }
 
+    /// The same, but for the lengths of strings, which have no range to suppose.
+    pub(super) fn reads_fields(&self, call: Term) -> bool {
+        let program = &self.problem.program;
+        let is_number = |&term: &Term| {
+            matches!((&program.node(term).op, program.sort(term)), (Op::Field(..), Sort::Int))
+        };
+        // Fields that are only compared with each other may be anything.
+        let (mut computed, bodies) = (Vec::new(), self.bodies_behind(call));
+        for node in program.subterms(&bodies).into_iter().map(|term| program.node(term)) {
+            match node.op {
+                Op::Obligation(_) => computed.push(node.args[0]),
+                Op::If if node.sort == Sort::Int => computed.extend(&node.args[1..]),
+                Op::Call(_) | Op::Build(_) if node.sort != Sort::Bool => {
+                    let sums = node
+                        .args
+                        .iter()
+                        .filter(|&&arg| matches!(program.node(arg).op, Op::Sum(..)));
+                    computed.extend(sums)
+                }
+                _ => {}
+            }
+        }
+        if !matches!(program.node(call).op, Op::Call(own) if self.problem.advice.is_safety(own)) {
+            return program.subterms(&bodies).iter().any(is_number);
+        }
+        let is_fold = |&term: &Term| {
+            matches!((&program.node(term).op, program.sort(term)), (Op::Call(_), Sort::Int))
+        };
+        program
+            .subterms(&computed)
+            .iter()
+            .any(|term| is_number(term) || is_fold(term) && self.reads_fields(*term))
+    }
+
     fn bodies_behind(&self, call: Term) -> Vec<Term> {
         let program = &self.problem.program;
         let Op::Call(function) = program.node(call).op else { return Vec::new() };
         let reached = (0..program.functions.len())
             .filter(|&other| other == function || self.graph.reaches[function][other]);
-        reached.map(|other| program.functions[other].body).collect()
+        reached.map(|other| self.bodies[other]).collect()
     }
 
-    fn safety_conditions(&mut self, call: Term, root: Term, broadly: bool) -> Vec<Term> {
-        if !self.has_obligations(call) {
-            return vec![Term::TRUE];
-        }
-        let (node, reads_numbers) =
-            (self.problem.program.node(call).clone(), self.reads_numbers(call));
+    fn premise(&mut self, call: Term, kind: Premise) -> Option<Term> {
         let variables = variables_of(&self.problem.program, call);
-        let accumulators: Vec<_> = self
-            .measures
-            .ranges
-            .iter()
-            .copied()
-            .filter(|(variable, _)| variables.contains(variable))
-            .collect();
+        let mut accumulators = self.measures.ranges.clone();
+        accumulators.retain(|(variable, _)| variables.contains(variable));
+        accumulators.sort_unstable();
+        accumulators.dedup();
+        let reads_numbers = self.reads_numbers(call);
         let (program, advice) = (&mut self.problem.program, &self.problem.advice);
-        let advised = advice.safeties.iter().find(|safety| node.op == Op::Call(safety.function));
-        let pairs: Vec<_> = node
-            .args
-            .iter()
-            .zip(0..)
-            .map(|(&arg, number)| (program.var(number, program.sort(arg)), arg))
-            .collect();
-        let results_fit =
-            advised.map_or(Term::TRUE, |safety| program.substitute(safety.results_fit, &pairs));
-        let mut sizes = Vec::new();
+        let Op::Call(function) = program.node(call).op else { return None };
+        let advised = advice.safeties.iter().find(|safety| safety.function == function)?;
+        let results_fit = program.at_arguments(advised.results_fit, call);
+        // Each kind of size, added up over the arguments.
+        let mut sizes: Vec<(Term, i128)> = Vec::new();
+        let mut each = Vec::new();
         for &variable in &variables {
             let sort = program.sort(variable);
-            sizes.extend(
-                advice
-                    .sizes
-                    .iter()
-                    .filter(|size| size.0 == sort)
-                    .map(|size| (variable, program.call(size.1, &[variable]), size.2)),
-            );
+            for (kind, size) in advice.sizes.iter().filter(|size| size.0 == sort).enumerate() {
+                let own = program.call(size.1, &[variable]);
+                each.push(program.within(own, None, Some(size.2)));
+                match sizes.get_mut(kind) {
+                    Some((total, most)) => {
+                        (*total, *most) =
+                            (program.sum(0, &[(*total, 1), (own, 1)]), size.2.max(*most))
+                    }
+                    None => sizes.push((own, size.2)),
+                }
+            }
         }
-        let small = |program: &mut Program, slack: i128| {
-            let each: Vec<Term> = sizes
-                .iter()
-                .map(|&(_, size, most)| {
-                    program.within(size, None, Some(most.saturating_mul(slack)))
-                })
-                .collect();
-            program.all(&each)
-        };
-        let fits = small(program, 1);
-        let likeliest = match accumulators.is_empty() {
-            _ if self.measures.has_nests && !reads_numbers && results_fit != Term::TRUE => {
+        let small = program.all(&each);
+        let stated = sizes.iter().map(|&(size, most)| {
+            program.within(
+                size,
+                None,
+                Some(most.saturating_mul(if most < 1 << 32 { 8 } else { 1 })),
+            )
+        });
+        let stated: Vec<Term> = stated.collect();
+        let roomy = program.all(&stated);
+        let if_threaded = if accumulators.is_empty() { Term::TRUE } else { results_fit };
+        Some(match kind {
+            Premise::Nothing => Term::TRUE,
+            Premise::Likeliest
+                if self.measures.has_nests && !reads_numbers && results_fit != Term::TRUE =>
+            {
                 results_fit
             }
-            true => fits,
-            false => program.all(&[fits, results_fit]),
-        };
-        if !broadly {
-            return vec![likeliest];
-        }
-        let mut conditions = vec![Term::TRUE, results_fit, fits];
-        conditions.extend(self.measures.has_nests.then(|| small(program, 4)));
-        // An accumulator that moves by a bounded step for each node has room for all of them.
-        let own_size = sizes.iter().find(|size| size.0 == root).map(|size| size.1);
-        for (step, size) in
-            [1, self.factor_cap].into_iter().filter_map(|step| Some((step, own_size?)))
-        {
-            let mut rooms = Vec::new();
-            for &(accumulator, (low, high)) in &accumulators {
-                let (top, bottom) = (
-                    program.sum(0, &[(accumulator, 1), (size, step)]),
-                    program.sum(0, &[(accumulator, 1), (size, -step)]),
-                );
-                let room = [
-                    fits,
-                    program.within(top, None, Some(high)),
-                    program.within(bottom, Some(low).filter(|&low| low < 0), None),
-                ];
-                rooms.push(program.all(&room));
+            Premise::ResultsFit => results_fit,
+            Premise::Small | Premise::Likeliest => program.all(&[small, if_threaded]),
+            Premise::Roomy => program.all(&[roomy, if_threaded]),
+            Premise::Headroom | Premise::HeadroomAndResults => {
+                let step = self.accumulator_step(function);
+                let program = &mut self.problem.program;
+                let mut rooms = vec![roomy];
+                for (accumulator, (low, high)) in accumulators {
+                    let records = sizes.first()?.0;
+                    let top = program.sum(0, &[(accumulator, 1), (records, step)]);
+                    let bottom = program.sum(0, &[(accumulator, 1), (records, -step)]);
+                    rooms.push(program.within(top, None, Some(high)));
+                    rooms.push(program.within(bottom, Some(low).filter(|&low| low < 0), None));
+                }
+                if kind == Premise::HeadroomAndResults {
+                    rooms.truncate(3);
+                    rooms.push(results_fit);
+                }
+                program.all(&rooms)
             }
-            conditions.push(program.all(&rooms));
-            conditions.extend(rooms.iter().map(|&room| program.all(&[room, results_fit])));
+        })
+    }
+
+    /// The most that the folds behind a function move a number by for each record.
+    fn accumulator_step(&mut self, function: usize) -> i128 {
+        let program = &self.problem.program;
+        let folds = (0..self.bodies.len()).filter(|&own| {
+            self.graph.reaches[function][own] && program.functions[own].result == Sort::Int
+        });
+        let mut steps: Vec<Step> =
+            folds.collect::<Vec<_>>().into_iter().map(|own| bounds::steps(self, own)[0]).collect();
+        let program = &self.problem.program;
+        for own in self.graph.cycle(function) {
+            for (_, call) in self.graph.recursive_calls(own) {
+                let numbers =
+                    program.node(call).args.iter().filter(|&&arg| program.sort(arg) == Sort::Int);
+                steps.extend(numbers.map(|&next| bounds::step(program, next, &[])));
+            }
         }
-        conditions.push(likeliest);
-        conditions.sort();
-        conditions.dedup();
-        conditions
+        steps.iter().map(|step| step.up.max(step.down)).fold(1, i128::max).min(1 << 64)
     }
 }
 

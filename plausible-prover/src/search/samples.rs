@@ -1,13 +1,16 @@
 //! Small concrete values, from which lemmas are guessed.
 
-use crate::evaluate::Value;
+use crate::kernel::Value;
 use crate::kernel::{Op, Program, Sort};
+use crate::sorts::{leads_to_recursion, sorts_within};
 use std::rc::Rc;
 
 /// How the numbers of one sample are chosen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mood {
+pub(super) enum Distribution {
     Small,
+    /// So few different numbers that two are often equal.
+    Crowded,
     Mixed,
     Highest,
     Lowest,
@@ -22,6 +25,7 @@ pub(super) enum Mood {
 /// Sums and products of a few numbers no larger than this still fit an `i128`.
 const LARGEST: i128 = 1 << 64;
 
+#[derive(Clone)]
 pub(super) struct Sampler {
     state: u64,
     /// The literals of the program, and the ends of its ranges.
@@ -44,7 +48,7 @@ impl Sampler {
             heights: Vec::new(),
             unbounded: Vec::new(),
             recursive: (0..program.data.len())
-                .map(|index| program.leads_to_recursion(Sort::Data(index)))
+                .map(|index| leads_to_recursion(program, Sort::Data(index)))
                 .collect(),
         };
         for term in program.subterms(roots) {
@@ -82,8 +86,12 @@ impl Sampler {
         sampler
     }
 
+    pub(super) fn reseed(&mut self, seed: u64) {
+        self.state = seed;
+    }
+
     /// The search is the same on every run, so this is a fixed sequence.
-    fn below(&mut self, count: usize) -> usize {
+    pub(super) fn below(&mut self, count: usize) -> usize {
         self.state = self
             .state
             .wrapping_mul(6_364_136_223_846_793_005)
@@ -96,7 +104,7 @@ impl Sampler {
     }
 
     pub(super) fn holds_itself(&self, program: &Program, sort: Sort) -> bool {
-        self.is_unbounded(sort) && program.sorts_within(sort).contains(&sort)
+        self.is_unbounded(sort) && sorts_within(program, sort).contains(&sort)
     }
 
     /// A value with about `size` constructors beyond the fewest.
@@ -106,13 +114,14 @@ impl Sampler {
         sort: Sort,
         range: Option<(i128, i128)>,
         size: usize,
-        mood: Mood,
+        distribution: Distribution,
     ) -> Value {
         match sort {
-            Sort::Bool => {
-                Value::Bool(mood == Mood::Highest || (mood != Mood::Lowest && self.below(2) == 1))
-            }
-            Sort::Int => Value::Int(self.number(range.unwrap_or((-1_000, 1_000)), mood)),
+            Sort::Bool => Value::Bool(
+                distribution == Distribution::Highest
+                    || (distribution != Distribution::Lowest && self.below(2) == 1),
+            ),
+            Sort::Int => Value::Int(self.number(range.unwrap_or((-1_000, 1_000)), distribution)),
             Sort::Opaque => Value::Opaque,
             Sort::Text => {
                 let pick = self.below(self.texts.len());
@@ -127,29 +136,39 @@ impl Sampler {
             }
             Sort::Data(index) if program.data[index].is_list => {
                 let (low, high) = range
-                    .filter(|_| !matches!(mood, Mood::TooHigh | Mood::TooLow))
+                    .filter(|_| {
+                        !matches!(distribution, Distribution::TooHigh | Distribution::TooLow)
+                    })
                     .unwrap_or((0, 12));
-                let wanted = match mood {
+                let wanted = match distribution {
                     _ if size == 0 => 0,
-                    Mood::Deep => 1,
-                    Mood::Wide => size,
+                    Distribution::Deep => 1,
+                    Distribution::Wide => size,
                     _ => 1 + self.below(size).min(self.below(size + 1)),
                 };
                 let length = (wanted as i128).min(high).max(low.min(12)) as usize;
                 let element = &program.data[index].variants[1].fields[0];
-                let sizes = self.split(size.saturating_sub(length), length, mood);
+                let sizes = self.split(size.saturating_sub(length), length, distribution);
                 Value::list(
                     sizes
                         .into_iter()
-                        .map(|size| self.value(program, element.sort, element.range, size, mood))
+                        .map(|size| {
+                            self.value(program, element.sort, element.range, size, distribution)
+                        })
                         .collect(),
                 )
             }
-            Sort::Data(index) => self.tree(program, index, size, mood),
+            Sort::Data(index) => self.tree(program, index, size, distribution),
         }
     }
 
-    fn tree(&mut self, program: &Program, index: usize, size: usize, mood: Mood) -> Value {
+    fn tree(
+        &mut self,
+        program: &Program,
+        index: usize,
+        size: usize,
+        distribution: Distribution,
+    ) -> Value {
         let (variants, heights) = (&program.data[index].variants, &self.heights[index]);
         let grows = |position: &usize| {
             variants[*position]
@@ -179,40 +198,52 @@ impl Sampler {
         let mut sizes = self.split(
             size.saturating_sub(usize::from(variants.len() > 1)),
             growing.iter().filter(|grows| **grows).count(),
-            mood,
+            distribution,
         );
         let values = fields.iter().zip(growing).map(|(field, grows)| {
-            let size = if grows { sizes.pop().unwrap_or(0) } else { self.below(3).min(size + 1) };
-            self.value(program, field.sort, field.range, size, mood)
+            let size = if grows {
+                sizes.pop().unwrap_or(0)
+            } else {
+                self.below(if distribution == Distribution::Crowded { 2 } else { 3 }).min(size + 1)
+            };
+            self.value(program, field.sort, field.range, size, distribution)
         });
         Value::tree(variant, values.collect())
     }
 
-    fn split(&mut self, total: usize, parts: usize, mood: Mood) -> Vec<usize> {
+    fn split(&mut self, total: usize, parts: usize, distribution: Distribution) -> Vec<usize> {
         let mut sizes = vec![0; parts];
         let mut left = if parts == 0 { 0 } else { total };
         while left > 0 {
-            let (share, part) =
-                (if mood == Mood::Deep { left } else { 1 + self.below(left) }, self.below(parts));
+            let (share, part) = (
+                if distribution == Distribution::Deep { left } else { 1 + self.below(left) },
+                self.below(parts),
+            );
             sizes[part] += share;
             left -= share;
         }
         sizes
     }
 
-    fn number(&mut self, (low, high): (i128, i128), mood: Mood) -> i128 {
+    fn number(&mut self, (low, high): (i128, i128), distribution: Distribution) -> i128 {
         let (low, high) = (low.clamp(-LARGEST, LARGEST), high.clamp(-LARGEST, LARGEST));
         let origin = 0.clamp(low, high.max(low));
-        let value = match (mood, self.below(8)) {
-            (Mood::TooLow, 0..=5) => return low - 4 * (low.abs() + self.below(9) as i128) - 1,
-            (Mood::TooHigh, 0..=5) => return high + 4 * (high.abs() + self.below(9) as i128) + 1,
-            (Mood::Highest, _) | (Mood::Mixed, 0) => high,
-            (Mood::Lowest, _) | (Mood::Mixed, 1) => low,
+        let value = match (distribution, self.below(8)) {
+            (Distribution::TooLow, 0..=5) => {
+                return low - 4 * (low.abs() + self.below(9) as i128) - 1;
+            }
+            (Distribution::TooHigh, 0..=5) => {
+                return high + 4 * (high.abs() + self.below(9) as i128) + 1;
+            }
+            (Distribution::Highest, _) | (Distribution::Mixed, 0) => high,
+            (Distribution::Lowest, _) | (Distribution::Mixed, 1) => low,
             (_, 2) if !self.numbers.is_empty() => {
                 let pick = self.below(self.numbers.len());
                 self.numbers[pick] + self.below(3) as i128 - 1
             }
-            (Mood::Mixed, 3 | 4) => {
+            (Distribution::Crowded, 3) if low < 0 => origin - 1 - self.below(2) as i128,
+            (Distribution::Crowded, _) => origin + self.below(4) as i128,
+            (Distribution::Mixed, 3 | 4) => {
                 origin + self.below(200) as i128 - if low < 0 { 100 } else { 0 }
             }
             (_, 5) => origin,
@@ -222,25 +253,25 @@ impl Sampler {
     }
 }
 
-/// The size and mood of the nth sample. The first are the smallest.
-pub(super) fn schedule(nth: usize) -> (usize, Mood) {
+/// The size and distribution of the nth sample. The first are the smallest.
+pub(super) fn schedule(nth: usize) -> (usize, Distribution) {
     const SIZES: [usize; 16] = [0, 1, 2, 3, 1, 4, 0, 2, 5, 3, 1, 6, 2, 4, 7, 3];
-    const MOODS: [Mood; 7] = [
-        Mood::Small,
-        Mood::Mixed,
-        Mood::Small,
-        Mood::Mixed,
-        Mood::Highest,
-        Mood::Small,
-        Mood::Lowest,
+    const DISTRIBUTIONS: [Distribution; 7] = [
+        Distribution::Small,
+        Distribution::Mixed,
+        Distribution::Small,
+        Distribution::Mixed,
+        Distribution::Highest,
+        Distribution::Small,
+        Distribution::Lowest,
     ];
     match nth {
-        0 => (0, Mood::Small),
-        1..=4 => ((nth - 1) / 2, [Mood::Highest, Mood::Lowest][nth % 2]),
+        0 => (0, Distribution::Small),
+        1..=4 => ((nth - 1) / 2, [Distribution::Highest, Distribution::Lowest][nth % 2]),
         // A few large ones, so that no bound seems to hold merely because the rest are small.
-        22 | 38 => (nth / 4, Mood::Deep),
-        30 => (9, Mood::Wide),
-        45 => (15, Mood::Mixed),
-        _ => (SIZES[nth % SIZES.len()], MOODS[nth % MOODS.len()]),
+        22 | 38 => (nth / 4, Distribution::Deep),
+        30 => (9, Distribution::Wide),
+        45 => (15, Distribution::Mixed),
+        _ => (SIZES[nth % SIZES.len()], DISTRIBUTIONS[nth % DISTRIBUTIONS.len()]),
     }
 }

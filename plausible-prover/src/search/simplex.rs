@@ -1,6 +1,6 @@
 //! Decides whether linear inequalities have a rational solution, exactly.
 
-use crate::kernel::arithmetic::gcd;
+use crate::kernel::gcd;
 
 pub(super) enum Answer {
     /// The value of each unknown, times the denominator that follows.

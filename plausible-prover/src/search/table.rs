@@ -1,16 +1,18 @@
 //! The values of one sort's measures on samples.
 
 use super::Search;
-use super::candidate::{spine, variables_of};
-use super::samples::{Mood, schedule};
-use crate::evaluate::Value;
-use crate::kernel::{Op, Sort, Term};
+use super::candidate::{nested_calls, variables_of};
+use super::samples::{Distribution, schedule};
+use super::tester::Tester;
+use crate::kernel::Value;
+use crate::kernel::{Op, Sort, Term, TextOp};
 
 /// A set of rows.
 pub(super) type Rows = u128;
 
-const TAME_ROWS: usize = 56;
-const WILD_ROWS: usize = 16;
+const ROWS_IN_RANGE: usize = 56;
+const ROWS: usize = ROWS_IN_RANGE + 16;
+const FUEL: u64 = 4_000;
 const MAX_COLUMNS: usize = 28;
 
 pub(super) struct Column<T> {
@@ -24,11 +26,9 @@ pub(super) struct Column<T> {
 
 pub(super) struct Table {
     pub(super) root: Term,
-    /// Each row's values, by the number and then the sort of the variable.
-    rows: Vec<Vec<(Term, Value)>>,
     /// The rows whose numbers are within their ranges, and the others.
-    pub(super) tame: Rows,
-    pub(super) wild: Rows,
+    pub(super) in_range: Rows,
+    pub(super) out_of_range: Rows,
     /// Simplest first.
     pub(super) numbers: Vec<Column<Vec<i128>>>,
     pub(super) truths: Vec<Column<Rows>>,
@@ -50,11 +50,11 @@ impl Search<'_> {
             .all
             .iter()
             .copied()
-            .filter(|&measure| spine(program, measure).1 == root)
+            .filter(|&measure| nested_calls(program, measure).1 == root)
             .collect();
         own.sort_by_key(|&measure| {
             (
-                spine(program, measure).0.len(),
+                nested_calls(program, measure).0.len(),
                 variables_of(program, measure).len(),
                 !self.problem.advice.is_size(program, measure),
             )
@@ -70,7 +70,7 @@ impl Search<'_> {
         let mut columns = others.clone();
         for &other in &others {
             for &measure in &self.measures.all {
-                let (calls, tree) = spine(program, measure);
+                let (calls, tree) = nested_calls(program, measure);
                 if calls.len() == 1
                     && program.sort(tree) == program.sort(other)
                     && variables_of(program, measure).iter().all(|&variable| {
@@ -93,7 +93,7 @@ impl Search<'_> {
     /// empty tree, regrouped, or moved outside the fold.
     fn rearrangements(&mut self, measure: Term, root: Term) -> Vec<Term> {
         let program = &mut self.problem.program;
-        let (calls, sort) = (spine(program, measure).0, program.sort(root));
+        let (calls, sort) = (nested_calls(program, measure).0, program.sort(root));
         let Some(inner) = calls.last().map(|&call| program.node(call).clone()) else {
             return Vec::new();
         };
@@ -128,6 +128,9 @@ impl Search<'_> {
     fn with_projections(&mut self, term: Term, levels: usize, columns: &mut Vec<Term>) {
         columns.push(term);
         let sort = self.problem.program.sort(term);
+        if sort == Sort::Text {
+            columns.push(self.problem.program.make(&Op::Ask(TextOp::Bytes), &[term], Sort::Int));
+        }
         let variants = self.problem.program.variants(sort).to_vec();
         let is_recursive = self.sampler.holds_itself(&self.problem.program, sort);
         if levels == 0 || variants.len() > 3 {
@@ -152,25 +155,29 @@ impl Search<'_> {
         variables.sort();
         variables.dedup();
         let domains: Vec<Term> = variables.iter().map(|&variable| self.domain(variable)).collect();
-        let count = TAME_ROWS
-            + if domains.iter().all(|&domain| domain == Term::TRUE) { 0 } else { WILD_ROWS };
-        let rows = (0..count).map(|row| self.row(root, &variables, row)).collect();
+        let has_ranges = domains.iter().any(|&domain| domain != Term::TRUE);
+        let count = if has_ranges { ROWS } else { ROWS_IN_RANGE };
+        self.draw(root, &variables);
         let mut table = Table {
             root,
-            rows,
-            tame: 0,
-            wild: 0,
+            in_range: 0,
+            out_of_range: 0,
             numbers: Vec::new(),
             truths: Vec::new(),
             trees: Vec::new(),
         };
         let everything: Rows = (1 << count) - 1;
-        table.tame = domains
+        table.in_range = domains
             .into_iter()
             .filter(|&domain| domain != Term::TRUE)
-            .fold(everything, |tame, domain| tame & self.truth_column(&table, domain).values);
-        table.wild = everything & !table.tame;
+            .fold(everything, |in_range, domain| {
+                in_range & self.truth_column(&table, domain).values
+            });
+        table.out_of_range = everything & !table.in_range;
         for term in terms {
+            if self.is_spent() {
+                break;
+            }
             match self.problem.program.sort(term) {
                 Sort::Bool => table.truths.push(self.truth_column(&table, term)),
                 Sort::Int => table.numbers.push(self.column(&table, term, |values| {
@@ -204,63 +211,77 @@ impl Search<'_> {
         term: Term,
         convert: impl FnOnce(Vec<Value>) -> T,
     ) -> Column<T> {
-        let own = variables_of(&self.problem.program, term);
-        let (mut values, mut defined) = (Vec::with_capacity(table.rows.len()), 0);
-        for (index, row) in table.rows.iter().enumerate() {
-            let value =
-                self.evaluate(term, row.iter().filter(|(variable, _)| own.contains(variable)));
-            defined |= Rows::from(value.is_some()) << index;
-            values.push(value.unwrap_or(Value::Opaque));
+        let program = &mut self.problem.program;
+        let tester = self.table_testers.get_mut(&program.sort(table.root)).expect("it was drawn");
+        let column = tester.column(program, term);
+        let defined = column.iter().zip(0..).map(|(value, row)| Rows::from(value.is_some()) << row);
+        let values = column.iter().map(|value| value.clone().unwrap_or(Value::Opaque));
+        let rooted = program.occurs(table.root, term);
+        Column { term, values: convert(values.collect()), defined: defined.sum(), rooted }
+    }
+
+    /// Whether some sample, perhaps with numbers at the ends of their ranges, makes a formula false.
+    pub(super) fn is_refuted_at_extremes(&mut self, root: Term, formula: Term) -> bool {
+        self.draw(root, &variables_of(&self.problem.program, formula));
+        let program = &mut self.problem.program;
+        let tester = self.table_testers.get_mut(&program.sort(root)).expect("it was drawn");
+        tester.truth(program, formula)[1] & ((1 << ROWS_IN_RANGE) - 1) != 0
+    }
+
+    /// Gives samples to the variables that have none yet in the tables of this tree.
+    fn draw(&mut self, root: Term, variables: &[Term]) {
+        let sort = self.problem.program.sort(root);
+        let mut tester = self
+            .table_testers
+            .remove(&sort)
+            .unwrap_or_else(|| Tester::new(&self.sampler, ROWS, FUEL));
+        tester.bodies.clone_from(&self.bodies);
+        for &variable in [&root].into_iter().chain(variables) {
+            if tester.has_column(&self.problem.program, variable) {
+                continue;
+            }
+            let trees = (variable != root).then(|| tester.column(&mut self.problem.program, root));
+            let values = (0..ROWS).map(|row| {
+                let drawn = self.sample(variable, variable == root, row);
+                let tree = trees.as_ref().and_then(|trees| trees[row].as_ref());
+                Some(tree.and_then(|tree| self.number_held(variable, tree, row)).unwrap_or(drawn))
+            });
+            let column = values.collect();
+            tester.preset(&self.problem.program, variable, column);
         }
-        Column { term, values: convert(values), defined, rooted: own.contains(&table.root) }
+        self.table_testers.insert(sort, tester);
     }
 
     /// In every third row, a number of the claim's own is one that the tree holds, as a key may be.
-    fn row(&mut self, root: Term, variables: &[Term], row: usize) -> Vec<(Term, Value)> {
-        let mut values: Vec<(Term, Value)> = variables
-            .iter()
-            .map(|&variable| (variable, self.sample(variable, variable == root, row)))
-            .collect();
-        if row % 3 == 1 && row < TAME_ROWS {
-            let held = self.sample(root, true, row).numbers();
-            for (variable, value) in &mut values {
-                let own = self.problem.variables.iter().find(|own| own.term == *variable);
-                let Some((low, high)) = own.and_then(|own| own.range) else { continue };
-                let fitting: Vec<_> =
-                    held.iter().filter(|number| (low..=high).contains(number)).collect();
-                if !fitting.is_empty() {
-                    *value = Value::Int(*fitting[row / 3 % fitting.len()]);
-                }
-            }
-        }
-        values
+    fn number_held(&self, variable: Term, tree: &Value, row: usize) -> Option<Value> {
+        let own = self.problem.variables.iter().find(|own| own.term == variable);
+        let (low, high) = own?.range.filter(|_| row % 3 == 1 && row < ROWS_IN_RANGE)?;
+        let mut held = tree.numbers();
+        held.retain(|number| (low..=high).contains(number));
+        held.get((row / 3).checked_rem(held.len())?).copied().map(Value::Int)
     }
 
-    /// The tree is the same in every table of its sort, so that results on it are worked out once.
     fn sample(&mut self, variable: Term, is_root: bool, row: usize) -> Value {
         let sort = self.problem.program.sort(variable);
-        if let Some((_, value)) = self.samples.iter().find(|(key, _)| *key == (variable, row)) {
-            return value.clone();
-        }
-        let (size, mood) = schedule(if is_root {
+        let (size, distribution) = schedule(if is_root {
             row
         } else {
             (row * 7 + row / 8 * variable.0 as usize + variable.0 as usize * 3) % 21
         });
-        let mood = match mood {
-            _ if row >= TAME_ROWS => [Mood::TooHigh, Mood::TooLow, Mood::Small]
-                [if is_root { row % 5 / 2 } else { row % 3 }],
-            // An accumulator at the end of its range says nothing about the fold.
-            Mood::Highest | Mood::Lowest | Mood::Mixed if !is_root && !row.is_multiple_of(4) => {
-                Mood::Small
+        let distribution = match distribution {
+            _ if row >= ROWS_IN_RANGE => {
+                [Distribution::TooHigh, Distribution::TooLow, Distribution::Small]
+                    [if is_root { row % 5 / 2 } else { row % 3 }]
             }
-            mood => mood,
+            // An accumulator at the end of its range says nothing about the fold.
+            Distribution::Highest | Distribution::Lowest | Distribution::Mixed
+                if !is_root && !row.is_multiple_of(4) =>
+            {
+                Distribution::Small
+            }
+            distribution => distribution,
         };
         let range = self.range(variable);
-        let value = self.sampler.value(&self.problem.program, sort, range, size, mood);
-        if is_root {
-            self.samples.push(((variable, row), value.clone()));
-        }
-        value
+        self.sampler.value(&self.problem.program, sort, range, size, distribution)
     }
 }

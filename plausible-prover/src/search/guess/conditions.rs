@@ -2,7 +2,7 @@
 
 use super::{ALWAYS, Condition, Guesser, Level, strip_not};
 use crate::kernel::{Op, Term};
-use crate::search::candidate::{Candidate, spine, variables_of};
+use crate::search::candidate::variables_of;
 use crate::search::table::{Column, Rows, each_row};
 
 impl Guesser<'_, '_> {
@@ -20,43 +20,10 @@ impl Guesser<'_, '_> {
                 .iter()
                 .filter(|other| program.sort(other.term) == program.sort(column.term));
             if let Some((other, holds)) = alike.find_map(|other| {
-                Some((other, agree(other))).filter(|(_, holds)| table.tame & !holds == 0)
+                Some((other, agree(other))).filter(|(_, holds)| table.in_range & !holds == 0)
             }) {
                 let equation = program.equal(column.term, other.term);
                 self.propose(ALWAYS, equation, holds, &[column.term, other.term]);
-            }
-        }
-    }
-
-    /// That a function keeps a property if it does so for the empty tree, as inserting keeps order.
-    /// Too few samples have such properties for the table to show this.
-    pub(super) fn preservations(&mut self) {
-        let (program, root) = (&mut self.search.problem.program, self.table.root);
-        let sort = program.sort(root);
-        let Some(variant) =
-            program.variants(sort).iter().position(|variant| variant.fields.is_empty())
-        else {
-            return;
-        };
-        let empty = program.make(&Op::Build(variant), &[], sort);
-        for column in &self.table.truths {
-            if let [after, changed] = spine(program, column.term).0[..]
-                && after == column.term
-                && program.sort(changed) == sort
-            {
-                let premises = [
-                    program.substitute(after, &[(changed, root)]),
-                    program.substitute(after, &[(root, empty)]),
-                ];
-                let premises = program.all(&premises);
-                let statement = program.implies(premises, after);
-                self.found.push(Candidate::new(
-                    program,
-                    root,
-                    statement,
-                    &[after],
-                    self.search.measures.fixed,
-                ));
             }
         }
     }
@@ -84,11 +51,11 @@ impl Guesser<'_, '_> {
                     own,
                     *distinct
                         .iter()
-                        .find(|known| (known.1 ^ own.1) & table.tame & column.defined == 0)?,
+                        .find(|known| (known.1 ^ own.1) & table.in_range & column.defined == 0)?,
                 ))
             });
             match same {
-                _ if table.tame & !column.defined != 0 => {}
+                _ if table.in_range & !column.defined != 0 => {}
                 Some((own, known)) if is_measure => {
                     let equivalence = self.search.problem.program.equal(own.0, known.0);
                     self.propose(ALWAYS, equivalence, !(own.1 ^ known.1), &[column.term, known.0]);
@@ -109,12 +76,12 @@ impl Guesser<'_, '_> {
     /// other arguments compare.
     fn extra_conditions(&mut self) -> Vec<Term> {
         let (program, table) = (&mut self.search.problem.program, self.table);
-        let (variants, fixed) =
-            (program.variants(program.sort(table.root)).len(), self.search.measures.fixed);
-        let mut tests: Vec<Term> = (1..variants.min(2))
-            .filter(|_| variants == 2)
-            .map(|variant| program.is(variant, table.root))
-            .collect();
+        let (mut tree, fixed) = (table.root, self.search.measures.fixed);
+        if matches!(program.variants(program.sort(tree)), [wrapper] if wrapper.fields.len() == 1) {
+            tree = program.field(0, 0, tree);
+        }
+        let has_two_shapes = program.variants(program.sort(tree)).len() == 2;
+        let mut tests = Vec::from_iter(has_two_shapes.then(|| program.is(1, tree)));
         for (index, argument) in table
             .numbers
             .iter()
@@ -126,7 +93,7 @@ impl Guesser<'_, '_> {
                 (inputs == [argument.term]).then(|| program.within(argument.term, Some(1), None)),
             );
             for other in &table.numbers[index + 1..] {
-                let equal_rows = each_row(table.tame)
+                let equal_rows = each_row(table.in_range)
                     .filter(|&row| other.values[row] == argument.values[row])
                     .count();
                 let is_generalised =
@@ -150,8 +117,8 @@ impl Guesser<'_, '_> {
 
     /// Disjunctions of two conditions, or of three, that no shorter one implies.
     pub(super) fn clauses(&mut self, conditions: &[Condition]) {
-        let tame = self.table.tame;
-        let impossible = |rows: Rows| rows & tame == 0;
+        let in_range = self.table.in_range;
+        let impossible = |rows: Rows| rows & in_range == 0;
         for (i, a) in conditions.iter().enumerate() {
             for (j, b) in conditions.iter().enumerate().skip((i | 1) + 1) {
                 if impossible(a.1 & b.1) {

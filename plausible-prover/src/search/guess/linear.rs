@@ -8,8 +8,11 @@ use crate::search::table::{Column, each_row};
 impl Guesser<'_, '_> {
     /// Guesses on the rows where a condition holds, and returns the columns independent there.
     pub(super) fn under(&mut self, condition: Condition, level: Level) -> Vec<usize> {
-        let (table, rows) = (self.table, self.table.tame & condition.1);
+        let (table, rows) = (self.table, self.table.in_range & condition.1);
         let count = rows.count_ones() as usize;
+        if count == 0 {
+            return Vec::new();
+        }
         let (mut hull, mut basis) = (Hull::new(count), Vec::new());
         for index in self.basis.clone() {
             let column = &table.numbers[index];
@@ -63,7 +66,7 @@ impl Guesser<'_, '_> {
     /// Proposes that a column is the greater or the lesser of two others, if it is.
     fn is_extreme(&mut self, column: &Column<Vec<i128>>, basis: &[usize]) -> bool {
         let (table, program) = (self.table, &mut self.search.problem.program);
-        let rows = table.tame | table.wild;
+        let rows = table.in_range | table.out_of_range;
         for (position, a) in basis.iter().map(|&index| &table.numbers[index]).enumerate() {
             for (b, is_max) in basis[position + 1..]
                 .iter()
@@ -77,7 +80,7 @@ impl Guesser<'_, '_> {
                             a.values[*row]
                         }
                 };
-                if !(a.rooted && b.rooted) && each_row(table.tame).all(|row| agrees(&row)) {
+                if !(a.rooted && b.rooted) && each_row(table.in_range).all(|row| agrees(&row)) {
                     let ordered = program.at_most(a.term, b.term);
                     let extreme = if is_max {
                         program.choose(ordered, b.term, a.term)
@@ -127,14 +130,14 @@ impl Guesser<'_, '_> {
                 0 => true,
                 value => value > 0 && comparison == Op::NonNegative,
             };
-        // A number this large comes from the end of a range, whatever the wild rows happen to say.
+        // A number this large comes from the end of a range, whatever the rows out of range happen to say.
         let is_from_a_range = form
             .parts
             .iter()
             .map(|part| part.1)
             .chain([form.constant])
             .any(|number| number.unsigned_abs() > 100);
-        let holds = each_row(self.table.wild)
+        let holds = each_row(self.table.out_of_range)
             .filter(|row| !is_from_a_range && is_true(row))
             .map(|row| 1 << row)
             .sum();
@@ -159,7 +162,7 @@ impl Guesser<'_, '_> {
     }
 
     fn inequalities(&mut self, condition: Condition, basis: &[usize], level: Level) {
-        let rows: Vec<usize> = each_row(self.table.tame & condition.1).collect();
+        let rows: Vec<usize> = each_row(self.table.in_range & condition.1).collect();
         let signed: Vec<(usize, i128)> =
             basis.iter().flat_map(|&index| [(index, 1), (index, -1)]).collect();
         let mut combinations: Vec<Vec<(usize, i128)>> =

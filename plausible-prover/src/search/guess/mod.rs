@@ -6,7 +6,7 @@ mod linear;
 use super::Search;
 use super::candidate::Candidate;
 use super::table::{Rows, Table, each_row};
-use crate::kernel::{Op, Term};
+use crate::kernel::{Op, Term, Value};
 
 /// How far guessing goes. Each level includes those before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,15 +56,18 @@ pub(super) fn guess(search: &mut Search<'_>, table: &Table, level: Level) -> Vec
     guesser.equal_trees();
     let conditions = guesser.conditions();
     guesser.basis = guesser.under(ALWAYS, level);
-    if level >= Level::Pairs {
-        guesser.preservations();
-    }
     if level >= Level::Conditions {
         // Where the tree is just an empty one, unfolding says all that there is to say.
+        let program = &guesser.search.problem.program;
+        let is_wrapper = program.variants(program.sort(table.root)).len() == 1;
         let root = table.trees.iter().find(|column| column.term == table.root);
+        let is_empty = |tree: &Value| {
+            tree.is_bare()
+                || matches!(tree, Value::Tree(own) if matches!(&own.fields[..], [only @ Value::Tree(_)] if only.is_bare() && is_wrapper))
+        };
         let varies = |rows: Rows| {
             root.is_none_or(|root| {
-                each_row(rows & table.tame).any(|row| !root.values[row].is_bare())
+                each_row(rows & table.in_range).any(|row| !is_empty(&root.values[row]))
             })
         };
         for &condition in conditions.iter().filter(|condition| varies(condition.1)) {
@@ -80,7 +83,7 @@ pub(super) fn guess(search: &mut Search<'_>, table: &Table, level: Level) -> Vec
 
 impl Guesser<'_, '_> {
     /// Adds `condition => conclusion`, where `holds` are the rows in which the conclusion is true.
-    /// If it fails on a wild row, it is claimed only of variables within their domains.
+    /// If it fails on a row out of range, it is claimed only of variables within their domains.
     fn propose(
         &mut self,
         (condition, applies): Condition,
@@ -88,8 +91,11 @@ impl Guesser<'_, '_> {
         holds: Rows,
         about: &[Term],
     ) {
+        if self.search.domain(self.table.root) == conclusion {
+            return;
+        }
         let mut statement = self.search.problem.program.implies(condition, conclusion);
-        if self.table.wild & applies & !holds != 0 {
+        if self.table.out_of_range & applies & !holds != 0 {
             statement = self.search.within_domains(statement, true);
         }
         let candidate = Candidate::new(

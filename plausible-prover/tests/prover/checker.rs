@@ -2,13 +2,20 @@
 
 use plausible_prover::kernel::{
     Certificate, Data, Field, Function, Instance, Lemma, Op, Program, Proof, Refusal, Sort, Term,
-    Variant, check,
+    Theory, Variant,
 };
 use plausible_prover::{Problem, Variable, prove};
 
 const BIN: Sort = Sort::Data(0);
 const SIZE: usize = 0;
 const HEIGHT: usize = 1;
+
+/// Whether the certificate proves every goal.
+fn check(program: &Program, certificate: &Certificate, goals: &[Term]) -> Result<bool, Refusal> {
+    let decreasing = program.functions.iter().map(|function| function.decreasing).collect();
+    let certificate = Certificate { decreasing, ..certificate.clone() };
+    Ok(Theory::new(program, goals)?.check(program, &certificate)?.len() == goals.len())
+}
 
 fn declare(program: &mut Program, name: &str) {
     let body = program.int(0);
@@ -64,7 +71,7 @@ fn proved() -> (Program, Certificate, Term) {
     (problem.truth, problem.safety) =
         (Some(problem.program.at_most(height, size)), Some(Term::TRUE));
     let settled = prove(&mut problem).unwrap();
-    (problem.program, settled.certificate, settled.goals[0])
+    (settled.program, settled.certificate, settled.goals[0])
 }
 
 /// Each way of replacing one node of a proof by what `corrupt` makes of it.
@@ -103,7 +110,7 @@ fn assert_all_refused(
         {
             let mut corrupted = certificate.clone();
             corrupted.lemmas[index].1 = proof;
-            let refusal = check(&mut program, &corrupted, &[goal])
+            let refusal = check(&program, &corrupted, &[goal])
                 .expect_err("a corrupted certificate was accepted");
             assert!(expected.contains(&refusal), "{refusal:?} for {:?}", corrupted.lemmas[index].1);
             tried += 1;
@@ -114,8 +121,8 @@ fn assert_all_refused(
 
 #[test]
 fn the_real_certificate_is_accepted() {
-    let (mut program, certificate, goal) = proved();
-    assert_eq!(check(&mut program, &certificate, &[goal]), Ok(()));
+    let (program, certificate, goal) = proved();
+    assert_eq!(check(&program, &certificate, &[goal]), Ok(true));
 }
 
 #[test]
@@ -196,11 +203,17 @@ fn citing(program: &mut Program, groups_and_cited: &[(usize, usize)]) -> (Certif
     let statement = program.within(size, None, Some(5));
     let lemma = |&(group, cited): &(usize, usize)| {
         (
-            Lemma { variables: vec![tree], statement, group },
+            Lemma { variables: vec![tree], statement, measure: vec![], group, rule: None },
             Proof::Use(vec![Instance::Lemma(cited, vec![tree])], Box::new(Proof::Absurd)),
         )
     };
-    (Certificate { lemmas: groups_and_cited.iter().map(lemma).collect() }, statement)
+    (
+        Certificate {
+            lemmas: groups_and_cited.iter().map(lemma).collect(),
+            ..Certificate::default()
+        },
+        statement,
+    )
 }
 
 #[test]
@@ -208,7 +221,7 @@ fn no_lemma_may_rest_on_itself_or_on_a_later_one() {
     for citations in [&[(0, 0)][..], &[(0, 1), (0, 0)], &[(0, 1), (1, 0)]] {
         let mut program = program();
         let (certificate, goal) = citing(&mut program, citations);
-        assert_eq!(check(&mut program, &certificate, &[goal]), Err(Refusal::Circular));
+        assert_eq!(check(&program, &certificate, &[goal]), Err(Refusal::Circular));
     }
 }
 
@@ -217,13 +230,14 @@ fn a_proof_does_not_carry_over_to_a_false_statement() {
     let (mut program, certificate, goal) = proved();
     let [_, size, height] = measures(&mut program);
     let falsehood = program.at_most(size, height);
-    assert_eq!(check(&mut program, &certificate, &[falsehood]), Err(Refusal::WrongGoal));
+    assert_eq!(check(&program, &certificate, &[falsehood]), Ok(false));
     for index in 0..certificate.lemmas.len() {
         let mut corrupted = certificate.clone();
         corrupted.lemmas[index].0.statement = falsehood;
-        assert!(check(&mut program, &corrupted, &[]).is_err());
-        corrupted.lemmas[index].0 = Lemma { variables: vec![], statement: goal, group: 0 };
-        assert_eq!(check(&mut program, &corrupted, &[]), Err(Refusal::IllFormed));
+        assert!(check(&program, &corrupted, &[]).is_err());
+        corrupted.lemmas[index].0 =
+            Lemma { variables: vec![], statement: goal, measure: vec![], group: 0, rule: None };
+        assert_eq!(check(&program, &corrupted, &[]), Err(Refusal::IllFormed));
     }
 }
 
@@ -231,7 +245,7 @@ fn a_proof_does_not_carry_over_to_a_false_statement() {
 fn a_proof_does_not_carry_over_to_another_function() {
     let (mut program, certificate, goal) = proved();
     program.functions[HEIGHT].body = program.sum(1, &[(program.functions[HEIGHT].body, 1)]);
-    assert!(check(&mut program, &certificate, &[goal]).is_err());
+    assert!(check(&program, &certificate, &[goal]).is_err());
 }
 
 #[test]
@@ -249,7 +263,7 @@ fn recursion_must_be_on_a_field_that_is_known_to_exist() {
         let call = program.call(SIZE, &[argument]);
         program.functions[SIZE].body = program.sum(1, &[(call, 1)]);
         assert_eq!(
-            check(&mut program, &Certificate::default(), &[]),
+            check(&program, &Certificate::default(), &[]),
             Err(Refusal::MayNotTerminate { function: SIZE })
         );
     }
@@ -262,7 +276,7 @@ fn two_functions_may_not_pass_one_tree_back_and_forth() {
     (program.functions[SIZE].body, program.functions[HEIGHT].body) =
         (program.sum(1, &[(height, 1)]), size);
     assert_eq!(
-        check(&mut program, &Certificate::default(), &[]),
+        check(&program, &Certificate::default(), &[]),
         Err(Refusal::MayNotTerminate { function: SIZE })
     );
 }
