@@ -1,6 +1,7 @@
 //! The traits that the derives implement.
 
 use crate::Gen;
+use crate::bounds::Extent;
 use crate::graph::{Part, Place, Shape};
 use crate::walk::{Frame, Observer};
 
@@ -21,7 +22,8 @@ use crate::walk::{Frame, Observer};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no `Arbitrary` instance, so plausible cannot draw it",
     label = "no `Arbitrary` instance",
-    note = "add `#[derive(Arbitrary)]` to `{Self}`; for a field of a foreign type, write `#[plausible(default)]` or `#[plausible(with = path)]` on the field"
+    note = "add `#[derive(Arbitrary)]` to `{Self}`; for a field of a foreign type, write `#[plausible(default)]` or `#[plausible(with = path)]` on the field",
+    note = "a foreign type may have a feature of plausible named for its crate, or be drawn by `L[serde(Type)]`; a reference is drawn only as a field of a derived type, so elsewhere draw what it points to"
 )]
 pub trait Arbitrary: Sized + 'static {
     /// Draws a value.
@@ -53,6 +55,12 @@ pub trait Arbitrary: Sized + 'static {
     #[doc(hidden)]
     fn build(g: &mut Gen, _at: Place<'_>) -> Self {
         g.opaque(Self::arbitrary)
+    }
+
+    /// Its measures, for a type that counts them in its own way.
+    #[doc(hidden)]
+    fn own_extent(&self) -> Option<Extent> {
+        None
     }
 
     /// Shows the observer exactly one frame or leaf.

@@ -1,6 +1,7 @@
 //! What the field attributes expand to.
 
 use crate::arbitrary::Collection;
+use crate::bounds::Limit;
 use crate::generator::{Float, Integer, length_limits};
 use crate::graph::Part;
 use crate::walk::{Leaf, Observer};
@@ -24,6 +25,11 @@ pub trait Ranged: Arbitrary + Copy + PartialOrd + Debug {
 
     /// The ends of a range, if it is of integers.
     fn integer_ends(_range: (Bound<Self>, Bound<Self>)) -> Option<(i128, i128)> {
+        None
+    }
+
+    /// The value that this integer or character code stands for.
+    fn from_integer(_number: i128) -> Option<Self> {
         None
     }
 
@@ -61,6 +67,10 @@ macro_rules! ranged {
                 Integer::step(self, up)
             }
 
+            fn from_integer(number: i128) -> Option<Self> {
+                number.try_into().ok()
+            }
+
             fn integer_ends(range: (Bound<Self>, Bound<Self>)) -> Option<(i128, i128)> {
                 Integer::ends(&range).map(|(low, high): (Self, Self)| (low.widen(), high.widen()))
             }
@@ -90,10 +100,14 @@ impl Ranged for char {
     fn beside(self, up: bool) -> Option<Self> {
         from_gapless(gapless(self).step(up)?)
     }
+
+    fn from_integer(number: i128) -> Option<Self> {
+        char::from_u32(number.try_into().ok()?)
+    }
 }
 
 /// Numbers the characters without the gap that surrogates leave.
-fn gapless(character: char) -> u32 {
+pub(crate) fn gapless(character: char) -> u32 {
     let code = u32::from(character);
     if code < 0xD800 { code } else { code - 0x800 }
 }
@@ -109,7 +123,7 @@ pub(crate) fn owned_bounds<T: Copy>(range: &impl RangeBounds<T>) -> (Bound<T>, B
 #[track_caller]
 fn draw_in_range<T: Ranged>(g: &mut Gen, range: impl RangeBounds<T>) -> T {
     let mut range = owned_bounds(&range);
-    if g.trespassing {
+    if g.oversteps {
         let past = |end, up| match end {
             Bound::Included(end) => Bound::Included(T::beside(end, up).unwrap_or(end)),
             Bound::Excluded(end) => Bound::Included(end),
@@ -136,6 +150,19 @@ pub fn walk_with_len<T: Collection>(
         observer.broken_field(&|| format!("len = {lengths:?} is broken by a length of {length}"));
     }
     value.walk(observer);
+}
+
+/// Ends the walk of a type that has invariants. `broken` names one that a value breaks.
+pub fn check_invariants<T>(
+    value: &T,
+    broken: fn(&T) -> Option<&'static str>,
+    observer: &mut dyn Observer,
+) {
+    if observer.checks_invariants()
+        && let Some(invariant) = broken(value)
+    {
+        observer.broken_field(&|| format!("{invariant} is broken"));
+    }
 }
 
 /// A field filled by `with` or `default`, whose type may or may not have an instance.
@@ -188,3 +215,29 @@ pub trait WalkForeign {
 }
 
 impl<T> WalkForeign for &Filled<'_, T> {}
+
+/// Compares a computed field that has `PartialEq` with what it should be.
+pub trait CompareByEquality<T> {
+    /// Whether it differs.
+    fn __plausible_differs(&self, expected: impl FnOnce() -> T) -> bool;
+}
+
+impl<T: PartialEq> CompareByEquality<T> for Filled<'_, T> {
+    fn __plausible_differs(&self, expected: impl FnOnce() -> T) -> bool {
+        let expected = expected();
+        // A NaN that is computed again is still right.
+        #[expect(clippy::eq_op)]
+        let is_comparable = expected == expected;
+        is_comparable && *self.0 != expected
+    }
+}
+
+/// Passes over any other computed field.
+pub trait CompareNothing<T> {
+    /// It cannot be seen to differ.
+    fn __plausible_differs(&self, _expected: impl FnOnce() -> T) -> bool {
+        false
+    }
+}
+
+impl<T> CompareNothing<T> for &Filled<'_, T> {}

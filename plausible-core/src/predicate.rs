@@ -3,11 +3,13 @@
 //! Where the choice depends on a type, two traits share a method name, and method lookup finds the
 //! one on `Probe` before the one on `&Probe`.
 
+use crate::difference::first_difference;
 use crate::run::show;
 use std::fmt::Debug;
 
 /// How much of each side of a comparison, or of an error, is shown.
 const SHOWN_BYTES: usize = 2_000;
+const COMPARED_BYTES: usize = 1 << 22;
 
 /// What a predicate may evaluate to.
 #[diagnostic::on_unimplemented(
@@ -120,7 +122,7 @@ pub trait ShowByDebug {
 
 impl<T: Debug + ?Sized> ShowByDebug for Probe<'_, T> {
     fn __plausible_show(&self) -> String {
-        show(&self.0, SHOWN_BYTES)
+        show(&self.0, COMPARED_BYTES)
     }
 }
 
@@ -134,9 +136,14 @@ pub trait ShowNothing {
 
 impl<T: ?Sized> ShowNothing for &Probe<'_, T> {}
 
-/// The line for a failed comparison.
-pub fn comparison(source: &str, left: &str, right: &str) -> String {
-    format!("{source}: {left} vs {right}")
+/// The lines for a failed comparison.
+pub fn comparison(source: &str, is_equality: bool, left: &str, right: &str) -> String {
+    let cut = |side: &str| match side.char_indices().nth(SHOWN_BYTES) {
+        Some((end, _)) => format!("{} ...", &side[..end]),
+        None => side.to_owned(),
+    };
+    let difference = first_difference(left, right).filter(|_| is_equality).unwrap_or_default();
+    format!("{source}: {} vs {}{difference}", cut(left), cut(right))
 }
 
 /// Gives the `block_on` closure a parameter type, so that it needs no annotation.
@@ -149,6 +156,11 @@ pub fn with_any_error<T>(
     result: Result<T, Box<dyn std::error::Error>>,
 ) -> Result<T, Box<dyn std::error::Error>> {
     result
+}
+
+/// An option's value. With `Some`, a wrong type's error would vary with whether `rust-src` is installed.
+pub fn given<T>(value: T) -> Option<T> {
+    Some(value)
 }
 
 /// The `examples` option.

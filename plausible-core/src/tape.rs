@@ -3,6 +3,7 @@
 //! A tape holds what was chosen, never the dice that chose it, so it keeps its meaning when the
 //! distributions change. Any edit of a well-bracketed tape still reads as some value.
 
+use crate::characters::char_at;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
@@ -18,9 +19,15 @@ pub(crate) enum Group {
     Text,
 }
 
+impl Group {
+    pub(crate) fn around(self, inside: &[Token]) -> Vec<Token> {
+        [&[Token::Open(self, 0)], inside, &[Token::Close]].concat()
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Token {
-    /// Groups with one label are interchangeable. Only the shrinker reads labels.
+    /// Groups with one label are interchangeable. Replaying does not read labels.
     Open(Group, u32),
     Close,
     /// A value, and the width in bits of its type.
@@ -33,7 +40,14 @@ pub(crate) enum Token {
     Float(u64),
 }
 
+/// Opens a variable that a condition applies to.
+pub(crate) const GUARDED: Token = Token::Open(Group::Part, 1);
+
 impl Token {
+    pub(crate) fn character(self) -> Option<char> {
+        if let Token::Char(ordinal) = self { Some(char_at(ordinal)) } else { None }
+    }
+
     fn rank(self) -> (u8, u128, bool) {
         match self {
             Token::Close => (0, 0, false),
@@ -71,6 +85,25 @@ pub(crate) fn bulk(tape: &[Token]) -> (usize, usize) {
         }
     }
     (records, elements)
+}
+
+/// The most records that are open at once.
+pub(crate) fn depth(tape: &[Token]) -> usize {
+    let (mut depth, mut deepest, mut outer) = (0, 0, Vec::new());
+    for token in tape {
+        match token {
+            Token::Open(group, _) => {
+                outer.push(depth);
+                if let Group::Record = group {
+                    depth += 1;
+                    deepest = deepest.max(depth);
+                }
+            }
+            Token::Close => depth = outer.pop().unwrap_or(0),
+            _ => {}
+        }
+    }
+    deepest
 }
 
 /// Fewer records, then fewer elements and characters, then earlier values simpler.

@@ -1,7 +1,7 @@
 //! Tapes as text that is safe in a shell, a file and an environment variable.
 //!
 //! Each token is one letter, with a decimal number where it has a value. `x5y40` repeats the 40
-//! tokens that start 5 back, which keeps a long spine to one short line.
+//! tokens that start 5 back, which keeps a long chain to one short line.
 
 use crate::tape::{Group, Token, digest};
 use std::fmt::{self, Write};
@@ -90,7 +90,8 @@ fn write_token(text: &mut String, token: Token) -> fmt::Result {
     if detail == 0 { Ok(()) } else { write!(text, "w{detail}") }
 }
 
-pub(crate) fn decode(text: &str) -> Result<Vec<Token>, TapeError> {
+/// Reads tokens whose brackets need not balance.
+pub(crate) fn decode_fragment(text: &str) -> Result<Vec<Token>, TapeError> {
     let mut tape = Vec::new();
     let mut rest = text;
     while !rest.is_empty() {
@@ -107,6 +108,11 @@ pub(crate) fn decode(text: &str) -> Result<Vec<Token>, TapeError> {
             Piece::Repeat { .. } => return Err(TapeError::Unexpected { offset }),
         }
     }
+    Ok(tape)
+}
+
+pub(crate) fn decode(text: &str) -> Result<Vec<Token>, TapeError> {
+    let tape = decode_fragment(text)?;
     let open = tape.iter().try_fold(0usize, |open, token| match token {
         Token::Open(..) => Some(open + 1),
         Token::Close => open.checked_sub(1),
@@ -158,7 +164,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_long_spine_is_one_short_line() {
+    fn a_long_chain_is_one_short_line() {
         let level =
             [Token::Open(Group::Record, 7), Token::Int(i128::MIN, 128), Token::Variant(1, 2)];
         let mut tape = level.repeat(50_000);

@@ -54,6 +54,11 @@ pub trait Observer {
     /// The part behind that pointer has ended.
     fn leave_shared(&mut self, _address: usize) {}
 
-    /// The next part breaks its field's own bound.
+    /// Whether to run invariants and check computed fields, which may cost more than the walk.
+    fn checks_invariants(&self) -> bool {
+        false
+    }
+
+    /// The next part breaks its field's own bound, or the open value breaks an invariant.
     fn broken_field(&mut self, _bound: &dyn Fn() -> String) {}
 }

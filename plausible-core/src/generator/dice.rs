@@ -72,6 +72,17 @@ impl Dice {
         }
     }
 
+    /// An index in `0..count`, each as likely as its weight.
+    pub(crate) fn weighted(&mut self, count: usize, weight: impl Fn(usize) -> f64) -> usize {
+        let (mut weights, mut total) = (Vec::with_capacity(count), 0.0);
+        while weights.len() < count {
+            total += weight(weights.len());
+            weights.push(total);
+        }
+        let point = self.fraction() * total;
+        weights.partition_point(|&below| below <= point).min(count.saturating_sub(1))
+    }
+
     /// A number in `[0, 1)`.
     pub fn fraction(&mut self) -> f64 {
         (self.roll() >> 11) as f64 / (1u64 << 53) as f64

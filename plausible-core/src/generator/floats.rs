@@ -1,7 +1,8 @@
 //! Choosing floating-point numbers.
 
+use super::Gen;
+use super::source::edge_float;
 use super::style::Leaning;
-use super::{Digits, Fill, Gen, Source};
 use crate::tape::Token;
 use std::fmt::Debug;
 use std::ops::{Bound, RangeBounds};
@@ -69,20 +70,9 @@ impl Gen {
     /// With no ends, any float at all.
     pub(crate) fn float_within<T: Float>(&mut self, ends: Option<(f64, f64)>) -> T {
         let (low, high) = ends.unwrap_or((f64::NEG_INFINITY, f64::INFINITY));
-        let value = match &mut self.source {
-            Source::Random => self.random_float::<T>(low, high),
-            Source::Fill(Fill::Simplest) => 0.0,
-            Source::Fill(Fill::Highest) => high,
-            Source::Fill(Fill::Lowest) => low,
-            Source::Fill(Fill::Edge(nth)) => edge::<T>(*nth),
-            Source::Replay(reader) => reader
-                .take(|token| if let Token::Float(bits) = token { Some(bits) } else { None })
-                .map_or(0.0, f64::from_bits),
-            Source::Digits(Digits::Odometer(odometer)) => {
-                odometer.breadth = u128::MAX;
-                0.0
-            }
-            Source::Digits(digits) => f64::from_bits(digits.next(u64::MAX.into()) as u64),
+        let value = match self.source.chooser() {
+            Some(chooser) => chooser.float(low, high, T::NOTABLE),
+            None => self.random_float::<T>(low, high),
         };
         let value = T::narrow(match ends {
             None if value.is_nan() => f64::NAN,
@@ -108,7 +98,7 @@ impl Gen {
                     high
                 }
             }
-            (Leaning::Edge, _) => edge::<T>((roll >> 8) as usize),
+            (Leaning::Edge, _) => edge_float(T::NOTABLE, (roll >> 8) as usize),
             (Leaning::Repeat, Some(earlier)) => earlier,
             (Leaning::Near, Some(earlier)) => T::narrow(earlier).step(sign > 0.0).into(),
             (Leaning::Uniform, _) if (high - low).is_finite() => f64::NAN,
@@ -125,11 +115,4 @@ impl Gen {
         self.memory.float = Some(value);
         value
     }
-}
-
-fn edge<T: Float>(nth: usize) -> f64 {
-    let [largest, normal, smallest, epsilon] = T::NOTABLE;
-    let edges =
-        [f64::NAN, -0.0, largest, -largest, smallest, 1.0, -1.0, normal, epsilon, 1.0 / epsilon];
-    edges[nth % edges.len()]
 }

@@ -1,13 +1,15 @@
 //! Choosing integers.
 
+use super::source::{EDGES, edge_integer};
 use super::style::Leaning;
-use super::{Dice, Fill, Gen, Source};
+use super::{Dice, Gen, Sifting};
+use crate::bounds::Limit;
 use crate::tape::Token;
 use std::fmt::Debug;
 use std::ops::{Bound, RangeBounds};
 
 /// A primitive integer type.
-pub trait Integer: Copy + Ord + Debug + 'static {
+pub trait Integer: Limit + Ord + Debug + 'static {
     #[doc(hidden)]
     const LIMITS: (Self, Self);
 
@@ -17,10 +19,6 @@ pub trait Integer: Copy + Ord + Debug + 'static {
 
     #[doc(hidden)]
     fn draw(g: &mut Gen, low: Self, high: Self) -> Self;
-
-    /// The value, or `i128::MAX` if it is larger.
-    #[doc(hidden)]
-    fn widen(self) -> i128;
 
     /// The least and greatest members of a range, if it has any.
     #[doc(hidden)]
@@ -52,10 +50,6 @@ macro_rules! integers {
             fn draw($g: &mut Gen, $low: Self, $high: Self) -> Self {
                 $draw
             }
-
-            fn widen(self) -> i128 {
-                i128::try_from(self).unwrap_or(i128::MAX)
-            }
         }
     };
 }
@@ -86,18 +80,12 @@ impl Gen {
         value
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn integer(&mut self, low: i128, high: i128, bits: u8) -> i128 {
-        let value = match &mut self.source {
-            Source::Random => self.random_integer(low, high),
-            Source::Fill(Fill::Simplest) => 0,
-            Source::Fill(Fill::Highest) => high,
-            Source::Fill(Fill::Lowest) => low,
-            Source::Fill(Fill::Edge(nth)) => edge(low, high, *nth),
-            Source::Replay(reader) => reader
-                .take(|token| if let Token::Int(value, _) = token { Some(value) } else { None })
-                .unwrap_or(0),
-            Source::Digits(digits) => nth_simplest(low, high, digits.next(high.abs_diff(low))),
+        let value = match self.source.chooser() {
+            Some(chooser) => chooser.integer(low, high),
+            None if self.sifting.landmarks.is_empty() => self.random_integer(low, high),
+            None => self.integer_near_landmark(low, high, bits),
         };
         let value = if value < low {
             low
@@ -119,6 +107,41 @@ impl Gen {
         even + self.integer((even < low).into(), (even < high).into(), 128) as u128
     }
 
+    /// A key is most telling at one that the tree holds or in a gap beside one, and a second key
+    /// close to the first.
+    #[inline(never)]
+    fn integer_near_landmark(&mut self, low: i128, high: i128, bits: u8) -> i128 {
+        let Sifting { landmarks, last_landmark, .. } = &mut self.sifting;
+        let fits = |&(value, width): &(i128, u8)| width == bits && (low..=high).contains(&value);
+        let mut fitting: Vec<i128> =
+            landmarks.iter().copied().filter(fits).map(|(value, _)| value).collect();
+        if fitting.is_empty() || self.dice.one_in(16) {
+            return self.random_integer(low, high);
+        }
+        fitting.sort_unstable();
+        let index = match *last_landmark {
+            Some(last) if !self.dice.one_in(3) => {
+                let distance = self.dice.leaning_low(1, 8) as usize;
+                let later = Some(last + distance).filter(|&later| later < fitting.len());
+                let sides = [last.checked_sub(distance), later];
+                let side = self.dice.index(2);
+                sides[side].or(sides[1 - side]).unwrap_or(last).min(fitting.len() - 1)
+            }
+            _ => self.dice.index(fitting.len()),
+        };
+        *last_landmark = Some(index);
+        let step = [0, 0, 0, 0, 1, -1][self.dice.index(6)];
+        self.remember_number(fitting[index].saturating_add(step).clamp(low, high))
+    }
+
+    #[inline(always)]
+    fn remember_number(&mut self, value: i128) -> i128 {
+        self.memory.numbers[self.memory.numbers_seen % 8] = value;
+        self.memory.numbers_seen += 1;
+        value
+    }
+
+    #[inline(always)]
     fn random_integer(&mut self, low: i128, high: i128) -> i128 {
         let roll = self.dice.roll();
         let origin = if low > 0 {
@@ -140,7 +163,7 @@ impl Gen {
             Leaning::Tiny => away([0, 0, 0, 1, 1, 1, 2, 2][(roll >> 8 & 7) as usize]),
             Leaning::Digit => away(1 + (roll >> 8) as u128 % 9),
             Leaning::Small => away(self.dice.leaning_low(0, 15 + self.size).into()),
-            Leaning::Edge => edge(low, high, (roll >> 8) as usize % EDGES),
+            Leaning::Edge => edge_integer(low, high, (roll >> 8) as usize % EDGES),
             Leaning::Repeat if seen > 0 => earlier(self),
             Leaning::Near if !hints.is_empty() && (seen == 0 || roll >> 5 & 1 == 0) => {
                 nudge(hints[(roll >> 8) as usize % hints.len()], &mut self.dice)
@@ -157,27 +180,7 @@ impl Gen {
             true => value,
             false => low.wrapping_add_unsigned(self.dice.up_to(high.abs_diff(low))),
         };
-        self.memory.numbers[seen % 8] = value;
-        self.memory.numbers_seen += 1;
-        value
-    }
-}
-
-const EDGES: usize = 12;
-
-/// May lie outside the range; callers bring it back.
-fn edge(low: i128, high: i128, nth: usize) -> i128 {
-    match nth % EDGES {
-        0 => 1,
-        1 => -1,
-        2 => high.saturating_sub(1),
-        3 => low.saturating_add(1),
-        4 => high / 2 + 1,
-        5 => high / 2,
-        6 => low / 2,
-        7 => 0,
-        8 | 9 => high,
-        _ => low,
+        self.remember_number(value)
     }
 }
 
@@ -188,19 +191,5 @@ fn nudge(value: i128, dice: &mut Dice) -> i128 {
         4 => value.saturating_neg(),
         5 => value.saturating_add(i128::from(dice.below(9)) - 4),
         _ => value,
-    }
-}
-
-/// Counts through a range in the order 0, 1, -1, 2 ...
-fn nth_simplest(low: i128, high: i128, nth: u128) -> i128 {
-    let origin = 0.clamp(low, high);
-    let paired = origin.abs_diff(low).min(origin.abs_diff(high));
-    let (distance, upward) = match nth.div_ceil(2) {
-        distance if distance <= paired => (distance, nth % 2 == 1),
-        _ => (nth - paired, origin.abs_diff(high) > paired),
-    };
-    match upward {
-        true => origin.wrapping_add_unsigned(distance),
-        false => origin.wrapping_sub_unsigned(distance),
     }
 }

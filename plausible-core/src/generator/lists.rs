@@ -1,7 +1,9 @@
 //! Choosing how many elements a collection has.
 
-use super::{Digits, Fill, Gen, Integer, Source};
+use super::source::Lengths;
+use super::{Gen, Integer};
 use crate::graph::{Kind, Place};
+use crate::order::smaller;
 use crate::tape::{Group, Token};
 use std::ops::RangeBounds;
 
@@ -24,6 +26,11 @@ pub struct Elements {
 }
 
 impl Elements {
+    /// Makes the current element the last.
+    pub(crate) fn stop(&mut self) {
+        (self.min, self.max) = (0, 0);
+    }
+
     /// A length that the collection is sure to reach.
     pub fn capacity(&self) -> usize {
         self.min
@@ -69,11 +76,11 @@ impl Gen {
     ) -> Elements {
         self.open(Group::List, label);
         let outer_allowance = self.allowance;
-        let length = match (&mut self.source, preferred) {
-            (Source::Random | Source::Fill(_), Some(length)) => Some(length.clamp(min, max)),
-            (Source::Random, None) => Some(self.random_length(min, max)),
-            (&mut Source::Fill(fill), None) => Some(self.filled_length(fill, min, max)),
-            _ => None,
+        let lengths = self.lengths(min, max);
+        let length = match (preferred.filter(|_| self.is_free()), self.source.chooser()) {
+            (Some(length), _) => Some(length.clamp(min, max)),
+            (None, Some(chooser)) => chooser.length(lengths),
+            (None, None) => Some(self.random_length(min, max)),
         };
         if let (Some(length), None) = (length, preferred) {
             self.fuel = self.fuel.saturating_sub(length as u64);
@@ -108,24 +115,15 @@ impl Gen {
             }
         }
         let (required, allowed) = (elements.begun < elements.min, elements.begun < elements.max);
-        let within_limits = self.is_free()
+        let may_grow = self.is_free()
             || (self.is_within_limits() && !(elements.of_records && self.is_fuzzed_to_a_bound()));
-        let another = match &mut self.source {
-            Source::Replay(reader) if required => {
-                reader.open(Group::Element);
+        let another = match self.source.chooser() {
+            Some(chooser) if required => {
+                chooser.open(Group::Element);
                 true
             }
-            Source::Replay(reader) => allowed && reader.try_open(Group::Element),
-            Source::Digits(digits) if allowed && !required && within_limits => match digits {
-                Digits::Bytes(_) => digits.next(3) != 0,
-                Digits::Odometer(odometer) => {
-                    if elements.begun > 64 {
-                        odometer.breadth = u128::MAX;
-                    }
-                    digits.next(1) == 1
-                }
-            },
-            _ => required,
+            Some(chooser) => allowed && chooser.has_another(elements.begun, may_grow),
+            None => required,
         };
         if another {
             elements.begun += 1;
@@ -135,6 +133,7 @@ impl Gen {
             }
         } else {
             self.allowance = elements.outer_allowance;
+            self.findings.last_length = elements.begun;
             self.close();
         }
         another
@@ -168,17 +167,17 @@ impl Gen {
         elements
     }
 
-    /// The lengths allowed here, which for a trespasser go one past a field's own bound.
+    /// The lengths allowed here, which for `outside` go one past a field's own bound.
     #[inline(always)]
     pub(crate) fn lengths_at(&mut self, at: Place<'_>) -> (usize, usize) {
-        if self.trespassing && at.node.stated.is_some() {
-            self.trespassing_lengths(at)
+        if self.oversteps && at.node.stated.is_some() {
+            self.overstepped_lengths(at)
         } else {
             at.node.lengths
         }
     }
 
-    fn trespassing_lengths(&mut self, at: Place<'_>) -> (usize, usize) {
+    fn overstepped_lengths(&mut self, at: Place<'_>) -> (usize, usize) {
         let (min, max) = at.node.lengths;
         let wider = (min.saturating_sub(1), max.saturating_add(1));
         match self.is_free() && !at.node.holds_records && self.dice.one_in(2) {
@@ -201,15 +200,8 @@ impl Gen {
         min + extra as usize
     }
 
-    pub(super) fn filled_length(&self, fill: Fill, min: usize, max: usize) -> usize {
-        let room = self.allowance.min(self.fuel) as usize;
-        let wanted = match fill {
-            Fill::Simplest => 0,
-            Fill::Highest if room > 64 && max <= 10_000 => max,
-            Fill::Highest => room,
-            Fill::Lowest => room.min(2),
-            Fill::Edge(_) => room.min(1),
-        };
-        wanted.clamp(min, max)
+    #[inline]
+    pub(super) fn lengths(&self, min: usize, max: usize) -> Lengths {
+        Lengths { min, max, room: smaller(self.allowance, self.fuel) as usize }
     }
 }

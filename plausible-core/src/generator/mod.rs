@@ -1,5 +1,6 @@
 //! `Gen`: makes each choice behind a value, and records it when asked to.
 
+mod conditions;
 mod dice;
 mod floats;
 mod integers;
@@ -10,22 +11,29 @@ mod style;
 mod text;
 mod variants;
 
+pub(crate) use conditions::{Guide, Sifting};
 pub use dice::Dice;
 pub use floats::Float;
 pub use integers::Integer;
 pub use lists::Elements;
 pub(crate) use lists::length_limits;
 pub(crate) use script::Script;
-pub(crate) use source::{Digits, Fill, Odometer, Reader, Source};
+pub use source::Fill;
+pub(crate) use source::{Bytes, Odometer, Reader, Source};
 pub use style::Hints;
 pub(crate) use style::Style;
 pub use variants::Scope;
 
-use crate::language::{Bounds, Extent};
-use crate::tape::{Group, Token};
+use crate::bounds::{Axis, Bounds, Extent};
+use crate::tape::{Digest, Group, Token};
+use std::any::Any;
+use std::hash::Hasher;
 
 /// The size that a run ramps up to, unless `max_size` says otherwise.
 pub(crate) const DEFAULT_MAX_SIZE: u64 = 100;
+pub(crate) const DEFAULT_BUDGET: u64 = 10_000;
+/// Whoever takes a sample drops it, by recursion, on an ordinary stack.
+const DROPPABLE_DEPTH: usize = 2_048;
 
 /// The source of every choice in a draw.
 ///
@@ -61,14 +69,22 @@ pub struct Gen {
     /// Set when a set or map could not find enough distinct keys for its least length.
     pub(crate) short_of_keys: bool,
     /// Whether a field's own bound may be overstepped by one.
-    pub(crate) trespassing: bool,
+    pub(crate) oversteps: bool,
     pub(crate) nested_draws: u32,
     /// How often the user's code has called `choose` for its current value.
     own_choices: u64,
     memory: Memory,
     pub(crate) context: Context,
     pub(crate) findings: Findings,
+    pub(crate) sifting: Sifting,
+    /// Whether a machine is to write its calls down.
+    pub(crate) writes_calls: bool,
+    pub(crate) before_call: Option<CallHook>,
 }
+
+/// Told of each call of a machine before it is made, since it may never return: the tape from some
+/// position on, and the call as text.
+pub(crate) type CallHook = fn(usize, &[Token], &str);
 
 /// How far an unplanned draw has come.
 #[derive(Debug, Clone, Copy, Default)]
@@ -103,11 +119,54 @@ pub(crate) struct Context {
     pub(crate) safe_depth: usize,
 }
 
+impl Context {
+    /// Outside any claim.
+    pub(crate) const PLAIN: Context = Context {
+        hints: Hints { numbers: &[], texts: &[] },
+        index: 0,
+        hazard: None,
+        max_size: DEFAULT_MAX_SIZE,
+        budget: DEFAULT_BUDGET,
+        safe_depth: DROPPABLE_DEPTH,
+    };
+}
+
+pub(crate) fn case_seed(seed: u64, index: u64, attempt: u64) -> u64 {
+    let mut digest = Digest::default();
+    [seed, index, attempt].into_iter().for_each(|word| digest.write_u64(word));
+    digest.finish()
+}
+
+pub(crate) fn ramped_size(index: u64, ramp: u64, max_size: u64) -> u64 {
+    if index >= ramp { max_size } else { (max_size * (index + 1)).div_ceil(ramp) }
+}
+
 /// What a space tells the runner about a draw.
 #[derive(Debug, Default)]
 pub(crate) struct Findings {
     pub(crate) reached: Option<Extent>,
     pub(crate) remark: Option<String>,
+    /// The length of the collection or string that was finished last.
+    pub(crate) last_length: usize,
+    /// How far down the stack recorded building has gone.
+    pub(crate) lowest_frame: Option<usize>,
+    /// How large the variable is, and along which axis.
+    pub(crate) size: Option<(Axis, usize)>,
+    /// A machine's calls as text, the start first, and the panic that one of them ended in.
+    pub(crate) calls: Vec<String>,
+    pub(crate) panic: Option<Box<dyn Any + Send>>,
+    /// How often each step has been taken, over all draws.
+    pub(crate) steps: Vec<(&'static str, u64)>,
+}
+
+impl Findings {
+    pub(crate) fn step_count(&mut self, name: &'static str) -> &mut u64 {
+        let index = self.steps.iter().position(|(own, _)| *own == name).unwrap_or_else(|| {
+            self.steps.push((name, 0));
+            self.steps.len() - 1
+        });
+        &mut self.steps[index].1
+    }
 }
 
 impl Gen {
@@ -128,13 +187,23 @@ impl Gen {
             used: Used::default(),
             irregular: false,
             short_of_keys: false,
-            trespassing: false,
+            oversteps: false,
             nested_draws: 0,
             own_choices: 0,
             memory: Memory::default(),
             context,
             findings: Findings::default(),
+            sifting: Sifting::default(),
+            writes_calls: false,
+            before_call: None,
         }
+    }
+
+    /// What `draw` records when every payload takes this extreme.
+    pub(crate) fn choices_of(fill: Fill, draw: &dyn Fn(&mut Gen)) -> Vec<Token> {
+        let mut g = Gen { source: Source::Fill(fill), recording: true, ..Gen::new(Context::PLAIN) };
+        draw(&mut g);
+        g.tape
     }
 
     /// Starts a case afresh, keeping only the buffers.
@@ -149,7 +218,7 @@ impl Gen {
         self.dictated_script = false;
         self.limits = Bounds::NONE;
         self.used = Used::default();
-        self.trespassing = false;
+        self.oversteps = false;
         self.short_of_keys = false;
         self.nested_draws = 0;
         self.context.hazard = None;
@@ -157,7 +226,15 @@ impl Gen {
         self.memory.float = None;
         self.memory.text.clear();
         self.memory.spans.clear();
+        self.sifting.clear();
         self.refill();
+    }
+
+    /// Makes every payload from here on take this extreme, within a budget.
+    pub(crate) fn fill_with(&mut self, fill: Fill, allowance: u64, fuel: u64) {
+        self.source = Source::Fill(fill);
+        self.allowance = allowance;
+        self.fuel = fuel;
     }
 
     /// Gives the next variable a whole budget.
@@ -184,16 +261,16 @@ impl Gen {
 
     #[inline]
     pub(crate) fn open(&mut self, group: Group, label: u32) {
-        if let Source::Replay(reader) = &mut self.source {
-            reader.open(group);
+        if let Some(chooser) = self.source.chooser() {
+            chooser.open(group);
         }
         self.record(Token::Open(group, label));
     }
 
     #[inline]
     pub(crate) fn close(&mut self) {
-        if let Source::Replay(reader) = &mut self.source {
-            reader.close();
+        if let Some(chooser) = self.source.chooser() {
+            chooser.close();
         }
         self.record(Token::Close);
     }
@@ -240,13 +317,18 @@ impl Gen {
 
     /// Whether the runner is visiting every member in turn.
     pub fn is_enumerating(&self) -> bool {
-        matches!(self.source, Source::Digits(Digits::Odometer(_)))
+        matches!(self.source, Source::Odometer(_))
+    }
+
+    /// Whether a tape is being read, and a record is what it holds next.
+    pub fn replays_a_record_next(&self) -> bool {
+        matches!(&self.source, Source::Replay(reader) if reader.is_at(Group::Record))
     }
 
     /// Says that this enumeration will miss members, so that it proves nothing.
     pub fn spoil_enumeration(&mut self) {
-        if let Source::Digits(Digits::Odometer(odometer)) = &mut self.source {
-            odometer.breadth = u128::MAX;
+        if let Source::Odometer(odometer) = &mut self.source {
+            odometer.spoil();
         }
     }
 

@@ -7,11 +7,13 @@ pub(crate) struct Script {
     steps: Box<[u32]>,
     written: usize,
     read: usize,
+    /// Where the stack stood when its deepest record was planned.
+    pub(crate) deepest_frame: Option<usize>,
 }
 
 impl Script {
     pub(crate) fn of(steps: &[u32]) -> Script {
-        Script { steps: steps.into(), written: steps.len(), read: 0 }
+        Script { steps: steps.into(), written: steps.len(), ..Script::default() }
     }
 
     #[inline(always)]

@@ -1,9 +1,10 @@
 //! Choosing among alternatives, and entering structs and enums.
 
-use super::{Digits, Fill, Gen, Source};
+use super::{Gen, Source};
 use crate::Arbitrary;
 use crate::graph::{Graph, Kind, Place};
-use crate::tape::{Digest, Group, Token};
+use crate::stack;
+use crate::tape::{Digest, Token};
 use std::any::type_name;
 
 /// A struct or enum in the making.
@@ -79,10 +80,11 @@ impl Gen {
         preferred: Option<usize>,
         key: usize,
     ) -> usize {
-        let within_limits = self.is_free() || self.is_within_limits();
-        let index = match (&mut self.source, preferred) {
-            (Source::Random | Source::Fill(_), Some(preferred)) => preferred,
-            (Source::Random, None) => {
+        let may_grow = self.is_free() || self.is_within_limits();
+        let index = match (preferred.filter(|_| self.is_free()), self.source.chooser()) {
+            (Some(preferred), _) => preferred,
+            (None, Some(chooser)) => chooser.alternative(count, simplest, may_grow),
+            (None, None) => {
                 let mut index = self.dice.index(count);
                 for tries in 0..4 {
                     if !self.style.avoids(key + index, tries) {
@@ -92,23 +94,6 @@ impl Gen {
                 }
                 index
             }
-            (Source::Fill(Fill::Simplest), None) => simplest,
-            (Source::Fill(Fill::Highest | Fill::Lowest), None) => count - 1,
-            (Source::Fill(Fill::Edge(nth)), None) => (*nth + 1) % count,
-            (Source::Replay(reader), _) => reader
-                .take(|token| if let Token::Variant(index, _) = token { Some(index) } else { None })
-                .map_or(simplest, |index| (index as usize).min(count - 1)),
-            (Source::Digits(digits), _) if within_limits => {
-                let before =
-                    if let Digits::Odometer(odometer) = digits { odometer.breadth } else { 0 };
-                let digit = digits.next(count as u128 - 1) as usize;
-                // Variants lead to subtrees of unequal size, so their number predicts nothing.
-                if let Digits::Odometer(odometer) = digits {
-                    odometer.breadth = before;
-                }
-                (simplest + digit) % count
-            }
-            (Source::Digits(_), _) => simplest,
         };
         self.record(Token::Variant(index as u32, count as u32));
         index
@@ -128,7 +113,7 @@ impl Gen {
     /// Whether one more record would take a fuzzer's value out of the language, and so waste it.
     #[inline]
     pub(super) fn is_fuzzed_to_a_bound(&self) -> bool {
-        matches!(self.source, Source::Digits(Digits::Bytes(_)))
+        matches!(self.source, Source::Bytes(_))
             && (self.used.depth >= self.limits.depth.max
                 || self.used.nodes >= self.limits.nodes.max
                 || (self.used.depth > 0 && self.used.held >= self.limits.width.max))
@@ -158,10 +143,20 @@ impl Gen {
         assert!(root.node.inhabited, "`{}` has no finite value", type_name::<T>());
         let (scripted, allowance) = (std::mem::take(&mut self.scripted), self.allowance);
         // Unplanned records are likelier to fit the bounds when they are few.
-        if root.node.holds_records {
-            self.allowance = self.dice.leaning_low(0, allowance.min(self.limits.nodes.max as u64));
-        }
-        let value = T::build(self, root);
+        let mut last = None;
+        let mut draw = |g: &mut Gen| {
+            if root.node.holds_records {
+                g.allowance = g.dice.leaning_low(0, allowance.min(g.limits.nodes.max as u64));
+            }
+            last = Some(T::build(g, root));
+            g.sifting.broken.is_none().then_some(())
+        };
+        if graph.has_invariants && self.sifting.broken.is_none() {
+            self.sift(8, draw)
+        } else {
+            draw(self)
+        };
+        let value = last.expect("there was a try");
         (self.scripted, self.allowance) = (scripted, allowance);
         value
     }
@@ -198,9 +193,11 @@ impl Gen {
         let Kind::Sum { record, simplest } = node.kind else {
             unreachable!("a struct or enum describes itself as a sum")
         };
-        // Unless each level of a recursion weighs something, shrinking can grow it without end.
-        let weighs = record || node.recurses_uncounted;
-        self.open(if weighs { Group::Record } else { Group::Part }, node.label);
+        self.open(node.group(), node.label);
+        if self.recording {
+            let (here, lowest) = (stack::position(), &mut self.findings.lowest_frame);
+            *lowest = Some(lowest.map_or(here, |lowest| lowest.min(here)));
+        }
         let planned = self.scripted && node.holds_records;
         let outer_allowance = self.allowance;
         let deepens = !planned && (record || node.recursive);
@@ -223,7 +220,12 @@ impl Gen {
             let spent = may_recurse && (self.allowance == 0 || self.fuel == 0);
             let preferred = match planned {
                 true => self.script.next(),
-                false => spent.then_some(simplest),
+                false if spent => Some(simplest),
+                false => {
+                    let is_weighted =
+                        !node.weights.is_empty() && matches!(self.source, Source::Random);
+                    is_weighted.then(|| node.any_variant(&mut self.dice))
+                }
             };
             let variant = match preferred {
                 Some(variant) if planned && self.dictated_script => variant,

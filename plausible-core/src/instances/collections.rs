@@ -5,12 +5,14 @@ use crate::arbitrary::Collection;
 use crate::graph::{Part, Place, Shape};
 use crate::walk::{Frame, Observer};
 use crate::{Arbitrary, Gen};
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub(crate) fn walk_elements<'a, T: Arbitrary>(
+/// Shows the observer a collection.
+pub fn walk_elements<'a, T: Arbitrary>(
     elements: impl IntoIterator<Item = &'a T>,
     observer: &mut dyn Observer,
 ) {
@@ -129,6 +131,51 @@ fn fresh_key<K: Arbitrary>(
     key
 }
 
+/// Distinct keys, for a set that is made of a list.
+pub fn build_keys<K: Arbitrary + PartialEq>(g: &mut Gen, at: Place<'_>) -> Vec<K> {
+    build_keyed(g, at, |_| ()).into_iter().map(|(key, ())| key).collect()
+}
+
+/// The same, each with a value.
+pub fn build_entries<K: Arbitrary + PartialEq, V: Arbitrary>(
+    g: &mut Gen,
+    at: Place<'_>,
+) -> Vec<(K, V)> {
+    build_keyed(g, at, |g| V::build(g, at.part(0).part(1)))
+}
+
+fn build_keyed<K: Arbitrary + PartialEq, V>(
+    g: &mut Gen,
+    at: Place<'_>,
+    value: impl Fn(&mut Gen) -> V,
+) -> Vec<(K, V)> {
+    let (mut entries, mut elements): (Vec<(K, V)>, _) = (Vec::new(), g.begin_list(at));
+    while g.next_element(&mut elements) {
+        let key =
+            fresh_key(g, at, entries.len(), |key| entries.iter().any(|(taken, _)| taken == key));
+        match (key, value(g)) {
+            (Some(key), value) => entries.push((key, value)),
+            (None, _) => g.drop_element(&mut elements),
+        }
+    }
+    entries
+}
+
+/// Shows the observer a map.
+pub fn walk_entries<'a, K: Arbitrary, V: Arbitrary>(
+    entries: impl IntoIterator<Item = (&'a K, &'a V)>,
+    observer: &mut dyn Observer,
+) {
+    observer.open(Frame::List);
+    for (key, value) in entries {
+        observer.open(Frame::Tuple);
+        key.walk(observer);
+        value.walk(observer);
+        observer.close();
+    }
+    observer.close();
+}
+
 macro_rules! sets {
     ($([$($generics:tt)*] $set:ty, hashed: $hashed:literal;)*) => {$(
         impl<$($generics)*> Arbitrary for $set {
@@ -196,14 +243,7 @@ macro_rules! maps {
             }
 
             fn walk(&self, observer: &mut dyn Observer) {
-                observer.open(Frame::List);
-                for (key, value) in self {
-                    observer.open(Frame::Tuple);
-                    key.walk(observer);
-                    value.walk(observer);
-                    observer.close();
-                }
-                observer.close();
+                walk_entries(self, observer);
             }
         }
 
@@ -218,4 +258,28 @@ macro_rules! maps {
 maps! {
     [K: Arbitrary + Ord] BTreeMap<K, V>, hashed: false;
     [K: Arbitrary + Eq + Hash, S: BuildHasher + Default + 'static] HashMap<K, V, S>, hashed: true;
+}
+
+impl<T: Arbitrary + Clone> Arbitrary for Cow<'static, [T]> {
+    const MAY_HOLD_RECORDS: bool = T::MAY_HOLD_RECORDS;
+
+    drawn_by_shape!();
+
+    fn shape() -> Shape {
+        Vec::<T>::shape()
+    }
+
+    fn build(g: &mut Gen, at: Place<'_>) -> Self {
+        Cow::Owned(build_vec(g, at))
+    }
+
+    fn walk(&self, observer: &mut dyn Observer) {
+        walk_elements(&**self, observer);
+    }
+}
+
+impl<T: Arbitrary + Clone> Collection for Cow<'static, [T]> {
+    fn length(&self) -> usize {
+        self.len()
+    }
 }

@@ -1,6 +1,6 @@
 //! Tuples, arrays, and the standard enums.
 
-use crate::graph::{Part, Place, Shape};
+use crate::graph::{Conditions, Part, Place, Shape};
 use crate::walk::{Frame, Observer};
 use crate::{Arbitrary, Gen};
 use std::ops::{Bound, ControlFlow, Range, RangeInclusive};
@@ -47,7 +47,7 @@ macro_rules! enums {
             drawn_by_shape!();
 
             fn shape() -> Shape {
-                Shape::Sum { record: false, variants: vec![$(vec![$(Part::of::<$type>())?]),*] }
+                Shape::sum(false, Conditions::default(), &[$(&[$(Part::of::<$type>())?]),*])
             }
 
             #[inline]

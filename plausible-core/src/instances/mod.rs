@@ -9,7 +9,11 @@ macro_rules! drawn_by_shape {
     };
 }
 
+pub(crate) mod borrowed;
 pub(crate) mod collections;
 mod compounds;
+#[macro_use]
+mod container;
+mod ecosystem;
 mod pointers;
 mod scalars;

@@ -28,7 +28,7 @@ macro_rules! leaf {
             }
 
             fn shape() -> Shape {
-                Shape::$shape
+                leaf!(@shape $shape)
             }
 
             #[inline]
@@ -41,6 +41,8 @@ macro_rules! leaf {
             }
         }
     };
+    (@shape Scalar) => { Shape::Scalar(|g| { let _drawn = Self::arbitrary(g); }) };
+    (@shape Given) => { Shape::Given { may_hold_records: false } };
     (@seen $this:ident) => { Leaf::Other };
     (@seen $this:ident, $value:ident, $leaf:expr) => {{ let $value = $this; $leaf }};
 }
@@ -66,6 +68,7 @@ leaf!({T: ?Sized + 'static} PhantomData<T>: Scalar, |_g| PhantomData);
 leaf!(Ordering: Scalar, |g| [Ordering::Equal, Ordering::Greater, Ordering::Less][g.payload_choice(3)]);
 leaf!(Duration: Scalar, |g| Duration::new(g.int(..), g.int(0..1_000_000_000)));
 leaf!(SystemTime: Scalar, |g| {
+    g.spoil_enumeration();
     SystemTime::UNIX_EPOCH + Duration::new(g.int(0..1 << 34), g.int(0..1_000_000_000))
 });
 leaf!(Ipv4Addr: Scalar, |g| Ipv4Addr::from_bits(g.int(..)));
@@ -75,14 +78,21 @@ leaf!(IpAddr: Scalar, |g| match g.payload_choice(2) {
     _ => IpAddr::V6(Arbitrary::arbitrary(g)),
 });
 leaf!(SocketAddrV4: Scalar, |g| SocketAddrV4::new(Arbitrary::arbitrary(g), g.int(..)));
-leaf!(SocketAddrV6: Scalar, |g| SocketAddrV6::new(Arbitrary::arbitrary(g), g.int(..), 0, 0));
-leaf!(SocketAddr: Scalar, |g| SocketAddr::new(Arbitrary::arbitrary(g), g.int(..)));
+leaf!(SocketAddrV6: Scalar, |g| {
+    // Its flow and scope are always 0.
+    g.spoil_enumeration();
+    SocketAddrV6::new(Arbitrary::arbitrary(g), g.int(..), 0, 0)
+});
+leaf!(SocketAddr: Scalar, |g| {
+    g.spoil_enumeration();
+    SocketAddr::new(Arbitrary::arbitrary(g), g.int(..))
+});
 leaf!(OsString: Scalar, |g| g.text(0, usize::MAX).into());
 leaf!(PathBuf: Scalar, |g| g.text(0, usize::MAX).into());
 leaf!(CString: Scalar, |g| g.list(.., NonZero::<u8>::arbitrary).into());
 // A back pointer has nothing to point to while its tree is being built.
-leaf!({T: 'static} std::rc::Weak<T>: Opaque, |_g| Self::new());
-leaf!({T: 'static} std::sync::Weak<T>: Opaque, |_g| Self::new());
+leaf!({T: 'static} std::rc::Weak<T>: Given, |_g| Self::new());
+leaf!({T: 'static} std::sync::Weak<T>: Given, |_g| Self::new());
 
 macro_rules! atomics {
     ($($atomic:ident)*) => {$(

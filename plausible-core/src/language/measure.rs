@@ -1,34 +1,10 @@
 //! Depth, nodes, width and leaves.
 
-use super::Bounds;
 use super::survey::Survey;
 use crate::Arbitrary;
+use crate::bounds::{Bounds, Extent};
 use crate::instances::collections::walk_elements;
 use std::marker::PhantomData;
-
-/// All four measures of a value.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Extent {
-    /// See [`depth`].
-    pub depth: usize,
-    /// See [`nodes`].
-    pub nodes: usize,
-    /// See [`width`].
-    pub width: usize,
-    /// See [`leaves`].
-    pub leaves: usize,
-}
-
-impl Extent {
-    pub(crate) fn join(self, other: Extent) -> Extent {
-        Extent {
-            depth: self.depth.max(other.depth),
-            nodes: self.nodes.max(other.nodes),
-            width: self.width.max(other.width),
-            leaves: self.leaves.max(other.leaves),
-        }
-    }
-}
 
 /// Something that has an extent. The marker `How` lets another crate measure a type that neither
 /// it nor this one owns.
@@ -47,7 +23,8 @@ pub struct ByReference<How>(PhantomData<How>);
 
 impl<T: Arbitrary> Measured<ByInstance> for T {
     fn extent(&self) -> Extent {
-        Survey::run(Bounds::NONE, |survey| self.walk(survey)).extent
+        self.own_extent()
+            .unwrap_or_else(|| Survey::run(Bounds::NONE, |survey| self.walk(survey)).extent)
     }
 }
 

@@ -1,67 +1,77 @@
 //! Languages: the values of a type that lie within bounds.
 
-mod bounds;
-mod hazards;
+mod cost;
+mod extremes;
 mod measure;
 mod outside;
 mod planner;
 mod skeleton;
-mod sketch;
+mod suggested;
 mod survey;
 mod tables;
 
-pub use bounds::{Axis, Bounds, Interval};
-pub use measure::{Extent, Measured, depth, leaves, nodes, width};
+pub use measure::{Measured, depth, leaves, nodes, width};
 pub use outside::OutsideOf;
 pub use planner::{NODE_CEILING, SAMPLED_DEPTH, SAMPLED_NODES, SAMPLED_WIDTH};
 
 use crate::arbitrary::Collection;
+use crate::bounds::{Axis, Bounds, Extent, Interval};
 use crate::generator::{Script, Source, Used};
-use crate::graph::{Graph, Place, short_name};
+use crate::graph::{Filling, Graph, Kind, Place, short_name};
+use crate::hazards::{Hazard, OF_PAYLOADS, Subjects};
 use crate::order::{larger, smaller};
-use crate::space::{Coverage, DepthGap, Discard, NotAMember, Sampleable, Samples};
+use crate::space::{
+    Choices, Coverage, DepthGap, Discard, NotAMember, Plain, Sampleable, Samples, upheld,
+};
 use crate::stack::on_large_stack;
 use crate::walk::Observer;
 use crate::{Arbitrary, Gen};
+use cost::{Affordable, Trial};
 use planner::{Planner, Unplannable};
 use std::any::{TypeId, type_name};
 use std::collections::VecDeque;
 use std::fmt;
+use std::panic::RefUnwindSafe;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use survey::Survey;
 
 /// The values of `T` within some bounds. `language![T, ..]` makes one.
 pub struct Language<T> {
+    name: &'static str,
     plans: Arc<Plans>,
     // The instance is held as functions, so that only making a language asks for it, and a subject
     // without one is one error.
-    build: fn(&mut Gen, Place<'_>) -> T,
+    build: Build<T>,
     walk: fn(&T, &mut dyn Observer),
     length: Option<fn(&T) -> usize>,
 }
 
+type Build<T> = Arc<dyn Fn(&mut Gen, Place<'_>) -> T + Send + Sync + RefUnwindSafe>;
+
 /// The part of a language that needs no type, so that it is compiled once.
 struct Plans {
-    subject: Subject,
+    subject: TypeId,
+    /// The subject's graph, and the same with its `len` applied.
+    whole: Arc<Graph>,
     graph: Arc<Graph>,
     bounds: Bounds,
+    /// Whether the subject has a length, and no records to be measured by.
+    is_flat_collection: bool,
+    affordable: OnceLock<Affordable>,
     obstacle: OnceLock<Option<String>>,
     random: OnceLock<Result<Planner, Unplannable>>,
     hazards: OnceLock<Result<Planner, Unplannable>>,
 }
 
-/// A type, and its graph before any `len` is applied.
-type Subject = (TypeId, fn() -> Arc<Graph>);
-
 impl<T> Clone for Language<T> {
     fn clone(&self) -> Self {
-        Language { plans: self.plans.clone(), ..*self }
+        Language { plans: self.plans.clone(), build: self.build.clone(), ..*self }
     }
 }
 
 impl<T> fmt::Display for Language<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "L[{}{}]", short_name(type_name::<T>()), self.plans.bounds)
+        write!(f, "L[{}{}]", short_name(self.name), self.plans.bounds)
     }
 }
 
@@ -73,8 +83,14 @@ impl<T> fmt::Debug for Language<T> {
 
 /// What `L[T, ..]` expands to.
 pub fn language<T: Arbitrary>(bounds: Bounds) -> Language<T> {
-    let plans = Plans::of((TypeId::of::<T>(), Graph::of::<T>), bounds);
-    Language { plans, build: T::build, walk: T::walk, length: None }
+    let plans = Plans::of(TypeId::of::<T>(), &Graph::of::<T>, bounds);
+    Language {
+        name: type_name::<T>(),
+        plans,
+        build: Arc::new(T::build),
+        walk: T::walk,
+        length: None,
+    }
 }
 
 /// The same, where the bounds include `len`.
@@ -83,8 +99,28 @@ pub fn collection_language<T: Collection>(bounds: Bounds) -> Language<T> {
 }
 
 impl<T> Language<T> {
+    /// For a type with no instance. The type of the function `graph` tells its plans from others.
+    pub(crate) fn of_graph<G: Fn() -> Arc<Graph> + 'static>(
+        graph: G,
+        bounds: Bounds,
+        build: Build<T>,
+        walk: fn(&T, &mut dyn Observer),
+    ) -> Self {
+        let plans = Plans::of(TypeId::of::<G>(), &graph, bounds);
+        Language { name: plans.graph.root().node.name, plans, build, walk, length: None }
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn with_length(self, length: fn(&T) -> usize) -> Self {
+        Language { length: Some(length), ..self }
+    }
+
     fn with_bounds(&self, bounds: Bounds) -> Self {
-        Language { plans: Plans::of(self.plans.subject, bounds), ..*self }
+        Language {
+            plans: Plans::of(self.plans.subject, &|| self.plans.whole.clone(), bounds),
+            build: self.build.clone(),
+            ..*self
+        }
     }
 
     /// An endless run of members, which is the same for the same seed. They start small.
@@ -100,12 +136,20 @@ impl<T> Language<T> {
     /// # Errors
     /// Names the first bound that it breaks, or the cycle that it contains, and the place.
     pub fn contains(&self, value: &T) -> Result<(), NotAMember> {
-        self.measure_member(value).map(drop)
+        self.measure_member(value, self.plans.bounds, true).map(drop)
     }
 
-    fn measure_member(&self, value: &T) -> Result<Extent, NotAMember> {
-        let survey = Survey::run(self.plans.bounds, |survey| (self.walk)(value, survey));
-        self.plans.judge(survey, self.length.map(|length| length(value)))
+    fn measure_member(
+        &self,
+        value: &T,
+        bounds: Bounds,
+        checks_invariants: bool,
+    ) -> Result<Extent, NotAMember> {
+        let survey = Survey::run(bounds, |survey| {
+            survey.checks_invariants = checks_invariants;
+            (self.walk)(value, survey);
+        });
+        survey.judge(self.length.map(|length| length(value)))
     }
 
     /// Builds the member with this skeleton: each variant and length that holds records, in
@@ -127,10 +171,25 @@ impl<T> Language<T> {
         value
     }
 
+    fn try_out(&self, g: &mut Gen, observer: &mut dyn Observer) {
+        (self.walk)(&self.build(g, true), observer);
+    }
+
     fn admit(&self, g: &mut Gen, value: T) -> Result<T, Discard> {
-        match self.measure_member(&value) {
+        let value = upheld(g, value)?;
+        // Building has checked the invariants, unless written code made some of the value.
+        let measured = |bounds| self.measure_member(&value, bounds, self.plans.graph.opaque);
+        match measured(self.plans.bounds) {
             Ok(extent) if extent.nodes > 0 => g.reached(extent),
-            Err(fault) if !g.trespassing => {
+            Err(_)
+                if g.sifting.is_guided()
+                    && !g.is_free()
+                    && !g.oversteps
+                    && measured(self.plans.bounds.upper()).is_ok() =>
+            {
+                g.sifting.is_below_bounds = true;
+            }
+            Err(fault) if !g.oversteps => {
                 return Err(Discard::new(format!("not in {self}: {fault}")));
             }
             _ => {}
@@ -145,8 +204,13 @@ impl<T> Language<T> {
     }
 
     fn draw_once(&self, g: &mut Gen) -> Result<T, Discard> {
-        let planned = self.plans.prepare(g);
+        let planned = self.plans.prepare(g, &|g, observer| self.try_out(g, observer));
         let value = self.build(g, planned.is_some());
+        g.findings.size = match planned {
+            Some(extent) => Some((Axis::Nodes, extent.nodes)),
+            None => self.plans.is_flat_collection.then_some((Axis::Len, g.findings.last_length)),
+        };
+        let value = upheld(g, value)?;
         match planned {
             Some(extent) if !g.irregular && !self.plans.graph.opaque => g.reached(extent),
             None if !g.irregular && self.plans.is_plain_payload() => {}
@@ -159,23 +223,29 @@ impl<T> Language<T> {
 impl Plans {
     /// A language that depends on a variable, or stands in a fuzz target, is named again for each
     /// case. The latest few are kept, since planning costs more than most cases do.
-    fn of(subject: Subject, bounds: Bounds) -> Arc<Plans> {
+    fn of(subject: TypeId, graph: &dyn Fn() -> Arc<Graph>, bounds: Bounds) -> Arc<Plans> {
         const KEPT: usize = 128;
         static RECENT: Mutex<VecDeque<Arc<Plans>>> = Mutex::new(VecDeque::new());
         let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(plans) =
-            recent().iter().find(|plans| plans.subject.0 == subject.0 && plans.bounds == bounds)
+            recent().iter().find(|plans| plans.subject == subject && plans.bounds == bounds)
         {
             return plans.clone();
         }
-        let mut graph = subject.1();
+        let whole = graph();
+        let mut graph = whole.clone();
         if bounds.len != Interval::ANY {
             graph = Arc::new(graph.with_root_lengths(bounds.len.min, bounds.len.max));
         }
+        let root = graph.root().node;
+        let has_length = root.kind == Kind::List || matches!(root.filling, Filling::Text);
         let plans = Arc::new(Plans {
+            is_flat_collection: has_length && !root.holds_records,
             subject,
+            whole,
             graph,
             bounds,
+            affordable: OnceLock::new(),
             obstacle: OnceLock::new(),
             random: OnceLock::new(),
             hazards: OnceLock::new(),
@@ -202,12 +272,27 @@ impl Plans {
 
     fn hazards(&self) -> &Result<Planner, Unplannable> {
         self.hazards.get_or_init(|| {
-            on_large_stack(|| Planner::new(&self.graph, self.bounds, hazards::CAPS))
+            on_large_stack(|| Planner::new(&self.graph, self.bounds, extremes::CAPS))
         })
     }
 
-    fn hazard_list(&self) -> &'static [hazards::Hazard] {
-        if self.holds_records() { hazards::OF_TREES } else { hazards::OF_PAYLOADS }
+    fn affordable(&self, trial: Trial<'_>) -> Affordable {
+        *self.affordable.get_or_init(|| match self.hazards() {
+            Ok(planner) if self.holds_records() && planner.depths.0 < cost::TRIAL_DEPTH => {
+                let mut affordable =
+                    on_large_stack(|| Affordable::measure(planner, &self.bounds, trial));
+                // An invariant or a computed field may read its whole subtree, at each level.
+                if self.graph.runs_code_at_records {
+                    affordable.depth = affordable.depth.min(extremes::DEEPEST_WITH_CODE);
+                }
+                affordable
+            }
+            _ => Affordable::ANYTHING,
+        })
+    }
+
+    fn hazard_list(&self) -> &'static [Hazard] {
+        if self.holds_records() { Subjects::Records.hazards() } else { OF_PAYLOADS }
     }
 
     /// Why nothing can be drawn, if that is so.
@@ -249,21 +334,28 @@ impl Plans {
     }
 
     /// Sets the generator up for one member, and gives its measures if they are planned.
-    fn prepare(&self, g: &mut Gen) -> Option<Extent> {
+    fn prepare(&self, g: &mut Gen, trial: Trial<'_>) -> Option<Extent> {
         let hazard = g.hazard().map(|index| self.hazard_list()[index % self.hazard_list().len()]);
         if let Some(hazard) = hazard {
-            g.source = Source::Fill(hazard.fill);
-            (g.allowance, g.fuel) = (hazard.allowance, 4_000);
+            g.fill_with(hazard.fill, hazard.allowance, 4_000);
         }
         if !self.holds_records() || !g.is_free() {
             return None;
         }
         let planner =
             if hazard.is_some() { self.hazards() } else { self.random() }.as_ref().ok()?;
-        let aim = match hazard {
-            Some(hazard) => hazard.outline.aim(planner, &self.bounds, g.safe_depth()),
-            None => planner.random_aim(g),
+        // Most languages are too small for their cost to matter, and need no trial.
+        let is_large = planner.depths.1 > cost::TRIAL_DEPTH || planner.node_cap > 1_000;
+        let affordable = if is_large { self.affordable(trial) } else { Affordable::ANYTHING };
+        let mut aim = match hazard {
+            Some(hazard) => {
+                hazard.shape.aim(planner, &self.bounds, g.safe_depth().min(affordable.depth))
+            }
+            None => planner.random_aim(g, affordable.depth),
         };
+        if aim.nodes > affordable.nodes {
+            aim.nodes = planner.sized(aim.depth, affordable.nodes).nodes;
+        }
         let extent = planner.plan(g, aim);
         let records = larger(extent.nodes as u64, 1);
         g.allowance = smaller(g.allowance, larger(g.allowance * 2 / records, 6));
@@ -271,18 +363,7 @@ impl Plans {
         Some(extent)
     }
 
-    fn judge(&self, survey: Survey, length: Option<usize>) -> Result<Extent, NotAMember> {
-        let Survey { extent, fault, .. } = survey;
-        let measures = [Some(extent.depth), Some(extent.nodes), Some(extent.width), length];
-        let at_root = || {
-            let mut axes = Axis::ALL.into_iter().zip(measures);
-            let reason = axes.find_map(|(axis, value)| self.bounds.broken_by(axis, value?))?;
-            Some(NotAMember::new(reason, "root"))
-        };
-        fault.or_else(at_root).map_or(Ok(extent), Err)
-    }
-
-    fn coverage(&self, safe_depth: usize) -> Coverage {
+    fn coverage(&self, safe_depth: usize, trial: Trial<'_>) -> Coverage {
         let mut coverage = Coverage::default();
         if self.graph.recurses_outside_records() {
             coverage.depth_gap = Some(DepthGap::Unbounded);
@@ -302,6 +383,10 @@ impl Plans {
             } else {
                 DepthGap::PastCeiling
             });
+        } else if deepest > cost::TRIAL_DEPTH
+            && deepest > self.affordable(trial).depth.max(hazards.depths.0)
+        {
+            coverage.depth_gap = Some(DepthGap::PastCeiling);
         } else if deepest > safe_depth.max(hazards.depths.0) {
             coverage.depth_gap = Some(DepthGap::NoWorker);
         }
@@ -323,8 +408,7 @@ impl Plans {
     fn may_be_small(&self) -> bool {
         let few_records =
             |planner: &Planner| planner.most_nodes() <= 64.max(planner.depths.1.min(200) as u64);
-        !self.graph.opaque
-            && !self.graph.hashed
+        self.graph.is_enumerable()
             && (!self.holds_records() || self.hazards().as_ref().is_ok_and(few_records))
     }
 }
@@ -337,7 +421,7 @@ impl<T> Sampleable for Language<T> {
             return Err(Discard::empty(format!("{self} {reason}")));
         }
         let (mut last_discard, mut always_short_of_keys) = (None, true);
-        let drawn = g.retry(20, |g| {
+        let drawn = g.sift(20, |g| {
             let (style, was_random) = (g.style, matches!(g.source, Source::Random));
             let drawn = self.draw_once(g).map_err(|discard| last_discard = Some(discard));
             always_short_of_keys &= std::mem::take(&mut g.short_of_keys);
@@ -362,6 +446,10 @@ impl<T> Sampleable for Language<T> {
         self.plans.hazard_list().len()
     }
 
+    fn choices_for(&self, value: &Plain) -> Option<Choices> {
+        Some(Choices(suggested::transcribe(&self.plans.graph, value)))
+    }
+
     fn is_enumerable(&self) -> bool {
         self.plans.may_be_small()
     }
@@ -371,6 +459,6 @@ impl<T> Sampleable for Language<T> {
     }
 
     fn coverage(&self, safe_depth: usize) -> Coverage {
-        self.plans.coverage(safe_depth)
+        self.plans.coverage(safe_depth, &|g, observer| self.try_out(g, observer))
     }
 }

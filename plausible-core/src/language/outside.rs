@@ -35,11 +35,11 @@ impl<T> Language<T> {
 }
 
 impl<T> OutsideOf<T> {
-    fn trespass(&self, g: &mut Gen) -> Result<T, Discard> {
-        g.trespassing = true;
+    fn overstep(&self, g: &mut Gen) -> Result<T, Discard> {
+        g.oversteps = true;
         let value =
             g.retry(50, |g| self.inside.draw(g).ok().filter(|value| self.contains(value).is_ok()));
-        g.trespassing = false;
+        g.oversteps = false;
         value.ok_or_else(|| Discard::new(format!("no field's bound was broken in {}", self.inside)))
     }
 }
@@ -58,7 +58,7 @@ impl<T> Sampleable for OutsideOf<T> {
         let turn = g.hazard().map_or(g.dice.index(ways), |hazard| hazard % ways);
         match self.neighbours.get(g.choose_preferring(ways, turn)) {
             Some(neighbour) => neighbour.draw(g),
-            None => self.trespass(g),
+            None => self.overstep(g),
         }
     }
 

@@ -1,12 +1,12 @@
 //! Choosing what to aim a skeleton at: the depth ladder, the size ramp and the hazards' shapes.
 
-use super::skeleton::{Aim, Grower, Spine};
-use super::sketch::Sketcher;
-use super::tables::{NEVER, PERIOD, Tables, VAST};
+use super::skeleton::{Aim, Skeleton};
+use super::tables::{NEVER, PERIOD, TOO_MANY, Tables};
 use super::{Bounds, Extent, Interval};
 use crate::Gen;
 use crate::generator::{Dice, Script, Style};
 use crate::graph::Graph;
+use crate::hazards::Spine;
 use crate::order::{larger, smaller};
 use std::sync::Arc;
 
@@ -122,7 +122,7 @@ impl Planner {
             least += (stride - (least - row.least) % stride) % stride;
         }
         let most = row.most.min(self.bounds.nodes.max as u64);
-        (least <= most && least < VAST).then_some((least, most))
+        (least <= most && least < TOO_MANY).then_some((least, most))
     }
 
     /// The depth nearest to `wanted` that a member can have, with its fewest and most records.
@@ -200,8 +200,14 @@ impl Planner {
         let (mut dice, mut script) = (Dice::new(0), Script::default());
         let mut aim = smallest;
         for tried in 0..(2_000_000 / smallest.nodes.max(1)).clamp(8, 2_000) {
-            let extent =
-                Grower::run(&self.graph, &self.tables, aim, Style::VARIED, &mut dice, &mut script);
+            let extent = Skeleton::run(
+                &self.graph,
+                &self.tables,
+                aim,
+                Style::VARIED,
+                &mut dice,
+                &mut script,
+            );
             if self.bounds.admit(extent) {
                 return Ok((script, extent));
             }
@@ -216,15 +222,10 @@ impl Planner {
     /// Loads the generator with the script of a member, and returns that member's measures.
     pub(super) fn plan(&self, g: &mut Gen, mut aim: Aim) -> Extent {
         let Gen { style, dice, script, .. } = g;
-        if let Some(sketched) = Sketcher::run(&self.graph, &self.tables, &aim, *style, dice, script)
-            && self.bounds.admit(sketched)
-        {
-            return sketched;
-        }
         for tried in 0..12 {
-            let grown = Grower::run(&self.graph, &self.tables, aim, *style, dice, script);
-            if self.bounds.admit(grown) {
-                return grown;
+            let extent = Skeleton::run(&self.graph, &self.tables, aim, *style, dice, script);
+            if self.bounds.admit(extent) {
+                return extent;
             }
             aim.spine = Spine::Anywhere;
             if tried >= 3 {
@@ -235,7 +236,7 @@ impl Planner {
         self.fallback.1
     }
 
-    pub(super) fn random_aim(&self, g: &mut Gen) -> Aim {
+    pub(super) fn random_aim(&self, g: &mut Gen, deepest: usize) -> Aim {
         let size = g.size();
         // A size of 100 reaches the caps, and a smaller `max_size` stays short of them.
         let scaled = |cap: u64| (cap * smaller(size, 100)).div_ceil(100);
@@ -248,7 +249,7 @@ impl Planner {
             return Aim { nodes, reach: false, bushiness: 3, ..roomy };
         }
         let rung = self.rung(g.case_index(), size, larger(g.max_size(), 1), &mut g.dice);
-        let (depth, least, most) = self.depth_near(rung.min(g.safe_depth()));
+        let (depth, least, most) = self.depth_near(rung.min(g.safe_depth()).min(deepest));
         let dice = &mut g.dice;
         let cap = scaled(thinned(self.node_cap, SAMPLED_NODES as u64, dice));
         let cap = larger(least, smaller(cap, most));

@@ -12,7 +12,8 @@ const SHOWN_STEPS: usize = 48;
 pub(super) struct Survey {
     bounds: Bounds,
     pub(super) extent: Extent,
-    pub(super) fault: Option<NotAMember>,
+    pub(super) checks_invariants: bool,
+    fault: Option<NotAMember>,
     /// The open frames, each with the number of parts it has finished.
     frames: Vec<(Frame, usize)>,
     /// How many records each open record holds so far.
@@ -26,6 +27,7 @@ impl Survey {
         let mut survey = Survey {
             bounds,
             extent: Extent::default(),
+            checks_invariants: false,
             fault: None,
             frames: Vec::new(),
             held: Vec::new(),
@@ -33,6 +35,17 @@ impl Survey {
         };
         on_large_stack(|| walk(&mut survey));
         survey
+    }
+
+    pub(super) fn judge(self, length: Option<usize>) -> Result<Extent, NotAMember> {
+        let Survey { bounds, extent, fault, .. } = self;
+        let measures = [Some(extent.depth), Some(extent.nodes), Some(extent.width), length];
+        let at_root = || {
+            let mut axes = Axis::ALL.into_iter().zip(measures);
+            let reason = axes.find_map(|(axis, value)| bounds.broken_by(axis, value?))?;
+            Some(NotAMember::new(reason, "root"))
+        };
+        fault.or_else(at_root).map_or(Ok(extent), Err)
     }
 
     fn note(&mut self, reason: impl FnOnce(&Survey) -> Option<String>) {
@@ -101,6 +114,10 @@ impl Observer for Survey {
 
     fn leave_shared(&mut self, address: usize) {
         self.shared.remove(&address);
+    }
+
+    fn checks_invariants(&self) -> bool {
+        self.checks_invariants && self.fault.is_none()
     }
 
     fn broken_field(&mut self, bound: &dyn Fn() -> String) {

@@ -8,7 +8,7 @@ use crate::graph::{Graph, Kind, Node};
 /// The cost of what cannot be done.
 pub(super) const NEVER: u64 = 1 << 60;
 /// Stands for any count too large to build.
-pub(super) const VAST: u64 = 1 << 40;
+pub(super) const TOO_MANY: u64 = 1 << 40;
 /// Rows past this many are extrapolated.
 const ROWS: usize = 96;
 /// The most depths in a row that a type is expected to skip, and the usual period of its growth.
@@ -69,12 +69,12 @@ impl Row {
         let in_one =
             |mine: u64, theirs: u64| (mine + other.least).min(theirs + self.least).min(NEVER);
         Row {
-            least: (self.least + other.least).min(VAST),
-            most: (self.most + other.most).min(VAST),
+            least: (self.least + other.least).min(TOO_MANY),
+            most: (self.most + other.most).min(TOO_MANY),
             reach: in_one(self.reach, other.reach),
             wide: in_one(self.wide, other.wide),
-            direct_min: (self.direct_min + other.direct_min).min(VAST),
-            direct_max: (self.direct_max + other.direct_max).min(VAST),
+            direct_min: (self.direct_min + other.direct_min).min(TOO_MANY),
+            direct_max: (self.direct_max + other.direct_max).min(TOO_MANY),
             ..self.either(other)
         }
     }
@@ -110,7 +110,29 @@ impl Row {
 #[inline(always)]
 pub(super) fn times(a: u64, b: u64) -> u64 {
     let product = (a as u128).wrapping_mul(b as u128);
-    if product < VAST as u128 { product as u64 } else { VAST }
+    if product < TOO_MANY as u128 { product as u64 } else { TOO_MANY }
+}
+
+/// The indices of an enum's variants, by what they can do with a budget of records.
+pub(super) struct Variants {
+    /// Those that can do with none.
+    pub(super) sparing: Box<[usize]>,
+    /// Those that can hold some.
+    pub(super) spending: Box<[usize]>,
+}
+
+impl Variants {
+    fn of(graph: &Graph, node: &Node) -> Variants {
+        let those = |wanted: fn(&Node) -> bool| {
+            let fields = node.parts.iter().map(|&part| &graph.nodes[part]).enumerate();
+            let fitting = fields.filter(|(_, fields)| fields.inhabited && wanted(fields));
+            fitting.map(|(index, _)| index).collect()
+        };
+        Variants {
+            sparing: those(|fields| !fields.needs_records),
+            spending: those(|fields| fields.holds_records),
+        }
+    }
 }
 
 pub(super) struct Tables {
@@ -123,6 +145,7 @@ pub(super) struct Tables {
     period: usize,
     /// A node's record counts all differ from its least by multiples of this.
     pub(super) strides: Box<[u64]>,
+    pub(super) variants: Box<[Variants]>,
 }
 
 impl Tables {
@@ -133,6 +156,7 @@ impl Tables {
             rows: Vec::new(),
             period: PERIOD,
             strides: Box::default(),
+            variants: graph.nodes.iter().map(|node| Variants::of(graph, node)).collect(),
         };
         let holders: Vec<usize> =
             (0..graph.nodes.len()).rev().filter(|&id| graph.nodes[id].holds_records).collect();
@@ -142,7 +166,7 @@ impl Tables {
                 false => Row::nothing(depth),
             };
             let mut rows: Box<[Row]> = graph.nodes.iter().map(start).collect();
-            // Only a cycle that passes no record keeps changing; its counts double away to VAST.
+            // Only a cycle that passes no record keeps changing; its counts double away to TOO_MANY.
             for _ in 0..64 {
                 let mut changed = false;
                 for &id in &holders {
@@ -213,24 +237,35 @@ impl Tables {
         }
     }
 
-    /// The rows that are not extrapolated, by depth and then by node.
-    #[inline]
-    pub(super) fn exact_rows(&self) -> &[Box<[Row]>] {
-        &self.rows
-    }
-
-    #[inline]
+    #[inline(always)]
     pub(super) fn row(&self, id: usize, depth: usize) -> Row {
         let rows: &[Box<[Row]>] = &self.rows;
         if depth < rows.len() { rows[depth][id] } else { self.extrapolated(id, depth) }
     }
 
+    /// The same with no copy, for the paths that every record takes. `spare` may come to hold it.
+    #[inline(always)]
+    pub(super) fn row_in<'a>(
+        &'a self,
+        spare: &'a mut Option<Row>,
+        id: usize,
+        depth: usize,
+    ) -> &'a Row {
+        let rows: &[Box<[Row]>] = &self.rows;
+        if depth < rows.len() {
+            &rows[depth][id]
+        } else {
+            spare.insert(self.extrapolated(id, depth))
+        }
+    }
+
+    #[cold]
     fn extrapolated(&self, id: usize, depth: usize) -> Row {
         let periods = (depth - ROWS).div_ceil(self.period);
         let base = depth - periods * self.period;
         let (last, before) = (self.rows[base][id], self.rows[base - self.period][id]);
         let onward = |last: u64, before: u64| {
-            (last + times(last.saturating_sub(before), periods as u64)).min(last.max(VAST))
+            (last + times(last.saturating_sub(before), periods as u64)).min(last.max(TOO_MANY))
         };
         Row {
             most: onward(last.most, before.most),

@@ -1,7 +1,7 @@
 //! One way to run cases, whether here or in a worker.
 
 use super::case::Listener;
-use super::outcome::{Binding, Ending, Origin, Outcome, Tally, Trace};
+use super::outcome::{Binding, Detail, Ending, Origin, Outcome, Stage, Tally, Trace};
 use super::session::Session;
 use super::supervisor::Supervisor;
 use crate::tape::Token;
@@ -15,50 +15,100 @@ pub(super) struct Executor<'a, 'b> {
 
 /// How to run one recorded case.
 #[derive(Clone, Copy)]
-pub(super) struct Manner {
-    pub(super) explain: bool,
+pub(super) struct Tracing {
+    pub(super) detail: Detail,
     pub(super) timeout: Duration,
 }
 
 impl Executor<'_, '_> {
-    pub(super) fn probe(&mut self, name: &str) -> (Ending, Tally) {
+    pub(super) fn search(&mut self, name: &str) -> (Ending, Tally) {
         let mut progress = Progress {
             name,
             due: io::stderr().is_terminal().then(|| Instant::now() + Duration::from_secs(2)),
             shown: false,
         };
         match &mut self.worker {
-            Some(worker) => worker.probe(&mut progress),
-            None => self.local.probe(&mut progress),
+            Some(worker) => worker.search(&mut progress),
+            None => self.local.search(&mut progress),
         }
+    }
+
+    /// Makes the next case run where no other has, and says whether that can be done.
+    pub(super) fn refresh(&mut self) -> bool {
+        self.worker.as_mut().map(Supervisor::refresh).is_some()
     }
 
     /// Draws the case, and runs its predicate if `admit` accepts the tape.
     pub(super) fn trace(
         &mut self,
         origin: Origin,
-        manner: Manner,
+        tracing: Tracing,
         admit: &mut dyn FnMut(&[Token]) -> bool,
     ) -> Trace {
-        let trace = Trace { tape: Vec::new(), bindings: Vec::new(), outcome: Outcome::Unwanted };
-        let mut recorder = Recorder { trace, admit };
-        recorder.trace.outcome = match &mut self.worker {
-            Some(worker) => worker.trace(origin, manner.explain, manner.timeout, &mut recorder),
-            None => self.local.trace(origin, manner.explain, &mut recorder),
+        let trace = Trace {
+            tape: Vec::new(),
+            bindings: Vec::new(),
+            outcome: Outcome::Unwanted,
+            stage: Stage::Claim,
+            backtrace: String::new(),
         };
-        recorder.trace
+        let mut recorder = Recorder { trace, admit, run: Vec::new(), calls: Vec::new() };
+        recorder.trace.outcome = match &mut self.worker {
+            Some(worker) => worker.trace(origin, tracing.detail, tracing.timeout, &mut recorder),
+            None => self.local.trace(origin, tracing.detail, &mut recorder),
+        };
+        recorder.finish()
     }
 }
 
 struct Recorder<'a> {
     trace: Trace,
     admit: &'a mut dyn FnMut(&[Token]) -> bool,
+    /// The whole tape and the calls, up to the latest call of a machine that is still running.
+    run: Vec<Token>,
+    calls: Vec<String>,
+}
+
+impl Recorder<'_> {
+    /// If a machine's call never returned, the case ends with that call.
+    fn finish(mut self) -> Trace {
+        if !self.calls.is_empty() {
+            let count =
+                |wanted: fn(&Token) -> bool| self.run.iter().filter(|token| wanted(token)).count();
+            let open = count(|token| matches!(token, Token::Open(..)))
+                - count(|token| *token == Token::Close);
+            self.trace.tape = [self.run, vec![Token::Close; open]].concat();
+            if let Stage::Drawing(name) = std::mem::replace(&mut self.trace.stage, Stage::Claim) {
+                self.trace.bindings.push(Binding::of_calls(&name, &self.calls));
+            }
+        }
+        self.trace
+    }
 }
 
 impl Listener for Recorder<'_> {
     fn drawn(&mut self, tokens: &[Token], binding: Option<Binding>) {
         self.trace.tape.extend_from_slice(tokens);
         self.trace.bindings.extend(binding);
+        self.trace.stage = Stage::Claim;
+        self.calls.clear();
+    }
+
+    fn calling(&mut self, from: usize, tokens: &[Token], call: String) {
+        if from == 0 {
+            self.calls.clear();
+        }
+        self.run.truncate(from);
+        self.run.extend_from_slice(tokens);
+        self.calls.push(call);
+    }
+
+    fn stage(&mut self, stage: Stage) {
+        self.trace.stage = stage;
+    }
+
+    fn backtrace(&mut self, text: String) {
+        self.trace.backtrace = text;
     }
 
     fn ready(&mut self) -> bool {

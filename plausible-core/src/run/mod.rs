@@ -2,30 +2,39 @@
 
 mod case;
 mod executor;
+mod frames;
 mod judge;
+mod keeping;
 mod outcome;
 mod panics;
+mod process;
 mod replay;
 mod report;
 mod saved;
+mod search;
 mod session;
 mod settings;
+mod shrinking;
+mod signals;
 mod site;
 mod supervisor;
+mod tested;
+mod turn;
+mod unclaimed;
 mod verdict;
 mod wire;
 mod witness;
 mod worker;
 
 pub use case::{Case, Held, Stop, Variable, show};
+pub use panics::discard;
 pub use report::{Report, Route, Verdict};
 pub use session::Body;
-pub(crate) use session::{case_seed, ramped_size};
-pub(crate) use settings::DEFAULT_BUDGET;
 pub use settings::Options;
 pub use site::Site;
 
 use crate::generator::Hints;
+use crate::space::Plain;
 use crate::tape::Digest;
 use settings::Settings;
 use std::cell::{Cell, RefCell};
@@ -83,6 +92,10 @@ pub struct Claim<'a> {
     pub induction: Induction,
     /// Literals worth drawing.
     pub hints: Hints,
+    /// Cases worth running, each a value for every variable. They run just before the hazards.
+    pub suggested: &'a [&'a [Plain]],
+    /// Adds 1, as the claim's own crate is compiled to, and so shows whether overflow panics there.
+    pub increment: fn(u8) -> u8,
     /// How many explicit examples it has.
     pub examples: usize,
     /// Its options.
@@ -103,6 +116,11 @@ thread_local! {
     static INSIDE_A_CLAIM: Cell<bool> = const { Cell::new(false) };
 }
 
+fn claim_id(test: &str, statement: &str) -> u32 {
+    let words: String = statement.split_whitespace().collect();
+    Digest::of_text(&format!("{test} {words}")) as u32
+}
+
 fn earlier_reports() -> Vec<Report> {
     EARLIER.with_borrow(Vec::clone)
 }
@@ -120,8 +138,7 @@ pub fn run(claim: &Claim<'_>, body: &mut Body<'_>) -> Report {
     // A proof cannot be put together from parts, so every shard runs it whole.
     settings.shard.take_if(|_| claim.mode == Mode::Prove);
     let name = claim.site.name();
-    let words: String = claim.statement.split_whitespace().collect();
-    let id = Digest::of_text(&format!("{name} {words}")) as u32;
+    let id = claim_id(&name, claim.statement);
     let nested = INSIDE_A_CLAIM.replace(true);
     let report = report_on(Job { claim, settings, name, id }, body, nested);
     INSIDE_A_CLAIM.set(nested);
@@ -139,6 +156,10 @@ pub fn run(claim: &Claim<'_>, body: &mut Body<'_>) -> Report {
                 .for_each(|warning| drop(writeln!(std::io::stderr(), "warning: {warning}")));
         }
         (Mode::Claim, Verdict::Holds) => {}
+        // The same test decides in a debug build, and must not fail for being optimised.
+        (Mode::Prove, Verdict::Holds) if report.awaits_overflow_checks() => {
+            drop(writeln!(std::io::stderr(), "warning: {report}"));
+        }
         (_, Verdict::Holds) => panic!("not proven, and `prove!` accepts nothing less\n{report}"),
         _ => panic!("{report}"),
     }

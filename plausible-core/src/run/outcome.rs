@@ -1,6 +1,7 @@
 //! Where a case comes from, and what becomes of it.
 
-use crate::language::Extent;
+use crate::bounds::{Axis, Extent};
+use crate::generator::Guide;
 use crate::space::{Coverage, DepthGap};
 use crate::tape::Token;
 use std::fmt;
@@ -9,11 +10,16 @@ use std::fmt;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Origin {
     Example(u64),
+    Suggested(u64),
     Hazard(u64),
+    /// The same hazard, no deeper than any condition can bear.
+    ShallowHazard(u64),
     /// The digits of an odometer.
     Enumerated(Vec<u64>),
     /// The case's index, and how many of its draws were discarded before.
     Random(u64, u64),
+    /// The same for a case that was grown, with the tapes that it follows.
+    Grown(u64, u64, Guide),
     /// A small random draw for the shrinker.
     Fresh(u64),
     Tape(Vec<Token>),
@@ -22,8 +28,8 @@ pub(crate) enum Origin {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Failure {
-    /// What the predicate gave, once it has been asked to explain.
-    False(String),
+    /// Which side of an `&&` was false, and what it gave, once it has been asked to explain.
+    False(usize, String),
     /// The message and the place.
     Panic(String, Option<String>),
     StackOverflow,
@@ -37,7 +43,18 @@ pub(crate) enum Failure {
 
 impl Failure {
     pub(crate) fn is_fatal(&self) -> bool {
-        !matches!(self, Failure::False(_) | Failure::Panic(..))
+        !matches!(self, Failure::False(..) | Failure::Panic(..))
+    }
+
+    /// Whether the two may be one bug.
+    pub(crate) fn is_like(&self, other: &Failure) -> bool {
+        match (self, other) {
+            (Failure::False(part, _), Failure::False(other, _)) => part == other,
+            (Failure::Panic(_, place), Failure::Panic(_, other)) => place == other,
+            (Failure::StackOverflow, Failure::StackOverflow)
+            | (Failure::Crash(..), Failure::Crash(..)) => true,
+            _ => self.is_slow() && other.is_slow(),
+        }
     }
 
     pub(crate) fn is_slow(&self) -> bool {
@@ -48,8 +65,10 @@ impl Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Failure::False(detail) if detail.is_empty() => f.write_str("the predicate was false"),
-            Failure::False(detail) => f.write_str(detail),
+            Failure::False(_, detail) if detail.is_empty() => {
+                f.write_str("the predicate was false")
+            }
+            Failure::False(_, detail) => f.write_str(detail),
             Failure::Panic(message, Some(place)) => write!(f, "panicked at {place}: {message}"),
             Failure::Panic(message, None) => write!(f, "panicked: {message}"),
             Failure::StackOverflow => f.write_str("stack overflow"),
@@ -91,12 +110,51 @@ pub(crate) struct Binding {
     pub(crate) extent: Option<Extent>,
 }
 
+impl Binding {
+    /// A machine's state, as its start and then each step on the variable. A step that
+    /// returns the next state is marked by `=`.
+    pub(crate) fn of_calls(name: &str, calls: &[String]) -> Binding {
+        let steps = calls.iter().skip(1).map(|call| match call.strip_prefix('=') {
+            Some(call) => format!("; {name} = {name}.{call}"),
+            None => format!("; {name}.{call}"),
+        });
+        Binding {
+            name: name.to_owned(),
+            shown: calls.iter().take(1).cloned().chain(steps).collect(),
+            remark: None,
+            extent: None,
+        }
+    }
+}
+
 /// One case, run with its choices recorded.
 #[derive(Debug)]
 pub(crate) struct Trace {
     pub(crate) tape: Vec<Token>,
     pub(crate) bindings: Vec<Binding>,
     pub(crate) outcome: Outcome,
+    /// What was under way when it ended, if it was being explained.
+    pub(crate) stage: Stage,
+    pub(crate) backtrace: String,
+}
+
+/// How much to find out about a case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Detail {
+    Choices,
+    /// Its variables as text, and why it failed.
+    Values,
+    Backtrace,
+}
+
+/// Whose code a case is in.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Stage {
+    Claim,
+    /// The generator of the variable with this name.
+    Drawing(String),
+    /// Its `Debug`.
+    Showing(String),
 }
 
 /// What a run has seen so far.
@@ -109,6 +167,14 @@ pub(crate) struct Tally {
     pub(crate) wanted: u64,
     pub(crate) abandoned: u64,
     pub(crate) discards: Vec<(String, u64)>,
+    /// Tries that a filter or an invariant refused, in cases that then went on.
+    pub(crate) refusals: u64,
+    /// How many of the cases were grown.
+    pub(crate) grown: u64,
+    /// By variable.
+    pub(crate) sizes: Vec<Sizes>,
+    /// How often each step of a machine was taken.
+    pub(crate) steps: Vec<(String, u64)>,
     pub(crate) labels: Vec<(String, u64)>,
     pub(crate) reached: Option<Extent>,
     pub(crate) coverage: Vec<(String, Coverage)>,
@@ -116,6 +182,31 @@ pub(crate) struct Tally {
     pub(crate) withdrawal: Option<String>,
     /// Whether every member was run.
     pub(crate) exhausted: bool,
+}
+
+/// How large one variable was in the random and grown cases.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Sizes {
+    /// Whether a size is a length, and not a count of records.
+    pub(crate) by_length: bool,
+    /// How many valid cases had a size of each number of bits.
+    pub(crate) counts: Vec<u64>,
+    /// The largest in any random draw, valid or not.
+    pub(crate) largest_drawn: usize,
+}
+
+impl Sizes {
+    pub(crate) fn add(&mut self, (axis, size): (Axis, usize), is_random: bool, is_valid: bool) {
+        self.by_length = matches!(axis, Axis::Len);
+        self.largest_drawn = self.largest_drawn.max(if is_random { size } else { 0 });
+        let bits = (usize::BITS - size.leading_zeros()) as usize;
+        if is_valid {
+            if self.counts.len() <= bits {
+                self.counts.resize(bits + 1, 0);
+            }
+            self.counts[bits] += 1;
+        }
+    }
 }
 
 /// Past this many distinct labels or reasons, the rest are counted together.
@@ -150,5 +241,8 @@ pub(crate) enum Ending {
     Failed(Origin, Failure),
     /// The worker died, and a second run did not show on which case.
     Unexplained(Failure),
-    Error(String),
+    /// Every case passed, and the worker then exited with an error.
+    UncleanExit(Failure),
+    /// With the case that led to it, if one did.
+    Error(String, Option<Origin>),
 }

@@ -12,7 +12,7 @@ pub enum Verdict {
     Holds,
     /// A member was run, and failed.
     Falsified,
-    /// Too few cases could be run: most draws were discarded, or the space is empty.
+    /// Too few cases could be run: conditions left under a tenth of them, or the space is empty.
     GaveUp,
 }
 

@@ -3,15 +3,42 @@
 //! Each is its own file, named by its claim and content and renamed into place. No file is ever
 //! rewritten, so parallel runs need no lock, and branches merge without conflict.
 
-use super::Job;
 use super::replay::Replay;
 use super::settings::Saving;
+use super::{Job, claim_id};
 use crate::tape::digest;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+const LONGEST_COMMENT: usize = 400;
+/// How the name of a failure that was saved before shrinking ends.
+const UNSHRUNK: &str = "-unshrunk.txt";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Progress {
+    Unshrunk,
+    Shrunk,
+}
+
+pub(super) struct Saved {
+    pub(super) path: PathBuf,
+    /// Whether it was saved for a claim with just this text.
+    pub(super) is_own: bool,
+    pub(super) progress: Progress,
+    /// Or the reason that it cannot be read.
+    pub(super) content: Result<Content, String>,
+}
+
+pub(super) struct Content {
+    statement: String,
+    pub(super) witness: String,
+    pub(super) replay: Replay,
+}
+
 pub(super) struct Store {
     folder: PathBuf,
+    test: String,
+    test_prefix: String,
     prefix: String,
 }
 
@@ -25,19 +52,37 @@ impl Store {
         let test = job.name.rsplit("::").next().unwrap_or_default();
         let readable: String =
             test.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').take(60).collect();
-        Some(Store { folder, prefix: format!("{readable}-{:08x}-", job.id) })
+        Some(Store {
+            folder,
+            test: job.name.clone(),
+            test_prefix: format!("{readable}-"),
+            prefix: format!("{readable}-{:08x}-", job.id),
+        })
     }
 
-    /// Each file of this claim, with its failure or the reason that it cannot be read.
-    pub(super) fn load(&self) -> Vec<(PathBuf, Result<Replay, String>)> {
+    /// The files of this claim, and those of the other claims that its test has or once had.
+    pub(super) fn load(&self) -> Vec<Saved> {
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        let is_ours = |name: &str| name.starts_with(&self.prefix) && name.ends_with(".txt");
-        let mut paths: Vec<PathBuf> = entries
-            .filter(|entry| entry.file_name().to_str().is_some_and(is_ours))
-            .map(|entry| entry.path())
-            .collect();
-        paths.sort();
-        paths.into_iter().map(|path| (path.clone(), read(&path))).collect()
+        let mut names: Vec<String> =
+            entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        names.retain(|name| name.starts_with(&self.test_prefix) && name.ends_with(".txt"));
+        names.sort_by_key(|name| {
+            (!name.starts_with(&self.prefix), name.ends_with(UNSHRUNK), name.clone())
+        });
+        let load = |name: String| {
+            let (path, is_own) = (self.folder.join(&name), name.starts_with(&self.prefix));
+            let progress =
+                if name.ends_with(UNSHRUNK) { Progress::Unshrunk } else { Progress::Shrunk };
+            let content = read(&path);
+            // Another test's function may have the same name, and another run may have just withdrawn it.
+            let is_this_tests = |content: &Content| {
+                content.statement.chars().count() >= LONGEST_COMMENT
+                    || claim_id(&self.test, &content.statement) == content.replay.claim
+            };
+            (path.exists() && (is_own || content.as_ref().is_ok_and(is_this_tests)))
+                .then_some(Saved { path, is_own, progress, content })
+        };
+        names.into_iter().filter_map(load).collect()
     }
 
     pub(super) fn save(
@@ -45,9 +90,13 @@ impl Store {
         statement: &str,
         witness: &str,
         replay: &Replay,
+        progress: Progress,
     ) -> io::Result<PathBuf> {
         let comment = |text: &str| {
-            text.chars().map(|c| if c.is_control() { ' ' } else { c }).take(400).collect::<String>()
+            text.chars()
+                .map(|c| if c.is_control() { ' ' } else { c })
+                .take(LONGEST_COMMENT)
+                .collect::<String>()
         };
         let text = format!(
             "# A failure saved by plausible. Commit it, and it is run first; delete it to forget it.\n\
@@ -55,9 +104,10 @@ impl Store {
             comment(statement),
             comment(witness),
         );
+        let ending = if progress == Progress::Unshrunk { UNSHRUNK } else { ".txt" };
         let name = |salt: u32| {
             format!(
-                "{}{:08x}.txt",
+                "{}{:08x}{ending}",
                 self.prefix,
                 (digest(&replay.tape) as u32 ^ replay.check).wrapping_add(salt)
             )
@@ -84,10 +134,15 @@ impl Store {
     }
 }
 
-fn read(path: &Path) -> Result<Replay, String> {
+fn read(path: &Path) -> Result<Content, String> {
     let text = fs::read_to_string(path).map_err(|error| error.to_string())?;
-    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..);
-    let mut content = lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
+    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+    let comment = |caption: &str| {
+        lines.clone().find_map(|line| line.strip_prefix(caption)).unwrap_or_default().to_owned()
+    };
+    let (statement, witness) = (comment("# claim: "), comment("# witness: "));
+    let mut content = lines.zip(1..).filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
     let (line, number) = content.next().ok_or("it holds no failure")?;
-    line.parse().map_err(|error| format!("line {number}: {error}"))
+    let replay = line.parse().map_err(|error| format!("line {number}: {error}"))?;
+    Ok(Content { statement, witness, replay })
 }

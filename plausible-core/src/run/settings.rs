@@ -8,7 +8,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub(crate) const DEFAULT_CASES: u64 = 1_000;
-pub(crate) const DEFAULT_BUDGET: u64 = 10_000;
 
 /// The options after a claim's semicolon.
 #[derive(Debug, Clone, Copy, Default)]

@@ -1,7 +1,10 @@
 //! Where a claim stands, and how to run it again.
 
+use super::frames;
 use std::path::PathBuf;
-use std::{env, thread};
+use std::{env, fs, thread};
+
+const TARGET_FLAGS: [&str; 4] = ["--test", "--bench", "--example", "--bin"];
 
 /// What the macro knows about where it was expanded.
 #[derive(Debug, Clone, Copy)]
@@ -12,6 +15,8 @@ pub struct Site {
     pub package: Option<(&'static str, &'static str)>,
     /// The words after `cargo` that run this target, such as `test -p shop --lib`.
     pub cargo_arguments: &'static [&'static str],
+    /// Whether the package's feature `default` is on.
+    pub has_default_feature: bool,
 }
 
 /// The test harness names each test's thread after the test.
@@ -34,12 +39,22 @@ impl Site {
     }
 
     pub(super) fn command(&self) -> String {
-        let mut words: Vec<String> =
-            ["cargo"].iter().chain(self.cargo_arguments).map(|word| quoted(word)).collect();
-        if !cfg!(debug_assertions) {
-            words.push("--release".to_owned());
+        let manifest = self
+            .package_folder()
+            .and_then(|folder| fs::read_to_string(folder.join("Cargo.toml")).ok());
+        let manifest = manifest.unwrap_or_default();
+        let mut words = vec!["cargo".to_owned()];
+        for (index, &word) in self.cargo_arguments.iter().enumerate() {
+            let names_target = index > 0 && TARGET_FLAGS.contains(&self.cargo_arguments[index - 1]);
+            words.push(quoted(if names_target { spelled(word, &manifest) } else { word }));
         }
-        if let Some(test) = test_name() {
+        if !self.has_default_feature && values_of("default", &manifest).next().is_some() {
+            words.push("--no-default-features".to_owned());
+        }
+        words.extend(build_arguments());
+        if let Some(test) =
+            test_name().filter(|name| name.contains("::") || frames::is_a_tests_thread())
+        {
             words.push(format!("-- --exact {}", quoted(&test)));
             if env::args_os()
                 .any(|argument| argument == "--ignored" || argument == "--include-ignored")
@@ -49,6 +64,37 @@ impl Site {
         }
         words.join(" ")
     }
+}
+
+/// What follows `key =` on each line of a manifest that has it.
+fn values_of<'m>(key: &str, manifest: &'m str) -> impl Iterator<Item = &'m str> {
+    manifest.lines().filter_map(move |line| {
+        Some(line.trim().strip_prefix(key)?.trim().strip_prefix('=')?.trim())
+    })
+}
+
+/// A target's name as its manifest has it. The compiler is told it with `_` for `-`.
+fn spelled<'m>(target: &'m str, manifest: &'m str) -> &'m str {
+    let targets = manifest.split_once("[[").map_or("", |(_, tables)| tables);
+    let mut names = values_of("name", targets).filter_map(|value| value.split(['"', '\'']).nth(1));
+    names.find(|name| name.replace('-', "_") == target).unwrap_or(target)
+}
+
+/// The profile and the target, which Cargo puts in the path: `[TRIPLE/]PROFILE/deps/binary`.
+fn build_arguments() -> Vec<String> {
+    let binary = env::current_exe().unwrap_or_default();
+    let folders: Vec<&str> = binary.iter().rev().skip(1).filter_map(|name| name.to_str()).collect();
+    let ["deps" | "examples", profile, above, ..] = folders[..] else {
+        return (!cfg!(debug_assertions)).then(|| "--release".to_owned()).into_iter().collect();
+    };
+    let profile = match profile {
+        "debug" => None,
+        "release" => Some("--release".to_owned()),
+        other => Some(format!("--profile {}", quoted(other))),
+    };
+    let is_triple = above.split('-').count() >= 3
+        && above.contains(env::consts::OS.replace("macos", "darwin").as_str());
+    profile.into_iter().chain(is_triple.then(|| format!("--target {}", quoted(above)))).collect()
 }
 
 fn quoted(word: &str) -> String {

@@ -2,18 +2,43 @@
 
 use super::outcome::{Failure, Tally};
 use super::report::{Report, Route, Verdict};
-use super::session::DEPTH_WITHOUT_WORKER;
-use super::witness::{Cutoff, SLOW_SHRINK_BUDGET, Witness, printed};
-use super::{Induction, Job};
-use crate::language::{Extent, NODE_CEILING};
+use super::settings::DEFAULT_CASES;
+use super::shrinking::{Cutoff, SLOW_SHRINK_BUDGET};
+use super::witness::{Witness, printed};
+use super::{Induction, Job, frames, panics};
 use crate::space::DepthGap;
+
+const WRAPS: &str = "this build has no overflow checks, so an overflow would have gone unseen; \
+    run it in debug, or set `overflow-checks = true` in the profile";
 
 /// What the runs came to.
 pub(super) enum Finding {
     NoFailure,
-    Witness(Witness),
-    Unexplained(Failure),
-    Error(String),
+    Witness(Box<Witness>),
+    /// Something failed, but no one case is to blame.
+    NoWitness(Failure, Doubt),
+    Error {
+        message: String,
+        backtrace: String,
+    },
+}
+
+/// Why a failure has no witness. Some name the case that it showed in.
+pub(super) enum Doubt {
+    DidNotRecur,
+    AtExit,
+    AfterOtherCases(String),
+    ByChance(String),
+}
+
+impl Finding {
+    pub(super) fn error(message: String) -> Finding {
+        Finding::Error { message, backtrace: String::new() }
+    }
+
+    pub(super) fn witness(&self) -> Option<&Witness> {
+        if let Finding::Witness(witness) = self { Some(witness) } else { None }
+    }
 }
 
 pub(super) struct Evidence {
@@ -21,8 +46,6 @@ pub(super) struct Evidence {
     pub(super) tally: Tally,
     /// Why there was no worker.
     pub(super) no_worker: Option<String>,
-    /// What the witness printed in the worker.
-    pub(super) output: String,
 }
 
 impl Report {
@@ -30,15 +53,22 @@ impl Report {
         self.details.push((caption.to_owned(), text.into()));
     }
 
+    /// Whether every member passed, and nothing is known to stand in the way of a proof but the build.
+    pub(super) fn awaits_overflow_checks(&self) -> bool {
+        self.route == Route::Exhaustion && self.sketch.is_none()
+    }
+
     pub(super) fn of(job: &Job<'_>, evidence: &Evidence) -> Report {
         let Evidence { finding, tally, .. } = evidence;
         let (sketch, declined) = standing_of_proof(job, evidence);
         let starved = tally.cases == 0 || tally.abandoned * 10 > tally.wanted * 9;
         let proved = sketch.is_some() && declined.is_none();
+        let wraps = tally.exhausted && !checks_overflow(job);
         let (verdict, route) = match finding {
-            Finding::Witness(_) | Finding::Unexplained(_) => (Verdict::Falsified, Route::Sampling),
+            Finding::Witness(_) | Finding::NoWitness(..) => (Verdict::Falsified, Route::Sampling),
             // A fuzzer's input that leads to no member is no fault of the claim.
             Finding::NoFailure if job.settings.bytes.is_some() => (Verdict::Holds, Route::Sampling),
+            Finding::NoFailure if tally.cases > 0 && wraps => (Verdict::Holds, Route::Exhaustion),
             Finding::NoFailure if tally.cases > 0 && tally.exhausted => {
                 (Verdict::Proven, Route::Exhaustion)
             }
@@ -48,7 +78,7 @@ impl Report {
             {
                 (Verdict::Holds, Route::Sampling)
             }
-            Finding::NoFailure | Finding::Error(_) => (Verdict::GaveUp, Route::Sampling),
+            Finding::NoFailure | Finding::Error { .. } => (Verdict::GaveUp, Route::Sampling),
         };
         let mut report = Report {
             statement: job.claim.statement.to_owned(),
@@ -65,22 +95,52 @@ impl Report {
             warnings: Vec::new(),
         };
         match finding {
-            Finding::Witness(witness) => report.describe_witness(witness, &evidence.output),
-            Finding::Unexplained(failure) => {
-                report.add("failed", format!("{failure}\nit did not recur, so there is no witness"))
-            }
-            Finding::Error(message) => {
+            Finding::Witness(witness) => report.describe_witness(witness),
+            Finding::NoWitness(failure, doubt) => report.describe_doubt(failure, doubt),
+            Finding::Error { message, backtrace } => {
                 report.add("error", message);
+                report.describe_backtrace(backtrace);
                 return report;
             }
             Finding::NoFailure => {}
         }
+        let asked = job.settings.cases.unwrap_or(DEFAULT_CASES);
+        report.describe_shortfall(tally, job.settings.shard.is_none().then_some(asked));
         report.describe_route(job, tally);
         report.describe_coverage(evidence);
         report
     }
 
-    fn describe_witness(&mut self, witness: &Witness, output: &str) {
+    fn describe_doubt(&mut self, failure: &Failure, doubt: &Doubt) {
+        self.add("failed", failure.to_string());
+        let (caption, text) = match doubt {
+            Doubt::DidNotRecur => ("flaky", "it did not recur, so there is no witness".to_owned()),
+            Doubt::AtExit => (
+                "at exit",
+                "every case passed, and then the worker exited with an error".to_owned(),
+            ),
+            Doubt::AfterOtherCases(case) => (
+                "flaky",
+                format!(
+                    "it depends on what earlier cases left behind: it failed in each run, and passes by itself\nthe last case was {case}"
+                ),
+            ),
+            Doubt::ByChance(case) => (
+                "flaky",
+                format!("it failed once, and passed when it was run again\nthe case was {case}"),
+            ),
+        };
+        self.add(caption, text);
+    }
+
+    fn describe_backtrace(&mut self, backtrace: &str) {
+        let shown = frames::of_the_claim(backtrace);
+        if frames::are_wanted() && !shown.is_empty() {
+            self.add("backtrace", shown);
+        }
+    }
+
+    fn describe_witness(&mut self, witness: &Witness) {
         self.witness = Some(printed(&witness.bindings));
         self.shrink_runs = witness.shrink_runs;
         for binding in &witness.bindings {
@@ -89,19 +149,24 @@ impl Report {
             self.add("", format!("{} = {}{remark}", binding.name, binding.shown));
         }
         let depth = witness.bindings.iter().filter_map(|binding| Some(binding.extent?.depth)).max();
-        match (&witness.failure, depth) {
-            (Failure::StackOverflow, Some(depth @ 1..)) => {
-                self.add("failed", format!("stack overflow at depth {depth}"))
-            }
-            (failure, _) => self.add("failed", failure.to_string()),
+        let mut failed = witness.failure.to_string();
+        if witness.failure == Failure::StackOverflow {
+            failed
+                .extend(depth.filter(|&depth| depth > 0).map(|depth| format!(" at depth {depth}")));
+            failed.extend(
+                frames::recursing(&witness.backtrace).map(|function| format!(", in `{function}`")),
+            );
         }
+        self.add("failed", failed);
+        self.describe_backtrace(&witness.backtrace);
         if witness.flaky {
-            self.add("flaky", "it failed once, and passed when it was run again");
+            self.add("flaky", "it failed once, and not in the same way when it was run again");
         }
-        if !output.is_empty() {
-            self.add("printed", output);
+        if !witness.output.is_empty() {
+            self.add("printed", &witness.output);
         }
-        match witness.limit {
+        witness.another.iter().for_each(|another| self.add("also", another));
+        match witness.cutoff {
             Some(Cutoff::Runs) => self.add(
                 "shrinking",
                 "stopped at its limit on runs; raise PLAUSIBLE_SHRINK_RUNS for a smaller witness",
@@ -140,7 +205,10 @@ impl Report {
             _ => format!("sampling: {cases}; seed {seed}{shard}"),
         };
         self.add("route", route);
-        if self.route != Route::Exhaustion {
+        if (self.route, self.verdict) == (Route::Exhaustion, Verdict::Holds) {
+            self.add("unproven", WRAPS);
+        }
+        if self.verdict != Verdict::Proven || self.route != Route::Exhaustion {
             for (caption, text) in
                 [("sketch", self.sketch.clone()), ("induction", self.declined.clone())]
             {
@@ -148,52 +216,12 @@ impl Report {
             }
         }
     }
+}
 
-    fn describe_coverage(&mut self, Evidence { tally, no_worker, .. }: &Evidence) {
-        let discards: u64 = tally.discards.iter().map(|(_, count)| count).sum();
-        if self.verdict == Verdict::GaveUp
-            || (discards > tally.cases && self.verdict == Verdict::Holds)
-        {
-            let reasons = by_count(&tally.discards)
-                .into_iter()
-                .take(4)
-                .map(|(reason, count)| format!("{count} by {reason}"));
-            self.add("discarded", reasons.collect::<Vec<_>>().join("\n"));
-        }
-        if self.verdict == Verdict::GaveUp {
-            self.add(
-                "advice",
-                "draw the values you need instead of discarding the others, or raise `retries`",
-            );
-        }
-        if !tally.labels.is_empty() {
-            let share = |count: u64| count * 100 / tally.cases.max(1);
-            let labels = by_count(&tally.labels)
-                .into_iter()
-                .map(|(label, count)| format!("{label}: {count} ({}%)", share(count)));
-            self.add("labels", labels.collect::<Vec<_>>().join("\n"));
-        }
-        if let Some(Extent { depth, nodes, width, .. }) = tally.reached {
-            self.add("reached", format!("depth {depth}, nodes {nodes}, width {width}"));
-        }
-        if self.verdict != Verdict::Holds {
-            return;
-        }
-        for (name, coverage) in
-            tally.coverage.iter().filter(|(_, coverage)| !coverage.sampling_choices.is_empty())
-        {
-            let choices = coverage.sampling_choices.join(", ");
-            self.add(
-                "sampled",
-                format!("{name} within {choices}: sampling choices, not facts about the language"),
-            );
-        }
-        if let Some(reason) = no_worker
-            .as_ref()
-            .filter(|_| tally.coverage.iter().any(|(_, coverage)| coverage.skipped_depth))
-        {
-            self.add("skipped", format!("members deeper than {DEPTH_WITHOUT_WORKER}, since it ran in-process with no worker: {reason}"));
-        }
+fn checks_overflow(job: &Job<'_>) -> bool {
+    match cfg!(panic = "unwind") {
+        true => panics::catch(|| (job.claim.increment)(u8::MAX)).is_err(),
+        false => cfg!(debug_assertions),
     }
 }
 
@@ -212,15 +240,15 @@ fn standing_of_proof(
     };
     let stack = tally.depth_gap().map(|(name, gap)| match gap {
         DepthGap::Unbounded => format!("nothing bounds the depth of `{name}`, so the stack decides; add a bound such as `depth <= 20`"),
-        DepthGap::PastCeiling => format!("`{name}` can be deeper than the {NODE_CEILING} levels that are run; lower its bound on `depth`"),
+        DepthGap::PastCeiling => format!("`{name}` can be deeper than the members that are run; lower its bound on `depth`"),
         DepthGap::NoWorker => format!("the deepest `{name}` was not run; set `isolate = true`, or lower its bound on `depth`"),
     });
-    let caveat = match finding {
+    let caveat = match (finding, finding.witness().map(|witness| &witness.failure)) {
         _ if open.is_some() => open,
-        Finding::Witness(Witness { failure: Failure::StackOverflow, .. }) => {
+        (_, Some(Failure::StackOverflow)) => {
             stack.or(Some("the stack is too small for the bound on `depth`; lower it".to_owned()))
         }
-        Finding::Witness(Witness { failure: Failure::False(_) | Failure::Panic(..), .. }) => {
+        (_, Some(Failure::False(..) | Failure::Panic(..))) => {
             return (
                 None,
                 Some(
@@ -229,7 +257,7 @@ fn standing_of_proof(
                 ),
             );
         }
-        Finding::Witness(_) | Finding::Unexplained(_) => {
+        (Finding::Witness(_) | Finding::NoWitness(..), _) => {
             Some("time and memory are not part of it".to_owned())
         }
         _ if job.settings.shard.is_some() || job.settings.bytes.is_some() => {
@@ -242,10 +270,4 @@ fn standing_of_proof(
 
 fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-fn by_count(counts: &[(String, u64)]) -> Vec<(String, u64)> {
-    let mut sorted = counts.to_vec();
-    sorted.sort_by(|a, b| b.1.cmp(&a.1).then(a.0.cmp(&b.0)));
-    sorted
 }

@@ -3,9 +3,9 @@
 //! A message is one line of space-separated words after a marker, which sets it apart from
 //! whatever the predicate prints.
 
-use super::outcome::{Binding, Ending, Failure, Origin, Outcome, Tally};
+use super::outcome::{Binding, Detail, Ending, Failure, Origin, Outcome, Sizes, Stage, Tally};
 use super::report::{Report, Route, Verdict};
-use crate::language::Extent;
+use crate::bounds::Extent;
 use crate::space::{Coverage, DepthGap};
 use crate::tape::Token;
 use crate::tape_text;
@@ -25,9 +25,9 @@ pub(super) struct Assignment {
 pub(super) enum Command {
     Assign(Assignment),
     /// Search for a failure; if true, announce every case.
-    Probe(bool),
-    /// Run one case; if true, explain it; and give it this many milliseconds.
-    Trace(Origin, bool, u64),
+    Search(bool),
+    /// Run one case, and give it this many milliseconds.
+    Trace(Origin, Detail, u64),
     /// Whether to run the predicate on what was drawn.
     Proceed(bool),
 }
@@ -38,9 +38,13 @@ pub(super) enum Event {
     /// The cases after this are not announced.
     Progress(Tally),
     Drawn(Vec<Token>, Option<Binding>),
+    Reached(Stage),
+    Backtrace(String),
+    /// See `CallHook`.
+    Calling(usize, Vec<Token>, String),
     Ready,
     Traced(Outcome),
-    Probed(Ending, Tally),
+    Searched(Ending, Tally),
     /// The watchdog's last words, with the number of cases so far.
     Stalled(Origin, Failure, u64),
 }
@@ -91,7 +95,7 @@ impl Wire for Vec<Token> {
     }
 
     fn take(words: &mut Split<'_, char>) -> Option<Self> {
-        tape_text::decode(words.next()?).ok()
+        tape_text::decode_fragment(words.next()?).ok()
     }
 }
 
@@ -183,19 +187,24 @@ wire! { structs
     Coverage { sampling_choices, depth_gap, skipped_depth }
     Extent { depth, nodes, width, leaves }
     Report { statement, verdict, route, seed, cases, shrink_runs, witness, replay, sketch, declined, details, warnings }
-    Tally { cases, hazards, wanted, abandoned, discards, labels, reached, coverage, withdrawal, exhausted }
+    Sizes { by_length, counts, largest_drawn }
+    Tally { cases, hazards, wanted, abandoned, discards, refusals, grown, sizes, steps, labels, reached, coverage, withdrawal, exhausted }
 }
 
 wire! { enums
-    Command { Assign(assignment), Probe(announce), Trace(origin, explain, millis), Proceed(run) }
+    Command { Assign(assignment), Search(announce), Trace(origin, detail, millis), Proceed(run) }
+    Detail { Choices, Values, Backtrace }
+    Stage { Claim, Drawing(name), Showing(name) }
     DepthGap { Unbounded, PastCeiling, NoWorker }
-    Ending { Clean, Failed(origin, failure), Unexplained(failure), Error(message) }
+    Ending { Clean, Failed(origin, failure), Unexplained(failure), UncleanExit(failure), Error(message, origin) }
     Event {
         Hello, Began(origin, tally), Progress(tally), Drawn(tokens, binding), Ready, Traced(outcome),
-        Probed(ending, tally), Stalled(origin, failure, cases)
+        Searched(ending, tally), Stalled(origin, failure, cases), Reached(stage), Backtrace(text),
+        Calling(from, tokens, call)
     }
-    Failure { False(detail), Panic(message, place), StackOverflow, Crash(status, output), Hang(millis), Memory(cap) }
-    Origin { Example(index), Hazard(index), Enumerated(digits), Random(index, attempt), Fresh(index), Tape(tape), Bytes }
+    Failure { False(part, detail), Panic(message, place), StackOverflow, Crash(status, output), Hang(millis), Memory(cap) }
+    Origin { Example(index), Suggested(index), Hazard(index), ShallowHazard(index), Enumerated(digits), Random(index, attempt),
+        Grown(index, attempt, guide), Fresh(index), Tape(tape), Bytes }
     Outcome { Passed, Failed(failure), Discarded(reason), Unwanted, Error(message) }
     Route { Induction, Exhaustion, Sampling }
     Verdict { Proven, Holds, Falsified, GaveUp }

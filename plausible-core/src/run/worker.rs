@@ -3,21 +3,21 @@
 //! It runs the test from the top. Claims before the assigned one return the reports that they gave
 //! in the parent, and the assigned one serves commands until its parent hangs up.
 
-use super::Job;
 use super::case::Listener;
-use super::outcome::{Binding, Failure, Origin, Tally};
+use super::outcome::{Binding, Detail, Failure, Origin, Stage, Tally};
+use super::process::{command_source, end_with_children};
 use super::session::{Body, Session};
+use super::signals;
 use super::wire::{self, Assignment, Command, Event};
+use super::{Job, frames};
+use crate::generator::CallHook;
 use crate::tape::Token;
 use std::hint::black_box;
-use std::io::{self, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
-use std::{env, process, thread};
-
-/// Holds the path of the binary, so that other programs which a predicate starts ignore it.
-pub(super) const WORKER_VARIABLE: &str = "PLAUSIBLE_WORKER";
+use std::{process, thread};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
@@ -28,8 +28,7 @@ const DRAWING_GRACE: Duration = Duration::from_secs(5);
 pub(super) fn assignment() -> Option<&'static Assignment> {
     static ASSIGNMENT: OnceLock<Option<Assignment>> = OnceLock::new();
     let read = || {
-        env::var_os(WORKER_VARIABLE)
-            .filter(|path| env::current_exe().is_ok_and(|own| own.as_os_str() == path))?;
+        super::process::is_worker().then_some(())?;
         match next_command() {
             Some(Command::Assign(assignment)) => Some(assignment),
             _ => process::exit(0),
@@ -39,9 +38,26 @@ pub(super) fn assignment() -> Option<&'static Assignment> {
 }
 
 fn next_command() -> Option<Command> {
-    let mut line = String::new();
-    io::stdin().read_line(&mut line).ok()?;
+    static SOURCE: Mutex<Option<Box<dyn BufRead + Send>>> = Mutex::new(None);
+    let (mut source, mut line) = (SOURCE.lock().ok()?, String::new());
+    if source.is_none() {
+        *source = Some(Box::new(BufReader::new(command_source().ok()?)));
+    }
+    source.as_mut()?.read_line(&mut line).ok()?;
     wire::decode(&line).1
+}
+
+/// For a worker that is dying, whose case may hold the lock on standard output.
+fn send_last_words(event: &Event) {
+    drop(io::stderr().write_all(wire::encode(event).as_bytes()));
+}
+
+/// Exits, and if a case is under way, ends the processes that it started.
+fn leave(status: i32, is_in_a_case: bool) -> ! {
+    if is_in_a_case {
+        end_with_children(process::id());
+    }
+    process::exit(status)
 }
 
 fn send(event: &Event) {
@@ -56,7 +72,8 @@ pub(super) fn serve(job: &Job<'_>, body: &mut Body<'_>) -> ! {
     // Reading on another thread notices a dead parent even while a case hangs.
     thread::spawn(move || {
         while next_command().is_some_and(|command| sender.send(command).is_ok()) {}
-        process::exit(0)
+        let is_in_a_case = watched().allowed.is_some();
+        leave(0, is_in_a_case)
     });
     let memory_mb = job.settings.memory_mb;
     thread::spawn(move || watch(memory_mb));
@@ -66,14 +83,20 @@ pub(super) fn serve(job: &Job<'_>, body: &mut Body<'_>) -> ! {
         Link { commands, timeout: job.settings.timeout, duty: Duty::Trace, last_progress: None };
     loop {
         match link.commands.recv() {
-            Ok(Command::Probe(announce_all)) => {
-                (link.duty, link.timeout) = (Duty::Probe { announce_all }, job.settings.timeout);
-                let (ending, tally) = session.probe(&mut link);
-                send(&Event::Probed(ending, tally));
+            Ok(Command::Search(announce_all)) => {
+                (link.duty, link.timeout) = (Duty::Search { announce_all }, job.settings.timeout);
+                let (ending, tally) = session.search(&mut link);
+                send(&Event::Searched(ending, tally));
             }
-            Ok(Command::Trace(origin, explain, millis)) => {
+            Ok(Command::Trace(origin, detail, millis)) => {
                 (link.duty, link.timeout) = (Duty::Trace, Duration::from_millis(millis));
-                let trace = || session.trace(origin, explain, &mut link);
+                if detail == Detail::Backtrace {
+                    signals::on_abort(|text| {
+                        send_last_words(&Event::Backtrace(frames::innermost(&text)))
+                    });
+                }
+                let explain = detail >= Detail::Values;
+                let trace = || session.trace(origin, detail, &mut link);
                 send(&Event::Traced(if explain { with_less_stack(trace) } else { trace() }));
             }
             _ => process::exit(0),
@@ -94,7 +117,7 @@ fn with_less_stack<R>(work: impl FnOnce() -> R) -> R {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Duty {
-    Probe { announce_all: bool },
+    Search { announce_all: bool },
     Trace,
 }
 
@@ -108,9 +131,17 @@ struct Link {
 
 impl Listener for Link {
     fn begin(&mut self, origin: &Origin, tally: &Tally) {
-        if let Duty::Probe { announce_all } = self.duty {
+        if let Duty::Search { announce_all } = self.duty {
             // A message for each random case would cost more than most cases do.
-            if announce_all || matches!(origin, Origin::Example(_) | Origin::Hazard(_)) {
+            if announce_all
+                || matches!(
+                    origin,
+                    Origin::Example(_)
+                        | Origin::Suggested(_)
+                        | Origin::Hazard(_)
+                        | Origin::ShallowHazard(_)
+                )
+            {
                 self.last_progress = None;
                 send(&Event::Began(origin.clone(), tally.clone()));
             } else if self.last_progress.is_none_or(|sent| {
@@ -133,6 +164,28 @@ impl Listener for Link {
     fn drawn(&mut self, tokens: &[Token], binding: Option<Binding>) {
         self.idle();
         send(&Event::Drawn(tokens.to_vec(), binding));
+    }
+
+    fn call_hook(&self) -> Option<CallHook> {
+        // A step is the claim's own code, and gets none of the grace that our drawing does.
+        fn end_grace() {
+            watched().allowed.iter_mut().for_each(|(_, grace)| *grace = Duration::ZERO);
+        }
+        Some(match self.duty {
+            Duty::Search { .. } => |_, _, _| end_grace(),
+            Duty::Trace => |from, tokens, call| {
+                send(&Event::Calling(from, tokens.to_vec(), call.to_owned()));
+                end_grace();
+            },
+        })
+    }
+
+    fn stage(&mut self, stage: Stage) {
+        send(&Event::Reached(stage));
+    }
+
+    fn backtrace(&mut self, text: String) {
+        send(&Event::Backtrace(frames::innermost(&text)));
     }
 
     fn ready(&mut self) -> bool {
@@ -189,11 +242,8 @@ fn watch(memory_mb: u64) -> ! {
             Some(_) if resident > Some(memory_mb) => Failure::Memory(memory_mb),
             _ => continue,
         };
-        // The stalled case may hold the lock on standard output.
-        let last_words =
-            wire::encode(&Event::Stalled(watched.origin.clone(), failure, watched.cases));
-        drop(io::stderr().write_all(last_words.as_bytes()));
-        process::exit(1);
+        send_last_words(&Event::Stalled(watched.origin.clone(), failure, watched.cases));
+        leave(1, true);
     }
 }
 

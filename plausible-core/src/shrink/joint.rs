@@ -1,12 +1,14 @@
 //! Passes that change related values together, where changing any one alone stops the failure.
 
 use super::Shrinker;
-use super::outline::{Outline, Span};
 use super::values::{lower_floats, lower_together};
+use crate::outline::{Outline, Span};
 use crate::tape::{Group, Token, bulk};
 
 /// How many later numbers each number is paired with.
 const NEIGHBOURS: usize = 8;
+/// How many pairs of cuts are run in one round.
+const PAIRS: u64 = 200;
 const SMALL: [i128; 4] = [0, 1, -1, 2];
 
 /// Rescues failures that need two values to be equal.
@@ -27,6 +29,77 @@ pub(super) fn lower_equal_values(shrinker: &mut Shrinker<'_>) {
             _ => lower_together(shrinker, best, &equal),
         }
     });
+}
+
+/// Gives the distinct integers of each type the nearest small values in the same order. Rescues
+/// keys that must stay sorted, none of which can move far by itself.
+pub(super) fn renumber(shrinker: &mut Shrinker<'_>) {
+    for bits in [8, 16, 32, 64, 128] {
+        let best = shrinker.best.clone();
+        let mut integers = best.integers();
+        integers.retain(|&(at, _)| matches!(best.tape[at], Token::Int(_, own) if own == bits));
+        let mut values: Vec<i128> = integers.iter().map(|&(_, value)| value).collect();
+        values.sort_unstable();
+        values.dedup();
+        let rank = |value: i128| values.partition_point(|&other| other < value) as i128;
+        let [(_, first), _, _, ..] = integers[..] else { continue };
+        // The first number is best at 0, unless the type has nothing below that.
+        [rank(first), rank(0), 0, -1].into_iter().any(|zero| {
+            shrinker.consider(
+                best.with_values(integers.iter().map(|&(at, value)| (at, rank(value) - zero))),
+            )
+        });
+    }
+}
+
+/// Makes two cuts of one kind at once. Rescues values that must stay alike without being equal, and
+/// a tree that must stay balanced.
+pub(super) fn reduce_in_pairs(shrinker: &mut Shrinker<'_>) {
+    let best = shrinker.best.clone();
+    if best.tape.len() > 400 {
+        return;
+    }
+    let reductions = best.reductions();
+    let opening = |[cut, _]: &[Span; 2]| best.tape[cut.start];
+    let runs_before = shrinker.runs;
+    for (index, one) in reductions.iter().enumerate() {
+        let is_partner =
+            |other: &&[Span; 2]| other[0].start >= one[1].end && opening(other) == opening(one);
+        for other in reductions[index + 1..].iter().filter(is_partner) {
+            if shrinker.is_spent()
+                || shrinker.runs - runs_before > PAIRS
+                || shrinker.consider(reduced(reduced(best.tape.clone(), other), one))
+            {
+                return;
+            }
+        }
+    }
+}
+
+/// Under a condition, makes a cut and changes a variant beside it. Rescues a tree whose colours or
+/// other marks must suit its shape.
+pub(super) fn reduce_and_retag(shrinker: &mut Shrinker<'_>) {
+    let best = shrinker.best.clone();
+    if best.tape.len() > 1_000 || !shrinker.grower.is_guarded() {
+        return;
+    }
+    for reduction in best.reductions() {
+        let cut = Outline::new(reduced(best.tape.clone(), &reduction));
+        let is_mark = |&at: &usize| {
+            matches!(cut.tape[at], Token::Variant(..)) && cut.group(at - 1) != Some(Group::Record)
+        };
+        let start = reduction[0].start;
+        let before = (1..start).rev().filter(is_mark).take(NEIGHBOURS / 2);
+        for at in (start..cut.tape.len()).filter(is_mark).take(NEIGHBOURS / 2).chain(before) {
+            let Token::Variant(own, arity) = cut.tape[at] else { continue };
+            for other in (0..arity.min(4)).filter(|&other| other != own) {
+                let retagged = cut.edited(&[(at..at + 1, &[Token::Variant(other, arity)])]);
+                if shrinker.is_spent() || shrinker.consider(retagged) {
+                    return;
+                }
+            }
+        }
+    }
 }
 
 /// Makes one cut in every copy of a string, list or subtree.
@@ -66,8 +139,17 @@ fn cut_copies(shrinker: &mut Shrinker<'_>, at: usize) -> bool {
 
 /// Lowers one number while keeping its sum with a later one, their difference, or their ratio.
 pub(super) fn move_between_numbers(shrinker: &mut Shrinker<'_>) {
+    // A relation that allows only a step would otherwise crowd out one that allows a leap.
+    move_numbers(shrinker, |own| vec![0, 1, own / 2]);
+    move_numbers(shrinker, |own| vec![own - own.signum()]);
+}
+
+fn move_numbers(shrinker: &mut Shrinker<'_>, targets: fn(i128) -> Vec<i128>) {
     shrinker.at_each(|shrinker, best, at| {
-        let Token::Int(own @ (..=-1 | 1..), _) = best.tape[at] else { return };
+        let Token::Int(own, _) = best.tape[at] else { return };
+        if own == 0 {
+            return;
+        }
         let later = (at + 1..best.tape.len()).filter_map(|position| match best.tape[position] {
             Token::Int(value, bits) => Some((position, value, bits)),
             _ => None,
@@ -83,14 +165,10 @@ pub(super) fn move_between_numbers(shrinker: &mut Shrinker<'_>) {
                     .map(|&(position, value, bits)| (position, partner(value, new, bits)));
                 best.with_values(moved.chain([(at, new)]))
             };
-            if shrinker.improvements > before
-                || shrinker.is_spent()
-                || [0, 1].into_iter().any(|new| shrinker.consider(with(new)))
-            {
+            if shrinker.improvements > before || shrinker.is_spent() {
                 return;
             }
-            if let Some(lower) =
-                [own / 2, own - sign].into_iter().find(|&new| shrinker.consider(with(new)))
+            if let Some(lower) = targets(own).into_iter().find(|&new| shrinker.consider(with(new)))
             {
                 shrinker.search(lower.unsigned_abs(), |size| with(sign * size as i128));
             }
@@ -106,6 +184,21 @@ pub(super) fn move_between_numbers(shrinker: &mut Shrinker<'_>) {
             follow(partner, &|value, new, _| value.saturating_mul(new) / own);
         }
         follow(&later, &keep_difference);
+    });
+}
+
+/// Moves a number to the other side of an earlier one. Rescues failures about a distance, where the
+/// two may not meet on the way.
+pub(super) fn reflect(shrinker: &mut Shrinker<'_>) {
+    shrinker.at_each(|shrinker, best, at| {
+        let Token::Int(own, _) = best.tape[at] else { return };
+        let earlier = best.tape[..at].iter().rev().filter_map(|token| match *token {
+            Token::Int(pivot, _) => pivot.checked_mul(2)?.checked_sub(own),
+            _ => None,
+        });
+        let mut lower =
+            earlier.take(NEIGHBOURS).filter(|other| other.unsigned_abs() < own.unsigned_abs());
+        lower.any(|other| shrinker.consider(best.with_values([(at, other)])));
     });
 }
 

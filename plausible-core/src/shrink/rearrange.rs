@@ -1,7 +1,7 @@
 //! Passes that keep every part, and move the simpler ones to the front.
 
 use super::Shrinker;
-use super::outline::Outline;
+use crate::outline::Outline;
 use crate::tape::{Group, Token, bulk, compare, digest};
 use std::collections::{HashSet, VecDeque};
 

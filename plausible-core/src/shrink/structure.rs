@@ -1,11 +1,15 @@
 //! Passes that remove structure.
 
 use super::Shrinker;
-use super::outline::{Outline, Span};
-use crate::tape::{Group, Token};
+use crate::outline::{Outline, Span};
+use crate::tape::{Group, Token, bulk};
+
+/// The most steps in a run that is searched for detours, and the most tries in one search.
+const SHORT_RUN: usize = 12;
+const REVALUED_RUNS: u64 = 600;
 
 /// Puts a subtree in the place of one of its ancestors. Along the heaviest path it searches, so
-/// that a spine of any length takes a few dozen runs.
+/// that a chain of any length takes a few dozen runs.
 pub(super) fn hoist(shrinker: &mut Shrinker<'_>) {
     shrinker.at_each(|shrinker, _, at| while hoist_into(shrinker, at) {});
 }
@@ -66,13 +70,14 @@ fn drop_from(shrinker: &mut Shrinker<'_>, at: usize) {
         let items = if is_list { best.items(at) } else { Vec::new() };
         (best, items)
     };
+    let counter = counter_of(shrinker, at);
     let (best, items) = current(shrinker);
     shrinker.search(items.len() as u128, |kept| {
-        without_items(&best, at, &items, kept as usize..items.len())
+        without_items(&best, counter, &items, kept as usize..items.len())
     });
     let (best, items) = current(shrinker);
     shrinker.search(items.len() as u128, |kept| {
-        without_items(&best, at, &items, 0..items.len() - kept as usize)
+        without_items(&best, counter, &items, 0..items.len() - kept as usize)
     });
     let (mut index, mut run) = (0, 1);
     loop {
@@ -80,8 +85,12 @@ fn drop_from(shrinker: &mut Shrinker<'_>, at: usize) {
         if index >= items.len() || shrinker.is_spent() {
             return;
         }
-        if shrinker.consider(without_items(&best, at, &items, index..items.len().min(index + run)))
-        {
+        if shrinker.consider(without_items(
+            &best,
+            counter,
+            &items,
+            index..items.len().min(index + run),
+        )) {
             run *= 2;
         } else if run > 1 {
             run = 1;
@@ -91,20 +100,25 @@ fn drop_from(shrinker: &mut Shrinker<'_>, at: usize) {
     }
 }
 
-/// Where the number just before a list equals its length, it is probably the cause, and follows.
-fn without_items(best: &Outline, at: usize, items: &[Span], dropped: Span) -> Vec<Token> {
-    let mut tape = best.without(items[dropped.start].start..items[dropped.end - 1].end);
-    let before = tape[..at]
-        .iter_mut()
+/// The nearest number outside the list that equals its length, if changing it changes the length.
+fn counter_of(shrinker: &mut Shrinker<'_>, at: usize) -> Option<usize> {
+    let best = shrinker.best.clone();
+    let length = best.items(at).len() as i128;
+    let counter = (0..at)
         .rev()
-        .take(4)
-        .find(|token| !matches!(token, Token::Open(..) | Token::Close));
-    let is_own_variable =
-        best.tape[..at].iter().rev().take(3).any(|token| *token == Token::Close) || at <= 3;
-    if let Some(Token::Int(length, _)) = before
-        && *length == items.len() as i128
-        && is_own_variable
-    {
+        .find(|&other| matches!(best.tape[other], Token::Int(value, _) if value == length))?;
+    let drawn = shrinker.draw(best.with_values([(counter, length - 1)]))?;
+    (bulk(&drawn) < bulk(&best.tape)).then_some(counter)
+}
+
+fn without_items(
+    best: &Outline,
+    counter: Option<usize>,
+    items: &[Span],
+    dropped: Span,
+) -> Vec<Token> {
+    let mut tape = best.without(items[dropped.start].start..items[dropped.end - 1].end);
+    if let Some(Token::Int(length, _)) = counter.map(|at| &mut tape[at]) {
         *length -= dropped.len() as i128;
     }
     tape
@@ -176,4 +190,80 @@ fn drop_one_counted(shrinker: &mut Shrinker<'_>, at: usize) -> bool {
         }
     }
     false
+}
+
+/// Drops an element, and lowers by one the numbers above some value in the elements after it.
+/// Rescues a run of steps in which later ones index what earlier ones made.
+pub(super) fn drop_and_renumber(shrinker: &mut Shrinker<'_>) {
+    shrinker.at_each(|shrinker, _, at| while drop_one_renumbering(shrinker, at) {});
+}
+
+fn drop_one_renumbering(shrinker: &mut Shrinker<'_>, at: usize) -> bool {
+    let best = shrinker.best.clone();
+    if at >= best.tape.len() || best.group(at) != Some(Group::List) {
+        return false;
+    }
+    let (items, integers) = (best.items(at), best.integers());
+    let is_compound = |item: &&Span| {
+        best.items(item.start).len() > 1 || matches!(best.tape[item.start + 1], Token::Variant(..))
+    };
+    items.iter().filter(is_compound).any(|item| {
+        let could_index = |(position, value): &&(usize, i128)| {
+            (item.end..best.span(at).end).contains(position) && (1..=items.len() as i128).contains(value)
+        };
+        let mut thresholds: Vec<Token> = integers.iter().filter(could_index).map(|&(position, _)| best.tape[position]).collect();
+        thresholds.sort_by_key(|token| if let Token::Int(value, bits) = *token { (value, bits) } else { (0, 0) });
+        thresholds.dedup();
+        thresholds.into_iter().take(6).any(|threshold| {
+            let is_above = |(position, _): &&(usize, i128)| {
+                matches!((best.tape[*position], threshold), (Token::Int(value, bits), Token::Int(least, own)) if bits == own && value >= least)
+            };
+            let lowered = integers.iter().filter(could_index).filter(is_above).map(|&(position, value)| (position, value - 1));
+            let mut tape = best.with_values(lowered);
+            tape.drain(item.clone());
+            !shrinker.is_spent() && shrinker.consider(tape)
+        })
+    })
+}
+
+/// Drops one or two neighbouring steps of a short run, and gives a number in another step a nearby or
+/// an already used value. Rescues a run that reaches its state by a detour.
+pub(super) fn drop_and_revalue(shrinker: &mut Shrinker<'_>) {
+    let best = shrinker.best.clone();
+    let is_step = |at: &usize| {
+        best.group(*at) == Some(Group::Element) && matches!(best.tape[at + 1], Token::Variant(..))
+    };
+    let steps: Vec<Span> = (0..best.tape.len()).filter(is_step).map(|at| best.span(at)).collect();
+    if steps.len() > SHORT_RUN {
+        return;
+    }
+    let pairs = steps
+        .windows(2)
+        .filter(|pair| pair[0].end == pair[1].start)
+        .map(|pair| pair[0].start..pair[1].end);
+    let (integers, runs_before) = (best.integers(), shrinker.runs);
+    for dropped in steps.iter().cloned().chain(pairs) {
+        let kept: Vec<_> = integers.iter().filter(|(at, _)| !dropped.contains(at)).collect();
+        for &&(at, own) in &kept {
+            let copies: Vec<usize> =
+                kept.iter().filter(|(_, value)| *value == own).map(|(at, _)| *at).collect();
+            let others = integers
+                .iter()
+                .map(|&(_, value)| value)
+                .chain([own.saturating_add(1), own.saturating_sub(1)]);
+            let alone = [at];
+            for (value, places) in
+                others.flat_map(|value| [(value, &alone[..]), (value, &copies[..])])
+            {
+                let mut tape = best.with_values(places.iter().map(|&at| (at, value)));
+                tape.drain(dropped.clone());
+                if shrinker.is_spent()
+                    || shrinker.runs - runs_before > REVALUED_RUNS
+                    || shrinker.consider(tape)
+                {
+                    return;
+                }
+            }
+        }
+    }
 }

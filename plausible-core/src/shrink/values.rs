@@ -1,7 +1,7 @@
 //! Passes that simplify numbers, characters and strings where they stand.
 
 use super::Shrinker;
-use super::outline::{Outline, Span};
+use crate::outline::{Outline, Span};
 use crate::tape::{Group, Token};
 
 /// The spans that hold a number other than zero, or the characters of a string.

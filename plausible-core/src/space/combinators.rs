@@ -1,69 +1,74 @@
 //! Spaces made from other spaces and from closures.
 
-use super::{Coverage, Discard, NotAMember, Sampleable, explores_like};
+use super::{
+    AsSpace, Choices, Coverage, Discard, NotAMember, Plain, Sampleable, explores_like, upheld,
+};
 use crate::Gen;
-use crate::generator::{Fill, Source, length_limits};
-use crate::language::Extent;
+use crate::bounds::Extent;
+use crate::generator::{Fill, length_limits};
 use std::ops::RangeBounds;
 
 /// The one value.
 pub fn just<T: Clone>(value: T) -> impl Sampleable<Value = T> {
-    [value]
+    map([value], std::convert::identity)
 }
 
 /// The members of `space`, each passed through `convert`. It shrinks as `space` does.
-pub fn map<S: Sampleable, T>(
-    space: S,
-    convert: impl Fn(S::Value) -> T,
-) -> impl Sampleable<Value = T> {
+pub fn map<S: AsSpace, T>(space: S, convert: impl Fn(S::Value) -> T) -> impl Sampleable<Value = T> {
     struct Map<S, F>(S, F);
 
-    impl<S: Sampleable, T, F: Fn(S::Value) -> T> Sampleable for Map<S, F> {
+    impl<S: AsSpace, T, F: Fn(S::Value) -> T> Sampleable for Map<S, F> {
         type Value = T;
 
         fn draw(&self, g: &mut Gen) -> Result<T, Discard> {
-            self.0.draw(g).map(&self.1)
+            self.0.as_space().draw(g).map(&self.1)
         }
 
-        explores_like!(|this| this.0);
+        explores_like!(|this| this.0.as_space());
     }
 
     Map(space, convert)
 }
 
-/// The members of `space` that `keep` accepts. A claim gives up if they are too rare.
-pub fn filter<S: Sampleable>(
+/// The members of `space` that `keep` accepts. Where they are rare, they are grown.
+pub fn filter<S: AsSpace>(
     space: S,
     keep: impl Fn(&S::Value) -> bool,
 ) -> impl Sampleable<Value = S::Value> {
     struct Filter<S, F>(S, F);
 
-    impl<S: Sampleable, F: Fn(&S::Value) -> bool> Sampleable for Filter<S, F> {
+    impl<S: AsSpace, F: Fn(&S::Value) -> bool> Sampleable for Filter<S, F> {
         type Value = S::Value;
 
         fn draw(&self, g: &mut Gen) -> Result<S::Value, Discard> {
-            let kept = g.retry(10, |g| {
-                Some(self.0.draw(g)).filter(|drawn| drawn.as_ref().map_or(true, &self.1))
+            let kept = g.sift(10, |g| {
+                Some(self.0.as_space().draw(g)).filter(|drawn| drawn.as_ref().map_or(true, &self.1))
             });
             kept.unwrap_or(Err(Discard::new("a `filter` refused the value")))
         }
 
         fn contains(&self, value: &S::Value) -> Result<(), NotAMember> {
-            self.0.contains(value)?;
+            self.0.as_space().contains(value)?;
             self.1(value)
                 .then_some(())
                 .ok_or(NotAMember::new("a `filter` refuses the value", "root"))
         }
 
         fn extent(&self, value: &S::Value) -> Option<Extent> {
-            self.0.extent(value)
+            self.0.as_space().extent(value)
         }
 
-        explores_like!(|this| this.0);
+        fn choices_for(&self, value: &Plain) -> Option<Choices> {
+            self.0.as_space().choices_for(value)
+        }
+
+        explores_like!(|this| this.0.as_space());
     }
 
     Filter(space, keep)
 }
+
+pub(super) type Alternative<'a, V> = Box<dyn Sampleable<Value = V> + 'a>;
 
 /// A tuple of two to eight spaces, or an array or vector of them, all with one type of member.
 pub trait Alternatives {
@@ -71,28 +76,41 @@ pub trait Alternatives {
     type Value;
 
     #[doc(hidden)]
-    fn each(&self) -> Vec<&dyn Sampleable<Value = Self::Value>>;
+    fn each(&self) -> Vec<Alternative<'_, Self::Value>>;
 }
 
-impl<S: Sampleable> Alternatives for Vec<S> {
+impl<S: AsSpace> Alternatives for Vec<S> {
     type Value = S::Value;
 
-    fn each(&self) -> Vec<&dyn Sampleable<Value = S::Value>> {
-        self.iter().map(|space| space as _).collect()
+    fn each(&self) -> Vec<Alternative<'_, S::Value>> {
+        self.iter().map(|space| Box::new(space.as_space()) as _).collect()
     }
 }
 
-impl<S: Sampleable, const N: usize> Alternatives for [S; N] {
+impl<S: AsSpace, const N: usize> Alternatives for [S; N] {
     type Value = S::Value;
 
-    fn each(&self) -> Vec<&dyn Sampleable<Value = S::Value>> {
-        self.iter().map(|space| space as _).collect()
+    fn each(&self) -> Vec<Alternative<'_, S::Value>> {
+        self.iter().map(|space| Box::new(space.as_space()) as _).collect()
     }
 }
 
 /// A member of any one of the spaces. It shrinks toward the earlier ones.
 pub fn one_of<A: Alternatives>(spaces: A) -> impl Sampleable<Value = A::Value> {
-    struct OneOf<A>(A);
+    let weights = vec![1; spaces.each().len()];
+    weighted(weights, spaces)
+}
+
+/// Like [`one_of`], with each space drawn from as often as its weight.
+///
+/// # Panics
+/// Unless there is one weight for each space, and each is above 0.
+#[track_caller]
+pub fn weighted<A: Alternatives>(
+    weights: impl Into<Vec<u32>>,
+    spaces: A,
+) -> impl Sampleable<Value = A::Value> {
+    struct OneOf<A>(A, Vec<u32>);
 
     impl<A: Alternatives> Sampleable for OneOf<A> {
         type Value = A::Value;
@@ -103,7 +121,10 @@ pub fn one_of<A: Alternatives>(spaces: A) -> impl Sampleable<Value = A::Value> {
                 return Err(Discard::empty("`one_of` has no alternatives"));
             }
             let hazard = g.context.hazard;
-            let turn = hazard.map_or(g.dice.index(spaces.len()), |hazard| hazard % spaces.len());
+            let turn = hazard
+                .map_or(g.dice.weighted(spaces.len(), |index| self.1[index].into()), |hazard| {
+                    hazard % spaces.len()
+                });
             g.context.hazard = hazard.map(|hazard| hazard / spaces.len());
             let drawn = g.in_part(0, |g| spaces[g.choose_preferring(spaces.len(), turn)].draw(g));
             g.context.hazard = hazard;
@@ -136,7 +157,13 @@ pub fn one_of<A: Alternatives>(spaces: A) -> impl Sampleable<Value = A::Value> {
         }
     }
 
-    OneOf(spaces)
+    let weights: Vec<u32> = weights.into();
+    let is_valid = weights.len() == spaces.each().len() && weights.iter().all(|&weight| weight > 0);
+    assert!(
+        is_valid,
+        "`weighted` takes one weight above 0 for each space, but was given {weights:?}"
+    );
+    OneOf(spaces, weights)
 }
 
 /// Vectors of members of `space`, with a length in `lengths`.
@@ -144,22 +171,21 @@ pub fn one_of<A: Alternatives>(spaces: A) -> impl Sampleable<Value = A::Value> {
 /// # Panics
 /// If the range is empty.
 #[track_caller]
-pub fn vec_of<S: Sampleable>(
+pub fn vec_of<S: AsSpace>(
     space: S,
     lengths: impl RangeBounds<usize>,
 ) -> impl Sampleable<Value = Vec<S::Value>> {
     struct VecOf<S>(S, (usize, usize));
 
-    impl<S: Sampleable> Sampleable for VecOf<S> {
+    impl<S: AsSpace> Sampleable for VecOf<S> {
         type Value = Vec<S::Value>;
 
         fn draw(&self, g: &mut Gen) -> Result<Self::Value, Discard> {
             let (min, max) = self.1;
             if let Some(hazard) = g.hazard() {
-                g.source = Source::Fill(if hazard == 0 { Fill::Simplest } else { Fill::Lowest });
-                (g.allowance, g.fuel) = (2, 2);
+                g.fill_with(if hazard == 0 { Fill::Simplest } else { Fill::Lowest }, 2, 2);
             }
-            g.list(min..=max, |g| self.0.draw(g)).into_iter().collect()
+            g.list(min..=max, |g| self.0.as_space().draw(g)).into_iter().collect()
         }
 
         fn contains(&self, vec: &Self::Value) -> Result<(), NotAMember> {
@@ -170,10 +196,10 @@ pub fn vec_of<S: Sampleable>(
                     "root",
                 ));
             }
-            vec.iter().try_for_each(|element| self.0.contains(element))
+            vec.iter().try_for_each(|element| self.0.as_space().contains(element))
         }
 
-        explores_like!(|this| this.0);
+        explores_like!(|this| this.0.as_space());
     }
 
     VecOf(space, length_limits(&lengths))
@@ -190,10 +216,10 @@ pub fn from_fn<T>(draw: impl Fn(&mut Gen) -> T) -> impl Sampleable<Value = T> {
 
         fn draw(&self, g: &mut Gen) -> Result<T, Discard> {
             if let Some(hazard) = g.hazard() {
-                g.source = Source::Fill(FILLS[hazard % FILLS.len()]);
-                (g.allowance, g.fuel) = (3, 100);
+                g.fill_with(FILLS[hazard % FILLS.len()], 3, 100);
             }
-            Ok(g.opaque(&self.0))
+            let value = g.opaque(&self.0);
+            upheld(g, value)
         }
 
         fn hazards(&self) -> usize {

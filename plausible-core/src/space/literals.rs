@@ -1,6 +1,6 @@
 //! Ranges, lists of constants and tuples as spaces.
 
-use super::{Coverage, Discard, NotAMember, Sampleable};
+use super::{AsSpace, Choices, Coverage, Discard, NotAMember, Plain, Sampleable};
 use crate::Gen;
 use crate::fields::{Ranged, owned_bounds};
 use crate::generator::{Fill, Source};
@@ -30,6 +30,13 @@ macro_rules! ranges {
                 FILLS.len()
             }
 
+            fn choices_for(&self, value: &Plain) -> Option<Choices> {
+                let Plain::Int(number) = *value else { return None };
+                let member = T::from_integer(number).filter(|member| RangeBounds::contains(self, member));
+                let draw_it = |g: &mut Gen| _ = member.and_then(|it| T::within(g, owned_bounds(&(it..=it))));
+                Some(Choices(member.map(|_| Gen::choices_of(Fill::Simplest, &draw_it))))
+            }
+
             fn is_enumerable(&self) -> bool {
                 true
             }
@@ -39,62 +46,56 @@ macro_rules! ranges {
 
 ranges!(Range RangeInclusive RangeFrom RangeTo RangeToInclusive);
 
-macro_rules! constants {
-    ($([$($generics:tt)*] $list:ty),*) => {$(
-        /// One of these constants. It shrinks toward the first.
-        impl<$($generics)*> Sampleable for $list {
-            type Value = T;
+/// One of these constants. It shrinks toward the first.
+impl<T: Clone> Sampleable for [T] {
+    type Value = T;
 
-            fn draw(&self, g: &mut Gen) -> Result<T, Discard> {
-                if self.is_empty() {
-                    return Err(Discard::empty("the list of constants is empty"));
-                }
-                let turn = g.dice.index(self.len());
-                Ok(self[g.choose_preferring(self.len(), turn)].clone())
-            }
-
-            fn is_enumerable(&self) -> bool {
-                true
-            }
+    fn draw(&self, g: &mut Gen) -> Result<T, Discard> {
+        if self.is_empty() {
+            return Err(Discard::empty("the list of constants is empty"));
         }
-    )*};
-}
+        let turn = g.dice.index(self.len());
+        Ok(self[g.choose_preferring(self.len(), turn)].clone())
+    }
 
-constants!([T: Clone] [T], [T: Clone] Vec<T>, [T: Clone, const N: usize] [T; N]);
+    fn is_enumerable(&self) -> bool {
+        true
+    }
+}
 
 macro_rules! tuples {
     ($(($($space:ident $index:tt),*))*) => {$(
         /// One member of each space.
-        impl<$($space: Sampleable),*> Sampleable for ($($space,)*) {
+        impl<$($space: AsSpace),*> Sampleable for ($($space,)*) {
             type Value = ($($space::Value,)*);
 
             fn draw(&self, g: &mut Gen) -> Result<Self::Value, Discard> {
-                Ok(($(g.in_part(0, |g| self.$index.draw(g))?,)*))
+                Ok(($(g.in_part(0, |g| self.$index.as_space().draw(g))?,)*))
             }
 
             fn contains(&self, value: &Self::Value) -> Result<(), NotAMember> {
-                $(self.$index.contains(&value.$index)?;)*
+                $(self.$index.as_space().contains(&value.$index)?;)*
                 Ok(())
             }
 
             fn hazards(&self) -> usize {
-                0 $(.max(self.$index.hazards()))*
+                0 $(.max(self.$index.as_space().hazards()))*
             }
 
             fn is_enumerable(&self) -> bool {
-                $(self.$index.is_enumerable())&&*
+                $(self.$index.as_space().is_enumerable())&&*
             }
 
             fn coverage(&self, safe_depth: usize) -> Coverage {
-                Coverage::default() $(.join(self.$index.coverage(safe_depth)))*
+                Coverage::default() $(.join(self.$index.as_space().coverage(safe_depth)))*
             }
         }
 
-        impl<V, $($space: Sampleable<Value = V>),*> super::Alternatives for ($($space,)*) {
+        impl<V, $($space: AsSpace<Value = V>),*> super::Alternatives for ($($space,)*) {
             type Value = V;
 
-            fn each(&self) -> Vec<&dyn Sampleable<Value = V>> {
-                vec![$(&self.$index),*]
+            fn each(&self) -> Vec<super::combinators::Alternative<'_, V>> {
+                vec![$(Box::new(self.$index.as_space())),*]
             }
         }
     )*};

@@ -6,22 +6,32 @@
 //!
 //! The combinators are functions, because `map` and `filter` already mean something on a range.
 
+mod as_space;
 mod combinators;
 mod errors;
 mod literals;
+mod plain;
 #[cfg(feature = "regex")]
 mod regex;
 mod samples;
+#[cfg(feature = "arbitrary")]
+mod unstructured;
 
-pub use combinators::{Alternatives, filter, from_fn, just, map, one_of, vec_of};
+pub use as_space::AsSpace;
+pub use combinators::{Alternatives, filter, from_fn, just, map, one_of, vec_of, weighted};
 pub use errors::{Discard, NotAMember};
+#[doc(hidden)]
+pub use plain::{Choices, Plain};
 #[cfg(feature = "regex")]
 pub use regex::regex;
 #[doc(hidden)]
 pub use samples::Samples;
+#[cfg(feature = "arbitrary")]
+pub use unstructured::unstructured;
 
 use crate::Gen;
-use crate::language::Extent;
+use crate::bounds::Extent;
+use crate::stack::on_large_stack;
 
 /// A set of values that a claim can draw from.
 ///
@@ -56,10 +66,22 @@ pub trait Sampleable {
         0
     }
 
+    /// The choices that draw a suggested value, if the space can work them out.
+    #[doc(hidden)]
+    fn choices_for(&self, _value: &Plain) -> Option<Choices> {
+        None
+    }
+
     /// Whether running `draw` on every sequence of choices visits every member. A claim may be
     /// called proven on the strength of this.
     #[doc(hidden)]
     fn is_enumerable(&self) -> bool {
+        false
+    }
+
+    /// Whether drawing runs the code under test, as a machine's steps do.
+    #[doc(hidden)]
+    fn is_a_run(&self) -> bool {
         false
     }
 
@@ -74,6 +96,30 @@ pub trait Sampleable {
     fn coverage(&self, _safe_depth: usize) -> Coverage {
         Coverage::default()
     }
+}
+
+/// The value, unless an invariant was broken while it was drawn.
+pub(crate) fn upheld<T>(g: &Gen, value: T) -> Result<T, Discard> {
+    match g.sifting.broken {
+        None => Ok(value),
+        Some(invariant) => Err(Discard::new(invariant)),
+    }
+}
+
+/// Draws the variable with this index of a case.
+pub(crate) fn draw_variable<S: Sampleable + ?Sized>(
+    g: &mut Gen,
+    (index, is_guarded): (usize, bool),
+    space: &S,
+) -> Result<S::Value, Discard> {
+    let mut draw = || {
+        g.begin_variable(index);
+        let drawn = space.draw(g).and_then(|value| upheld(g, value));
+        // Any space may refuse an edited tape, so only a refused free draw shows a condition.
+        g.end_variable(is_guarded || (drawn.is_err() && g.is_free()));
+        drawn
+    };
+    if space.is_a_run() { draw() } else { on_large_stack(draw) }
 }
 
 /// What the draws from a space leave unexplored.
@@ -122,13 +168,18 @@ macro_rules! explores_like {
             $inner.is_enumerable()
         }
 
+        fn is_a_run(&self) -> bool {
+            let $this = self;
+            $inner.is_a_run()
+        }
+
         fn coverage(&self, safe_depth: usize) -> $crate::space::Coverage {
             let $this = self;
             $inner.coverage(safe_depth)
         }
     };
 }
-use explores_like;
+pub(crate) use explores_like;
 
 impl<S: Sampleable + ?Sized> Sampleable for &S {
     type Value = S::Value;
@@ -143,6 +194,10 @@ impl<S: Sampleable + ?Sized> Sampleable for &S {
 
     fn extent(&self, value: &S::Value) -> Option<Extent> {
         S::extent(self, value)
+    }
+
+    fn choices_for(&self, value: &Plain) -> Option<Choices> {
+        S::choices_for(self, value)
     }
 
     explores_like!(|this| **this);

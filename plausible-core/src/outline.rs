@@ -1,19 +1,33 @@
-//! A tape together with its brackets, and the edits that passes are made of.
+//! A tape together with its brackets, and the edits that shrinking and growth are made of.
 
 use crate::tape::{Group, Token};
 use std::ops::Range;
 
 /// A token, or a group from its opening to its close.
-pub(super) type Span = Range<usize>;
+pub(crate) type Span = Range<usize>;
 
-pub(super) struct Outline {
-    pub(super) tape: Vec<Token>,
+/// The tape with these disjoint spans replaced.
+pub(crate) fn edited(tape: &[Token], edits: &[(Span, &[Token])]) -> Vec<Token> {
+    let mut edits = edits.to_vec();
+    edits.sort_by_key(|(span, _)| (span.start, span.end));
+    let (mut new, mut copied) = (Vec::with_capacity(tape.len()), 0);
+    for (span, replacement) in edits {
+        new.extend_from_slice(&tape[copied..span.start]);
+        new.extend_from_slice(replacement);
+        copied = span.end;
+    }
+    new.extend_from_slice(&tape[copied..]);
+    new
+}
+
+pub(crate) struct Outline {
+    pub(crate) tape: Vec<Token>,
     /// Where the span that starts at each position ends.
     ends: Vec<usize>,
 }
 
 impl Outline {
-    pub(super) fn new(tape: Vec<Token>) -> Outline {
+    pub(crate) fn new(tape: Vec<Token>) -> Outline {
         let mut ends: Vec<usize> = (1..=tape.len()).collect();
         let mut open = Vec::new();
         for (at, token) in tape.iter().enumerate() {
@@ -26,21 +40,21 @@ impl Outline {
         Outline { tape, ends }
     }
 
-    pub(super) fn span(&self, at: usize) -> Span {
+    pub(crate) fn span(&self, at: usize) -> Span {
         at..self.ends[at]
     }
 
     /// The tokens between a group's brackets.
-    pub(super) fn inside(&self, at: usize) -> Span {
+    pub(crate) fn inside(&self, at: usize) -> Span {
         at + 1..self.ends[at] - 1
     }
 
-    pub(super) fn group(&self, at: usize) -> Option<Group> {
+    pub(crate) fn group(&self, at: usize) -> Option<Group> {
         if let Token::Open(group, _) = self.tape[at] { Some(group) } else { None }
     }
 
     /// The spans directly inside a group.
-    pub(super) fn items(&self, at: usize) -> Vec<Span> {
+    pub(crate) fn items(&self, at: usize) -> Vec<Span> {
         let inside = self.inside(at);
         let starts =
             std::iter::successors(Some(inside.start), |&item| self.ends.get(item).copied());
@@ -48,7 +62,7 @@ impl Outline {
     }
 
     /// The outermost groups inside this one that could take its place.
-    pub(super) fn heirs(&self, at: usize) -> Vec<usize> {
+    pub(crate) fn heirs(&self, at: usize) -> Vec<usize> {
         let (mut heirs, inside) = (Vec::new(), self.inside(at));
         let mut next = inside.start;
         while next < inside.end {
@@ -62,41 +76,31 @@ impl Outline {
         heirs
     }
 
-    pub(super) fn positions(&self, wanted: impl Fn(Token) -> bool) -> Vec<usize> {
+    pub(crate) fn positions(&self, wanted: impl Fn(Token) -> bool) -> Vec<usize> {
         (0..self.tape.len()).filter(|&at| wanted(self.tape[at])).collect()
     }
 
-    pub(super) fn integers(&self) -> Vec<(usize, i128)> {
+    pub(crate) fn integers(&self) -> Vec<(usize, i128)> {
         let value = |(at, token): (usize, &Token)| {
             if let Token::Int(value, _) = token { Some((at, *value)) } else { None }
         };
         self.tape.iter().enumerate().filter_map(value).collect()
     }
 
-    /// The tape with these disjoint spans replaced.
-    pub(super) fn edited(&self, edits: &[(Span, &[Token])]) -> Vec<Token> {
-        let mut edits = edits.to_vec();
-        edits.sort_by_key(|(span, _)| (span.start, span.end));
-        let (mut tape, mut copied) = (Vec::new(), 0);
-        for (span, replacement) in edits {
-            tape.extend_from_slice(&self.tape[copied..span.start]);
-            tape.extend_from_slice(replacement);
-            copied = span.end;
-        }
-        tape.extend_from_slice(&self.tape[copied..]);
-        tape
+    pub(crate) fn edited(&self, edits: &[(Span, &[Token])]) -> Vec<Token> {
+        edited(&self.tape, edits)
     }
 
-    pub(super) fn without(&self, span: Span) -> Vec<Token> {
+    pub(crate) fn without(&self, span: Span) -> Vec<Token> {
         self.edited(&[(span, &[])])
     }
 
-    pub(super) fn hoisted(&self, at: usize, heir: usize) -> Vec<Token> {
+    pub(crate) fn hoisted(&self, at: usize, heir: usize) -> Vec<Token> {
         self.edited(&[(self.span(at), &self.tape[self.span(heir)])])
     }
 
     /// The tape with the integers or characters at these positions changed.
-    pub(super) fn with_values(
+    pub(crate) fn with_values(
         &self,
         values: impl IntoIterator<Item = (usize, i128)>,
     ) -> Vec<Token> {
@@ -112,7 +116,7 @@ impl Outline {
     }
 
     /// Every way to lose a record by one deletion or one hoist, as the spans that go.
-    pub(super) fn reductions(&self) -> Vec<[Span; 2]> {
+    pub(crate) fn reductions(&self) -> Vec<[Span; 2]> {
         let mut all = Vec::new();
         for at in 0..self.tape.len() {
             let span = self.span(at);

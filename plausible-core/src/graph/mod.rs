@@ -3,101 +3,19 @@
 //! Each derive sees one type, so recursion through aliases and other types is found here, at run
 //! time, once for each subject.
 
-use crate::Arbitrary;
-use crate::generator::length_limits;
-use crate::tape::Digest;
-use std::any::{TypeId, type_name};
+mod builder;
+mod shape;
+
+pub(crate) use builder::Blueprint;
+pub use shape::{Conditions, Part, Shape};
+
+use crate::generator::Dice;
+use crate::tape::Group;
+use crate::{Arbitrary, Gen};
+use builder::Builder;
+use std::any::TypeId;
 use std::collections::BTreeMap;
-use std::ops::RangeBounds;
 use std::sync::{Arc, Mutex, PoisonError};
-
-/// One level of a type's structure.
-pub enum Shape {
-    /// A number, a character or the like, all of whose values can be drawn.
-    Scalar,
-    /// Drawn by code that we cannot see into, and perhaps not in all its values.
-    Opaque,
-    /// A string.
-    Text,
-    /// A pointer or wrapper that adds no structure.
-    Same(Part),
-    /// A tuple.
-    Product(Vec<Part>),
-    /// A struct or enum: the fields of each variant.
-    Sum {
-        /// Whether the type derives `Tree`.
-        record: bool,
-        /// The fields of each variant.
-        variants: Vec<Vec<Part>>,
-    },
-    /// A collection.
-    List {
-        /// The parts of one element: a key and a value, or just a value.
-        element: Vec<Part>,
-        /// Whether its order is left to a hasher, so that no enumeration covers it.
-        hashed: bool,
-        /// Whether the first parts of its elements all differ.
-        keyed: bool,
-    },
-    /// An array.
-    Array(Part, usize),
-}
-
-impl Shape {
-    /// A derived struct or enum.
-    pub fn sum(record: bool, variants: &[&[Part]]) -> Shape {
-        Shape::Sum { record, variants: variants.iter().map(|fields| fields.to_vec()).collect() }
-    }
-}
-
-/// A lazy reference to a type's shape.
-#[derive(Clone, Copy)]
-pub struct Part {
-    id: TypeId,
-    name: &'static str,
-    shape: fn() -> Shape,
-    lengths: Option<(usize, usize)>,
-    stated: Option<(i128, i128)>,
-}
-
-impl Part {
-    /// A field or element of this type.
-    pub fn of<T: Arbitrary>() -> Part {
-        Part {
-            id: TypeId::of::<T>(),
-            name: type_name::<T>(),
-            shape: T::shape,
-            lengths: None,
-            stated: None,
-        }
-    }
-
-    /// A field that the derive fills by other means than its type's instance.
-    pub fn opaque() -> Part {
-        struct Filled;
-        Part {
-            id: TypeId::of::<Filled>(),
-            name: "_",
-            shape: || Shape::Opaque,
-            lengths: None,
-            stated: None,
-        }
-    }
-
-    /// Marks a field that has a `range` attribute.
-    #[must_use]
-    pub(crate) fn ranged(self, ends: (i128, i128)) -> Part {
-        Part { stated: Some(ends), ..self }
-    }
-
-    /// Applies a field's `len` attribute.
-    #[track_caller]
-    #[must_use]
-    pub fn sized(self, lengths: impl RangeBounds<usize>) -> Part {
-        let (min, max) = length_limits(&lengths);
-        Part { lengths: Some((min, max)), stated: Some((min as i128, max as i128)), ..self }
-    }
-}
 
 /// What a node of the graph is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -145,14 +63,44 @@ pub struct Node {
     pub(crate) needs_records: bool,
     /// Whether it can contain itself with no record on the way.
     pub(crate) recurses_uncounted: bool,
-    /// Whether code that we cannot see into draws it, and so may recurse.
-    opaque: bool,
+    pub(crate) filling: Filling,
+    /// How often each variant is drawn. Empty where they are alike.
+    pub(crate) weights: Box<[u32]>,
+}
+
+/// How a node that holds no other gets its value.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Filling {
+    /// With no choice of its own.
+    Given,
+    Scalar(fn(&mut Gen)),
+    Text,
+    /// The text that is its node's name.
+    #[cfg(feature = "serde")]
+    Constant,
+    /// By code that we cannot see into, and so may recurse.
+    Opaque,
 }
 
 impl Node {
     /// Whether each of its values is a record.
     pub fn is_record(&self) -> bool {
         matches!(self.kind, Kind::Sum { record: true, .. })
+    }
+
+    /// One of its variants, by their weights.
+    #[inline(always)]
+    pub(crate) fn any_variant(&self, dice: &mut Dice) -> usize {
+        match *self.weights {
+            [] => dice.index(self.parts.len()),
+            ref weights => dice.weighted(weights.len(), |index| weights[index].into()),
+        }
+    }
+
+    /// What brackets a struct or enum on the tape. Unless each level of a recursion weighs as a
+    /// record does, shrinking can grow it without end.
+    pub(crate) fn group(&self) -> Group {
+        if self.is_record() || self.recurses_uncounted { Group::Record } else { Group::Part }
     }
 }
 
@@ -165,8 +113,12 @@ pub struct Graph {
     pub root: usize,
     /// Whether some part is drawn by code that may hold records unseen.
     pub opaque: bool,
-    pub(crate) hashed: bool,
+    /// Whether some values cannot be drawn, such as the other orders of a hash map.
+    partial: bool,
     pub(crate) field_bounds: bool,
+    pub(crate) has_invariants: bool,
+    /// Whether building a value runs the user's code, which may read a whole subtree each time.
+    pub(crate) runs_code_at_records: bool,
 }
 
 /// A node, with the graph to find its parts in.
@@ -197,10 +149,7 @@ impl Graph {
         }
         let mut builder = Builder::default();
         let root = builder.add(part);
-        let Builder { nodes, opaque, hashed, field_bounds, .. } = builder;
-        let mut graph = Graph { nodes, root, opaque, hashed, field_bounds };
-        graph.find_recursion_and_records();
-        graph.find_simplest_variants();
+        let graph = builder.finish(root);
         graphs().entry(part.id).or_insert(Arc::new(graph)).clone()
     }
 
@@ -217,7 +166,7 @@ impl Graph {
     /// Whether every sequence of choices, between them, builds every value.
     #[doc(hidden)]
     pub fn is_enumerable(&self) -> bool {
-        !self.opaque && !self.hashed
+        !self.opaque && !self.partial
     }
 
     pub(crate) fn root(&self) -> Place<'_> {
@@ -275,7 +224,7 @@ impl Graph {
                     Kind::List => costs[node.parts[0]].map(|(records, steps)| {
                         (records.saturating_mul(node.lengths.0 as u64), steps)
                     }),
-                    Kind::Leaf => Some((0, node.opaque.into())),
+                    Kind::Leaf => Some((0, matches!(node.filling, Filling::Opaque).into())),
                     Kind::Product => parts.fold(Some((0, 0)), add),
                     Kind::Sum { record, simplest } => {
                         let best =
@@ -293,100 +242,6 @@ impl Graph {
                 node.needs_records = cost.is_some_and(|(records, _)| records > 0);
             }
         }
-    }
-}
-
-#[derive(Default)]
-struct Builder {
-    nodes: Vec<Node>,
-    known: BTreeMap<(TypeId, Option<(i128, i128)>), usize>,
-    opaque: bool,
-    hashed: bool,
-    field_bounds: bool,
-}
-
-impl Builder {
-    fn add(&mut self, part: Part) -> usize {
-        self.field_bounds |= part.stated.is_some();
-        if let Some(&id) = self.known.get(&(part.id, part.stated)) {
-            return id;
-        }
-        let shape = (part.shape)();
-        if let Shape::Same(inner) = shape {
-            return self.add(Part { lengths: part.lengths, stated: part.stated, ..inner });
-        }
-        let id = self.push(Kind::Leaf, part, Box::default());
-        self.known.insert((part.id, part.stated), id);
-        let (kind, parts) = match shape {
-            Shape::Scalar | Shape::Text | Shape::Same(_) => return id,
-            Shape::Opaque => {
-                (self.opaque, self.nodes[id].opaque) = (true, true);
-                return id;
-            }
-            Shape::Product(parts) => {
-                (Kind::Product, parts.into_iter().map(|part| self.add(part)).collect())
-            }
-            Shape::Sum { record, variants } => (
-                Kind::Sum { record, simplest: 0 },
-                variants.into_iter().map(|fields| self.product(part, fields)).collect(),
-            ),
-            Shape::List { element, hashed, keyed } => {
-                self.hashed |= hashed;
-                let element = self.product(part, element);
-                if keyed {
-                    let keys = self.most_values(self.nodes[element].parts[0], 6);
-                    let (min, max) = self.nodes[id].lengths;
-                    self.nodes[id].lengths.1 = max.min(keys).max(min);
-                }
-                (Kind::List, Box::from([element]))
-            }
-            Shape::Array(element, length) => {
-                self.nodes[id].lengths = (length, length);
-                (Kind::List, Box::from([self.product(part, vec![element])]))
-            }
-        };
-        (self.nodes[id].kind, self.nodes[id].parts) = (kind, parts);
-        id
-    }
-
-    /// How many values a small type has, which bounds a map with such keys; else `usize::MAX`.
-    /// Looking only so many `levels` down ends any recursion.
-    fn most_values(&self, id: usize, levels: u8) -> usize {
-        let node = &self.nodes[id];
-        let of_part = |&part: &usize| self.most_values(part, levels - 1);
-        match node.kind {
-            _ if levels == 0 => usize::MAX,
-            Kind::Sum { .. } => node.parts.iter().map(of_part).fold(0, usize::saturating_add),
-            Kind::Product => node.parts.iter().map(of_part).fold(1, usize::saturating_mul),
-            Kind::Leaf if node.name == type_name::<bool>() => 2,
-            Kind::Leaf if [type_name::<u8>(), type_name::<i8>()].contains(&node.name) => 256,
-            Kind::Leaf | Kind::List => usize::MAX,
-        }
-    }
-
-    fn product(&mut self, owner: Part, parts: Vec<Part>) -> usize {
-        let parts = parts.into_iter().map(|part| self.add(part)).collect();
-        self.push(Kind::Product, Part { lengths: None, stated: None, ..owner }, parts)
-    }
-
-    fn push(&mut self, kind: Kind, part: Part, parts: Box<[usize]>) -> usize {
-        self.nodes.push(Node {
-            kind,
-            parts,
-            holders: Box::default(),
-            lengths: part.lengths.unwrap_or((0, usize::MAX)),
-            holds_records: false,
-            recursive: false,
-            name: part.name,
-            label: Digest::of_text(part.name) as u32 >> 12,
-            stated: part.stated,
-            branches: 0,
-            inhabited: false,
-            needs_records: false,
-            recurses_uncounted: false,
-            opaque: false,
-        });
-        self.nodes.len() - 1
     }
 }
 

@@ -1,8 +1,49 @@
-//! The bounds that a language states on its members.
+//! The measures of a value, and the bounds that a language states on them.
 
-use super::Extent;
-use crate::generator::Integer;
 use std::fmt;
+
+/// All four measures of a value.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Extent {
+    /// See [`depth`](crate::depth).
+    pub depth: usize,
+    /// See [`nodes`](crate::nodes).
+    pub nodes: usize,
+    /// See [`width`](crate::width).
+    pub width: usize,
+    /// See [`leaves`](crate::leaves).
+    pub leaves: usize,
+}
+
+impl Extent {
+    pub(crate) fn join(self, other: Extent) -> Extent {
+        Extent {
+            depth: self.depth.max(other.depth),
+            nodes: self.nodes.max(other.nodes),
+            width: self.width.max(other.width),
+            leaves: self.leaves.max(other.leaves),
+        }
+    }
+}
+
+/// An integer that a bound can be stated with.
+pub trait Limit: Copy {
+    /// The value, or `i128::MAX` if it is larger.
+    #[doc(hidden)]
+    fn widen(self) -> i128;
+}
+
+macro_rules! limits {
+    ($($int:ident)*) => {$(
+        impl Limit for $int {
+            fn widen(self) -> i128 {
+                i128::try_from(self).unwrap_or(i128::MAX)
+            }
+        }
+    )*};
+}
+
+limits!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
 /// Something that a language can bound.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -89,7 +130,7 @@ impl Bounds {
 
     /// Adds `axis >= limit + offset`.
     #[must_use]
-    pub fn at_least(self, axis: Axis, limit: impl Integer, offset: i8) -> Bounds {
+    pub fn at_least(self, axis: Axis, limit: impl Limit, offset: i8) -> Bounds {
         let old = self.on(axis);
         let min = usize::try_from(limit.widen().saturating_add(offset.into()).max(0))
             .unwrap_or(usize::MAX);
@@ -98,7 +139,7 @@ impl Bounds {
 
     /// Adds `axis <= limit + offset`.
     #[must_use]
-    pub fn at_most(self, axis: Axis, limit: impl Integer, offset: i8) -> Bounds {
+    pub fn at_most(self, axis: Axis, limit: impl Limit, offset: i8) -> Bounds {
         let old = self.on(axis);
         let interval = match limit.widen().saturating_add(offset.into()) {
             ..0 => Interval { min: old.min.max(1), max: 0 },
@@ -109,8 +150,15 @@ impl Bounds {
 
     /// Adds `axis == limit`.
     #[must_use]
-    pub fn exactly(self, axis: Axis, limit: impl Integer) -> Bounds {
+    pub fn exactly(self, axis: Axis, limit: impl Limit) -> Bounds {
         self.at_least(axis, limit, 0).at_most(axis, limit, 0)
+    }
+
+    /// The same without the lower bounds.
+    pub(crate) fn upper(self) -> Bounds {
+        Axis::ALL
+            .into_iter()
+            .fold(self, |bounds, axis| bounds.with(axis, Interval { min: 0, ..self.on(axis) }))
     }
 
     /// Whether a value of this extent meets the bounds on depth, nodes and width.

@@ -1,0 +1,225 @@
+//! Laws that compute a field from the records around it, as a cached height or total is computed.
+
+use super::anatomy::{Anatomy, Kind, Layout, Node, number, set_number};
+use crate::generator::Dice;
+use crate::tape::Token;
+
+/// How many numeric fields an equation may read.
+const MOST_OPERANDS: usize = 12;
+/// How far a field may stand from its formula, since a height may count from -1, 0 or 1.
+const LARGEST_OFFSET: i128 = 2;
+
+/// A number for each subtree.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Measure {
+    /// Counting only records that have fields.
+    Depth,
+    FullRecords,
+    Records,
+    Leaves,
+    Elements,
+    Characters,
+    Bytes,
+    /// How many records lie above it.
+    Level,
+    /// The field's value in the subtree's own root.
+    Top(usize),
+    Count(usize),
+    Sum(usize),
+    Max(usize),
+    Min(usize),
+}
+
+/// Which subtrees' measures make a record's value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Over {
+    Own,
+    First,
+    Last,
+    Max,
+    Min,
+    Sum,
+    FirstLessLast,
+    LastLessFirst,
+}
+
+const OVER: [Over; 8] = {
+    use Over::*;
+    [Own, First, Last, Max, Min, Sum, FirstLessLast, LastLessFirst]
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Equation {
+    measure: Measure,
+    over: Over,
+    offset: i128,
+}
+
+/// The measures of one value, each worked out when it is first asked for.
+pub(super) struct Measures<'a> {
+    anatomy: &'a Anatomy,
+    tape: &'a [Token],
+    known: Vec<(Measure, Vec<i128>)>,
+}
+
+impl<'a> Measures<'a> {
+    pub(super) fn new(anatomy: &'a Anatomy, tape: &'a [Token]) -> Self {
+        Measures { anatomy, tape, known: Vec::new() }
+    }
+
+    /// The one number by which each of the field's cells exceeds the formula, if there is one.
+    fn offset(&mut self, field: usize, measure: Measure, over: Over) -> Option<i128> {
+        if self.known.last().is_none_or(|(last, _)| *last != measure) {
+            self.known.push((measure, measure.of_each(self.anatomy, self.tape)));
+        }
+        let values = &self.known.last()?.1;
+        let cells = self.anatomy.cells.iter().filter(|cell| cell.field == field);
+        let mut offsets = cells.map(|cell| {
+            number(self.tape[cell.at]).saturating_sub(over.apply(values, self.anatomy, cell.node))
+        });
+        let first = offsets.next()?;
+        offsets.all(|offset| offset == first).then_some(first)
+    }
+}
+
+impl Measure {
+    fn all(layout: &Layout) -> Vec<Measure> {
+        use Measure::*;
+        let numeric = (0..layout.fields.len())
+            .filter(|&field| matches!(layout.fields[field].kind, Kind::Int(_)));
+        let of_fields = numeric
+            .take(MOST_OPERANDS)
+            .flat_map(|field| [Top, Count, Sum, Max, Min].map(|of| of(field)));
+        [Depth, FullRecords, Records, Leaves, Elements, Characters, Bytes, Level]
+            .into_iter()
+            .chain(of_fields)
+            .collect()
+    }
+
+    /// Whether a formula over it would define the field by itself.
+    fn is_circular(self, field: usize, over: Over) -> bool {
+        match self {
+            Measure::Top(read) => read == field && over == Over::Own,
+            Measure::Sum(read) | Measure::Max(read) | Measure::Min(read) => read == field,
+            _ => false,
+        }
+    }
+
+    fn of_each(self, anatomy: &Anatomy, tape: &[Token]) -> Vec<i128> {
+        let nodes = &anatomy.nodes;
+        let join = |one: Option<i128>, other: Option<i128>| match (one, other, self) {
+            (Some(one), Some(other), Measure::Max(_) | Measure::Depth) => Some(one.max(other)),
+            (Some(one), Some(other), Measure::Min(_)) => Some(one.min(other)),
+            (Some(one), Some(other), _) => Some(one.saturating_add(other)),
+            _ => one.or(other),
+        };
+        let mut values: Vec<Option<i128>> =
+            (0..nodes.len()).map(|index| self.own(anatomy, index)).collect();
+        for cell in &anatomy.cells {
+            let value = match self {
+                Measure::Count(field) if field == cell.field => 1,
+                Measure::Top(field)
+                | Measure::Sum(field)
+                | Measure::Max(field)
+                | Measure::Min(field)
+                    if field == cell.field =>
+                {
+                    number(tape[cell.at])
+                }
+                _ => continue,
+            };
+            values[cell.node] = join(values[cell.node], Some(value));
+        }
+        match self {
+            Measure::Top(_) => {}
+            Measure::Level => (1..nodes.len()).for_each(|index| {
+                values[index] = Some(values[nodes[index].parent].map_or(0, |level| level + 1));
+            }),
+            _ => (1..nodes.len()).rev().for_each(|index| {
+                if self == Measure::Depth {
+                    values[index] =
+                        Some(values[index].unwrap_or(0) + i128::from(nodes[index].is_full));
+                }
+                values[nodes[index].parent] = join(values[nodes[index].parent], values[index]);
+            }),
+        }
+        values.into_iter().map(Option::unwrap_or_default).collect()
+    }
+
+    /// What a node adds by itself, apart from its cells.
+    fn own(self, anatomy: &Anatomy, index: usize) -> Option<i128> {
+        let Node { is_record, is_full, elements, characters, bytes, .. } = anatomy.nodes[index];
+        let is_leaf = || anatomy.children(index).all(|child| !anatomy.nodes[child].is_full);
+        match self {
+            Measure::FullRecords => Some(is_full.into()),
+            Measure::Records => Some(is_record.into()),
+            Measure::Leaves => Some((is_full && is_leaf()).into()),
+            Measure::Elements => Some(elements),
+            Measure::Characters => Some(characters),
+            Measure::Bytes => Some(bytes),
+            _ => None,
+        }
+    }
+}
+
+impl Over {
+    fn apply(self, values: &[i128], anatomy: &Anatomy, node: usize) -> i128 {
+        let children = || anatomy.children(node).map(|child| values[child]);
+        let (first, last) = (|| children().next().unwrap_or(0), || children().last().unwrap_or(0));
+        match self {
+            Over::Own => values[node],
+            Over::First => first(),
+            Over::Last => last(),
+            Over::Max => children().max().unwrap_or(0),
+            Over::Min => children().min().unwrap_or(0),
+            Over::Sum => children().fold(0, i128::saturating_add),
+            Over::FirstLessLast => first().saturating_sub(last()),
+            Over::LastLessFirst => last().saturating_sub(first()),
+        }
+    }
+}
+
+impl Equation {
+    /// Every equation that the field obeys in this value, grouped by measure.
+    pub(super) fn fitting(
+        field: usize,
+        layout: &Layout,
+        measures: &mut Measures<'_>,
+    ) -> Vec<Equation> {
+        let mut fitting = Vec::new();
+        for measure in Measure::all(layout) {
+            for over in OVER.into_iter().filter(|&over| !measure.is_circular(field, over)) {
+                let offset = measures.offset(field, measure, over);
+                let near = offset.filter(|offset| offset.unsigned_abs() <= LARGEST_OFFSET as u128);
+                fitting.extend(near.map(|offset| Equation { measure, over, offset }));
+            }
+        }
+        fitting
+    }
+
+    /// A guess, for a field that no valid value has had yet.
+    pub(super) fn any(layout: &Layout, dice: &mut Dice) -> Equation {
+        let measures = Measure::all(layout);
+        let measure = measures[dice.leaning_low(0, measures.len() as u64 - 1) as usize];
+        let over = if dice.one_in(2) { Over::Own } else { OVER[dice.index(OVER.len())] };
+        Equation { measure, over, offset: [0, 0, 0, 1, -1][dice.index(5)] }
+    }
+
+    pub(super) fn holds(self, field: usize, measures: &mut Measures<'_>) -> bool {
+        measures.offset(field, self.measure, self.over) == Some(self.offset)
+    }
+
+    pub(super) fn impose(self, field: usize, anatomy: &Anatomy, tape: &mut [Token]) {
+        let mut values = self.measure.of_each(anatomy, tape);
+        let mut cells: Vec<_> = anatomy.cells.iter().filter(|cell| cell.field == field).collect();
+        // Children first, since a record's value may be made of theirs.
+        cells.sort_by_key(|cell| std::cmp::Reverse(cell.node));
+        for cell in cells {
+            let value = self.over.apply(&values, anatomy, cell.node).saturating_add(self.offset);
+            set_number(&mut tape[cell.at], value);
+            if self.measure == Measure::Top(field) {
+                values[cell.node] = value;
+            }
+        }
+    }
+}
