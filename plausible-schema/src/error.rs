@@ -19,6 +19,20 @@ pub enum Cause {
     Unreadable(io::Error),
     /// The text is not JSON. The error has the line and column.
     NotJson(serde_json::Error),
+    /// The text is not YAML, or is YAML that JSON cannot hold.
+    NotYaml {
+        /// What is wrong.
+        reason: String,
+        /// The line, from 1.
+        line: usize,
+        /// The column, from 1.
+        column: usize,
+    },
+    /// It is an OpenAPI document, a file of definitions, or something else that is no schema.
+    NoSchema {
+        /// A pointer to a schema inside it, if it has one.
+        example: Option<String>,
+    },
     /// `$schema` names neither a supported draft nor a known resource.
     UnknownDialect(String),
     /// A keyword's value, or a subschema, has the wrong type or range.
@@ -35,6 +49,8 @@ pub enum Cause {
         /// What is wrong with it.
         reason: String,
     },
+    /// Matching a string against this pattern is past the limit on work.
+    CostlyPattern(String),
     /// An identifier or reference is not a URI.
     BadUri(String),
     /// A reference leads nowhere.
@@ -72,6 +88,10 @@ pub enum Limit {
     ConditionalAnnotations,
     /// The work of rewriting.
     Rewriting,
+    /// The size of a YAML file once its aliases are expanded.
+    Expansion,
+    /// The work of matching one string against a pattern.
+    Matching,
 }
 
 /// Why a question has no answer.
@@ -86,7 +106,7 @@ pub enum Doubt {
     Budget,
     /// Any member would be too large to build.
     TooLarge,
-    /// Any member would need a number that `serde_json` cannot hold.
+    /// It depends on a number that `serde_json` cannot hold.
     Precision,
 }
 
@@ -135,6 +155,18 @@ impl fmt::Display for Cause {
         match self {
             Cause::Unreadable(error) => write!(f, "cannot read the file: {error}"),
             Cause::NotJson(error) => write!(f, "not valid JSON: {error}"),
+            Cause::NotYaml { reason, line, column } => {
+                write!(f, "not valid YAML: {reason} at line {line} column {column}")
+            }
+            Cause::NoSchema { example: Some(pointer) } => write!(
+                f,
+                "this is an OpenAPI document or a file of definitions, and no schema itself; \
+                 name a subschema, as in `FILE{pointer}`"
+            ),
+            Cause::NoSchema { example: None } => f.write_str(
+                "this is no schema: it has no keyword that constrains a value; \
+                 name a subschema, as in `FILE#/a/pointer`",
+            ),
             Cause::UnknownDialect(uri) => write!(
                 f,
                 "`{uri}` is not draft 4, 6, 7, 2019-09 or 2020-12; name a draft, or supply this \
@@ -144,6 +176,7 @@ impl fmt::Display for Cause {
             Cause::BadPattern { pattern, reason } => {
                 write!(f, "the pattern `{pattern}` is not an ECMA-262 regular expression: {reason}")
             }
+            Cause::CostlyPattern(pattern) => write!(f, "`{pattern}`: {}", Limit::Matching),
             Cause::BadUri(reason) => write!(f, "bad identifier or reference: {reason}"),
             Cause::DanglingReference { reference, reason } => {
                 write!(f, "dangling reference `{reference}`: {reason}")
@@ -169,7 +202,7 @@ impl fmt::Display for Limit {
             Limit::FileSize => {
                 ("the file is too large", (limits::FILE_BYTES >> 20) as usize, "MiB")
             }
-            Limit::Nesting => ("the JSON is nested too deeply", limits::PARSER_DEPTH, "levels"),
+            Limit::Nesting => ("the document is nested too deeply", limits::PARSER_DEPTH, "levels"),
             Limit::Subschemas => ("the schema is too large", limits::SUBSCHEMAS, "subschemas"),
             Limit::ReferenceDepth => {
                 ("a chain of references is too long", limits::REFERENCE_DEPTH, "subschemas")
@@ -178,6 +211,16 @@ impl fmt::Display for Limit {
                 "an `unevaluated` keyword depends on too much",
                 limits::CONDITIONAL_ANNOTATIONS,
                 "patterns or `contains` under conditions",
+            ),
+            Limit::Expansion => (
+                "the YAML is too large with its aliases expanded",
+                limits::YAML_VALUES as usize,
+                "values, with no more text than a file may have",
+            ),
+            Limit::Matching => (
+                "matching a pattern takes too much work",
+                limits::MATCHING_STEPS,
+                "steps beyond what the length of the string allows",
             ),
             Limit::Rewriting => (
                 "rewriting takes too much work",
@@ -202,7 +245,7 @@ impl fmt::Display for Doubt {
                 limits::MEMBER_TEXT,
                 limits::MEMBER_DEPTH
             ),
-            Doubt::Precision => f.write_str("a member would need a number wider than 64 bits"),
+            Doubt::Precision => f.write_str("it depends on a number wider than 64 bits"),
         }
     }
 }

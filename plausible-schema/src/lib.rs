@@ -16,8 +16,10 @@
 
 mod blame;
 mod canon;
+mod diff;
 mod document;
 mod error;
+mod explain;
 mod hash;
 mod limits;
 mod number;
@@ -29,17 +31,21 @@ mod term;
 mod text;
 mod validate;
 mod value;
+mod warning;
+mod width;
 
+pub use diff::{Break, BreakKind, Diff, FormatChange, Undecided, Witness};
 pub use error::{Cause, Doubt, Error, Limit};
 pub use limits::PARSER_DEPTH;
-pub use read::{Draft, Reader};
+pub use read::{Components, Contents, Draft, Reader};
 pub use sample::JsonLanguage;
 pub use schema::{Emptiness, Schema, Subset};
+pub use solve::Outsize;
 pub use validate::Violation;
+pub use warning::Warning;
 
 /// What the facade's macros call. None of it is stable.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::sample::{json_language, schema_language};
-    pub use crate::value::AsJson;
 }

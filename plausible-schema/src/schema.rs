@@ -1,13 +1,14 @@
 //! `Schema`: a set of JSON values, and the operations on such sets.
 
 use crate::document::{Document, NodeId};
-use crate::error::{Doubt, Error};
-use crate::hash::Table;
+use crate::error::{Doubt, Error, Limit};
+use crate::hash::{Set, Table};
 use crate::sample::Plans;
-use crate::solve::{Answer, Goal, Solver};
+use crate::solve::{Answer, Goal, Outsize, Solver};
 use crate::term::{Colours, Id, Purpose, Store, TRUE, Term};
+use crate::text::within_matching_limit;
 use crate::validate::{Violation, validate};
-use crate::{Reader, canon};
+use crate::{Reader, Warning, canon};
 use plausible_core::internal::on_large_stack;
 use serde_json::Value;
 use std::fmt;
@@ -45,6 +46,8 @@ pub enum Emptiness {
     Inhabited(Value),
     /// The question could not be settled.
     Unknown(Doubt),
+    /// It has one like this, and none that is small enough to build was found.
+    Outsize(Outsize),
 }
 
 /// Whether every member of one schema is a member of another.
@@ -57,6 +60,8 @@ pub enum Subset {
     No(Value),
     /// The question could not be settled.
     Unknown(Doubt),
+    /// One like this is not, and none that is small enough to build was found.
+    NoOutsize(Outsize),
 }
 
 impl Schema {
@@ -95,6 +100,11 @@ impl Schema {
         let (document, _) = self.source()?;
         let node = document.nodes.iter().position(|node| node.pointer == pointer)?;
         Some(Schema::written(document.clone(), node))
+    }
+
+    /// What the schema, as it was read, says to no effect.
+    pub fn warnings(&self) -> &[Warning] {
+        self.source().map_or(&[], |(document, _)| &document.warnings)
     }
 
     pub(crate) fn source(&self) -> Option<(&Arc<Document>, NodeId)> {
@@ -136,29 +146,33 @@ impl Schema {
         self.intersect(&other.complement())
     }
 
-    /// Whether `value` is a member. `format` is an annotation.
+    /// Whether `value` is a member. `format` is an annotation, unless the reader asserted it.
     ///
     /// # Errors
     /// Names a keyword that the value breaks, and the place.
     pub fn contains(&self, value: &Value) -> Result<(), Violation> {
-        let require = |holds: bool, keyword| match holds {
-            true => Ok(()),
-            false => Err(Violation {
-                keyword,
-                detail: None,
-                instance_path: String::new(),
-                schema_pointer: "#".to_owned(),
-            }),
-        };
-        on_large_stack(|| match &self.0.expression {
-            Expression::Everything => Ok(()),
-            Expression::Written(document, node) => validate(document, *node, value),
-            Expression::Both(a, b) => a.contains(value).and_then(|()| b.contains(value)),
-            Expression::Either(a, b) => {
-                require(a.contains(value).is_ok() || b.contains(value).is_ok(), "anyOf")
-            }
-            Expression::Not(inner) => require(inner.contains(value).is_err(), "not"),
+        on_large_stack(|| within_matching_limit(|| self.judge(value))).unwrap_or_else(|_| {
+            Err(Violation {
+                detail: Some(Limit::Matching.to_string()),
+                ..Violation::at_root("pattern")
+            })
         })
+    }
+
+    fn judge(&self, value: &Value) -> Result<(), Violation> {
+        let require =
+            |holds: bool, keyword| holds.then_some(()).ok_or_else(|| Violation::at_root(keyword));
+        match &self.0.expression {
+            Expression::Everything => Ok(()),
+            Expression::Written(document, node) => {
+                validate(document, *node, value).map_err(|(_, violation)| violation)
+            }
+            Expression::Both(a, b) => a.judge(value).and_then(|()| b.judge(value)),
+            Expression::Either(a, b) => {
+                require(a.judge(value).is_ok() || b.judge(value).is_ok(), "anyOf")
+            }
+            Expression::Not(inner) => require(inner.judge(value).is_err(), "not"),
+        }
     }
 
     /// The canonical form, as a self-contained 2020-12 schema.
@@ -169,7 +183,7 @@ impl Schema {
         if let Some(known) = self.0.canonical.get() {
             return Ok(known);
         }
-        let canonical = on_large_stack(|| {
+        let canonical = self.limited(|| {
             let (store, root) = self.lower(Purpose::Rewriting)?;
             canon::canonical_json(store, root).map_err(|error| error.in_file(self.file()))
         })?;
@@ -184,7 +198,7 @@ impl Schema {
         if let Some(known) = self.0.emptiness.get() {
             return Ok(known.clone());
         }
-        let emptiness = on_large_stack(|| self.decide())?;
+        let emptiness = self.limited(|| self.decide())?;
         Ok(self.0.emptiness.get_or_init(|| emptiness).clone())
     }
 
@@ -196,8 +210,42 @@ impl Schema {
         Ok(match self.subtract(other).emptiness()? {
             Emptiness::Empty => Subset::Yes,
             Emptiness::Inhabited(witness) => Subset::No(witness),
+            Emptiness::Outsize(witness) => Subset::NoOutsize(witness),
             Emptiness::Unknown(doubt) => Subset::Unknown(doubt),
         })
+    }
+
+    /// Runs work that recurses and matches patterns.
+    pub(crate) fn limited<T: Send>(
+        &self,
+        work: impl FnOnce() -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
+        on_large_stack(|| {
+            within_matching_limit(work).map_err(|error| error.in_file(self.file()))?
+        })
+    }
+
+    fn has_rounded_number(&self) -> bool {
+        let (mut seen, mut waiting) = (Set::default(), vec![self]);
+        while let Some(schema) = waiting.pop() {
+            match &schema.0.expression {
+                _ if !seen.insert(Arc::as_ptr(&schema.0)) => {}
+                Expression::Written(document, _) if !document.rounded.is_empty() => return true,
+                Expression::Both(a, b) | Expression::Either(a, b) => waiting.extend([a, b]),
+                Expression::Not(inner) => waiting.push(inner),
+                _ => {}
+            }
+        }
+        false
+    }
+
+    /// Whether it is empty whatever the digits were that reading rounded away.
+    fn is_empty_unrounded(&self) -> Result<bool, Error> {
+        let mut store = Store::new(Purpose::Deciding);
+        store.doubts_rounding = true;
+        let root = self.lower_into(&mut store, &mut Table::default())?;
+        let root = store.minimised(root, &Colours::of(&store, root));
+        Ok(Solver::for_decision(store, Goal::AnyMember).solve(root).is_empty())
     }
 
     fn decide(&self) -> Result<Emptiness, Error> {
@@ -211,14 +259,21 @@ impl Schema {
                 Solver::for_decision(solver.store, Goal::SmallestMember).solve(root).or(answer);
         }
         Ok(match answer {
+            Answer::Empty if self.has_rounded_number() && !self.is_empty_unrounded()? => {
+                Emptiness::Unknown(Doubt::Precision)
+            }
             Answer::Empty => Emptiness::Empty,
+            Answer::Outsize(outsize) => Emptiness::Outsize(outsize),
             Answer::Unknown(doubt) => Emptiness::Unknown(doubt),
             Answer::Member(witness) => Emptiness::Inhabited(witness.value.clone()),
         })
     }
 
     pub(crate) fn lower(&self, purpose: Purpose) -> Result<(Store, Id), Error> {
-        let mut store = Store::new(purpose);
+        self.lower_in(Store::new(purpose))
+    }
+
+    pub(crate) fn lower_in(&self, mut store: Store) -> Result<(Store, Id), Error> {
         let root = self.lower_into(&mut store, &mut Table::default())?;
         Ok((store, root))
     }

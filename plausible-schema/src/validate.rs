@@ -12,6 +12,7 @@ use std::fmt;
 pub struct Violation {
     pub(crate) keyword: &'static str,
     pub(crate) detail: Option<String>,
+    pub(crate) expected: Option<String>,
     pub(crate) instance_path: String,
     pub(crate) schema_pointer: String,
 }
@@ -32,6 +33,16 @@ impl Violation {
         &self.schema_pointer
     }
 
+    /// What the keyword asks for, in words, if this came from an explanation or a comparison.
+    pub fn expected(&self) -> Option<&str> {
+        self.expected.as_deref()
+    }
+
+    pub(crate) fn at_root(keyword: &'static str) -> Violation {
+        let (instance_path, schema_pointer) = (String::new(), "#".to_owned());
+        Violation { keyword, detail: None, expected: None, instance_path, schema_pointer }
+    }
+
     pub(crate) fn reason(&self) -> String {
         let detail = self.detail.as_ref().map_or(String::new(), |detail| format!(" ({detail})"));
         format!("`{}` of {} is broken{detail}", self.keyword, self.schema_pointer)
@@ -44,19 +55,31 @@ impl Violation {
 
 impl fmt::Display for Violation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} at {}", self.reason(), self.place())
+        write!(f, "{} at {}", self.reason(), self.place())?;
+        self.expected.iter().try_for_each(|expected| write!(f, ": expected {expected}"))
     }
 }
 
 impl std::error::Error for Violation {}
 
-pub fn validate(document: &Document, node: NodeId, value: &Value) -> Result<(), Violation> {
+/// A failure comes with the subschema that has the keyword.
+pub fn validate(
+    document: &Document,
+    node: NodeId,
+    value: &Value,
+) -> Result<(), (NodeId, Violation)> {
     let outcome = Validator::new(document).node(node, value, false);
-    outcome.map(drop).map_err(|fault| Violation {
-        keyword: fault.keyword,
-        detail: fault.name.map(|name| format!("{}", Value::from(&*name))),
-        instance_path: fault.path.iter().rev().map(|step| format!("/{step}")).collect(),
-        schema_pointer: document.nodes[fault.node].pointer.clone(),
+    outcome.map(drop).map_err(|fault| {
+        (
+            fault.node,
+            Violation {
+                expected: None,
+                keyword: fault.keyword,
+                detail: fault.name.map(|name| format!("{}", Value::from(&*name))),
+                instance_path: fault.path.iter().rev().map(|step| format!("/{step}")).collect(),
+                schema_pointer: document.nodes[fault.node].pointer.clone(),
+            },
+        )
     })
 }
 
@@ -299,6 +322,7 @@ fn assertion(keyword: &Keyword, at: NodeId, value: &Value) -> Outcome {
         Keyword::Pattern(name, pattern) => {
             (value.as_str().is_none_or(|text| pattern.matches(text)), *name)
         }
+        Keyword::Width(width) => (number().is_none_or(|number| width.holds(number)), "format"),
         Keyword::Required(names) => return require_names(value, names, "required", at),
         Keyword::DependentRequired(keyword, name, names) if value.get(&**name).is_some() => {
             return require_names(value, names, keyword, at);

@@ -142,36 +142,7 @@ pub fn are_distinct(items: &[Value]) -> bool {
 
 /// Depth counts containers, and nodes count values. It does not recurse.
 pub fn extent(value: &Value) -> Extent {
-    let mut extent = Extent::default();
-    let mut waiting = vec![(value, 1)];
-    while let Some((value, level)) = waiting.pop() {
-        let before = waiting.len();
-        match value {
-            Value::Array(items) => waiting.extend(items.iter().map(|item| (item, level + 1))),
-            Value::Object(entries) => {
-                waiting.extend(entries.values().map(|item| (item, level + 1)))
-            }
-            _ => {}
-        }
-        let held = waiting.len() - before;
-        if Kind::of(value) >= Kind::Array {
-            extent.depth = extent.depth.max(level);
-        }
-        extent.nodes += 1;
-        extent.width = extent.width.max(held);
-        extent.leaves += usize::from(held == 0);
-    }
-    extent
-}
-
-/// Lets `plausible::depth` and its kin measure JSON.
-#[doc(hidden)]
-pub struct AsJson;
-
-impl Measured<AsJson> for Value {
-    fn extent(&self) -> Extent {
-        extent(self)
-    }
+    Measured::extent(value)
 }
 
 /// A key or an index as one step of a JSON pointer.

@@ -201,3 +201,87 @@ fn input_past_a_limit_is_refused() {
     let chain = json!({ "$ref": "#/$defs/0", "$defs": (0..11_000).map(link).collect::<Value>() });
     assert_refused("canon", &chain.to_string(), &["chain of references"]);
 }
+
+const API: &str = "\
+openapi: 3.0.3
+paths:
+  /pets/{id}:
+    get:
+      parameters:
+        - {name: id, in: path, schema: {type: integer, maximum: 9}}
+components:
+  schemas:
+    Old: {type: boolean}
+    Owner: {properties: {pet: {$ref: '#/components/schemas/Pet'}}}
+    Pet: {properties: {name: {$ref: 'parts/name.yaml'}, age: {type: integer, format: int64}}}
+";
+
+fn api_versions() -> Folder {
+    let new =
+        API.replace("maximum: 9", "maximum: 8").replace("Old:", "New:").replace("int64", "int32");
+    Folder::new(&[
+        ("v1/api.yaml", API),
+        ("v1/parts/name.yaml", "type: string\nnullable: true"),
+        ("v2/api.yaml", &new),
+        ("v2/parts/name.yaml", "type: string"),
+    ])
+}
+
+#[test]
+fn a_pointer_names_a_schema_in_a_document() {
+    let folder = api_versions();
+    let ran = folder
+        .run("subset v1/api.yaml#/components/schemas/Pet v2/api.yaml#/components/schemas/Pet");
+    assert_eq!((ran.code, ran.out.as_str()), (1, "{\"name\":null}\n"), "{}", ran.err);
+    assert!(ran.err.contains("from `int64` to `int32`"));
+    let parameter = folder.schema("canon v1/api.yaml#/paths/~1pets~1{id}/get/parameters/0/schema");
+    assert_eq!(parameter, json!({ "type": "integer", "maximum": 9 }));
+    assert_eq!(folder.run("subset v1/api.yaml v2/api.yaml").code, 2);
+}
+
+#[test]
+fn diff_compares_all_the_components_of_two_documents() {
+    let folder = api_versions();
+    let ran = folder.run("diff v1/api.yaml v2/api.yaml --json --formats");
+    let lines = ran.out.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let found: Vec<Value> =
+        lines.map(|line| json!([line["kind"], line["component"], line["witness"]])).collect();
+    let expected = json!([
+        ["narrowed", "/paths/~1pets~1{id}/get/parameters/path:id/schema", 9],
+        ["narrowed", "Pet", { "age": -2_147_483_649i64 }],
+        ["narrowed", "Pet", { "name": null }],
+        ["removed", "Old", false],
+    ]);
+    assert_eq!((ran.code, Value::from(found), ran.err.as_str()), (1, expected, ""));
+    let same = folder.run("diff v1/api.yaml v1/api.yaml --json");
+    assert_eq!((same.code, same.out, same.err), (0, String::new(), String::new()));
+}
+
+#[test]
+fn new_properties_fail_a_diff_unless_they_are_allowed() {
+    let folder = Folder::new(&[("a", "type: object"), ("b", "properties: {n: {type: integer}}")]);
+    assert_eq!(folder.run("diff a b").code, 1);
+    let allowed = folder.run("diff a b --allow-new-properties");
+    assert!(allowed.code == 0 && allowed.out.starts_with("new properties"));
+}
+
+#[test]
+fn diff_follows_paths_into_other_files() {
+    let api = "openapi: 3.1.0\npaths: {/pets: {$ref: pets.yaml}}";
+    let path = |most| {
+        format!(
+            "get: {{responses: {{default: {{$ref: '#/x-reply'}}}}}}\nx-reply: {{content: {{a/b: {{schema: {{maximum: {most}}}}}}}}}"
+        )
+    };
+    let folder = Folder::new(&[
+        ("v1/api.yaml", api),
+        ("v1/pets.yaml", &path(2)),
+        ("v2/api.yaml", api),
+        ("v2/pets.yaml", &path(1)),
+        ("v3/api.yaml", api),
+    ]);
+    let ran = folder.run("diff v1/api.yaml v2/api.yaml");
+    assert!(ran.code == 1 && ran.out.contains("expected at most 1"), "{}", ran.err);
+    let missing = folder.run("diff v3/api.yaml v2/api.yaml");
+    assert!(missing.code == 2 && missing.err.contains("pets.yaml: cannot read"), "{}", missing.err);
+}

@@ -1,8 +1,10 @@
 //! Which file a URI stands for.
 
-use super::read_json_file;
+use super::numerals::Numerals;
+use super::source;
+use crate::document::Rounded;
 use crate::error::Cause;
-use crate::hash::Table;
+use crate::hash::{Set, Table};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use referencing::{Retrieve, Uri, uri};
 use serde_json::Value;
@@ -20,6 +22,7 @@ struct Places {
     homes: Vec<(Uri<String>, PathBuf)>,
     resources: Vec<(String, PathBuf)>,
     failures: Mutex<Table<String, String>>,
+    numerals: Mutex<Numerals>,
 }
 
 impl Files {
@@ -27,6 +30,7 @@ impl Files {
         root: Option<&Path>,
         root_id: Option<&str>,
         resources: &[(String, PathBuf)],
+        numerals: Numerals,
     ) -> Result<Files, Cause> {
         let bad_uri = |error: referencing::Error| Cause::BadUri(error.to_string());
         let root = root.map(std::path::absolute).transpose().map_err(Cause::Unreadable)?;
@@ -43,7 +47,8 @@ impl Files {
             Some(folder) => vec![(root_uri.clone(), folder.into()), (id, folder.into())],
             None => Vec::new(),
         };
-        Ok(Files(Arc::new(Places { root_uri, homes, resources, failures: Mutex::default() })))
+        let (failures, numerals) = (Mutex::default(), Mutex::new(numerals));
+        Ok(Files(Arc::new(Places { root_uri, homes, resources, failures, numerals })))
     }
 
     pub fn root_uri(&self) -> &Uri<String> {
@@ -54,6 +59,47 @@ impl Files {
     pub fn failure(&self, uri: &str) -> Option<String> {
         let document = uri.split('#').next().unwrap_or(uri);
         self.0.failures.lock().expect("no holder panics").get(document).cloned()
+    }
+
+    /// The numbers that were rounded, in all the files read so far.
+    pub fn rounded(&self) -> Rounded {
+        self.0.numerals.lock().expect("no holder panics").rounded()
+    }
+
+    /// The documents that any `$ref` leads to, in turn. The registry looks only beneath keywords,
+    /// and so misses the references in an OpenAPI document.
+    pub fn referred_to(&self, root: &Value) -> Vec<(Uri<String>, Value)> {
+        let (mut waiting, mut found) = (Vec::new(), Vec::new());
+        let mut seen = Set::from_iter([self.root_uri().as_str().to_owned()]);
+        collect_references(root, self.root_uri(), &mut waiting);
+        while let Some(uri) = waiting.pop() {
+            if seen.insert(uri.as_str().to_owned())
+                && let Some(document) = self.load(&uri)
+            {
+                collect_references(&document, &uri, &mut waiting);
+                found.push((uri, document));
+            }
+        }
+        found
+    }
+
+    /// A failure is noted, for the reference that needs the document to report.
+    fn load(&self, uri: &Uri<String>) -> Option<Value> {
+        let numerals = &mut self.0.numerals.lock().expect("no holder panics");
+        let failure = match self.path_of(uri).map(|path| (source::read_file(&path, numerals), path))
+        {
+            Some((Ok(document), _)) => return Some(document),
+            Some((Err(cause), path)) => format!("{}: {cause}", path.display()),
+            None => format!("no file is known for {uri}"),
+        };
+        let failure = match uri.scheme().as_str() {
+            "file" => failure,
+            _ => {
+                format!("{failure}; nothing is fetched, so supply it with `--resource {uri}=PATH`")
+            }
+        };
+        self.0.failures.lock().expect("no holder panics").insert(uri.as_str().into(), failure);
+        None
     }
 
     fn path_of(&self, uri: &Uri<String>) -> Option<PathBuf> {
@@ -67,26 +113,24 @@ impl Files {
     }
 }
 
-/// The registry retrieves every reference before we know which are used, and where. So a failure
-/// is noted and a stand-in returned, and the reference that needs the document reports it.
+/// The registry retrieves every reference before we know which are used, and where. So a document
+/// that cannot be had gets a stand-in.
 impl Retrieve for Files {
     fn retrieve(
         &self,
         uri: &Uri<String>,
     ) -> Result<Value, Box<dyn std::error::Error + Send + Sync>> {
-        let failure = match self.path_of(uri).map(|path| (read_json_file(&path), path)) {
-            Some((Ok(document), _)) => return Ok(document),
-            Some((Err(cause), path)) => format!("{}: {cause}", path.display()),
-            None => format!("no file is known for {uri}"),
-        };
-        let failure = match uri.scheme().as_str() {
-            "file" => failure,
-            _ => {
-                format!("{failure}; nothing is fetched, so supply it with `--resource {uri}=PATH`")
-            }
-        };
-        self.0.failures.lock().expect("no holder panics").insert(uri.as_str().into(), failure);
-        Ok(Value::Bool(true))
+        Ok(self.load(uri).unwrap_or(Value::Bool(true)))
+    }
+}
+
+fn collect_references(value: &Value, base: &Uri<String>, found: &mut Vec<Uri<String>>) {
+    let document = value["$ref"].as_str().and_then(|reference| reference.split('#').next());
+    let document = document.filter(|document| !document.is_empty());
+    found.extend(document.and_then(|document| uri::resolve_against(&base.borrow(), document).ok()));
+    let entries = value.as_object().into_iter().flat_map(|entries| entries.values());
+    for inner in value.as_array().into_iter().flatten().chain(entries) {
+        collect_references(inner, base, found);
     }
 }
 

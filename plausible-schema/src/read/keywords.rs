@@ -1,11 +1,15 @@
 //! The keywords of one subschema, as its draft spells them.
 
 use super::Draft::{Draft4, Draft6, Draft7, Draft2019, Draft2020};
+use super::lint;
 use super::walk::{Context, Dialect, Walk, malformed};
-use crate::document::{Keyword, Name, NodeId, Properties};
+use crate::document::{Discriminator, Keyword, Name, NodeId, Properties};
 use crate::error::Error;
 use crate::number::{End, Num};
+use crate::text::formats;
 use crate::value::{Kind, Kinds, pointer_step, value_set};
+use crate::warning::Concern;
+use crate::width::Width;
 use serde_json::{Map, Value};
 use std::sync::Arc;
 
@@ -24,11 +28,16 @@ pub fn read<'r>(
     entries: &'r Map<String, Value>,
     context: &Context<'r>,
     pointer: &str,
-) -> Read<Vec<Keyword>> {
-    let Dialect { draft, validates, applies } = context.dialect;
+) -> Read<(Vec<Keyword>, Option<Discriminator>)> {
+    let Dialect { draft, validates, applies, .. } = context.dialect;
+    for key in entries.keys() {
+        if let Some(concern) = lint::concern(key, entries, context.dialect) {
+            walk.warn(concern, [pointer, "/", &pointer_step(key)].concat());
+        }
+    }
     let mut subschema = Subschema { walk, entries, context, pointer, keywords: Vec::new() };
     if let Some(reference) = entries.get("$ref").filter(|_| draft <= Draft7) {
-        return Ok(vec![subschema.reference("$ref", reference)?]);
+        return Ok((vec![subschema.reference("$ref", reference)?], None));
     }
     for (key, value) in entries {
         let mut keyword = subschema.core(key, value)?;
@@ -40,6 +49,8 @@ pub fn read<'r>(
         }
         subschema.keywords.extend(keyword);
     }
+    subschema.assert_format();
+    let discriminator = subschema.discriminator()?;
     let mut keywords = subschema.keywords;
     // A wrong type is the most useful thing to report, and `unevaluated*` must see the rest.
     keywords.sort_by_key(|keyword| match keyword {
@@ -47,7 +58,7 @@ pub fn read<'r>(
         Keyword::UnevaluatedItems(_) | Keyword::UnevaluatedProperties(_) => 2,
         _ => 1,
     });
-    Ok(keywords)
+    Ok((keywords, discriminator))
 }
 
 impl<'r> Subschema<'_, '_, 'r> {
@@ -65,6 +76,38 @@ impl<'r> Subschema<'_, '_, 'r> {
             ("contentEncoding" | "contentMediaType", _) => self.content().map(Keyword::Content),
             _ => None,
         })
+    }
+
+    fn assert_format(&mut self) {
+        let name = self.entries.get("format").and_then(Value::as_str);
+        let Some(name) = name.filter(|_| self.walk.reader.asserts_formats) else { return };
+        match (Width::of(name), formats::grammar(name)) {
+            (Some(width), _) => self.keywords.push(Keyword::Width(width)),
+            (_, Some(grammar)) => self.keywords.push(Keyword::Pattern("format", grammar)),
+            _ if formats::spellings(name).is_empty() => {}
+            _ => self.walk.warn(Concern::UnassertedFormat(name.to_owned()), self.place("format")),
+        }
+    }
+
+    /// Swagger 2 gives only the property's name. A mapping's target is a name or a reference.
+    fn discriminator(&mut self) -> Read<Option<Discriminator>> {
+        let Some(written) = self.entries.get("discriminator") else { return Ok(None) };
+        let Some(property) = written["propertyName"].as_str().or(written.as_str()) else {
+            return Ok(None);
+        };
+        let (place, mut mapping) = (self.place("discriminator/mapping"), Vec::new());
+        for (tag, target) in written["mapping"].as_object().into_iter().flatten() {
+            let Some(target) = target.as_str() else { continue };
+            let references = [format!("#/components/schemas/{target}"), target.to_owned()];
+            match references.iter().find(|reference| self.context.can_resolve(reference)) {
+                Some(reference) => {
+                    let node = self.walk.follow("$ref", reference, self.context, &place)?;
+                    mapping.push((tag.as_str().into(), node));
+                }
+                None => self.walk.warn(Concern::DanglingMapping(target.to_owned()), place.clone()),
+            }
+        }
+        Ok(Some(Discriminator { property: property.into(), mapping }))
     }
 
     fn content(&self) -> Option<&'static str> {
@@ -89,7 +132,10 @@ impl<'r> Subschema<'_, '_, 'r> {
             "const" if draft >= Draft6 => Keyword::Values("const", value_set([value]).into()),
             "minimum" => Keyword::Minimum(self.end(key, value, "exclusiveMinimum")?),
             "maximum" => Keyword::Maximum(self.end(key, value, "exclusiveMaximum")?),
-            "exclusiveMinimum" | "exclusiveMaximum" if draft == Draft4 => {
+            // Generators of OpenAPI 3.0 often write the later drafts' number, which has one meaning.
+            "exclusiveMinimum" | "exclusiveMaximum"
+                if draft == Draft4 && !(self.context.dialect.has_nullable && value.is_number()) =>
+            {
                 return self.flag(key, value).map(|_| None);
             }
             "exclusiveMinimum" => Keyword::Minimum(self.end(key, value, key)?),
@@ -174,6 +220,12 @@ impl<'r> Subschema<'_, '_, 'r> {
                 }
             }
         }
+        if let Some(nullable) = self.entries.get("nullable")
+            && self.context.dialect.has_nullable
+            && self.flag("nullable", nullable)?
+        {
+            kinds = kinds.with(Kind::Null);
+        }
         let whole = integer && !kinds.has(Kind::Number);
         Ok(Keyword::Type { kinds: if whole { kinds.with(Kind::Number) } else { kinds }, whole })
     }
@@ -181,7 +233,9 @@ impl<'r> Subschema<'_, '_, 'r> {
     /// Draft 4 marks an end as exclusive with a flag beside it.
     fn end(&self, key: &str, value: &Value, exclusive_key: &str) -> Read<End> {
         let number = value.as_number().ok_or_else(|| match value {
-            Value::Bool(_) => self.wrong(key, "a number (only draft 4 has flags here)", value),
+            Value::Bool(_) => {
+                self.wrong(key, "a number (only draft 4 and OpenAPI 3.0 have flags here)", value)
+            }
             _ => self.wrong(key, "a number", value),
         })?;
         let flagged = self.entries.get(exclusive_key) == Some(&Value::Bool(true));

@@ -1,12 +1,13 @@
 //! Visiting each reachable subschema once, through identifiers, anchors and dynamic scopes.
 
-use super::Draft;
 use super::files::Files;
-use crate::document::{Keyword, Node, NodeId};
+use super::{Draft, Reader, lint, openapi, schemars};
+use crate::document::{Discriminator, Document, Keyword, Node, NodeId};
 use crate::error::{Cause, Error, Limit};
-use crate::hash::Table;
+use crate::hash::{Set, Table};
 use crate::limits;
 use crate::text::Pattern;
+use crate::warning::{Concern, Warning};
 use referencing::Resolver;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -30,6 +31,20 @@ pub struct Dialect {
     pub draft: Draft,
     pub validates: bool,
     pub applies: bool,
+    /// Whether it is OpenAPI 3.0's.
+    pub has_nullable: bool,
+}
+
+impl Dialect {
+    pub fn whole(draft: Draft) -> Dialect {
+        Dialect { draft, validates: true, applies: true, has_nullable: false }
+    }
+}
+
+impl Context<'_> {
+    pub fn can_resolve(&self, reference: &str) -> bool {
+        self.resolver.lookup(reference).is_ok_and(|found| found.contents().is_object())
+    }
 }
 
 pub struct Walk<'f> {
@@ -41,37 +56,80 @@ pub struct Walk<'f> {
     files: &'f Files,
     root_base: String,
     root_dialect: Dialect,
-    chosen_draft: Option<Draft>,
+    pub reader: &'f Reader,
+    discriminators: Table<NodeId, Discriminator>,
+    closed: Set<NodeId>,
+    warnings: Vec<Warning>,
+    /// The index of the warning for each concern.
+    warned: Table<Concern, usize>,
     depth: usize,
 }
 
-pub fn read_nodes<'r>(
-    root: &'r Value,
-    resolver: &Resolver<'r>,
-    draft: Draft,
-    chosen_draft: Option<Draft>,
-    files: &Files,
-) -> Result<Vec<Node>, Error> {
-    let dialect = Dialect { draft, validates: true, applies: true };
-    let mut walk = Walk {
-        nodes: Vec::new(),
-        seen: Table::default(),
-        anchors: Table::default(),
-        patterns: Table::default(),
-        files,
-        root_base: String::new(),
-        root_dialect: dialect,
-        chosen_draft,
-        depth: 0,
-    };
-    let outside = Context { resolver: resolver.clone(), scope: Scope::default(), dialect };
-    let context = walk.enter(root, &outside, "#")?;
-    walk.root_base = context.resolver.base_uri().as_str().to_owned();
-    walk.node(root, &context, "#".to_owned())?;
-    Ok(walk.nodes)
-}
+impl<'f> Walk<'f> {
+    pub fn new(reader: &'f Reader, files: &'f Files, root_dialect: Dialect) -> Self {
+        Walk {
+            nodes: Vec::new(),
+            seen: Table::default(),
+            anchors: Table::default(),
+            patterns: Table::default(),
+            files,
+            root_base: String::new(),
+            root_dialect,
+            reader,
+            discriminators: Table::default(),
+            closed: Set::default(),
+            warnings: Vec::new(),
+            warned: Table::default(),
+            depth: 0,
+        }
+    }
 
-impl Walk<'_> {
+    /// Reads the subschemas at these references, and all that they use.
+    pub fn roots<'r>(
+        &mut self,
+        root: &'r Value,
+        resolver: &Resolver<'r>,
+        references: BTreeMap<String, String>,
+    ) -> Result<BTreeMap<String, NodeId>, Error> {
+        let (resolver, dialect) = (resolver.clone(), self.root_dialect);
+        let context =
+            self.enter(root, &Context { resolver, scope: Scope::default(), dialect }, "#")?;
+        self.root_base = context.resolver.base_uri().as_str().to_owned();
+        self.root_dialect.has_nullable = context.dialect.has_nullable;
+        let read = |(name, reference): (String, String)| match reference.as_str() {
+            "#" => Ok((name, self.node(root, &context, reference)?)),
+            _ => Ok((name, self.follow("$ref", &reference, &context, "#")?)),
+        };
+        references.into_iter().map(read).collect()
+    }
+
+    pub fn into_document(mut self, file: Option<String>) -> Document {
+        let mut document = Document {
+            nodes: std::mem::take(&mut self.nodes),
+            file,
+            discriminators: std::mem::take(&mut self.discriminators),
+            closed: std::mem::take(&mut self.closed),
+            rounded: self.files.rounded(),
+            warnings: Vec::new(),
+        };
+        for node in &document.nodes {
+            if node.keywords.iter().any(|keyword| document.is_rounded(keyword)) {
+                self.warn(Concern::Rounded, node.pointer.clone());
+            }
+        }
+        self.warnings.iter_mut().for_each(|warning| warning.file.clone_from(&document.file));
+        document.warnings = self.warnings;
+        document
+    }
+
+    pub fn warn(&mut self, concern: Concern, pointer: String) {
+        let index = *self.warned.entry(concern.clone()).or_insert(self.warnings.len());
+        match self.warnings.get_mut(index) {
+            Some(first) => first.repeats += usize::from(first.pointer != pointer),
+            None => self.warnings.push(Warning { concern, file: None, pointer, repeats: 0 }),
+        }
+    }
+
     /// A subschema that is written in place.
     pub fn child<'r>(
         &mut self,
@@ -110,7 +168,17 @@ impl Walk<'_> {
         let keywords = match schema {
             Value::Bool(true) => Vec::new(),
             Value::Bool(false) => vec![Keyword::Never],
-            Value::Object(entries) => super::keywords::read(self, entries, context, &pointer)?,
+            Value::Object(entries) => {
+                let (keywords, discriminator) =
+                    super::keywords::read(self, entries, context, &pointer)?;
+                self.discriminators.extend(discriminator.map(|found| (node, found)));
+                if schemars::is_closed_type(entries, &pointer) {
+                    let variants =
+                        keywords.iter().filter(|keyword| matches!(keyword, Keyword::OneOf(_)));
+                    self.closed.extend(variants.flat_map(Keyword::in_place).chain([node]));
+                }
+                keywords
+            }
             _ => return Err(malformed("a schema: an object or a boolean", schema, pointer)),
         };
         self.depth -= 1;
@@ -140,27 +208,30 @@ impl Walk<'_> {
         inherited: Dialect,
         pointer: &str,
     ) -> Result<Dialect, Error> {
-        let whole = |draft| Dialect { draft, validates: true, applies: true };
-        let place = || format!("{pointer}/$schema");
-        let uri = match resource.get("$schema") {
-            None => return Ok(inherited),
+        let (whole, of_openapi) = (Dialect::whole, openapi::dialect(resource));
+        let key = if of_openapi.is_some() { "jsonSchemaDialect" } else { "$schema" };
+        let place = || format!("{pointer}/{key}");
+        let uri = match resource.get(key) {
+            None => return Ok(of_openapi.unwrap_or(inherited)),
             Some(Value::String(uri)) => uri,
             Some(other) => return Err(malformed("a URI", other, place())),
         };
-        if let Some(draft) = Draft::named_by(uri) {
+        if let Some(draft) =
+            Draft::named_by(uri).or(openapi::is_base_dialect(uri).then_some(Draft::Draft2020))
+        {
             return Ok(whole(draft));
         }
         let metaschema = resolver.lookup(uri).map(|found| found.contents()).unwrap_or(&Value::Null);
-        let draft = metaschema["$schema"].as_str().and_then(Draft::named_by).or(self.chosen_draft);
+        let draft = metaschema["$schema"].as_str().and_then(Draft::named_by).or(self.reader.draft);
         let draft = draft.ok_or_else(|| Error::at(Cause::UnknownDialect(uri.clone()), place()))?;
         let Some(vocabularies) = metaschema["$vocabulary"].as_object() else {
             return Ok(whole(draft));
         };
         let has = |name| vocabularies.keys().any(|uri| uri.ends_with(name));
         Ok(Dialect {
-            draft,
             validates: has("/vocab/validation"),
             applies: has("/vocab/applicator"),
+            ..whole(draft)
         })
     }
 
@@ -243,7 +314,21 @@ impl Walk<'_> {
             inner.scope =
                 self.widened(&context.scope, resource, &inner.resolver, inner.dialect.draft);
         }
-        self.node(schema, &inner, format!("{prefix}#{fragment}"))
+        if openapi::dialect(schema).is_some() {
+            return Err(dangling("it is a whole OpenAPI document; name a schema in it".to_owned()));
+        }
+        if fragment.is_empty() && lint::is_no_schema(schema) {
+            self.warn(Concern::NoSchemaAtTarget, pointer.to_owned());
+        }
+        let place = format!("{prefix}#{fragment}");
+        // The resolver enters only the resources that lie beneath keywords.
+        if ["/components/", "/paths/", "/webhooks/"].iter().any(|home| fragment.starts_with(home))
+            && !inner.dialect.has_nullable
+            && (schema["$id"].is_string() || schema["$schema"].is_string())
+        {
+            inner = self.enter(schema, &inner, &place)?;
+        }
+        self.node(schema, &inner, place)
     }
 
     pub fn pattern(&mut self, source: &str, pointer: &str) -> Result<Arc<Pattern>, Error> {

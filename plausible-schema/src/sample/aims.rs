@@ -1,64 +1,20 @@
 //! What each draw sets out to make: a hazard, a stop on the tour, or a rung of the depth ladder.
 
-use super::draw::{Aim, DEEPEST, Manner, Spine};
+use super::draw::{Aim, DEEPEST, Manner};
 use super::measures::{Measure, Measures, clamped};
-use super::scalars::Payload;
-use crate::limits::{MEMBER_SIZE, PARSER_DEPTH};
+use crate::limits::MEMBER_SIZE;
 use plausible_core::Gen;
-use plausible_core::internal::{Bounds, SAMPLED_DEPTH, SAMPLED_NODES, SAMPLED_WIDTH};
+use plausible_core::internal::{
+    Bounds, HAZARD_COMB_DEPTH, HAZARD_NODES, HAZARD_WIDTH, Hazard, HazardShape, SAMPLED_DEPTH,
+    SAMPLED_NODES, SAMPLED_WIDTH, Spine, Subjects,
+};
 
-/// How far hazards go on an axis with no bound: past 255.
-const HAZARD_NODES: usize = 512;
-const HAZARD_WIDTH: usize = 300;
 /// How far any draw goes toward an upper bound.
 const CEILING: usize = 100_000;
 /// The same for a random draw, of which there are many.
 const RANDOM_CEILING: usize = 2_000;
 /// A document on the tour stays well within what parsers read.
 const TOURED_DEPTH: usize = 64;
-
-#[derive(Clone, Copy)]
-enum Outline {
-    Smallest,
-    Small,
-    /// The smallest container.
-    Hollow,
-    Widest,
-    Largest,
-    /// As deep as allowed but at most this, with nothing off the path.
-    Chain(usize),
-    Spine(Spine),
-}
-
-const HAZARDS: [(Outline, Payload); 24] = [
-    (Outline::Smallest, Payload::Simplest),
-    (Outline::Hollow, Payload::Simplest),
-    (Outline::Smallest, Payload::Highest),
-    (Outline::Smallest, Payload::Lowest),
-    (Outline::Small, Payload::Simplest),
-    (Outline::Small, Payload::Lowest),
-    (Outline::Small, Payload::Highest),
-    (Outline::Small, Payload::Awkward(0)),
-    (Outline::Small, Payload::Awkward(1)),
-    (Outline::Small, Payload::Awkward(2)),
-    (Outline::Small, Payload::Awkward(3)),
-    (Outline::Chain(40), Payload::Highest),
-    (Outline::Widest, Payload::Simplest),
-    (Outline::Largest, Payload::Highest),
-    (Outline::Largest, Payload::Lowest),
-    (Outline::Largest, Payload::Awkward(0)),
-    // The deepest document that `serde_json` reads, and the shallowest that it refuses.
-    (Outline::Chain(PARSER_DEPTH), Payload::Simplest),
-    (Outline::Chain(PARSER_DEPTH + 1), Payload::Simplest),
-    (Outline::Chain(1_000), Payload::Simplest),
-    (Outline::Chain(8_000), Payload::Simplest),
-    (Outline::Chain(usize::MAX), Payload::Simplest),
-    (Outline::Spine(Spine::First), Payload::Simplest),
-    (Outline::Spine(Spine::Middle), Payload::Simplest),
-    (Outline::Spine(Spine::Last), Payload::Simplest),
-];
-
-pub const HAZARD_COUNT: usize = HAZARDS.len();
 
 /// A language, as far as aiming needs to know it.
 pub struct Aiming<'a> {
@@ -88,7 +44,7 @@ impl Aiming<'_> {
             self.measures.least_room(is_enough).unwrap_or(nodes.min).max(depth.min).min(depth.max);
         let aim = Aim { room, depth: depth.min, cap, nodes: many, width: wide, ticket: None };
         let usual_width = limit(width.max, SAMPLED_WIDTH, RANDOM_CEILING).max(width.min);
-        (aim, Manner { payload: Payload::Random, fills: nodes.min > 1, usual_width, spine: None })
+        (aim, Manner { fill: None, fills: nodes.min > 1, usual_width, spine: Spine::Anywhere })
     }
 
     /// The aim with room for a depth, within the bounds.
@@ -119,37 +75,41 @@ impl Aiming<'_> {
     }
 
     pub fn hazard(&self, index: usize, safe_depth: usize) -> (Aim, Manner) {
-        let (outline, payload) = HAZARDS[index % HAZARD_COUNT];
+        let hazards = Subjects::Documents.hazards();
+        let Hazard { shape, fill, .. } = hazards[index % hazards.len()];
         let (floor, manner) = self.floor();
-        let mut manner = Manner { payload, ..manner };
+        let mut manner = Manner { fill: Some(fill), ..manner };
         let Bounds { depth, nodes, width, .. } = self.bounds;
         let deepest = safe_depth.min(DEEPEST).min(nodes.max);
-        let aim = match outline {
-            Outline::Smallest => self.with_room(floor, SAMPLED_DEPTH),
-            Outline::Hollow => self.with_depth(floor, 1),
-            Outline::Small => {
+        let aim = match shape {
+            HazardShape::Smallest => self.with_room(floor, SAMPLED_DEPTH),
+            HazardShape::Hollow => self.with_depth(floor, 1),
+            HazardShape::Small => {
                 let aim = self.with_depth(floor, floor.room + 2);
                 manner.fills = true;
                 self.with_nodes(aim, (self.root(aim.room).least as usize).saturating_add(12))
             }
-            Outline::Widest => {
+            HazardShape::Widest => {
                 let most = limit(width.max, HAZARD_WIDTH, CEILING).min(nodes.max - 1);
                 let widest = self.root(depth.max).widest.min(clamped(most)).max(floor.width);
                 let room = self.measures.least_room(|root| root.widest >= widest);
                 Aim { width: widest, ..self.with_room(floor, room.unwrap_or(0)) }
             }
-            Outline::Largest => {
+            HazardShape::Largest => {
                 manner.fills = true;
                 self.with_nodes(
                     self.with_room(floor, SAMPLED_DEPTH),
                     limit(nodes.max, HAZARD_NODES, CEILING),
                 )
             }
-            Outline::Chain(length) => self.with_depth(floor, length.min(deepest)),
-            Outline::Spine(spine) => {
-                manner.spine = Some(spine);
-                let paid_for = nodes.max / if spine == Spine::Middle { 3 } else { 2 };
-                self.with_depth(floor, limit(depth.max, 10_000, DEEPEST).min(deepest).min(paid_for))
+            HazardShape::Chain(length) => self.with_depth(floor, length.min(deepest)),
+            HazardShape::Comb(spine) => {
+                manner.spine = spine;
+                let paid_for = nodes.max / spine.children();
+                self.with_depth(
+                    floor,
+                    limit(depth.max, HAZARD_COMB_DEPTH, DEEPEST).min(deepest).min(paid_for),
+                )
             }
         };
         (aim, manner)

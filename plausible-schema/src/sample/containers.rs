@@ -2,7 +2,6 @@
 
 use super::draw::{Aim, Drawing, choose};
 use super::plan::{Container, Key};
-use super::scalars::Payload;
 use super::selection::Selection;
 use crate::hash::Set;
 use plausible_core::Gen;
@@ -81,20 +80,20 @@ impl<'a> Drawing<'a> {
         if is_stuck { container.distinct.clone().map(Value::Array) } else { Some(items.into()) }
     }
 
-    /// Draws until something new comes up. Only the first try keeps a hazard's payload.
+    /// Draws until something new comes up. Only the first try keeps a hazard's fill.
     fn differing<T>(
         &mut self,
         g: &mut Gen,
         mut draw: impl FnMut(&mut Self, &mut Gen, u32) -> Option<T>,
     ) -> Option<T> {
-        let (payload, nodes, mut tried) = (self.manner.payload, self.nodes, 0);
+        let (fill, nodes, mut tried) = (self.manner.fill, self.nodes, 0);
         let found = g.retry(TRIES, |g| {
             self.nodes = nodes;
             let found = draw(self, g, tried);
-            (self.manner.payload, tried) = (Payload::Random, tried + 1);
+            (self.manner.fill, tried) = (None, tried + 1);
             found
         });
-        self.manner.payload = payload;
+        self.manner.fill = fill;
         found
     }
 

@@ -6,7 +6,7 @@
 use super::plan::Standing;
 use crate::error::Doubt;
 use crate::hash::Set;
-use crate::solve::{Answer, Solver, Witness};
+use crate::solve::{Solver, Witness};
 use crate::term::{Case, Id, Term};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -79,12 +79,10 @@ impl Cover {
     }
 
     fn member(&mut self, solver: &mut Solver, case: &Case) -> Option<Rc<Witness>> {
-        match solver.solve_case(case) {
-            Answer::Member(witness) => return Some(witness),
-            Answer::Unknown(doubt) => self.doubt = Some(doubt),
-            Answer::Empty => {}
-        }
-        None
+        solver.solve_case(case).built().unwrap_or_else(|doubt| {
+            self.doubt = Some(doubt);
+            None
+        })
     }
 
     fn narrowed(

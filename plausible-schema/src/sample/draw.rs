@@ -5,8 +5,8 @@
 
 use super::measures::{Measure, Measures, clamped};
 use super::plan::{Form, Place, Plan, Shape, Standing};
-use super::scalars::Payload;
 use plausible_core::Gen;
+use plausible_core::internal::{Fill, Spine};
 use serde_json::Value;
 
 /// No value is drawn deeper than this.
@@ -34,24 +34,17 @@ impl Aim {
     }
 }
 
-/// Where the deepest item lies among its siblings.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Spine {
-    First,
-    Middle,
-    Last,
-}
-
 /// What holds throughout a free draw.
 #[derive(Debug, Clone, Copy)]
 pub struct Manner {
-    pub payload: Payload,
+    /// The extreme that payloads take, unless they are random.
+    pub fill: Option<Fill>,
     /// Whether to spend all the values that the aim allows.
     pub fills: bool,
     /// The widest that a container is made for no particular reason.
     pub usual_width: usize,
-    /// If set, each container on the deepest path has siblings for it.
-    pub spine: Option<Spine>,
+    /// Unless it is anywhere, each container on the deepest path has siblings for it.
+    pub spine: Spine,
 }
 
 pub struct Drawing<'a> {
@@ -71,13 +64,13 @@ impl Drawing<'_> {
     pub fn unbracketed(&mut self, g: &mut Gen, place: Place, aim: Aim) -> Option<Value> {
         self.nodes += 1;
         let (index, ticket) = self.shape(g, place, aim).filter(|_| self.nodes < MOST_NODES)?;
-        let payload = self.manner.payload;
+        let fill = self.manner.fill;
         Some(match &self.plan.grammar.shapes[index].form {
             Form::Scalars(values) => {
-                let preferred = match (ticket, payload) {
+                let preferred = match (ticket, fill) {
                     (Some(ticket), _) => ticket as usize,
-                    (None, Payload::Simplest | Payload::Lowest) => 0,
-                    (None, Payload::Highest) => values.len() - 1,
+                    (None, Some(Fill::Simplest | Fill::Lowest)) => 0,
+                    (None, Some(Fill::Highest)) => values.len() - 1,
                     (None, _) => g.dice().index(values.len()),
                 };
                 values[choose(g, values.len(), preferred)].clone()
@@ -86,9 +79,9 @@ impl Drawing<'_> {
                 self.nodes += clamped(extent.nodes - 1);
                 value.clone()
             }
-            Form::Grid(grid) => grid.draw(g, payload),
-            Form::Floats(floats) => floats.draw(g, payload),
-            Form::Text(texts) => texts.draw(g, payload).into(),
+            Form::Grid(grid) => grid.draw(g, fill),
+            Form::Floats(floats) => floats.draw(g, fill),
+            Form::Text(texts) => texts.draw(g, fill).into(),
             Form::Container(container) => {
                 self.container(g, index, container, Aim { ticket, ..aim })?
             }
@@ -117,7 +110,7 @@ impl Drawing<'_> {
 
     /// A weighted choice among the shapes that serve the aim best.
     fn best_shape(&self, g: &mut Gen, place: Place, aim: Aim) -> usize {
-        let is_plainest = self.manner.payload == Payload::Simplest;
+        let is_plainest = self.manner.fill == Some(Fill::Simplest);
         let merit = |measure: Measure| {
             (
                 measure.is_live() && measure.least <= aim.cap,

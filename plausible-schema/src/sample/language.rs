@@ -1,16 +1,16 @@
 //! `JsonLanguage`: the members of a schema that lie within bounds, as a space for claims.
 
-use super::aims::{Aiming, HAZARD_COUNT};
+use super::aims::Aiming;
 use super::draw::{DEEPEST, Drawing};
 use super::measures::{Measures, clamped};
-use super::plan::{Plan, Side};
+use super::plan::{Fit, Plan, Side};
 use crate::error::{Cause, Doubt, Error};
 use crate::limits::MEMBER_SIZE;
 use crate::value::{Kind, extent, length, pointer_step};
 use crate::{Emptiness, Schema};
 use plausible_core::Gen;
 use plausible_core::internal::{
-    Axis, Bounds, Extent, Interval, SAMPLED_DEPTH, SAMPLED_NODES, SAMPLED_WIDTH,
+    Axis, Bounds, Extent, Interval, SAMPLED_DEPTH, SAMPLED_NODES, SAMPLED_WIDTH, Subjects,
 };
 use plausible_core::space::{Coverage, DepthGap, Discard, NotAMember, Sampleable, Samples};
 use serde_json::Value;
@@ -21,6 +21,8 @@ use std::sync::{Arc, OnceLock};
 const TRIES: u32 = 30;
 /// A language whose members can be larger is not worth counting.
 const ENUMERABLE_NODES: u32 = 12;
+/// The label of the part that a typed draw is bracketed in. A loose one is a bare record.
+const TYPED: u32 = 2;
 
 /// The members of a schema, within some bounds. `language![json, ..]`, `language![schema(path), ..]`
 /// and [`Schema::language`] make one.
@@ -32,7 +34,8 @@ pub struct JsonLanguage {
     pub(super) subject: Arc<str>,
     pub(super) side: Side,
     pub(super) bounds: Bounds,
-    prepared: Arc<OnceLock<Result<Prepared, Obstacle>>>,
+    /// By [`Fit`].
+    prepared: Arc<[OnceLock<Result<Prepared, Obstacle>>; 2]>,
 }
 
 struct Prepared {
@@ -68,7 +71,7 @@ impl Schema {
     }
 
     pub(super) fn inhabited_plan(&self, side: Side) -> Result<Arc<Plan>, Error> {
-        let plan = self.plan(side, Interval::ANY)?;
+        let plan = self.plan(side, Fit::Typed, Interval::ANY)?;
         if !plan.grammar.places[0].is_empty() {
             return Ok(plan);
         }
@@ -77,6 +80,7 @@ impl Schema {
             Emptiness::Empty if side == Side::Outside => Error::at(Cause::NothingOutside, "#"),
             Emptiness::Empty => Error::at(Cause::EmptyLanguage, self.emptiest_part()),
             Emptiness::Unknown(doubt) => Error::at(Cause::NoMemberFound(doubt), "#"),
+            Emptiness::Outsize(_) => Error::at(Cause::NoMemberFound(Doubt::TooLarge), "#"),
             Emptiness::Inhabited(_) => {
                 Error::at(Cause::NoMemberFound(plan.grammar.doubt.unwrap_or(Doubt::Budget)), "#")
             }
@@ -134,10 +138,10 @@ impl JsonLanguage {
         reason.map_or(Ok(()), |reason| Err(NotAMember::new(reason, "root")))
     }
 
-    fn prepare(&self) -> Result<Prepared, Obstacle> {
+    fn prepare(&self, fit: Fit) -> Result<Prepared, Obstacle> {
         let schema = self.schema.as_ref().map_err(|error| Obstacle::Schema(error.clone()))?;
         let Bounds { depth, nodes, width, len } = self.bounds;
-        let plan = schema.inhabited_plan(self.side).and_then(|_| schema.plan(self.side, len));
+        let plan = schema.inhabited_plan(self.side).and_then(|_| schema.plan(self.side, fit, len));
         let plan = plan.map_err(|error| Obstacle::Schema(Arc::new(error)))?;
         let measures = plan.measures(width.max);
         let root = measures.place(0, depth.max.min(nodes.max));
@@ -159,8 +163,8 @@ impl JsonLanguage {
         }
     }
 
-    fn prepared(&self) -> Result<&Prepared, Discard> {
-        self.prepared.get_or_init(|| self.prepare()).as_ref().map_err(|obstacle| {
+    fn prepared(&self, fit: Fit) -> Result<&Prepared, Discard> {
+        self.prepared[fit as usize].get_or_init(|| self.prepare(fit)).as_ref().map_err(|obstacle| {
             Discard::empty(match obstacle {
                 Obstacle::Schema(error) => format!("{self}: {error}"),
                 Obstacle::Bounds(None) => format!("{self} is empty: no member meets all its bounds"),
@@ -176,15 +180,11 @@ impl JsonLanguage {
     }
 
     pub(super) fn is_inhabited(&self) -> bool {
-        self.prepared().is_ok()
+        self.prepared(Fit::Typed).is_ok()
     }
-}
 
-impl Sampleable for JsonLanguage {
-    type Value = Value;
-
-    fn draw(&self, g: &mut Gen) -> Result<Value, Discard> {
-        let Prepared { plan, measures } = self.prepared()?;
+    fn draw_with(&self, g: &mut Gen, fit: Fit) -> Result<Value, Discard> {
+        let Prepared { plan, measures } = self.prepared(fit)?;
         let aiming = Aiming { bounds: self.bounds, measures, tour_length: plan.tour.length() };
         let mut tried = 0;
         let drawn = g.retry(TRIES, |g| {
@@ -204,17 +204,28 @@ impl Sampleable for JsonLanguage {
         g.reached(extent);
         Ok(value)
     }
+}
+
+impl Sampleable for JsonLanguage {
+    type Value = Value;
+
+    fn draw(&self, g: &mut Gen) -> Result<Value, Discard> {
+        match g.replays_a_record_next() {
+            true => self.draw_with(g, Fit::Loose),
+            false => g.in_part(TYPED, |g| self.draw_with(g, Fit::Typed)),
+        }
+    }
 
     fn contains(&self, value: &Value) -> Result<(), NotAMember> {
         JsonLanguage::contains(self, value)
     }
 
     fn hazards(&self) -> usize {
-        HAZARD_COUNT
+        Subjects::Documents.hazards().len()
     }
 
     fn is_enumerable(&self) -> bool {
-        self.prepared().is_ok_and(|Prepared { plan, measures }| {
+        self.prepared(Fit::Typed).is_ok_and(|Prepared { plan, measures }| {
             plan.grammar.is_exhaustive
                 && measures.place(0, self.bounds.depth.max).most <= ENUMERABLE_NODES
         })
@@ -225,7 +236,9 @@ impl Sampleable for JsonLanguage {
     }
 
     fn coverage(&self, safe_depth: usize) -> Coverage {
-        let Ok(Prepared { measures, .. }) = self.prepared() else { return Coverage::default() };
+        let Ok(Prepared { measures, .. }) = self.prepared(Fit::Typed) else {
+            return Coverage::default();
+        };
         let stated = self.bounds.depth.max.min(self.bounds.nodes.max);
         let root = measures.place(0, stated);
         let caps = [

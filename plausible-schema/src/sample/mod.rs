@@ -8,6 +8,7 @@ mod asserting;
 mod containers;
 mod cover;
 mod draw;
+mod hints;
 mod language;
 mod measures;
 mod near_miss;

@@ -177,6 +177,9 @@ fn changes(document: &Document, keyword: &Keyword, value: &Value) -> Vec<Value> 
         (Keyword::Values(..), _) => vec![json!(null), json!(false), json!([]), json!({})],
         (Keyword::Minimum(end), Value::Number(_)) => just_past(*end, -1, value.is_f64()),
         (Keyword::Maximum(end), Value::Number(_)) => just_past(*end, 1, value.is_f64()),
+        (Keyword::Width(width), Value::Number(_)) => {
+            [just_past(width.high, 1, false), just_past(width.low, -1, false)].concat()
+        }
         (Keyword::MultipleOf(step), _) => {
             [shifted(1.0), shifted(step.to_float() / 2.0)].into_iter().flatten().collect()
         }

@@ -131,24 +131,37 @@ pub enum Side {
     Outside,
 }
 
+/// How closely members follow the type that a schema was written for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Fit {
+    /// They keep to widths of numbers, discriminators and every known format.
+    Typed,
+    /// They keep only to standard formats. Nothing is drawn so, but some saved tapes are read so.
+    Loose,
+}
+
+/// The last two are the least and the greatest length.
+type Request = (Side, Fit, usize, usize);
+
 /// The plans made for one schema so far.
 #[derive(Default)]
 pub struct Plans {
-    by_side_and_length: Mutex<Table<(Side, usize, usize), Arc<Plan>>>,
+    by_request: Mutex<Table<Request, Arc<Plan>>>,
     rejects_something: OnceLock<bool>,
     /// What is sampled in its place, if anything is.
     pub(super) asserting: OnceLock<Option<Schema>>,
 }
 
 impl Schema {
-    pub(super) fn plan(&self, side: Side, length: Interval) -> Result<Arc<Plan>, Error> {
-        let mut known = self.plans().by_side_and_length.lock().expect("no holder panics");
-        let key = (side, length.min, length.max);
+    pub(super) fn plan(&self, side: Side, fit: Fit, length: Interval) -> Result<Arc<Plan>, Error> {
+        let mut known = self.plans().by_request.lock().expect("no holder panics");
+        let key = (side, fit, length.min, length.max);
         if let Some(plan) = known.get(&key) {
             return Ok(plan.clone());
         }
         let planned = if side == Side::Inside { self.clone() } else { self.complement() };
-        let plan = Arc::new(on_large_stack(|| planner::grammar(&planned, length).map(Plan::new))?);
+        let plan =
+            Arc::new(self.limited(|| planner::grammar(&planned, fit, length).map(Plan::new))?);
         known.insert(key, plan.clone());
         Ok(plan)
     }

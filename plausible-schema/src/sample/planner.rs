@@ -2,15 +2,15 @@
 
 use super::cover::{Allowance, Cover, Settled};
 use super::measures::Measures;
-use super::plan::{Container, Form, Grammar, Key, Place, Shape, Slot, Standing};
-use super::scalars::{Formats, format_test, number_forms, text_form};
-use crate::Schema;
+use super::plan::{Container, Fit, Form, Grammar, Key, Place, Shape, Slot, Standing};
+use super::scalars::{Formats, format_test, in_widths, number_forms, text_form};
 use crate::document::Name;
 use crate::error::{Doubt, Error};
 use crate::hash::{Set, Table, digest};
-use crate::solve::{Answer, NumberFacts, Solver, StringFacts};
+use crate::solve::{Goal, NumberFacts, Solver, StringFacts};
 use crate::term::{ArrayFacts, Case, FALSE, Id, ObjectFacts, Purpose, Store, TRUE, Term};
 use crate::value::{Kind, Kinds, extent};
+use crate::{Emptiness, Schema};
 use plausible_core::internal::Interval;
 use serde_json::Value;
 
@@ -21,24 +21,63 @@ const BRANCHING_SIZE: usize = 50_000;
 const LARGEST_SIZE: usize = 70_000;
 const SLOTS_PER_SHAPE: usize = 16;
 
-pub fn grammar(schema: &Schema, length: Interval) -> Result<Grammar, Error> {
-    let (grammar, dropped_a_format) = planned(schema, length, Formats::Honoured)?;
-    let is_dead = grammar.places[0].is_empty();
-    // Formats are annotations, so ones that cannot be met do not empty the language.
-    Ok(if is_dead && dropped_a_format {
-        planned(schema, length, Formats::Waived)?.0
-    } else {
-        grammar
-    })
+pub fn grammar(schema: &Schema, fit: Fit, length: Interval) -> Result<Grammar, Error> {
+    if fit == Fit::Typed
+        && let Some(hinted) = schema.with_hints()
+    {
+        let grammar = planned(&hinted, fit, length, Formats::Honoured, Solver::for_asides)?.0;
+        if !grammar.places[0].is_empty() {
+            return Ok(Grammar { is_exhaustive: false, ..grammar });
+        }
+    }
+    let grammar = with_formats_if_possible(schema, fit, length, Solver::for_asides)?;
+    if !grammar.places[0].is_empty() || grammar.doubt.is_none() || length != Interval::ANY {
+        return Ok(grammar);
+    }
+    // A member that a decision can find is worth the same effort here, and is a sample at worst.
+    let Emptiness::Inhabited(member) = schema.emptiness()? else { return Ok(grammar) };
+    let patient = |store| Solver::for_comparison(store, Goal::AnyMember);
+    let grammar = with_formats_if_possible(schema, fit, length, patient)?;
+    if !grammar.places[0].is_empty() {
+        return Ok(grammar);
+    }
+    let shapes =
+        listed([member]).into_iter().map(|form| Shape { form, standing: Standing::Branch });
+    let places = std::iter::once(0..1).collect();
+    Ok(Grammar { places, shapes: shapes.collect(), is_exhaustive: false, ..grammar })
 }
 
-fn planned(schema: &Schema, length: Interval, formats: Formats) -> Result<(Grammar, bool), Error> {
-    let (mut store, mut root) = schema.lower(Purpose::Sampling)?;
+/// Formats are annotations, so ones that cannot be met do not empty the language.
+fn with_formats_if_possible(
+    schema: &Schema,
+    fit: Fit,
+    length: Interval,
+    solver: fn(Store) -> Solver,
+) -> Result<Grammar, Error> {
+    match planned(schema, fit, length, Formats::Honoured, solver)? {
+        (grammar, true) if grammar.places[0].is_empty() => {
+            Ok(planned(schema, fit, length, Formats::Waived, solver)?.0)
+        }
+        (grammar, _) => Ok(grammar),
+    }
+}
+
+/// A grammar, and whether it left out something that could not be in its format.
+fn planned(
+    schema: &Schema,
+    fit: Fit,
+    length: Interval,
+    formats: Formats,
+    solver: fn(Store) -> Solver,
+) -> Result<(Grammar, bool), Error> {
+    let mut store = Store::new(Purpose::Sampling);
+    store.knows_only_standard_formats = fit == Fit::Loose;
+    let (mut store, mut root) = schema.lower_in(store)?;
     if length != Interval::ANY {
         root = with_length(&mut store, root, length);
     }
     let mut planner = Planner {
-        solver: Solver::for_asides(store),
+        solver: solver(store),
         terms: Vec::new(),
         places: Table::default(),
         grammar: Grammar { is_exhaustive: true, ..Grammar::default() },
@@ -167,8 +206,9 @@ impl Planner {
         }
         let container = match case.kind {
             Kind::Number => {
-                let (forms, is_exhaustive) = number_forms(NumberFacts::of(store, case));
-                self.grammar.is_exhaustive &= is_exhaustive;
+                let (facts, is_narrowed) = in_widths(store, case, NumberFacts::of(store, case));
+                let (forms, is_exhaustive) = number_forms(facts);
+                self.grammar.is_exhaustive &= is_exhaustive && !is_narrowed;
                 return forms;
             }
             Kind::String => {
@@ -281,10 +321,10 @@ impl Planner {
         is_described: bool,
         slots: &mut Vec<Slot>,
     ) {
-        let example = match self.solver.solve(keys) {
-            Answer::Member(witness) => witness.value.as_str().unwrap_or_default().to_owned(),
-            Answer::Unknown(doubt) => return self.note(Some(doubt)),
-            Answer::Empty => return,
+        let example = match self.solver.solve(keys).built() {
+            Ok(Some(witness)) => witness.value.as_str().unwrap_or_default().to_owned(),
+            Err(doubt) => return self.note(Some(doubt)),
+            Ok(None) => return,
         };
         let store = &mut self.solver.store;
         let value = facts.value_at(store, &example);

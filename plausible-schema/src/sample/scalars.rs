@@ -7,19 +7,9 @@ use crate::term::{Case, Store, Term};
 use crate::text::{Automaton, Pattern, formats};
 use num_bigint::BigInt;
 use plausible_core::Gen;
+use plausible_core::internal::Fill;
 use serde_json::Value;
 use std::sync::Arc;
-
-/// What the numbers and strings of one value are like.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Payload {
-    Random,
-    Simplest,
-    Highest,
-    Lowest,
-    /// The nth of the values that break escaping, rounding and offsets.
-    Awkward(usize),
-}
 
 const AWKWARD_TEXTS: [&str; 4] = ["\"\\/\n\0", "😀é\u{301}", " \u{feff}\u{2028}~", "0"];
 const AWKWARD_FLOATS: [f64; 4] = [5e-324, 0.1, -1e300, 1.000_000_000_000_000_2];
@@ -46,6 +36,30 @@ pub struct Floats {
     ends: (f64, f64),
     facts: NumberFacts,
     example: Num,
+}
+
+/// The facts within each format of numbers that leaves them a member, and whether any are lost.
+pub fn in_widths(store: &Store, case: &Case, mut facts: NumberFacts) -> (NumberFacts, bool) {
+    let mut is_narrowed = false;
+    for &fact in &case.facts {
+        let Term::Width(width) = *store.term(fact) else { continue };
+        let mut narrow = facts.clone();
+        // Every number that is drawn fits a double.
+        if width.high.value != Num::Float(f64::MAX) {
+            narrow.low = facts.low.filter(|low| width.low.is_below(low.value)).or(Some(width.low));
+            narrow.high =
+                facts.high.filter(|high| width.high.is_above(high.value)).or(Some(width.high));
+        }
+        if width.is_whole && !narrow.steps.contains(&Num::ONE) {
+            narrow.steps.push(Num::ONE);
+        }
+        if narrow.simplest().value().is_some() {
+            is_narrowed |=
+                (narrow.low, narrow.high, &narrow.steps) != (facts.low, facts.high, &facts.steps);
+            facts = narrow;
+        }
+    }
+    (facts, is_narrowed)
 }
 
 /// The forms, and whether they have every member.
@@ -121,14 +135,14 @@ impl Grid {
         }
     }
 
-    pub fn draw(&self, g: &mut Gen, payload: Payload) -> Value {
+    pub fn draw(&self, g: &mut Gen, fill: Option<Fill>) -> Value {
         let (first, last) = self.counts;
-        let count = match payload {
-            Payload::Random => g.int(first..=last),
-            Payload::Simplest => g.int_preferring(first, last, 0),
-            Payload::Highest => g.int_preferring(first, last, last),
-            Payload::Lowest => g.int_preferring(first, last, first),
-            Payload::Awkward(nth) => g.int_preferring(first, last, AWKWARD_COUNTS[nth]),
+        let count = match fill {
+            None => g.int(first..=last),
+            Some(Fill::Simplest) => g.int_preferring(first, last, 0),
+            Some(Fill::Highest) => g.int_preferring(first, last, last),
+            Some(Fill::Lowest) => g.int_preferring(first, last, first),
+            Some(Fill::Edge(nth)) => g.int_preferring(first, last, AWKWARD_COUNTS[nth]),
         };
         let Some(facts) = &self.holes else { return self.number(count).to_json() };
         let nearby = (0..16).flat_map(|distance| [count + distance, count - distance - 1]);
@@ -139,15 +153,15 @@ impl Grid {
 }
 
 impl Floats {
-    pub fn draw(&self, g: &mut Gen, payload: Payload) -> Value {
+    pub fn draw(&self, g: &mut Gen, fill: Option<Fill>) -> Value {
         let (low, high) = self.ends;
-        let only = match payload {
+        let only = match fill {
             _ if !g.is_free() => None,
-            Payload::Random => None,
-            Payload::Simplest => Some(0.5),
-            Payload::Highest => Some(high),
-            Payload::Lowest => Some(low),
-            Payload::Awkward(nth) => Some(AWKWARD_FLOATS[nth]),
+            None => None,
+            Some(Fill::Simplest) => Some(0.5),
+            Some(Fill::Highest) => Some(high),
+            Some(Fill::Lowest) => Some(low),
+            Some(Fill::Edge(nth)) => Some(AWKWARD_FLOATS[nth]),
         };
         let (low, high) =
             only.map_or((low, high), |only| (only.clamp(low, high), only.clamp(low, high)));
@@ -220,12 +234,12 @@ impl Texts {
     }
 
     /// Any choices give a member: the tape's text is mended, or gives way to the example.
-    pub fn draw(&self, g: &mut Gen, payload: Payload) -> String {
+    pub fn draw(&self, g: &mut Gen, fill: Option<Fill>) -> String {
         let (min, max) =
             (self.facts.min as usize, usize::try_from(self.facts.max).unwrap_or(usize::MAX));
         let text = match &self.automaton {
             Some(automaton) if g.is_free() => {
-                let text = self.accepted(automaton, g, payload);
+                let text = self.accepted(automaton, g, fill);
                 return g.text_preferring(min, max, &text);
             }
             Some(automaton) => {
@@ -237,7 +251,7 @@ impl Texts {
                 );
                 automaton.mended(&text, length.unwrap_or(self.shortest))
             }
-            None if g.is_free() => self.plain(g, payload, min, max),
+            None if g.is_free() => self.plain(g, fill, min, max),
             None => g.text(min, max),
         };
         if self.facts.passes_residue(&text) { text } else { self.example.clone() }
@@ -247,34 +261,32 @@ impl Texts {
         if self.facts.max <= LONGEST_REACHED { self.facts.max } else { self.shortest + 40 }
     }
 
-    fn plain(&self, g: &mut Gen, payload: Payload, min: usize, max: usize) -> String {
-        let (characters, length) = match payload {
-            Payload::Random
-                if self.facts.max <= LONGEST_REACHED && g.dice().one_in(4 + max as u64 / 8) =>
-            {
+    fn plain(&self, g: &mut Gen, fill: Option<Fill>, min: usize, max: usize) -> String {
+        let (characters, length) = match fill {
+            None if self.facts.max <= LONGEST_REACHED && g.dice().one_in(4 + max as u64 / 8) => {
                 return g.text(max, max);
             }
-            Payload::Random => return g.text(min, max),
-            Payload::Simplest => ("a", min),
-            Payload::Highest => ("\u{10ffff}", self.longest() as usize),
-            Payload::Lowest => ("\0", 1),
-            Payload::Awkward(nth) => (AWKWARD_TEXTS[nth], AWKWARD_TEXTS[nth].chars().count()),
+            None => return g.text(min, max),
+            Some(Fill::Simplest) => ("a", min),
+            Some(Fill::Highest) => ("\u{10ffff}", self.longest() as usize),
+            Some(Fill::Lowest) => ("\0", 1),
+            Some(Fill::Edge(nth)) => (AWKWARD_TEXTS[nth], AWKWARD_TEXTS[nth].chars().count()),
         };
         let text: String = characters.chars().cycle().take(length.clamp(min, max)).collect();
         g.text_preferring(min, max, &text)
     }
 
-    fn accepted(&self, automaton: &Automaton, g: &mut Gen, payload: Payload) -> String {
+    fn accepted(&self, automaton: &Automaton, g: &mut Gen, fill: Option<Fill>) -> String {
         let dice = g.dice();
         let attempt = |tried: u64| {
-            let wanted = match payload {
-                Payload::Simplest | Payload::Lowest => self.shortest + tried,
-                Payload::Highest => self.longest(),
+            let wanted = match fill {
+                Some(Fill::Simplest | Fill::Lowest) => self.shortest + tried,
+                Some(Fill::Highest) => self.longest(),
                 _ if dice.one_in(16 + self.longest() / 8) => self.longest(),
                 _ => self.shortest + dice.leaning_low(0, 24 + tried),
             };
             let length = automaton.length_near(wanted, self.shortest, self.facts.max);
-            let wild = matches!(payload, Payload::Awkward(_)) || dice.one_in(16);
+            let wild = matches!(fill, Some(Fill::Edge(_))) || dice.one_in(16);
             automaton.random(length.unwrap_or(self.shortest), dice, wild)
         };
         let found = (0..24).map(attempt).find(|text| self.facts.passes_residue(text));

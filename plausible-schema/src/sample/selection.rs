@@ -1,10 +1,9 @@
 //! Deciding which slots of a container a free draw fills, and what each should aim at.
 
-use super::draw::{Aim, Drawing, Spine};
+use super::draw::{Aim, Drawing};
 use super::measures::{Measure, Measures, clamped};
 use super::plan::{Container, Key};
-use super::scalars::Payload;
-use plausible_core::internal::Dice;
+use plausible_core::internal::{Dice, Fill, Spine};
 
 /// A container's own bound on its length is worth reaching up to here.
 const LONGEST_REACHED: usize = 300;
@@ -222,8 +221,8 @@ impl<'a> Selection<'a> {
         let (container, manner) = (self.container, drawing.manner);
         let (nodes, length) = (self.aim.nodes.min(self.aim.cap), self.picks.len());
         let optional = container.slots.len() - container.required;
-        if let Some(spine) = manner.spine.filter(|_| self.aim.depth > 0) {
-            let siblings = if spine == Spine::Middle { 3 } else { 2 };
+        if manner.spine != Spine::Anywhere && self.aim.depth > 0 {
+            let siblings = manner.spine.children();
             return self.sweep(0, self.aim.cap, |selection| selection.picks.len() < siblings);
         }
         if optional == 0 || self.spent >= nodes {
@@ -231,7 +230,7 @@ impl<'a> Selection<'a> {
         }
         let is_bounded = container.is_array && container.max <= LONGEST_REACHED;
         if is_bounded
-            && (manner.payload == Payload::Highest
+            && (manner.fill == Some(Fill::Highest)
                 || (!self.fills && dice.one_in(8 + container.max as u64)))
         {
             return self.sweep(0, if self.fills { nodes } else { self.aim.cap }, |_| true);
@@ -259,17 +258,17 @@ impl<'a> Selection<'a> {
     }
 
     /// Moves the deep item of an array among the items like it.
-    fn place_spine(&mut self, spine: Option<Spine>, dice: &mut Dice) {
+    fn place_spine(&mut self, spine: Spine, dice: &mut Dice) {
         let deep =
             self.picks.iter().position(|pick| pick.depth > 0).filter(|_| self.container.is_array);
         let Some(deep) = deep else { return };
         let alike =
             self.picks[deep..].iter().take_while(|pick| pick.slot == self.picks[deep].slot).count();
         let offset = match spine {
-            Some(Spine::First) => 0,
-            Some(Spine::Middle) => alike / 2,
-            Some(Spine::Last) => alike - 1,
-            None => dice.index(alike),
+            Spine::First => 0,
+            Spine::Middle => alike / 2,
+            Spine::Last => alike - 1,
+            Spine::Anywhere => dice.index(alike),
         };
         self.picks.swap(deep, deep + offset);
     }

@@ -7,6 +7,7 @@ use super::JsonLanguage;
 use super::plan::Side;
 use crate::Schema;
 use crate::hash::Table;
+use crate::read::split_fragment;
 use plausible_core::internal::Bounds;
 use std::env;
 use std::path::{Path, PathBuf};
@@ -39,12 +40,15 @@ type Version = (PathBuf, Option<(u64, Option<SystemTime>)>);
 
 fn cached(path: PathBuf) -> Result<Schema, crate::Error> {
     static READ: LazyLock<Mutex<Table<Version, Schema>>> = LazyLock::new(Mutex::default);
-    let stamp = path.metadata().ok().map(|file| (file.len(), file.modified().ok()));
+    let stamp =
+        split_fragment(&path).0.metadata().ok().map(|file| (file.len(), file.modified().ok()));
     let version = (path, stamp);
     if let Some(schema) = READ.lock().expect("no holder panics").get(&version) {
         return Ok(schema.clone());
     }
     let schema = Schema::from_file(&version.0)?;
-    READ.lock().expect("no holder panics").insert(version, schema.clone());
+    if READ.lock().expect("no holder panics").insert(version, schema.clone()).is_none() {
+        schema.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+    }
     Ok(schema)
 }

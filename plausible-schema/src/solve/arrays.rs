@@ -1,10 +1,12 @@
 //! The shortest array that meets a case's facts.
 
-use super::{Answer, Solver};
+use super::{Answer, Outsize, Solver};
 use crate::error::Doubt;
 use crate::hash::Table;
 use crate::limits::MEMBER_SIZE;
-use crate::term::{ArrayFacts, Case, Id};
+use crate::number::Num;
+use crate::term::{ArrayFacts, Case, Id, TRUE, Term};
+use crate::value::Kind;
 use serde_json::Value;
 
 impl Solver {
@@ -16,13 +18,29 @@ impl Solver {
         // One past the limit is enough to be refused, unless an item has no member at all.
         let length = facts.min.min(MEMBER_SIZE + 1) as usize;
         let positions = || (0..length).map(|index| facts.item_at(index));
-        match self.each(positions()) {
+        match self
+            .each(positions(), Outsize::new(Kind::Array, facts.min), |index| index.to_string())
+        {
+            Err(Answer::Outsize(_))
+                if facts.prefix.len() > length
+                    || (facts.unique && length > 1 && !self.has_endless_items(&facts)) =>
+            {
+                Answer::Unknown(Doubt::TooLarge)
+            }
             Err(answer) => answer,
             Ok(_) if facts.unique && length > 1 => {
                 self.distinct_items(&positions().collect::<Vec<_>>())
             }
             Ok(items) => Answer::member(items.iter().map(|item| item.value.clone()).collect()),
         }
+    }
+
+    /// Whether every position allows any string, or any integer.
+    fn has_endless_items(&mut self, facts: &ArrayFacts) -> bool {
+        let whole = self.store.make(Term::MultipleOf(Num::ONE));
+        let mut kinds = [Kind::String, Kind::Number].into_iter();
+        facts.prefix.is_empty()
+            && kinds.any(|kind| [TRUE, whole].contains(&self.store.project(facts.rest, kind)))
     }
 
     /// A matching of positions to values. As many candidates as positions are enough for each.

@@ -3,7 +3,7 @@
 //! Positions and names that no term singles out are interchangeable, so one of each sort stands
 //! for them all, and the ways are finitely many.
 
-use super::regions::Regions;
+use super::regions::{Regions, Spare};
 use super::{Round, Solver};
 use crate::document::Name;
 use crate::error::Doubt;
@@ -12,6 +12,8 @@ use crate::term::{Case, FALSE, Id, Purpose, Store, TRUE, Term};
 use crate::value::Kind;
 
 const MOST_PLACED_AT_ONCE: u64 = 10_000;
+/// With no more tests than this, every region is tried, and so the shortest key is found.
+const FEW_TESTS: usize = 5;
 
 /// What the terms of a case single out.
 #[derive(Default)]
@@ -102,10 +104,10 @@ impl Solver {
             Term::Contains { from, item, count } => {
                 (fewer_than(store, from, from >= mentions.horizon, item, count), None)
             }
-            Term::Entries { keys, value } => self.some_entry(&mentions, keys, value),
+            Term::Entries { keys, value } => self.some_entry(case, &mentions, keys, value),
             Term::Names(allowed) => {
                 let keys = store.not(allowed);
-                self.some_entry(&mentions, keys, FALSE)
+                self.some_entry(case, &mentions, keys, FALSE)
             }
             _ => {
                 let pairs = (1..=last.min(200) + 1)
@@ -120,11 +122,45 @@ impl Solver {
         }
     }
 
+    /// The tests, with those last that only bring a key of `keys` under one more rule of the case.
+    fn tests_dividing(&mut self, case: &Case, keys: Id, tests: &[Id]) -> (Vec<Id>, Spare) {
+        let mut telling = Mentions::default();
+        for term in case.terms() {
+            if let Term::Entries { keys: ruled, .. } = *self.store.term(term)
+                && (matches!(self.store.term(ruled), Term::Pattern(_))
+                    || self.store.all([ruled, keys]) == FALSE)
+            {
+                continue;
+            }
+            telling.add(&self.store, term);
+        }
+        let (mut first, last): (Vec<Id>, Vec<Id>) =
+            tests.iter().partition(|test| telling.key_tests.contains(test));
+        // Every other demand may need a key too. Padding can repeat this one's value.
+        let is_about_keys =
+            |id: &&Id| matches!(self.store.term(**id), Term::Entries { .. } | Term::Names(_));
+        let needed = telling.seen.iter().filter(is_about_keys).count() as u64 + 1;
+        let spare =
+            Spare { tests: if last.len() > FEW_TESTS { last.len() } else { 0 }, keys: needed };
+        if spare.tests == 0 {
+            return (tests.to_vec(), spare);
+        }
+        first.extend(last);
+        (first, spare)
+    }
+
     /// Some key in `keys` has a value outside `usual`.
-    fn some_entry(&mut self, mentions: &Mentions, keys: Id, usual: Id) -> (Vec<Id>, Option<Doubt>) {
+    fn some_entry(
+        &mut self,
+        case: &Case,
+        mentions: &Mentions,
+        keys: Id,
+        usual: Id,
+    ) -> (Vec<Id>, Option<Doubt>) {
         let unnamed = self.store.other_keys(&mentions.names, &[]);
         let within = self.store.all([unnamed, keys]);
-        let mut regions = Regions::new(&mut self.store, within, &mentions.key_tests);
+        let (tests, spare) = self.tests_dividing(case, keys, &mentions.key_tests);
+        let mut regions = Regions::new(&mut self.store, within, &tests, spare);
         let is_possible =
             |name: &&Name| self.store.verdict(keys, &(&***name).into()) != Some(false);
         let mut names: Vec<Name> = mentions.names.iter().filter(is_possible).cloned().collect();

@@ -8,10 +8,12 @@ mod arrays;
 mod demands;
 mod numbers;
 mod objects;
+mod outsize;
 mod regions;
 mod strings;
 
 pub use numbers::NumberFacts;
+pub use outsize::Outsize;
 pub use strings::StringFacts;
 
 use crate::error::Doubt;
@@ -26,6 +28,8 @@ use std::rc::Rc;
 pub enum Answer {
     Empty,
     Unknown(Doubt),
+    /// There is certainly a member.
+    Outsize(Outsize),
     Member(Rc<Witness>),
 }
 
@@ -72,8 +76,20 @@ impl Answer {
     fn beats(&self, other: &Answer) -> bool {
         match (self, other) {
             (Answer::Member(new), Answer::Member(old)) => new.size < old.size,
-            (Answer::Member(_), _) | (Answer::Unknown(_), Answer::Empty) => true,
+            (Answer::Member(_), _)
+            | (Answer::Outsize(_), Answer::Unknown(_))
+            | (Answer::Outsize(_) | Answer::Unknown(_), Answer::Empty) => true,
             _ => false,
+        }
+    }
+
+    /// For a caller that needs the member itself.
+    pub fn built(self) -> Result<Option<Rc<Witness>>, Doubt> {
+        match self {
+            Answer::Empty => Ok(None),
+            Answer::Unknown(doubt) => Err(doubt),
+            Answer::Outsize(_) => Err(Doubt::TooLarge),
+            Answer::Member(witness) => Ok(Some(witness)),
         }
     }
 
@@ -123,6 +139,11 @@ impl Solver {
     /// For one hard question.
     pub fn for_decision(store: Store, goal: Goal) -> Solver {
         Solver::new(store, goal, limits::DECISION_STEPS, limits::DECISION_STEPS)
+    }
+
+    /// For many questions, any of which may be hard.
+    pub fn for_comparison(store: Store, goal: Goal) -> Solver {
+        Solver::new(store, goal, limits::DECISION_STEPS, limits::COMPARISON_STEPS)
     }
 
     fn new(store: Store, goal: Goal, steps_each: u64, steps_in_all: u64) -> Solver {
@@ -254,9 +275,16 @@ impl Solver {
             Kind::Array => self.array(case),
             _ => self.object(case),
         };
+        let built = match built {
+            Answer::Empty => built,
+            _ if self.store.doubts_rounding && case.has_unsure_fact(&self.store) => {
+                Answer::Unknown(Doubt::Precision)
+            }
+            _ => built,
+        };
         let broken: Vec<Id> = match &built {
             Answer::Empty => Vec::new(),
-            Answer::Unknown(_) => case.open().take(1).collect(),
+            Answer::Unknown(_) | Answer::Outsize(_) => case.open().take(1).collect(),
             Answer::Member(_) if !built.beats(rival) => {
                 self.depth -= 1;
                 return Answer::Empty;
@@ -317,33 +345,47 @@ impl Solver {
         answer
     }
 
-    /// A member of each term, or else the answer for a value that needs them all.
-    fn each(&mut self, terms: impl IntoIterator<Item = Id>) -> Result<Vec<Rc<Witness>>, Answer> {
-        let (mut members, mut doubt) = (Vec::new(), None);
-        for term in terms {
+    /// A member of each term, or else the answer for the `whole` that needs them all. `step` names
+    /// the part at an index.
+    fn each(
+        &mut self,
+        terms: impl IntoIterator<Item = Id>,
+        whole: Outsize,
+        step: impl Fn(usize) -> String,
+    ) -> Result<Vec<Rc<Witness>>, Answer> {
+        let (mut members, mut doubt, mut outsize) = (Vec::new(), None, None);
+        for (index, term) in terms.into_iter().enumerate() {
             match self.term(term) {
                 Answer::Empty => return Err(Answer::Empty),
                 Answer::Unknown(why) => doubt = doubt.or(Some(why)),
+                Answer::Outsize(part) => {
+                    outsize = outsize.or_else(|| Some(part.beneath(&step(index))))
+                }
                 Answer::Member(witness) => members.push(witness),
             }
         }
         let size =
             members.iter().fold((0, 0), |sum, part| (sum.0 + part.size.0, sum.1 + part.size.1));
-        let too_large = size.0 > limits::MEMBER_SIZE
-            || size.1 > limits::MEMBER_TEXT
-            || members.iter().any(|part| part.depth >= limits::MEMBER_DEPTH);
-        let doubt = doubt.or(too_large.then_some(Doubt::TooLarge));
-        doubt.map_or(Ok(members), |doubt| Err(Answer::Unknown(doubt)))
+        let too_large = size.0 > limits::MEMBER_SIZE || size.1 > limits::MEMBER_TEXT;
+        let too_deep = members.iter().any(|part| part.depth >= limits::MEMBER_DEPTH);
+        match (
+            doubt.or(too_deep.then_some(Doubt::TooLarge)),
+            outsize.or(too_large.then_some(whole)),
+        ) {
+            (Some(doubt), _) => Err(Answer::Unknown(doubt)),
+            (None, Some(outsize)) => Err(Answer::Outsize(outsize)),
+            (None, None) => Ok(members),
+        }
     }
 
     /// Up to `count` members that differ, and the doubt if the search stopped at one.
     fn several(&mut self, term: Id, count: u64) -> (Vec<Value>, Option<Doubt>) {
         let (mut members, mut others) = (Vec::new(), term);
         while (members.len() as u64) < count {
-            match self.term(others) {
-                Answer::Empty => break,
-                Answer::Unknown(doubt) => return (members, Some(doubt)),
-                Answer::Member(witness) => members.push(witness.value.clone()),
+            match self.term(others).built() {
+                Ok(None) => break,
+                Err(doubt) => return (members, Some(doubt)),
+                Ok(Some(witness)) => members.push(witness.value.clone()),
             }
             if members.len() == 8
                 && let Some(scalars) = self.many_scalars(term, count)

@@ -1,11 +1,12 @@
 //! The smallest object that meets a case's facts.
 
-use super::regions::Regions;
-use super::{Answer, Goal, Solver, Witness};
+use super::regions::{Regions, Spare};
+use super::{Answer, Goal, Outsize, Solver, Witness};
 use crate::document::Name;
 use crate::error::Doubt;
 use crate::limits::MEMBER_SIZE;
-use crate::term::{Case, FALSE, Id, ObjectFacts};
+use crate::term::{Case, FALSE, Id, ObjectFacts, TRUE};
+use crate::value::{Kind, pointer_step};
 use std::rc::Rc;
 
 impl Solver {
@@ -21,10 +22,15 @@ impl Solver {
         if terms.contains(&FALSE) {
             return Answer::Empty;
         }
-        let mut entries: Vec<(Name, Rc<Witness>)> = match self.each(terms) {
-            Ok(values) => facts.required.iter().cloned().zip(values).collect(),
-            Err(answer) => return answer,
-        };
+        let step = |index: usize| pointer_step(&facts.required[index]).into_owned();
+        let mut entries: Vec<(Name, Rc<Witness>)> =
+            match self.each(terms, Outsize::new(Kind::Object, required), step) {
+                Err(Answer::Outsize(_)) if facts.min > required => {
+                    return Answer::Unknown(Doubt::TooLarge);
+                }
+                Ok(values) => facts.required.iter().cloned().zip(values).collect(),
+                Err(answer) => return answer,
+            };
         if facts.min > required {
             match self.padding(&facts, facts.min - required) {
                 Ok(padding) => entries.extend(padding),
@@ -36,6 +42,16 @@ impl Solver {
         )
     }
 
+    /// Where nothing tells unnamed keys apart there are endlessly many, and one value serves them all.
+    fn outsize_padding(&mut self, facts: &ObjectFacts) -> Answer {
+        let are_alike = facts.names == TRUE && facts.patterns(&self.store).is_empty();
+        let value = self.store.all(facts.rules.iter().map(|rule| rule.1));
+        match are_alike && self.term(value).value().is_some() {
+            true => Answer::Outsize(Outsize::new(Kind::Object, facts.min)),
+            false => Answer::Unknown(Doubt::TooLarge),
+        }
+    }
+
     /// The `count` smallest entries that are not required.
     fn padding(
         &mut self,
@@ -43,13 +59,13 @@ impl Solver {
         count: u64,
     ) -> Result<Vec<(Name, Rc<Witness>)>, Answer> {
         if count > MEMBER_SIZE {
-            return Err(Answer::Unknown(Doubt::TooLarge));
+            return Err(self.outsize_padding(facts));
         }
         let mut names = facts.known_names(&self.store);
         let unnamed = self.store.other_keys(&names, &[]);
         let within = self.store.all([unnamed, facts.names]);
         let patterns = facts.patterns(&self.store);
-        let mut regions = Regions::new(&mut self.store, within, &patterns);
+        let mut regions = Regions::new(&mut self.store, within, &patterns, Spare::NONE);
         names.retain(|name| facts.required.binary_search(name).is_err());
         self.spend(names.len() as u64);
         let (mut entries, mut doubt) = (Vec::new(), None);
@@ -60,11 +76,11 @@ impl Solver {
                 .or_else(|| regions.next(self).map(|region| (region.example, Some(region.keys))))
         {
             let value = facts.value_at(&mut self.store, &name);
-            match (self.term(value), keys) {
-                (Answer::Empty, _) => {}
-                (Answer::Unknown(why), _) => doubt = doubt.or(Some(why)),
-                (Answer::Member(witness), None) => entries.push((name, witness)),
-                (Answer::Member(witness), Some(keys)) => {
+            match (self.term(value).built(), keys) {
+                (Ok(None), _) => {}
+                (Err(why), _) => doubt = doubt.or(Some(why)),
+                (Ok(Some(witness)), None) => entries.push((name, witness)),
+                (Ok(Some(witness)), Some(keys)) => {
                     let (keys, why) = self.several(keys, count);
                     let keys = keys.iter().filter_map(|key| key.as_str());
                     entries.extend(keys.map(|key| (key.into(), witness.clone())));

@@ -1,12 +1,13 @@
 //! Cases of strings: lengths, patterns to match and to avoid, and excluded values.
 
-use super::{Answer, Goal, Solver, first_of};
+use super::{Answer, Goal, Outsize, Solver, first_of};
 use crate::document::Name;
 use crate::error::Doubt;
 use crate::hash::Table;
 use crate::limits::{MEMBER_SIZE, MEMBER_TEXT};
 use crate::term::{Case, Store, Term};
 use crate::text::{Automaton, Pattern};
+use crate::value::Kind;
 use plausible_core::internal::Dice;
 use serde_json::Value;
 use std::ops::ControlFlow::{Break, Continue};
@@ -60,7 +61,10 @@ impl StringFacts {
     /// Whether it meets the lengths and the patterns.
     pub fn spans(&self, text: &str) -> bool {
         (self.min..=self.max).contains(&(text.chars().count() as u64))
-            && self.patterns.iter().all(|(pattern, wanted)| pattern.matches(text) == *wanted)
+            && self
+                .patterns
+                .iter()
+                .all(|(pattern, wanted)| pattern.try_match(text) == Some(*wanted))
     }
 
     pub fn admits(&self, text: &str) -> bool {
@@ -74,7 +78,8 @@ impl StringFacts {
     /// Checks a string that the automaton accepts against what the automaton does not know.
     pub fn passes_residue(&self, text: &str) -> bool {
         let mut irregular = self.patterns.iter().filter(|(pattern, _)| !pattern.is_regular());
-        !self.excludes(text) && irregular.all(|(pattern, wanted)| pattern.matches(text) == *wanted)
+        !self.excludes(text)
+            && irregular.all(|(pattern, wanted)| pattern.try_match(text) == Some(*wanted))
     }
 
     /// Members that are found by spelling the patterns out, for when there is no automaton.
@@ -114,13 +119,27 @@ impl Solver {
     pub(super) fn string(&mut self, facts: &StringFacts) -> Answer {
         let answer = match self.guess(facts) {
             Some(text) => Answer::member(text.into()),
-            None => first_of(self.strings(facts, 1)),
+            None => match first_of(self.strings(facts, 1)) {
+                unbuilt @ Answer::Unknown(Doubt::TooLarge) => {
+                    self.outsize_string(facts).unwrap_or(unbuilt)
+                }
+                answer => answer,
+            },
         };
         if facts.avoids_format && !answer.is_empty() {
             Answer::Unknown(Doubt::Format)
         } else {
             answer
         }
+    }
+
+    /// A long member, if the automaton alone can vouch for one.
+    fn outsize_string(&mut self, facts: &StringFacts) -> Option<Answer> {
+        let length =
+            self.automaton(&facts.patterns)?.shortest(facts.min.max(MEMBER_SIZE), facts.max)?;
+        let is_certain = facts.patterns.iter().all(|(pattern, _)| pattern.is_regular())
+            && facts.excluded.iter().all(|text| (text.len() as u64) < length);
+        is_certain.then(|| Answer::Outsize(Outsize::new(Kind::String, length)))
     }
 
     /// The shortest member, asked for from outside a search.

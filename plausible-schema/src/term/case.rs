@@ -116,6 +116,13 @@ impl Case {
         verdict
     }
 
+    pub fn has_unsure_fact(&self, store: &Store) -> bool {
+        self.facts.iter().any(|&fact| {
+            let atom = if let Term::Not(inner) = store.term(fact) { *inner } else { fact };
+            matches!(store.term(atom), Term::Unsure(..))
+        })
+    }
+
     /// The least and the greatest length that the facts state.
     pub fn lengths(&self, store: &Store) -> (u64, u64) {
         self.facts.iter().fold((0, u64::MAX), |(min, max), &id| match *store.term(id) {

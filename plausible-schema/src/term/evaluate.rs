@@ -12,6 +12,7 @@ const STEPS_BEFORE_MEMO: u32 = 200;
 struct Evaluation<'s> {
     store: &'s Store,
     met_format: bool,
+    met_unsure: bool,
     steps: u32,
     memo: Table<(Id, *const Value), bool>,
 }
@@ -22,17 +23,18 @@ impl Store {
         Evaluation::new(self).holds(term, value)
     }
 
-    /// `None` if a format was consulted and formats are unknown tests.
+    /// `None` if an unknown test was consulted, as a format is in rewriting.
     pub fn verdict(&self, term: Id, value: &Value) -> Option<bool> {
         let mut evaluation = Evaluation::new(self);
         let holds = evaluation.holds(term, value);
-        (!evaluation.met_format || self.purpose != Purpose::Rewriting).then_some(holds)
+        let needs_format = evaluation.met_format && self.purpose == Purpose::Rewriting;
+        (!needs_format && !evaluation.met_unsure).then_some(holds)
     }
 }
 
 impl<'s> Evaluation<'s> {
     fn new(store: &'s Store) -> Self {
-        Evaluation { store, met_format: false, steps: 0, memo: Table::default() }
+        Evaluation { store, met_format: false, met_unsure: false, steps: 0, memo: Table::default() }
     }
 
     fn holds(&mut self, id: Id, value: &Value) -> bool {
@@ -79,6 +81,10 @@ impl<'s> Evaluation<'s> {
             (Term::Pattern(pattern), Value::String(text)) => pattern.matches(text),
             (Term::Format(_), Value::String(_)) => {
                 self.met_format = true;
+                true
+            }
+            (Term::Unsure(kind, _), _) => {
+                self.met_unsure |= *kind == Kind::of(value);
                 true
             }
             (Term::Item(index, id), Value::Array(items)) => {

@@ -5,7 +5,9 @@ use super::{FALSE, Id, Purpose, Store, TRUE, Term};
 use crate::document::{Document, Keyword, Name, NodeId, Properties};
 use crate::error::Error;
 use crate::number::Num;
+use crate::text::formats;
 use crate::value::Kind;
+use crate::width::Width;
 use std::rc::Rc;
 
 #[derive(Clone, Copy)]
@@ -24,22 +26,50 @@ pub(super) struct Lowering<'a> {
     identities: Vec<Option<Id>>,
 }
 
-impl Store {
-    pub fn lower(&mut self, document: &Document, node: NodeId) -> Result<Id, Error> {
-        let count = document.nodes.len();
-        let (progress, identities) = (vec![Progress::New; count], vec![None; count]);
-        let mut lowering = Lowering {
-            store: self,
-            document,
-            annotations: vec![None; count],
-            progress,
-            identities,
-        };
-        lowering.part(node).map_err(|error| error.in_file(document.file.as_deref()))
+/// The term of each subschema of a document, and of each of its keywords.
+#[derive(Default)]
+pub struct Lowered {
+    pub nodes: Vec<Id>,
+    pub keywords: Vec<Vec<Id>>,
+}
+
+impl Lowered {
+    pub fn ids_mut(&mut self) -> impl Iterator<Item = &mut Id> {
+        self.nodes.iter_mut().chain(self.keywords.iter_mut().flatten())
     }
 }
 
-impl Lowering<'_> {
+impl Store {
+    pub fn lower(&mut self, document: &Document, node: NodeId) -> Result<Id, Error> {
+        Lowering::new(self, document)
+            .part(node)
+            .map_err(|error| error.in_file(document.file.as_deref()))
+    }
+
+    pub fn lower_whole(&mut self, document: &Document) -> Result<Lowered, Error> {
+        Lowering::new(self, document)
+            .whole()
+            .map_err(|error| error.in_file(document.file.as_deref()))
+    }
+}
+
+impl<'a> Lowering<'a> {
+    fn new(store: &'a mut Store, document: &'a Document) -> Self {
+        let count = document.nodes.len();
+        let (progress, identities) = (vec![Progress::New; count], vec![None; count]);
+        Lowering { store, document, annotations: vec![None; count], progress, identities }
+    }
+
+    fn whole(&mut self) -> Result<Lowered, Error> {
+        let mut lowered = Lowered::default();
+        for (index, node) in self.document.nodes.iter().enumerate() {
+            lowered.nodes.push(self.node(index)?);
+            let keywords = node.keywords.iter().map(|keyword| self.keyword(keyword, index));
+            lowered.keywords.push(keywords.collect::<Result<_, _>>()?);
+        }
+        Ok(lowered)
+    }
+
     /// A subschema that applies to the same value as its parent.
     pub(super) fn node(&mut self, node: NodeId) -> Result<Id, Error> {
         match self.progress[node] {
@@ -95,6 +125,9 @@ impl Lowering<'_> {
     }
 
     fn keyword(&mut self, keyword: &Keyword, owner: NodeId) -> Result<Id, Error> {
+        if let Some(id) = self.store.unrounded(self.document, keyword) {
+            return Ok(id);
+        }
         let term = match keyword {
             Keyword::Never => return Ok(FALSE),
             Keyword::Reference(node) => return self.node(*node),
@@ -120,7 +153,21 @@ impl Lowering<'_> {
             Keyword::AtLeast(kind, length) => Term::AtLeast(*kind, *length),
             Keyword::AtMost(kind, length) => Term::AtMost(*kind, *length),
             Keyword::Pattern(_, pattern) => Term::Pattern(pattern.clone()),
-            Keyword::Format(name) => Term::Format(name.clone()),
+            Keyword::Format(name)
+                if self.store.knows_only_standard_formats && !formats::is_standard(name) =>
+            {
+                Term::Format(format!("unknown: {name}").into())
+            }
+            Keyword::Format(name) => {
+                let width = Width::of(name).filter(|_| self.store.purpose == Purpose::Sampling);
+                self.together(
+                    width.map(Term::Width).into_iter().chain([Term::Format(name.clone())]),
+                )
+            }
+            Keyword::Width(Width { low, high, is_whole }) => {
+                let whole = is_whole.then_some(Term::MultipleOf(Num::ONE));
+                self.together([Term::Minimum(*low), Term::Maximum(*high)].into_iter().chain(whole))
+            }
             Keyword::Content(name) if self.store.purpose == Purpose::Sampling => {
                 Term::Format((*name).into())
             }

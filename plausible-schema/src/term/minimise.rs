@@ -117,6 +117,14 @@ impl Store {
         Rebuilding { store: self, colours, parts: Table::default(), bodies: Table::default() }
             .part(root)
     }
+
+    /// Minimises several terms, so that what they have in common becomes one.
+    pub fn minimise_each(&mut self, roots: Vec<&mut Id>) {
+        let together = self.intern(Term::All(roots.iter().map(|root| **root).collect()));
+        let (colours, (parts, bodies)) = (&Colours::of(self, together), Default::default());
+        let mut rebuilding = Rebuilding { store: self, colours, parts, bodies };
+        roots.into_iter().for_each(|root| *root = rebuilding.part(*root));
+    }
 }
 
 struct Rebuilding<'a> {

@@ -7,10 +7,12 @@ mod case;
 mod evaluate;
 mod lower;
 mod minimise;
+mod rounding;
 mod split;
 mod unevaluated;
 
 pub use case::{ArrayFacts, Case, ObjectFacts};
+pub use lower::Lowered;
 pub use minimise::Colours;
 
 use crate::document::Name;
@@ -18,6 +20,7 @@ use crate::hash::Table;
 use crate::number::{End, Num};
 use crate::text::Pattern;
 use crate::value::{Kind, Kinds, value_set};
+use crate::width::Width;
 use serde_json::Value;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -28,6 +31,7 @@ pub struct Id(u32);
 pub const TRUE: Id = Id(0);
 pub const FALSE: Id = Id(1);
 
+/// Canonical forms are ordered by hashes of these, so a new variant goes last.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Term {
     All(Vec<Id>),
@@ -68,6 +72,10 @@ pub enum Term {
         value: Id,
     },
     Names(Id),
+    /// A format of numbers. Only sampling makes it, and treats it as it does a `Format`.
+    Width(Width),
+    /// A test of values of this kind, of which only the name is known.
+    Unsure(Kind, Name),
 }
 
 impl Term {
@@ -130,6 +138,10 @@ struct Entry {
 
 pub struct Store {
     pub purpose: Purpose,
+    /// Whether a number that was rounded in reading stands for any that rounds to it.
+    pub doubts_rounding: bool,
+    /// Whether a format that is not standard is taken to be unknown.
+    pub knows_only_standard_formats: bool,
     entries: Vec<Entry>,
     ids: Table<Rc<Term>, Id>,
     definitions: Vec<Id>,
@@ -142,6 +154,8 @@ impl Store {
     pub fn new(purpose: Purpose) -> Store {
         let mut store = Store {
             purpose,
+            doubts_rounding: false,
+            knows_only_standard_formats: false,
             entries: Vec::new(),
             ids: Table::default(),
             definitions: Vec::new(),

@@ -18,6 +18,8 @@ impl Term {
         Some(match self {
             Term::Minimum(_) | Term::Maximum(_) | Term::MultipleOf(_) => Kind::Number,
             Term::AtLeast(kind, _) | Term::AtMost(kind, _) => *kind,
+            Term::Width(_) => Kind::Number,
+            Term::Unsure(kind, _) => *kind,
             Term::Pattern(_) | Term::Format(_) => Kind::String,
             Term::Item(..) | Term::Items(..) | Term::Contains { .. } => Kind::Array,
             Term::Unique | Term::Twins(..) => Kind::Array,
@@ -107,7 +109,7 @@ impl Store {
             Term::Maximum(end) => self.make(Term::Minimum(end.flipped())),
             Term::AtLeast(kind, min) => self.make(Term::AtMost(kind, min - 1)),
             Term::AtMost(kind, max) => self.make(Term::AtLeast(kind, max + 1)),
-            Term::Format(_) if self.purpose == Purpose::Sampling => FALSE,
+            Term::Format(_) | Term::Width(_) if self.purpose == Purpose::Sampling => FALSE,
             Term::Item(index, item) => {
                 let item = self.not(item);
                 self.occupied(index, item)

@@ -16,7 +16,7 @@ pub struct Alphabet {
     pub symbols: Vec<(u8, ClassUnicode)>,
 }
 
-fn has(class: &ClassUnicode, character: char) -> bool {
+pub fn has(class: &ClassUnicode, character: char) -> bool {
     let at = class.ranges().partition_point(|range| range.end() < character);
     class.ranges().get(at).is_some_and(|range| range.start() <= character)
 }

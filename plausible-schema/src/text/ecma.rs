@@ -3,7 +3,9 @@
 //! The two dialects give one text different meanings (`\d`, `.`, `[^]`, `[[]`, `a{,2}`), so the
 //! pattern is parsed here. `regress` has already accepted it.
 
-use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Look, Repetition};
+use regex_syntax::hir::{
+    Capture, Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Look, Repetition,
+};
 
 /// A string that matches the pattern has a match of `body`, and agrees with each lookahead.
 #[derive(Debug)]
@@ -16,13 +18,41 @@ pub struct Translation {
 }
 
 pub fn translate(source: &str) -> Translation {
-    let (groups, modifiers) = Default::default();
-    let mut parser = Parser { rest: source, is_exact: true, groups, nesting: 0, modifiers };
-    parser.pattern().unwrap_or_else(|| Translation {
+    Parser::new(source, None).pattern().unwrap_or_else(|| Translation {
         body: anything(),
         lookaheads: Vec::new(),
         is_exact: false,
     })
+}
+
+/// A whole pattern, for the matcher. Each capture in `body` marks the construct at its index.
+#[derive(Debug)]
+pub struct Program {
+    pub body: Hir,
+    pub constructs: Vec<Construct>,
+    /// The groups that have a backreference.
+    pub referred: Vec<usize>,
+}
+
+/// What `regex-syntax` has no expression for. Groups count from 0.
+#[derive(Debug, Clone, Copy)]
+pub enum Construct {
+    Group(usize),
+    Backreference(usize),
+    Lookaround { is_behind: bool, wanted: bool },
+}
+
+pub fn program(source: &str) -> Option<Program> {
+    let mut parser = Parser::new(source, Some(Vec::new()));
+    let body = parser.alternation()?;
+    let constructs = parser.constructs?;
+    let referred = constructs.iter().filter_map(|construct| match construct {
+        Construct::Backreference(group) => Some(*group),
+        _ => None,
+    });
+    let referred: Vec<usize> = referred.collect();
+    (parser.is_exact && referred.iter().all(|&group| group < parser.groups.len()))
+        .then_some(Program { body, constructs, referred })
 }
 
 /// `regex-automata` compiles by recursion, on whatever stack it is called.
@@ -88,11 +118,12 @@ impl Member {
     }
 }
 
-/// What `(?i:..)` and `(?s:..)` turn on.
+/// What `(?i:..)`, `(?m:..)` and `(?s:..)` turn on.
 #[derive(Clone, Copy, Default)]
 struct Modifiers {
     ignores_case: bool,
     dot_matches_all: bool,
+    is_multiline: bool,
 }
 
 /// Its methods return `None` for syntax that no automaton is made of, such as `(?m:..)`.
@@ -103,9 +134,25 @@ struct Parser<'p> {
     groups: Vec<Option<Hir>>,
     nesting: usize,
     modifiers: Modifiers,
+    /// The named groups so far.
+    names: Vec<(&'p str, usize)>,
+    /// Set if what no automaton can do is to be marked, and not approximated.
+    constructs: Option<Vec<Construct>>,
 }
 
 impl<'p> Parser<'p> {
+    fn new(rest: &'p str, constructs: Option<Vec<Construct>>) -> Self {
+        let (groups, modifiers, names) = Default::default();
+        Parser { rest, is_exact: true, groups, nesting: 0, modifiers, names, constructs }
+    }
+
+    fn mark(&mut self, construct: Construct, sub: Hir) -> Option<Hir> {
+        let constructs = self.constructs.as_mut()?;
+        let index = constructs.len() as u32;
+        constructs.push(construct);
+        Some(Hir::capture(Capture { index, name: None, sub: Box::new(sub) }))
+    }
+
     fn eat(&mut self, prefix: &str) -> bool {
         self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
     }
@@ -197,6 +244,13 @@ impl<'p> Parser<'p> {
 
     fn atom(&mut self) -> Option<Hir> {
         Some(match self.next()? {
+            anchor @ ('^' | '$') if self.modifiers.is_multiline => {
+                let in_line = one_of(negated_if(true, class(LINE_ENDS)));
+                self.mark(
+                    Construct::Lookaround { is_behind: anchor == '^', wanted: false },
+                    in_line,
+                )?
+            }
             '^' => Hir::look(Look::Start),
             '$' => Hir::look(Look::End),
             '.' if self.modifiers.dot_matches_all => one_of(class(&[('\0', char::MAX)])),
@@ -231,12 +285,17 @@ impl<'p> Parser<'p> {
     }
 
     fn group(&mut self) -> Option<Hir> {
-        if ["?=", "?!", "?<=", "?<!"].into_iter().any(|opening| self.eat(opening)) {
-            self.is_exact = false;
-            return self.group_body().map(|_| Hir::empty());
+        if let Some(opening) = ["?=", "?!", "?<=", "?<!"].into_iter().find(|&text| self.eat(text)) {
+            self.is_exact &= self.constructs.is_some();
+            let (is_behind, wanted) = (opening.contains('<'), opening.ends_with('='));
+            let body = self.group_body()?;
+            return self
+                .mark(Construct::Lookaround { is_behind, wanted }, body)
+                .or(Some(Hir::empty()));
         }
         if self.eat("?<") {
-            self.until('>')?;
+            let name = self.until('>')?;
+            self.names.push((name, self.groups.len()));
         } else if self.eat("?") {
             return self.modified_group();
         }
@@ -244,7 +303,11 @@ impl<'p> Parser<'p> {
         self.groups.push(None);
         let body = self.group_body()?;
         self.groups[number] = Some(body.clone());
-        Some(body)
+        if self.constructs.is_some() {
+            self.mark(Construct::Group(number), body)
+        } else {
+            Some(body)
+        }
     }
 
     /// A group that captures nothing, from its modifiers on.
@@ -255,6 +318,7 @@ impl<'p> Parser<'p> {
                 '-' => is_on = false,
                 'i' => self.modifiers.ignores_case = is_on,
                 's' => self.modifiers.dot_matches_all = is_on,
+                'm' if self.constructs.is_some() => self.modifiers.is_multiline = is_on,
                 _ => return None,
             }
         }
@@ -272,13 +336,23 @@ impl<'p> Parser<'p> {
 
     /// It repeats something that its group can match, or nothing if the group took no part.
     fn backreference(&mut self) -> Option<Hir> {
-        self.is_exact = false;
+        let is_marked = self.constructs.is_some();
+        self.is_exact &= is_marked && !self.modifiers.ignores_case;
         if self.eat("k<") {
-            return self.until('>').map(|_| anything());
+            let name = self.until('>')?;
+            let mut named = self.names.iter().filter(|known| known.0 == name);
+            return match (named.next().copied(), named.next()) {
+                _ if !is_marked => Some(anything()),
+                (Some((_, group)), None) => self.mark(Construct::Backreference(group), anything()),
+                _ => None,
+            };
         }
         let rest = self.rest.trim_start_matches(|digit: char| digit.is_ascii_digit());
         let number: usize = self.rest[..self.rest.len() - rest.len()].parse().ok()?;
         self.rest = rest;
+        if is_marked {
+            return self.mark(Construct::Backreference(number - 1), anything());
+        }
         let is_simple = |group: &&Hir| {
             group.properties().look_set().is_empty() && group.properties().minimum_len() < Some(64)
         };

@@ -1,18 +1,38 @@
 //! One ECMA-262 pattern: how to match it, and what an automaton can know of it.
 
 use super::alphabet::Characters;
-use super::ecma::{self, Translation};
+use super::ecma::{self, Program, Translation};
+use super::matcher;
 use super::respell::respelled;
-use crate::error::Cause;
+use crate::error::{Cause, Error};
 use plausible_core::internal::Dice;
 use regex_automata::meta;
 use regex_syntax::hir::{Class, Hir, HirKind};
+use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
-/// Up to this length no pattern makes a backtracker take long, and it needs no compiling.
+/// Up to this length, compiling an automaton is likely to cost more than backtracking.
 const SHORT_TEXT: usize = 12;
+const MOST_BACKTRACKING: u64 = 5_000_000;
 const LONGEST_SPELLING: usize = 1 << 20;
+
+thread_local! {
+    /// Inside [`within_matching_limit`], whether some match has had no answer.
+    static GAVE_UP: Cell<Option<bool>> = const { Cell::new(None) };
+    /// The first pattern that had none.
+    static CULPRIT: Cell<String> = const { Cell::new(String::new()) };
+}
+
+/// Runs `work`, whose result is void if some pattern could not be matched within the limit.
+pub fn within_matching_limit<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
+    let outer = GAVE_UP.replace(Some(false));
+    let result = work();
+    match GAVE_UP.replace(outer) {
+        Some(true) => Err(Cause::CostlyPattern(CULPRIT.take()).into()),
+        _ => Ok(result),
+    }
+}
 
 /// Patterns are equal when their text is.
 #[derive(Debug)]
@@ -23,6 +43,9 @@ pub struct Pattern {
     backtracker: regress::Regex,
     /// Whether it is valid with the `u` flag. Many real patterns are valid only without.
     is_unicode: bool,
+    /// How many choices a match makes, unless it repeats a group and so has no such bound.
+    choices: Option<u32>,
+    program: OnceLock<Option<Program>>,
     translation: OnceLock<Translation>,
     /// The parts of the translation, each with whether it must match.
     linear: OnceLock<Option<Vec<(meta::Regex, bool)>>>,
@@ -41,7 +64,11 @@ impl Pattern {
                 reason: error.text.to_lowercase(),
             })?;
         let (translation, linear) = (OnceLock::new(), OnceLock::new());
+        let repeats_a_group = [")*", ")+", "){"].iter().any(|sign| spelling.contains(sign));
+        let choices = spelling.matches(['*', '+', '?', '{', '|']).count() as u32;
         Ok(Pattern {
+            choices: (!repeats_a_group).then_some(choices),
+            program: OnceLock::new(),
             source: source.to_owned(),
             spelling,
             backtracker,
@@ -64,15 +91,40 @@ impl Pattern {
         self.translation().is_exact
     }
 
-    /// Long text meets the backtracker only if no automaton can settle it.
+    /// False also if it is past the limit, which [`within_matching_limit`] reports.
     pub fn matches(&self, text: &str) -> bool {
-        let is_quick = self.is_unicode && text.len() <= SHORT_TEXT;
-        match if is_quick { None } else { self.linear() } {
-            Some(tests) if tests.iter().any(|(test, wanted)| test.is_match(text) != *wanted) => {
-                false
+        self.try_match(text).unwrap_or_else(|| {
+            if GAVE_UP.get() == Some(false) {
+                GAVE_UP.set(Some(true));
+                CULPRIT.set(self.source.clone());
             }
-            Some(_) if self.is_regular() => true,
-            _ => self.backtracker.find(text).is_some(),
+            false
+        })
+    }
+
+    /// `None` if it is past the limit. The backtracker has none, so it gets only what is sure to be quick.
+    pub fn try_match(&self, text: &str) -> Option<bool> {
+        let ways = self.choices.and_then(|choices| (text.len() as u64 + 2).checked_pow(choices));
+        let backtracked = || {
+            ways.filter(|&ways| ways <= MOST_BACKTRACKING)
+                .map(|_| self.backtracker.find(text).is_some())
+        };
+        if self.is_unicode
+            && text.len() <= SHORT_TEXT
+            && let Some(is_match) = backtracked()
+        {
+            return Some(is_match);
+        }
+        match self.linear() {
+            Some(tests) if tests.iter().any(|(test, wanted)| test.is_match(text) != *wanted) => {
+                Some(false)
+            }
+            Some(_) if self.is_regular() => Some(true),
+            _ if GAVE_UP.get() == Some(true) => None,
+            _ => {
+                let program = self.program.get_or_init(|| ecma::program(&self.spelling)).as_ref();
+                program.and_then(|program| matcher::is_match(program, text)).or_else(backtracked)
+            }
         }
     }
 

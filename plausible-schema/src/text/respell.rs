@@ -1,6 +1,6 @@
 //! Syntax that real schemas borrow from Python, Go, Java and Rust, as ECMA-262 spells it.
 
-/// The pattern with `(?i)`, `(?P<name>`, `\A`, `\z`, `\Z`, `\pL` and `\x{..}` respelled.
+/// The pattern with `(?i)`, `(?P<name>`, `\A`, `\z`, `\Z`, `\pL`, `\x{..}` and `[[:digit:]]` respelled.
 ///
 /// None of these is valid under the `u` flag, so a pattern that is valid comes back unchanged.
 pub fn respelled(source: &str) -> String {
@@ -12,12 +12,14 @@ pub fn respelled(source: &str) -> String {
         rest = &rest[next.len_utf8()..];
         match next {
             '\\' => spelled += &escape(&mut rest, in_class),
-            '(' if !in_class && let Some((set, after)) = inline_flags(rest) => {
-                spelled += &open(&[set]);
-                flags.push(set);
-                rest = after;
-            }
+            '[' if in_class => spelled += posix_class(&mut rest).unwrap_or("["),
             '(' if !in_class => {
+                if let Some((set, after)) = inline_flags(rest) {
+                    spelled += &open(&[set]);
+                    flags.push(set);
+                    rest = after;
+                    continue;
+                }
                 outer.push(std::mem::take(&mut flags));
                 let named = rest.strip_prefix("?P<");
                 spelled += if named.is_some() { "(?<" } else { "(" };
@@ -36,6 +38,31 @@ pub fn respelled(source: &str) -> String {
         }
     }
     spelled + &")".repeat(flags.len())
+}
+
+/// Takes the `:digit:]` of `[[:digit:]]`, and gives its ranges.
+fn posix_class(rest: &mut &str) -> Option<&'static str> {
+    let (name, after) = rest.strip_prefix(':')?.split_once(":]")?;
+    let ranges = match name {
+        "alnum" => "0-9A-Za-z",
+        "alpha" => "A-Za-z",
+        "ascii" => r"\x00-\x7f",
+        "blank" => r"\t\x20",
+        "cntrl" => r"\x00-\x1f\x7f",
+        "digit" => "0-9",
+        "graph" => "!-~",
+        "lower" => "a-z",
+        "print" => " -~",
+        "punct" => r"!-/:-@\[-`{-~",
+        "space" => r"\x20\t-\r",
+        "upper" => "A-Z",
+        "word" => "_0-9A-Za-z",
+        "xdigit" => "0-9A-Fa-f",
+        _ => return None,
+    };
+    // With no bracket to close the class, the text is a class of its own in ECMA-262.
+    *rest = Some(after).filter(|after| after.contains(']'))?;
+    Some(ranges)
 }
 
 /// The `i` of `(?i)`, given what follows the opening parenthesis, and the rest.

@@ -1,8 +1,10 @@
 //! The command line: schemas in, and a schema, a witness or samples out.
 
+mod compare;
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use plausible_schema::{Draft, Reader, Schema, Subset};
+use plausible_schema::{Draft, Reader, Schema, Warning};
 use serde_json::Value;
 use std::fmt;
 use std::io::{self, BufWriter, Write};
@@ -23,7 +25,8 @@ const DRAFTS: [(&str, Draft); 5] = [
 
 /// Set algebra and sampling for JSON Schema.
 ///
-/// A file may be `-` for standard input. Schemas are written in 2020-12. Any error exits with 2.
+/// A file is JSON or YAML, may be `-` for standard input, and may end in `#/a/pointer`. Schemas
+/// are written in 2020-12. Any error exits with 2.
 #[derive(Parser)]
 #[command(name = "plausible-schema", version)]
 struct Arguments {
@@ -37,6 +40,10 @@ struct Arguments {
     /// Resolve a URI to a file, or the URIs beneath it to a folder. Nothing is ever fetched
     #[arg(long, global = true, value_name = "URI=PATH", value_parser = parse_resource)]
     resource: Vec<(String, PathBuf)>,
+
+    /// Assert known formats, which are otherwise annotations
+    #[arg(long, global = true)]
+    formats: bool,
 }
 
 #[derive(Subcommand)]
@@ -53,6 +60,8 @@ enum Command {
     Subtract(Pair),
     /// Does B accept everything that A does? Exits 0 for yes, 1 for no with a witness, 3 for unknown
     Subset(Pair),
+    /// List every place where NEW rejects what OLD accepted. Exits 0 for none, 1 for some, 3 for unknown
+    Diff(DiffOptions),
     /// Write members, one on each line
     Sample {
         file: PathBuf,
@@ -74,6 +83,20 @@ struct Pair {
     b: PathBuf,
 }
 
+#[derive(Args)]
+struct DiffOptions {
+    /// A schema, an OpenAPI document or a file of definitions
+    old: PathBuf,
+    /// Its next version
+    new: PathBuf,
+    /// Write one line of JSON for each break, and nothing else
+    #[arg(long)]
+    json: bool,
+    /// Do not fail for properties that only NEW declares
+    #[arg(long)]
+    allow_new_properties: bool,
+}
+
 fn draft_parser() -> impl TypedValueParser<Value = Draft> {
     PossibleValuesParser::new(DRAFTS.map(|(name, _)| name)).try_map(|name| {
         DRAFTS.iter().find(|known| known.0 == name).map(|known| known.1).ok_or("no such draft")
@@ -88,6 +111,8 @@ fn parse_resource(text: &str) -> Result<(String, PathBuf), &'static str> {
 enum Failure {
     Schema(plausible_schema::Error),
     InputTwice,
+    /// This one of the two files is a document, and the other a schema.
+    OneDocument(PathBuf),
     Output(io::Error),
 }
 
@@ -102,6 +127,12 @@ impl fmt::Display for Failure {
         match self {
             Failure::Schema(error) => error.fmt(f),
             Failure::InputTwice => f.write_str("only one of the two schemas can be standard input"),
+            Failure::OneDocument(file) => write!(
+                f,
+                "{} has no schema at its root and the other file has; name a subschema, as in \
+                 `FILE#/a/pointer`",
+                file.display()
+            ),
             Failure::Output(error) => write!(f, "cannot write the output: {error}"),
         }
     }
@@ -109,7 +140,8 @@ impl fmt::Display for Failure {
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    let reader = arguments.draft.into_iter().fold(Reader::new(), Reader::draft);
+    let reader = Reader::new().assert_formats(arguments.formats);
+    let reader = arguments.draft.into_iter().fold(reader, Reader::draft);
     let reader = arguments
         .resource
         .into_iter()
@@ -139,7 +171,8 @@ fn run(command: &Command, reader: &Reader) -> Result<ExitCode, Failure> {
         Command::Intersect(pair) => combined(pair, Schema::intersect)?,
         Command::Union(pair) => combined(pair, Schema::union)?,
         Command::Subtract(pair) => combined(pair, Schema::subtract)?,
-        Command::Subset(pair) => return subset(reader, pair),
+        Command::Subset(pair) => return compare::subset(reader, pair),
+        Command::Diff(options) => return compare::diff(reader, options),
         Command::Sample { file, count, seed, outside } => {
             let schema = read(reader, file)?;
             let values: Box<dyn Iterator<Item = Value>> = match outside {
@@ -155,40 +188,45 @@ fn run(command: &Command, reader: &Reader) -> Result<ExitCode, Failure> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Standard output has only the witness, so that it can be piped.
-fn subset(reader: &Reader, pair: &Pair) -> Result<ExitCode, Failure> {
-    let (a, b) = read_pair(reader, pair)?;
-    let (a_name, b_name) = (pair.a.display(), pair.b.display());
-    match a.subset_of(&b)? {
-        Subset::Yes => {
-            eprintln!("yes: {b_name} accepts everything that {a_name} does");
-            Ok(ExitCode::SUCCESS)
-        }
-        Subset::No(witness) => {
-            let why = b.contains(&witness).err().map(|violation| format!(": {violation}"));
-            eprintln!("no: {a_name} accepts this and {b_name} does not{}", why.unwrap_or_default());
-            print(|out| writeln!(out, "{witness}"))?;
-            Ok(ExitCode::from(NO))
-        }
-        undecided => {
-            if let Subset::Unknown(doubt) = undecided {
-                eprintln!("unknown: {doubt}");
-            }
-            Ok(ExitCode::from(UNKNOWN))
-        }
+/// What errors call standard input, with the pointer that follows `-`, if the file is that.
+fn stdin_name(file: &Path) -> Option<String> {
+    let pointer = file.to_str()?.strip_prefix('-')?;
+    (pointer.is_empty() || pointer.starts_with("#/")).then(|| format!("standard input{pointer}"))
+}
+
+fn read_quietly(reader: &Reader, file: &Path) -> Result<Schema, plausible_schema::Error> {
+    match stdin_name(file) {
+        Some(name) => reader.read_stream(&name, io::stdin().lock()),
+        None => reader.read_file(file),
+    }
+}
+
+/// Both lists may be of one file.
+fn warn(first: &[Warning], second: &[Warning]) {
+    for warning in first.iter().chain(second.iter().filter(|warning| !first.contains(warning))) {
+        eprintln!("warning: {warning}");
     }
 }
 
 fn read(reader: &Reader, file: &Path) -> Result<Schema, Failure> {
-    Ok(match file.as_os_str() == "-" {
-        true => reader.read_stream("standard input", io::stdin().lock())?,
-        false => reader.read_file(file)?,
-    })
+    let schema = read_quietly(reader, file)?;
+    warn(schema.warnings(), &[]);
+    Ok(schema)
+}
+
+fn read_both<T>(
+    a: &Path,
+    b: &Path,
+    read: impl Fn(&Path) -> Result<T, plausible_schema::Error>,
+) -> Result<(T, T), Failure> {
+    if stdin_name(a).is_some() && stdin_name(b).is_some() {
+        return Err(Failure::InputTwice);
+    }
+    Ok((read(a)?, read(b)?))
 }
 
 fn read_pair(reader: &Reader, Pair { a, b }: &Pair) -> Result<(Schema, Schema), Failure> {
-    if a == b && a.as_os_str() == "-" {
-        return Err(Failure::InputTwice);
-    }
-    Ok((read(reader, a)?, read(reader, b)?))
+    let (a, b) = read_both(a, b, |file| read_quietly(reader, file))?;
+    warn(a.warnings(), b.warnings());
+    Ok((a, b))
 }
