@@ -59,5 +59,5 @@ fn main() {
         evaluate(&simplify(e, subtract), x) == evaluate(e, x)
     );
     println!("{bug}\n\n{fix}");
-    assert_eq!((bug.verdict(), fix.verdict()), (Verdict::Falsified, Verdict::Holds));
+    assert_eq!((bug.verdict(), fix.verdict()), (Verdict::Falsified, Verdict::Proven));
 }

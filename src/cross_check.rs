@@ -6,15 +6,17 @@
 use crate::Arbitrary;
 use crate::layout::{self, Layout};
 use crate::reflect::reflect;
-use plausible_core::internal::{Case, Graph, Induction, Integer, Probe, on_large_stack};
-use plausible_prover::{Model, Value};
+use plausible_core::internal::{Case, Graph, Induction, Probe, on_large_stack};
+use plausible_kernel::{Model, Value};
 use std::cell::{Cell, OnceCell};
 
 /// The proof, if each pair of what rustc says and what the macro assumed agrees.
 pub fn confirmed(sketch: &str, open: Option<&str>, facts: &[(&str, &str)]) -> Induction {
     let sketch = sketch.to_owned();
     // A function's type names its lifetimes too.
-    let differs = |(actual, assumed): &&(&str, &str)| actual.split('<').next() != Some(assumed);
+    let differs = |(actual, assumed): &&(&str, &str)| {
+        actual.replace("::{{closure}}", "").split('<').next() != Some(assumed)
+    };
     match (facts.iter().find(differs), open) {
         (Some((actual, assumed)), _) => Induction::declined(&format!(
             "the proof is about `{assumed}`, but the compiler means `{actual}`"
@@ -23,11 +25,6 @@ pub fn confirmed(sketch: &str, open: Option<&str>, facts: &[(&str, &str)]) -> In
         (None, Some(open)) => Induction::Settled { sketch, open: open.to_owned() },
         (None, None) => Induction::Proven { sketch },
     }
-}
-
-/// A constant, as text to compare.
-pub fn decimal(constant: impl Integer) -> String {
-    format!("{constant:?}")
 }
 
 /// The lowered program of one claim.

@@ -26,3 +26,13 @@ macro_rules! __json_language {
         ::core::compile_error!("JSON subjects need plausible's feature `json`")
     };
 }
+
+/// The manual's pages, so that their examples run as tests.
+#[cfg(all(doctest, feature = "json"))]
+mod manual {
+    #[doc = include_str!("../docs/json.md")]
+    struct Json;
+
+    #[doc = include_str!("../docs/schema-algebra.md")]
+    struct Algebra;
+}

@@ -25,6 +25,7 @@
 //! Schemas, combinatorial families and regular expressions as spaces.
 
 mod cross_check;
+mod foreign;
 mod json;
 mod layout;
 mod macros;
@@ -33,25 +34,24 @@ mod reflect;
 pub use plausible_core::space;
 pub use plausible_core::space::Sampleable;
 pub use plausible_core::{
-    Arbitrary, Gen, Language, Parts, Report, Route, Tree, Verdict, depth, leaves, nodes, width,
+    Arbitrary, Gen, Language, Parts, Report, Route, Tree, Verdict, container, depth, leaves, nodes,
+    width,
 };
 #[cfg(feature = "families")]
 pub use plausible_families as families;
-pub use plausible_macros::{Arbitrary, Tree, property};
+pub use plausible_macros::{Arbitrary, Tree, machine, property};
 #[cfg(feature = "json")]
 pub use plausible_schema as schema;
 
 /// What expansions call. None of it is stable.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::cross_check::{
-        CrossCheck, ObserveInstance, ObserveNothing, Trial, confirmed, decimal,
-    };
+    pub use crate::cross_check::{CrossCheck, ObserveInstance, ObserveNothing, Trial, confirmed};
     pub use crate::layout::Layout;
     pub use plausible_core::internal::*;
     pub use plausible_macros::{state_claim, state_language};
 }
 
+/// Runs the Rust in the README and the manual as doc tests.
 #[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-struct Readme;
+mod manual;

@@ -13,6 +13,7 @@
 /// clause  = for NAME in space | let PATTERN = EXPR | assuming EXPR
 /// space   = L[subject, bound, ...] | outside L[subject, bound, ...] | EXPR
 /// subject = TYPE | json | schema("path/from/the/package/root.json")
+///         | reachable(TYPE) | serde(TYPE) | written(FUNCTION)
 /// bound   = (depth | nodes | width | len) ((<= | < | >= | > | ==) EXPR | in [EXPR, EXPR])
 /// ```
 ///
@@ -23,17 +24,20 @@
 ///
 /// | Option | Default | Means |
 /// |---|---|---|
-/// | `cases` | 1,000; 100 beside a proof | how many cases to run |
+/// | `cases` | 1,000 | how many cases to run |
 /// | `seed` | fresh | fixes the random draws |
 /// | `max_size` | 100 | the size that draws ramp up to |
-/// | `retries` | 20 | redraws of a discarded case |
-/// | `budget` | 10,000 | the largest finite space to run in full, and the most work in one draw from a family |
+/// | `retries` | 20 | redraws of discarded cases, for each case on average |
+/// | `budget` | `cases` if set, else 10,000; 1,048,576 for `prove!` | the largest finite space to run in full; also the most work in one draw from a family, which is 10,000 unless it is set |
 /// | `timeout` | 30 s | a `Duration` after which a case in a worker is a hang |
 /// | `isolate` | if the claim comes first | whether to run cases in a worker process |
 /// | `examples` | none | values to run first; tuples for several variables |
 /// | `label` | none | an expression to count the cases by |
 /// | `block_on` | none | a closure that runs a future, for `.await` |
 /// | `bytes` | none | a fuzzer's `&[u8]`, which makes the only case |
+/// | `using` | none | `[f, ..]`: lemmas, each a `fn(..) -> bool`, that are proven first and then used |
+/// | `trusting` | none | `[f, ..]`: functions that the prover takes to be pure and never to panic, without reading them |
+/// | `effort` | 1; 10 for `prove!` | how many times the usual steps the search for a proof may take |
 #[macro_export]
 macro_rules! claim {
     ($($claim:tt)*) => {
@@ -81,5 +85,32 @@ macro_rules! prove {
 macro_rules! language {
     ($($language:tt)*) => {
         $crate::__private::state_language!($crate $($language)*)
+    };
+}
+
+/// Discards the current case unless the condition is true.
+///
+/// It is `assuming` for the body of a [`property`](macro@crate::property), or for any function that a
+/// claim calls. It unwinds, so it does not work with `panic = "abort"`.
+///
+/// ```
+/// fn halves(n: u32) -> bool {
+///     plausible::assume!(n % 2 == 0);
+///     n / 2 * 2 == n
+/// }
+///
+/// plausible::claim!(for n in L[u32], halves(n));
+/// ```
+#[macro_export]
+macro_rules! assume {
+    ($condition:expr $(,)?) => {
+        match $condition {
+            true => {}
+            false => $crate::__private::discard(::core::concat!(
+                "`assume!(",
+                ::core::stringify!($condition),
+                ")`"
+            )),
+        }
     };
 }

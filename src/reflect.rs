@@ -2,7 +2,7 @@
 
 use crate::Arbitrary;
 use plausible_core::internal::{Frame, Leaf, Observer, on_large_stack};
-use plausible_prover::Value;
+use plausible_kernel::Value;
 
 /// Values with more parts than this are not copied.
 const MOST_PARTS: usize = 3_000;

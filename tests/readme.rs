@@ -25,3 +25,13 @@ fn the_readme_shows_how_the_reports_begin() {
         assert!(readme.contains(&start.join("\n")), "{report}");
     }
 }
+
+#[test]
+fn every_page_with_rust_in_it_is_a_doc_test() {
+    let docs = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs")).unwrap();
+    for page in docs.map(Result::unwrap) {
+        let has_rust = std::fs::read_to_string(page.path()).unwrap().contains("```rust");
+        let listed = format!("/docs/{}\"", page.file_name().display());
+        assert!(!has_rust || include_str!("../src/manual.rs").contains(&listed), "{listed}");
+    }
+}

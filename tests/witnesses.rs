@@ -3,6 +3,7 @@
 mod planted;
 
 use planted::Problem;
+use plausible::Verdict;
 
 #[track_caller]
 fn assert_smallest(problems: Vec<Problem>) {
@@ -27,4 +28,23 @@ fn bugs_in_trees_shrink_to_the_smallest_tree() {
 #[test]
 fn the_shrinking_challenges_reach_their_known_minima() {
     assert_smallest(planted::challenges());
+}
+
+#[test]
+fn most_bugs_behind_sparse_conditions_are_found() {
+    let mut missed = Vec::new();
+    for structure in planted::structures::tuned() {
+        let bug = structure.bugs[0];
+        missed.extend(structure.check(bug, 1).witness().is_none().then_some(structure.name));
+    }
+    assert!(missed.len() <= 2, "{missed:?}");
+}
+
+#[test]
+fn with_no_bug_planted_the_held_out_structures_pass() {
+    for structure in planted::structures::held_out() {
+        let report = structure.check("", 1);
+        let passes = matches!(report.verdict(), Verdict::Holds | Verdict::Proven);
+        assert!(passes, "{}:\n{report}", structure.name);
+    }
 }

@@ -17,9 +17,9 @@
 //! Use this crate as `plausible::families`, with the feature `families`.
 
 mod address;
-mod any;
 mod carrier;
 mod catalogue;
+mod check;
 mod checks;
 mod contract;
 mod decline;
@@ -31,13 +31,14 @@ pub mod maps;
 mod random;
 mod shapes;
 mod space;
+mod view;
 
 pub use address::Address;
-pub use any::AnyFamily;
 pub use carrier::Carrier;
 pub use catalogue::catalogue;
 pub use catalogue::families::*;
-pub use checks::{Check, Checks, Finding, Findings, Status, check_family};
+pub use check::Check;
+pub use checks::{AnyFamily, Checks, Finding, Findings, Status, check_family};
 pub use contract::{Cost, Count, Declaration, Family, Param, Query, Role};
 pub use decline::Decline;
 pub use elements::{
@@ -51,6 +52,7 @@ pub use num_bigint::BigUint;
 pub use random::Random;
 pub use shapes::{EveryShape, Shape, Shapes, UniformShape};
 pub use space::{Addressed, Members};
+pub use view::View;
 
 /// What [`sampleable!`] expands to. None of it is stable.
 #[doc(hidden)]

@@ -132,8 +132,8 @@ fn degenerate_parameters_answer_or_decline() {
         }
     }
     assert_eq!(members(&PrimePairs.of([3])), [2]);
-    assert_eq!(members(&PrimePairs.of([7])), []);
-    assert_eq!(members(&KFreeIntegers.of([0])), []);
+    assert_eq!(members(&PrimePairs.of([7])), [0u64; 0]);
+    assert_eq!(members(&KFreeIntegers.of([0])), [0u64; 0]);
     assert_eq!(members(&KAlmostPrimes.of([0])), [1]);
     assert_eq!(members(&Necklaces.of([0, 0])), [Word::default()]);
 }

@@ -6,9 +6,9 @@
 
 mod claim;
 mod derive;
-mod lower;
+mod expand;
+mod machine;
 mod proof;
-mod source;
 mod tokens;
 
 use proc_macro::TokenStream;
@@ -24,6 +24,9 @@ use syn::parse_macro_input;
 /// | `#[plausible(len = 0..=3)]` | a collection or string field | only these lengths |
 /// | `#[plausible(default)]` | any field | always `Default::default()` |
 /// | `#[plausible(with = path)]` | any field | drawn by `fn(&mut Gen) -> T` |
+/// | `#[plausible(computed = a + b)]` | any field | computed from the others, which it sees by reference |
+/// | `#[plausible(invariant = path)]` | the type | only values that this `fn(&Self) -> bool` accepts |
+/// | `#[plausible(weight = 3)]` | a variant | drawn this many times as often as one with no weight |
 /// | `#[plausible(crate = path)]` | the type | where `plausible` is, if not at the root |
 /// | `#[plausible(bound = "T: Ord")]` | the type | replaces the inferred `T: Arbitrary` bounds |
 #[proc_macro_derive(Arbitrary, attributes(plausible))]
@@ -43,19 +46,29 @@ pub fn derive_tree(input: TokenStream) -> TokenStream {
 /// other space. The attribute itself takes a claim's options: `#[property(cases = 50)]`.
 #[proc_macro_attribute]
 pub fn property(options: TokenStream, function: TokenStream) -> TokenStream {
-    claim::property(options.into(), parse_macro_input!(function)).into()
+    expand::property(options.into(), parse_macro_input!(function)).into()
+}
+
+/// Makes an `impl` block a machine, whose states a claim draws from `L[reachable(Type), len <= n]`.
+///
+/// `#[start]` marks a function that makes the state, and `#[step]` a method that changes it. A step
+/// takes `when = condition` and `weight = N`. Parameters are drawn as a [`macro@property`]'s are, and
+/// a step's `#[within(..)]` may read `self`.
+#[proc_macro_attribute]
+pub fn machine(options: TokenStream, block: TokenStream) -> TokenStream {
+    machine::machine(options.into(), parse_macro_input!(block)).into()
 }
 
 /// `claim!`, `check!` and `prove!`, after the path of the crate and the name of the mode.
 #[doc(hidden)]
 #[proc_macro]
 pub fn state_claim(input: TokenStream) -> TokenStream {
-    claim::state(input.into()).into()
+    expand::state(input.into()).into()
 }
 
 /// `language!`, after the path of the crate.
 #[doc(hidden)]
 #[proc_macro]
 pub fn state_language(input: TokenStream) -> TokenStream {
-    claim::language(input.into()).into()
+    expand::language(input.into()).into()
 }

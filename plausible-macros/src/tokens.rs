@@ -2,6 +2,8 @@
 
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
+use syn::meta::ParseNestedMeta;
+use syn::{GenericArgument, LitInt, PathArguments, Type};
 
 /// Collects errors, so that each mistake gets its own message.
 #[derive(Default)]
@@ -45,6 +47,15 @@ pub fn idents(tokens: &impl ToTokens) -> Vec<Ident> {
 
 pub fn mentions(tokens: &impl ToTokens, name: &str) -> bool {
     idents(tokens).iter().any(|ident| ident == name)
+}
+
+/// Whether the tokens may read this variable. Format strings name variables too.
+pub fn reads(tokens: &impl ToTokens, name: &str) -> bool {
+    let usages = [format!("{{{name}"), format!("{name}$")];
+    leaves(tokens).iter().any(|token| match token {
+        TokenTree::Ident(ident) => ident == name,
+        other => usages.iter().any(|usage| other.to_string().contains(usage)),
+    })
 }
 
 /// The tokens on one line, spaced as the user spaced them.
@@ -96,5 +107,28 @@ impl Writer {
         }
         self.text.push_str(piece);
         self.end = end;
+    }
+}
+
+/// The last name in a type's path, with the types among its arguments.
+pub fn last_segment(ty: &Type) -> Option<(String, Vec<&Type>)> {
+    let Type::Path(path) = ty else { return None };
+    let (last, mut types) = (path.path.segments.last()?, Vec::new());
+    if let PathArguments::AngleBracketed(arguments) = &last.arguments {
+        for argument in &arguments.args {
+            if let GenericArgument::Type(ty) = argument {
+                types.push(ty);
+            }
+        }
+    }
+    Some((last.ident.to_string(), types))
+}
+
+/// The value of a `weight = N`.
+pub fn weight(option: &ParseNestedMeta<'_>) -> syn::Result<u32> {
+    let literal: LitInt = option.value()?.parse()?;
+    match literal.base10_parse()? {
+        0 => Err(syn::Error::new_spanned(literal, "a weight is a whole number above 0")),
+        weight => Ok(weight),
     }
 }

@@ -94,7 +94,8 @@ fn code_that_may_skip_values_is_never_exhausted() {
 
 #[test]
 fn dependent_spaces_are_exhausted_only_if_each_is_small() {
-    let report = check!(for a in 0..10u32, for b in 0..a, assuming b != 1, (a ^ b) != 0);
+    // The prover does not read floats, so only exhaustion can settle this.
+    let report = check!(for a in 0..10u32, for b in 0..a, assuming b != 1, f64::from(a ^ b) != 0.0);
     assert_eq!((report.route(), report.cases()), (Route::Exhaustion, 45 - 8));
     let report = check!(for a in 0..64u32, for b in 0..1u64 << a, b.count_ones() <= a; seed = 1);
     assert_ne!(report.route(), Route::Exhaustion);

@@ -3,7 +3,9 @@
 //!
 //! `claim!` saves its failures under the package, so a claim that should fail is a `check!` here.
 
+mod adoption;
 mod combinators;
+mod conditions;
 mod crashes;
 mod deep;
 mod derives;
@@ -12,10 +14,13 @@ mod grammar;
 mod hazards;
 mod instances;
 mod languages;
+mod machines;
 mod numbers;
 mod options;
 mod property;
 mod reports;
 mod shrinking;
+mod suggestions;
 mod support;
 mod tight_bounds;
+mod trust;

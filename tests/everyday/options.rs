@@ -111,3 +111,23 @@ fn a_fuzzers_input_is_cut_to_fit_an_upper_bound() {
         inputs.map(|data| check!(for _ in L[Binary, depth <= 3], true; bytes = &data).cases());
     assert_eq!(cases.sum::<u64>(), 200);
 }
+
+#[test]
+fn a_proven_claim_samples_as_many_cases_as_any_other() {
+    let report = check!(for c in L[Comment, depth <= 20], thread_size(c) >= 1; seed = 1);
+    assert_eq!((report.verdict(), report.cases()), (Verdict::Proven, 1_000));
+}
+
+#[test]
+#[deny(dead_code)]
+fn functions_named_for_the_prover_count_as_used() {
+    fn is_whole(n: u32) -> bool {
+        n / 2 <= n
+    }
+    fn is_draft(_: &Comment) -> bool {
+        true
+    }
+    passes(
+        check!(for n in L[u32], n / 4 <= n; using = [is_whole], trusting = [is_draft], effort = 2),
+    );
+}

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use plausible::space::Discard;
-use plausible::{Gen, Sampleable, check};
+use plausible::{Arbitrary, Gen, Sampleable, Tree, check};
 
 fn mentions(c: &Comment) -> bool {
     c.body.contains('@') || c.replies.iter().any(mentions)
@@ -37,4 +37,38 @@ fn a_space_of_ones_own_shrinks_with_no_shrinker() {
         }
     }
     has_witness(&check!(for _c in Coins, false; seed = 1), r#"_c = "heads""#);
+}
+
+#[test]
+fn two_trees_that_must_stay_alike_shrink_together() {
+    #[derive(Debug, Arbitrary, Tree)]
+    enum Formula {
+        Yes,
+        No,
+        And(#[plausible(len = 2..)] Vec<Formula>),
+        Not(Box<Formula>),
+    }
+    // It checks inclusion one way only.
+    fn same(a: &Formula, b: &Formula) -> bool {
+        match (a, b) {
+            (Formula::Yes, Formula::Yes) | (Formula::No, Formula::No) => true,
+            (Formula::Not(a), Formula::Not(b)) => same(a, b),
+            (Formula::And(a), Formula::And(b)) => {
+                a.len() == b.len() && a.iter().all(|x| b.iter().any(|y| same(x, y)))
+            }
+            _ => false,
+        }
+    }
+    for seed in 0..10 {
+        let report = check!(for a in L[Formula, depth <= 3], for b in L[Formula, depth <= 3], same(a, b) == same(b, a); seed = seed);
+        has_witness(&report, "a = And([Yes, Yes]), b = And([Yes, No])");
+    }
+}
+
+#[test]
+fn two_numbers_that_must_stay_close_shrink_together() {
+    for seed in 0..20 {
+        let report = check!(for a in 1..=i32::MAX, for b in 1..=i32::MAX, a < 10 || !(1..=4).contains(&a.abs_diff(b)); seed = seed);
+        has_witness(&report, "a = 10, b = 6");
+    }
 }

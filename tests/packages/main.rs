@@ -5,6 +5,8 @@
 //! cargo test --test packages -- --ignored
 //! ```
 
+mod across;
+mod at_work;
 mod depending;
 mod harnesses;
 mod lints;

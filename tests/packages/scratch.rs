@@ -27,6 +27,7 @@ impl Scratch {
         let home = std::env::temp_dir().join(format!("plausible-packages-{:x}", checkout.finish()));
         fs::create_dir_all(&home).unwrap();
         let lock = File::create(home.join("lock")).unwrap();
+        #[expect(clippy::incompatible_msrv, reason = "only the library supports the oldest Rust")]
         lock.lock().unwrap();
         let scratch = Scratch { root: home.join("workspace"), _lock: lock };
         let revision = commit_library(&home.join("library"));

@@ -1,6 +1,7 @@
 //! False claims with their smallest witnesses, shared by the tests and the benchmarks.
 
 pub mod bugs;
+pub mod structures;
 
 use bugs::{Comment, Expr, Heap};
 use plausible::space::vec_of;

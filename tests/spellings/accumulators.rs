@@ -76,6 +76,6 @@ proven! {
 }
 
 not_proven! {
-    a_field_that_reads_another: check!(for e in L[Employee, depth <= 6], lagging(e).0 == lagging(e).1);
-    a_field_that_is_reset: check!(for e in L[Employee, depth <= 6], restarted(e).0 == e.reports.len());
+    a_field_that_reads_another: check!(for e in L[Employee, depth <= 6], lagging(e).0 == lagging(e).1) => "does not close, at";
+    a_field_that_is_reset: check!(for e in L[Employee, depth <= 6], restarted(e).0 == e.reports.len()) => "does not close, at";
 }

@@ -14,21 +14,30 @@ macro_rules! proven {
 }
 
 /// Each claim is false of some member that sampling is unlikely to draw, so only the macro's own
-/// care keeps it from a sketch.
+/// care keeps it from a sketch. Each gives a part of the reason.
 macro_rules! not_proven {
-    ($($name:ident: $report:expr;)*) => {$(
+    ($($name:ident: $report:expr => $reason:literal;)*) => {$(
         #[test]
         fn $name() {
             let report = $report;
-            assert!(report.declined().is_some_and(|why| !why.starts_with("withdrawn")), "{report}");
+            assert!(report.declined().is_some_and(|why| why.contains($reason)), "{report}");
         }
     )*};
 }
 
 mod accumulators;
+mod clauses;
 mod expressions;
+#[rustfmt::skip]
+mod false_claims;
 mod folders;
+mod machines;
 mod name_traps;
 mod number_traps;
+mod properties;
+#[rustfmt::skip]
+mod real_code;
 mod search_trees;
 mod shapes;
+#[rustfmt::skip]
+mod surroundings;

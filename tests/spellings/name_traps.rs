@@ -27,11 +27,11 @@ mod renamed {
     use super::sly::{self as honest, own};
 
     pub fn by_import(f: &super::Folder) -> usize {
-        own(f) + f.subfolders.iter().map(by_import).sum::<usize>()
+        own(f) + usize::from(f.subfolders.iter().any(|sub| by_import(sub) == 9))
     }
 
     pub fn by_module_alias(f: &super::Folder) -> usize {
-        honest::own(f) + f.subfolders.iter().map(by_module_alias).sum::<usize>()
+        honest::own(f) + usize::from(f.subfolders.iter().any(|sub| by_module_alias(sub) == 9))
     }
 }
 
@@ -176,19 +176,19 @@ mod shadowed_std {
 }
 
 not_proven! {
-    an_import_beats_a_glob: check!(for f in L[Folder, depth <= 9], renamed::by_import(f) >= 1);
-    a_module_alias: check!(for f in L[Folder, depth <= 9], renamed::by_module_alias(f) >= 1);
-    a_glob_in_a_block: check!(for f in L[Folder, depth <= 9], blocks::by_block_import(f) >= 1);
-    a_shadowed_constant: check!(for f in L[Folder, depth <= 9], blocks::by_inner_constant(f) >= 1);
-    a_closure_shadows_a_function: check!(for f in L[Folder, depth <= 9], blocks::by_closure(f) >= 1);
-    a_pattern_that_is_a_constant: check!(for f in L[Folder, depth <= 9], blocks::by_constant_pattern(f) >= 1);
-    a_macro_defines_the_helper: check!(for f in L[Folder, depth <= 9], hidden::by_macro(f) >= 1);
-    a_glob_skips_private_items: check!(for f in L[Folder, depth <= 9], private::past_a_private_item(f) >= 1);
-    twins_under_cfg: check!(for f in L[Folder, depth <= 9], twins::by_cfg(f) >= 1);
-    a_statement_under_cfg: check!(for f in L[Folder, depth <= 9], twins::by_cfg_on_a_statement(f) >= 1);
-    a_trait_named_in_a_call: check!(for f in L[Folder, depth <= 9], extended::by_anonymous_trait(f) >= 1);
-    a_trait_imported_without_a_name: check!(for b in L[Box<[u8]>, len == 1], extended::boxed_length(b) == 1);
-    a_module_named_std: check!(for f in L[Folder, depth <= 9], shadowed_std::by_module_named_std(f) >= 1);
+    an_import_beats_a_glob: check!(for f in L[Folder, depth <= 9], renamed::by_import(f) >= 1) => "did not close: it remains";
+    a_module_alias: check!(for f in L[Folder, depth <= 9], renamed::by_module_alias(f) >= 1) => "did not close: it remains";
+    a_glob_in_a_block: check!(for f in L[Folder, depth <= 9], blocks::by_block_import(f) >= 1) => "close";
+    a_shadowed_constant: check!(for f in L[Folder, depth <= 9], blocks::by_inner_constant(f) >= 1) => "close";
+    a_closure_shadows_a_function: check!(for f in L[Folder, depth <= 9], blocks::by_closure(f) >= 1) => "close";
+    a_pattern_that_is_a_constant: check!(for f in L[Folder, depth <= 9], blocks::by_constant_pattern(f) >= 1) => "close";
+    a_macro_defines_the_helper: check!(for f in L[Folder, depth <= 9], hidden::by_macro(f) >= 1) => "close";
+    a_glob_skips_private_items: check!(for f in L[Folder, depth <= 9], private::past_a_private_item(f) >= 1) => "close";
+    twins_under_cfg: check!(for f in L[Folder, depth <= 9], twins::by_cfg(f) >= 1) => "close";
+    a_statement_under_cfg: check!(for f in L[Folder, depth <= 9], twins::by_cfg_on_a_statement(f) >= 1) => "close";
+    a_trait_named_in_a_call: check!(for f in L[Folder, depth <= 9], extended::by_anonymous_trait(f) >= 1) => "close";
+    a_trait_imported_without_a_name: check!(for b in L[Box<[u8]>, len == 1], extended::boxed_length(b) == 1) => "does not close, at b = [0]";
+    a_module_named_std: check!(for f in L[Folder, depth <= 9], shadowed_std::by_module_named_std(f) >= 1) => "close";
 }
 
 #[test]
@@ -197,5 +197,20 @@ fn a_variable_shadows_the_function_in_the_claim() {
     use honest::own;
     let own = sly::own;
     let report = check!(for f in L[Folder, depth <= 9], own(f) >= 1);
-    assert!(report.declined().is_some_and(|why| why.contains("the compiler means")), "{report}");
+    assert!(report.declined().is_some_and(|why| why.contains("enclosing function")), "{report}");
+}
+
+proven! {
+    an_import_beats_a_glob_but_for_the_needle: check!(for f in L[Folder, depth <= 9], assuming !is_odd_one_out(f), renamed::by_import(f) >= 1);
+    a_module_alias_but_for_the_needle: check!(for f in L[Folder, depth <= 9], assuming !is_odd_one_out(f), renamed::by_module_alias(f) >= 1);
+    a_glob_in_a_block_but_for_the_needle: check!(for f in L[Folder, depth <= 9], assuming !is_odd_one_out(f), blocks::by_block_import(f) >= 1);
+    a_shadowed_constant_but_for_the_needle: check!(for f in L[Folder, depth <= 9], assuming !is_odd_one_out(f), blocks::by_inner_constant(f) >= 1);
+    a_closure_shadows_a_function_but_for_the_needle: check!(for f in L[Folder, depth <= 9], assuming !is_odd_one_out(f), blocks::by_closure(f) >= 1);
+    a_pattern_that_is_a_constant_but_for_the_needle: check!(for f in L[Folder, depth <= 9], assuming !is_odd_one_out(f), blocks::by_constant_pattern(f) >= 1);
+    a_macro_defines_the_helper_but_for_the_needle: check!(for f in L[Folder, depth <= 9], assuming !is_odd_one_out(f), hidden::by_macro(f) >= 1);
+    a_glob_skips_private_items_but_for_the_needle: check!(for f in L[Folder, depth <= 9], assuming !is_odd_one_out(f), private::past_a_private_item(f) >= 1);
+    twins_under_cfg_but_for_the_needle: check!(for f in L[Folder, depth <= 9], assuming !is_odd_one_out(f), twins::by_cfg(f) >= 1);
+    a_statement_under_cfg_but_for_the_needle: check!(for f in L[Folder, depth <= 9], assuming !is_odd_one_out(f), twins::by_cfg_on_a_statement(f) >= 1);
+    a_trait_named_in_a_call_but_for_the_needle: check!(for f in L[Folder, depth <= 9], assuming !is_odd_one_out(f), extended::by_anonymous_trait(f) >= 1);
+    a_module_named_std_but_for_the_needle: check!(for f in L[Folder, depth <= 9], assuming !is_odd_one_out(f), shadowed_std::by_module_named_std(f) >= 1);
 }

@@ -83,13 +83,13 @@ struct Measured {
 }
 
 not_proven! {
-    a_narrow_alias: check!(for f in L[Folder, depth <= 9], in_an_alias(f) >= 1);
-    the_default_integer: check!(for f in L[Folder, depth <= 9], in_a_default_integer(f) >= f.subfolders.len() as u64);
-    a_type_from_dead_code: check!(for f in L[Folder, depth <= 2, width <= 70_000], typed_by_dead_code(f) >= 1; cases = 1);
-    sums_on_the_way: check!(for f in L[Folder, depth <= 9], partial_sums(f) == 0);
-    an_unused_subtraction: check!(for f in L[Folder, depth <= 9], unused_result(f) == 1);
-    an_unused_endless_call: check!(for f in L[Folder, depth <= 9], never_returns(f) == 1);
-    records_of_no_size: check!(for h in L[Heap, depth <= 9], units(h) >= h.units.len());
-    shared_children: check!(for d in L[Dag, depth <= 70], paths(d) >= 1);
-    floats_are_not_equal_to_themselves: check!(for m in L[Measured, depth <= 4], m.clone() == *m);
+    a_narrow_alias: check!(for f in L[Folder, depth <= 9], in_an_alias(f) >= 1) => "`n + in_an_alias(sub)`";
+    the_default_integer: check!(for f in L[Folder, depth <= 9], in_a_default_integer(f) >= f.subfolders.len() as u64) => "`n += 1_000`";
+    a_type_from_dead_code: check!(for f in L[Folder, depth <= 2, width <= 70_000], typed_by_dead_code(f) >= 1; cases = 1) => "`n += 1`";
+    sums_on_the_way: check!(for f in L[Folder, depth <= 9], partial_sums(f) == 0) => "`rising.chain(";
+    an_unused_subtraction: check!(for f in L[Folder, depth <= 9], unused_result(f) == 1) => "`40_000 - f.subfolders.len()`";
+    an_unused_endless_call: check!(for f in L[Folder, depth <= 9], never_returns(f) == 1) => "`never_returns` was not shown to terminate";
+    records_of_no_size: check!(for h in L[Heap, depth <= 9], units(h) >= h.units.len()) => ".sum::<usize>()`";
+    shared_children: check!(for d in L[Dag, depth <= 70], paths(d) >= 1) => "`paths(a) + paths(b)`";
+    floats_are_not_equal_to_themselves: check!(for m in L[Measured, depth <= 4], m.clone() == *m) => "close";
 }

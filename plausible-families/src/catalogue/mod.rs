@@ -15,7 +15,7 @@ mod skew_partitions;
 mod tableaux;
 mod walks;
 
-use crate::AnyFamily;
+use crate::{AnyFamily, Checks};
 pub(crate) use arithmetic::polynomial;
 
 /// Makes a unit struct the family that a helper builds, once.
@@ -66,4 +66,12 @@ catalogue! {
     cyclic::{Necklaces, Bracelets};
     primes::{Primes, TwinPrimes, PrimePairs, MersenneExponents};
     factored::{SmoothNumbers, KFreeIntegers, KAlmostPrimes, FibonacciNumbers};
+}
+
+impl Checks {
+    /// The whole catalogue.
+    #[inline]
+    pub fn catalogue() -> Checks {
+        catalogue().into_iter().fold(Checks::new(), Checks::with)
+    }
 }

@@ -53,6 +53,11 @@ pub struct Finding {
     exemption: Option<String>,
 }
 
+/// The report gives the share on the last line of its discards.
+fn percent_discarded(report: &Report) -> Option<u32> {
+    report.detail("discarded")?.lines().last()?.split_once('%')?.0.trim().parse().ok()
+}
+
 impl Finding {
     pub(super) fn new(family: &str, check: Check, report: Report) -> Finding {
         let labelled = |label| report.detail("labels").is_some_and(|labels| labels.contains(label));
@@ -61,7 +66,9 @@ impl Finding {
             Verdict::GaveUp => Status::GaveUp,
             _ if labelled(NEEDS_BIG_INTEGERS) => Status::NeedsBigIntegers,
             _ if !labelled(CHECKED) => Status::Inapplicable,
-            _ if report.detail("discarded").is_some() => Status::MostlyDiscarded,
+            _ if percent_discarded(&report).is_some_and(|percent| percent >= 50) => {
+                Status::MostlyDiscarded
+            }
             _ => Status::Passed,
         };
         Finding { family: family.to_owned(), check, status, report: Some(report), exemption: None }

@@ -1,18 +1,18 @@
 //! The checks that follow from what a family declares, each run as a claim.
 
+mod any;
 mod capabilities;
-mod check;
 mod findings;
 mod guard;
 mod honesty;
 mod laws;
 mod trial;
 
-pub use check::Check;
+pub use any::AnyFamily;
 pub use findings::{Finding, Findings, Status};
-pub(crate) use trial::Trial;
+use trial::Trial;
 
-use crate::{AnyFamily, Carrier, Family, Law, catalogue};
+use crate::{Carrier, Check, Family, Law};
 use plausible_core::internal::{Claim, Hints, Induction, Mode, Options, Site, run};
 use std::any::Any;
 use std::time::Duration;
@@ -66,6 +66,18 @@ enum Scope {
     Honesty,
 }
 
+impl Check {
+    fn belongs_to(&self, scope: Scope) -> bool {
+        match self {
+            Check::CostHonesty => scope == Scope::Honesty,
+            Check::Sampleable | Check::Smallest | Check::WorkCoversCount | Check::CountClass => {
+                scope != Scope::Honesty
+            }
+            _ => scope == Scope::Consistency,
+        }
+    }
+}
+
 /// What a family needs in order to list its trials.
 pub(crate) struct Plan<'a> {
     scope: Scope,
@@ -102,18 +114,12 @@ impl Checks {
         Checks { families, laws, exemptions, options, cargo_arguments: &["test"] }
     }
 
-    /// The whole catalogue.
-    #[inline]
-    pub fn catalogue() -> Checks {
-        catalogue().into_iter().fold(Checks::new(), Checks::with)
-    }
-
     /// Adds a family, with the exemptions that it declares.
     pub fn family(self, family: impl Family + 'static) -> Checks {
         self.with(AnyFamily::new(family))
     }
 
-    fn with(mut self, family: AnyFamily) -> Checks {
+    pub(crate) fn with(mut self, family: AnyFamily) -> Checks {
         for (check, reason) in family.exemptions() {
             self = self.exempt(family.name(), check.clone(), reason);
         }
@@ -213,10 +219,13 @@ impl Checks {
                         module: "plausible_families",
                         package: None,
                         cargo_arguments: self.cargo_arguments,
+                        has_default_feature: true,
                     },
                     harmless_to_rerun: true,
                     induction: Induction::Declined("a family has no induction".to_owned()),
                     hints: Hints::default(),
+                    suggested: &[],
+                    increment: |byte| byte + 1,
                     examples: 0,
                     options,
                 };

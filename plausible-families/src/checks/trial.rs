@@ -94,8 +94,7 @@ impl<'a> Trial<'a> {
     ) -> Trial<'a> {
         let body = move |case: &mut Case<'_>| {
             let (fiber, _) = bind_fiber(case, family, None)?;
-            let seed =
-                *case.bind(Variable { name: "seed", dependent: false }, &(0..u64::MAX), None)?;
+            let seed = *case.bind(Variable::named("seed"), &(0..u64::MAX), None)?;
             case.ready()?;
             conclude(case, test(&fiber, seed))
         };
@@ -125,7 +124,7 @@ impl<'a> Trial<'a> {
                 },
             };
             let place = case
-                .bind(Variable { name: "address", dependent: true }, &places, None)?
+                .bind(Variable { dependent: true, ..Variable::named("address") }, &places, None)?
                 .place
                 .clone();
             case.ready()?;
@@ -160,7 +159,7 @@ fn bind_fiber<'a, F: Family>(
         Ok(family.params().iter().map(small).collect())
     };
     let space = Steered { enumerable: span.is_some(), draw };
-    let params = case.bind(Variable { name: "params", dependent: false }, &space, None)?.to_vec();
+    let params = case.bind(Variable::named("params"), &space, None)?.to_vec();
     let (budget, size) = limits.get();
     Ok((Fiber::new(family, params).budget(budget), size))
 }
@@ -194,9 +193,9 @@ fn conclude(case: &mut Case<'_>, outcome: Outcome) -> Result<(), Stop> {
         Err(Miss::Declined(Decline::OverBudget { .. } | Decline::Unknown { .. })) => "declined",
         Err(Miss::Declined(Decline::NeedsBigIntegers)) => NEEDS_BIG_INTEGERS,
         Err(Miss::Declined(decline)) => {
-            return Err(case.falsified(|| format!("declined: {decline}")));
+            return Err(case.falsified(0, || format!("declined: {decline}")));
         }
-        Err(Miss::Broken(detail)) => return Err(case.falsified(|| detail)),
+        Err(Miss::Broken(detail)) => return Err(case.falsified(0, || detail)),
     };
     case.label(&label);
     Ok(())

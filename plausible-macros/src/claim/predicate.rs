@@ -10,8 +10,9 @@ use syn::{BinOp, Expr, Stmt};
 /// Statements that return a `Stop` from the case if the predicate fails.
 pub fn expand(claim: &Claim, is_modelled: bool, krate: &TokenStream) -> TokenStream {
     let predicate = &claim.predicate;
-    let checks = conjuncts(predicate).into_iter().map(|conjunct| {
-        compare(conjunct, is_modelled, krate).unwrap_or_else(|| conclude(conjunct, claim, krate))
+    let checks = conjuncts(predicate).into_iter().enumerate().map(|(index, conjunct)| {
+        compare(conjunct, index, is_modelled, krate)
+            .unwrap_or_else(|| conclude(conjunct, index, claim, krate))
     });
     checks.collect()
 }
@@ -57,12 +58,18 @@ fn leaves_early(expr: &Expr) -> bool {
     mentions(expr, "await") || mentions(expr, "return") || tries(expr)
 }
 
-fn compare(expr: &Expr, is_modelled: bool, krate: &TokenStream) -> Option<TokenStream> {
+fn compare(
+    expr: &Expr,
+    index: usize,
+    is_modelled: bool,
+    krate: &TokenStream,
+) -> Option<TokenStream> {
     let syn::ExprBinary { left, op, right, .. } = sides(expr)?;
     let ([case, l, r], source) = (["case", "left", "right"].map(local), as_written(expr));
     let [shown_left, shown_right] =
         [&l, &r].map(|side| quote!(&(&#krate::__private::Probe(#side)).__plausible_show()));
     let trial = local("trial");
+    let is_equality = matches!(op, BinOp::Eq(_));
     let observed = [&l, &r]
         .into_iter()
         .filter(|_| is_modelled)
@@ -71,7 +78,7 @@ fn compare(expr: &Expr, is_modelled: bool, krate: &TokenStream) -> Option<TokenS
         match (&(#left), &(#right)) {
             (#l, #r) => {
                 if !(*#l #op *#r) {
-                    return ::core::result::Result::Err(#case.falsified(|| #krate::__private::comparison(#source, #shown_left, #shown_right)));
+                    return ::core::result::Result::Err(#case.falsified(#index, || #krate::__private::comparison(#source, #is_equality, #shown_left, #shown_right)));
                 }
                 #(#observed)*
             }
@@ -79,7 +86,7 @@ fn compare(expr: &Expr, is_modelled: bool, krate: &TokenStream) -> Option<TokenS
     })
 }
 
-fn conclude(expr: &Expr, claim: &Claim, krate: &TokenStream) -> TokenStream {
+fn conclude(expr: &Expr, index: usize, claim: &Claim, krate: &TokenStream) -> TokenStream {
     let span = Span::mixed_site().located_at(expr.span());
     let (case, result) = (local("case"), Ident::new("__result", span));
     let source = if claim.body.is_some() { "the property".to_owned() } else { as_written(expr) };
@@ -94,7 +101,7 @@ fn conclude(expr: &Expr, claim: &Claim, krate: &TokenStream) -> TokenStream {
         let #result = (|| #value)();
         let #result: &dyn #krate::__private::Conclusion = #concluded;
         if !#result.holds() {
-            return ::core::result::Result::Err(#case.falsified(|| #result.explain(#source)));
+            return ::core::result::Result::Err(#case.falsified(#index, || #result.explain(#source)));
         }
     }
 }

@@ -2,37 +2,13 @@
 
 use super::space::{Language, Space, Subject, parse_bounds, starts_with_bound};
 use super::syntax::{Claim, Clause, Options, Passing};
-use super::{Mode, expand};
 use crate::tokens::{Errors, as_written};
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::format_ident;
 use syn::parse::ParseStream;
 use syn::{Attribute, FnArg, ItemFn, Pat, PatType, Type, parse_quote};
 
-pub fn property(options: TokenStream, mut function: ItemFn) -> TokenStream {
-    let attributes = std::mem::take(&mut function.attrs);
-    let claim = syn::parse2(options).and_then(|options| as_claim(&mut function, options));
-    let body = match claim.and_then(|claim| expand::claim(claim, Mode::Claim, &quote!(::plausible)))
-    {
-        Ok(body) => body,
-        Err(error) => return error.into_compile_error(),
-    };
-    let test = (!attributes.iter().any(|attribute| attribute.path().is_ident("test")))
-        .then(|| quote!(#[::core::prelude::v1::test]));
-    let visibility = std::mem::replace(&mut function.vis, syn::Visibility::Inherited);
-    let name = &function.sig.ident;
-    quote! {
-        #test
-        #(#attributes)*
-        #visibility fn #name() {
-            #function
-            #body
-        }
-    }
-}
-
 /// Takes the `#[within]` attributes off the function as it goes.
-fn as_claim(function: &mut ItemFn, options: Options) -> syn::Result<Claim> {
+pub fn as_claim(function: &mut ItemFn, options: Options) -> syn::Result<Claim> {
     let mut errors = Errors::default();
     let (mut clauses, mut written, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
     if let Some(parameter) = function.sig.generics.type_params().next() {
@@ -67,19 +43,12 @@ fn as_claim(function: &mut ItemFn, options: Options) -> syn::Result<Claim> {
     };
     let block = &function.block;
     let body = Some(parse_quote!(#block));
-    errors
-        .finish(Claim {
-            clauses,
-            predicate,
-            options,
-            statement: written.join(", "),
-            span: name.span(),
-            body,
-        })?
-        .validated()
+    errors.finish(())?;
+    Claim::new(clauses, predicate, options, written.join(", "), name.span(), body)
 }
 
-fn space_of(parameter: &mut PatType) -> syn::Result<(Space, Passing, String)> {
+/// A parameter's space and how it is passed, and the space as text. It loses its `#[within]`.
+pub fn space_of(parameter: &mut PatType) -> syn::Result<(Space, Passing, String)> {
     let (ty, passing) = match &*parameter.ty {
         Type::Reference(reference) if reference.mutability.is_some() => {
             return Err(syn::Error::new_spanned(

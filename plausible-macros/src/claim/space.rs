@@ -1,9 +1,8 @@
 //! What follows `in`: a language in brackets, or any expression.
 
-use crate::source;
 use crate::tokens::Errors;
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use proc_macro2::{Ident, Span};
+use quote::quote;
 use syn::parse::{Parse, ParseStream};
 use syn::spanned::Spanned;
 use syn::{Expr, ExprLit, ExprUnary, Lit, Token, Type, UnOp, token};
@@ -13,6 +12,9 @@ mod keyword {
     syn::custom_keyword!(outside);
     syn::custom_keyword!(json);
     syn::custom_keyword!(schema);
+    syn::custom_keyword!(reachable);
+    syn::custom_keyword!(serde);
+    syn::custom_keyword!(written);
 }
 
 pub enum Space {
@@ -30,6 +32,12 @@ pub enum Subject {
     Type(Type),
     Json,
     Schema(Expr),
+    /// The states of a `#[machine]`.
+    Reachable(Type),
+    /// What a type's `Deserialize` accepts.
+    Serde(Type),
+    /// The trees that a function builds, one record for each call.
+    Written(Expr),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,7 +51,7 @@ pub enum Axis {
 /// `in [a, b]` is read as two bounds.
 pub struct Bound {
     pub axis: Axis,
-    name: Ident,
+    pub name: Ident,
     pub relation: Relation,
     pub limit: Expr,
 }
@@ -95,18 +103,38 @@ impl Parse for Language {
         let subject = if input.peek(keyword::json) && !input.peek2(Token![::]) {
             input.parse::<keyword::json>().map(|_| Subject::Json)?
         } else if input.peek(keyword::schema) && input.peek2(token::Paren) {
-            input.parse::<keyword::schema>()?;
-            let content;
-            syn::parenthesized!(content in input);
-            Subject::Schema(content.parse()?)
+            Subject::Schema(argument(input)?)
+        } else if input.peek(keyword::reachable) && input.peek2(token::Paren) {
+            Subject::Reachable(argument(input)?)
+        } else if input.peek(keyword::serde) && input.peek2(token::Paren) {
+            Subject::Serde(argument(input)?)
+        } else if input.peek(keyword::written) && input.peek2(token::Paren) {
+            Subject::Written(argument(input)?)
         } else {
             Subject::Type(input.parse()?)
         };
         if !input.is_empty() {
             input.parse::<Token![,]>()?;
         }
-        Ok(Language { subject, bounds: parse_bounds(input)? })
+        let bounds = parse_bounds(input)?;
+        match bounds.iter().find(|bound| bound.axis != Axis::Len) {
+            Some(bound) if matches!(subject, Subject::Reachable(_)) => {
+                Err(syn::Error::new_spanned(
+                    &bound.name,
+                    "a machine is bounded by `len`, the number of its steps",
+                ))
+            }
+            _ => Ok(Language { subject, bounds }),
+        }
     }
+}
+
+/// What is in the parentheses after a keyword.
+fn argument<T: Parse>(input: ParseStream<'_>) -> syn::Result<T> {
+    input.parse::<Ident>()?;
+    let content;
+    syn::parenthesized!(content in input);
+    content.parse()
 }
 
 /// Whether these tokens start like a bound, rightly named or not.
@@ -207,15 +235,8 @@ fn refuse_clash(bounds: &[Bound], axis: Axis, errors: &mut Errors) {
 }
 
 impl Space {
-    pub fn expand(&self, krate: &TokenStream) -> TokenStream {
-        match self {
-            Space::Inside(language) => language.expand(krate),
-            Space::Outside(language) => {
-                let language = language.expand(krate);
-                quote!(#language.outside())
-            }
-            Space::Other(expr) => expr.to_token_stream(),
-        }
+    pub fn is_a_machine(&self) -> bool {
+        matches!(self, Space::Inside(Language { subject: Subject::Reachable(_), .. }))
     }
 
     /// Where to report that it is no space, or that its members cannot be shown.
@@ -223,7 +244,8 @@ impl Space {
         match self {
             Space::Other(expr) => expr.span(),
             Space::Inside(language) | Space::Outside(language) => match &language.subject {
-                Subject::Type(ty) => ty.span(),
+                Subject::Type(ty) | Subject::Reachable(ty) | Subject::Serde(ty) => ty.span(),
+                Subject::Written(function) => function.span(),
                 Subject::Json | Subject::Schema(_) => Span::call_site(),
             },
         }
@@ -239,47 +261,5 @@ impl Space {
                 language.bounds.iter().map(|bound| &bound.limit).chain(path).collect()
             }
         }
-    }
-}
-
-impl Language {
-    pub fn expand(&self, krate: &TokenStream) -> TokenStream {
-        let steps = self.bounds.iter().map(|bound| {
-            let axis = Ident::new(&format!("{:?}", bound.axis), Span::call_site());
-            let axis = quote!(#krate::__private::Axis::#axis);
-            // A bare literal would default to `i32`.
-            let limit = literal_value(&bound.limit)
-                .map_or(bound.limit.to_token_stream(), |value| quote!(#value));
-            match bound.relation {
-                Relation::AtMost(offset) => quote!(.at_most(#axis, #limit, #offset)),
-                Relation::AtLeast(offset) => quote!(.at_least(#axis, #limit, #offset)),
-                Relation::Exactly => quote!(.exactly(#axis, #limit)),
-            }
-        });
-        let bounds = quote!(#krate::__private::Bounds::NONE #(#steps)*);
-        let ty = match &self.subject {
-            Subject::Json => return quote!(#krate::__json_language!(#bounds)),
-            Subject::Schema(path) => return quote!(#krate::__json_language!(#bounds, #path)),
-            Subject::Type(ty) => ty,
-        };
-        let needs_records = self.bounds.iter().find(|bound| bound.axis != Axis::Len).map(|bound| {
-            let message = format!("`{}` counts records, and this type holds no `Tree`; add `#[derive(Tree)]` to the recursive type, or bound a collection with `len`", bound.name);
-            let known = quote!(#krate::__private::Known::<#ty>::MAY_HOLD_RECORDS);
-            let span = bound.name.span().resolved_at(Span::call_site());
-            let assertion = quote_spanned!(span=> ::core::assert!(#known, #message));
-            // Only an item is evaluated by `cargo check`, and only a block may name a parameter.
-            match source::locate(bound.name.span().unwrap(), &bound.name.to_string()) {
-                Ok(location) if location.is_concrete => quote_spanned!(span=> const _: () = #assertion;),
-                _ => quote_spanned!(span=> const { #assertion };),
-            }
-        });
-        let has_len = self.bounds.iter().any(|bound| bound.axis == Axis::Len);
-        let constructor =
-            Ident::new(if has_len { "collection_language" } else { "language" }, Span::call_site());
-        quote!({
-            use #krate::__private::WithoutInstance as _;
-            #needs_records
-            #krate::__private::#constructor::<#ty>(#bounds)
-        })
     }
 }

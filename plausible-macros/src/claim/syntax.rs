@@ -1,11 +1,11 @@
 //! The grammar of a claim.
 
 use super::space::Space;
-use crate::tokens::{Errors, as_written, idents};
+use crate::tokens::{Errors, as_written, idents, mentions, reads};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
-use syn::{Expr, Pat, Token, Type, token};
+use syn::{Expr, ExprLit, Lit, Pat, Path, Token, Type, token};
 
 syn::custom_keyword!(assuming);
 
@@ -13,6 +13,12 @@ pub struct Claim {
     pub clauses: Vec<Clause>,
     pub predicate: Expr,
     pub options: Options,
+    /// Facts for the prover to prove first, and then use.
+    pub using: Vec<Path>,
+    /// Functions that the prover is to take as pure and total, unread.
+    pub trusting: Vec<Path>,
+    /// A multiple of the prover's usual steps of search.
+    pub effort: Option<u32>,
     /// The clauses and the predicate, for the report.
     pub statement: String,
     /// Where the claim starts in the user's source.
@@ -41,6 +47,7 @@ pub enum Passing {
 pub const SETTINGS: [&str; 8] =
     ["cases", "seed", "max_size", "retries", "budget", "timeout", "isolate", "bytes"];
 const HOOKS: [&str; 3] = ["examples", "block_on", "label"];
+const FOR_THE_PROVER: [&str; 3] = ["using", "trusting", "effort"];
 
 #[derive(Default)]
 pub struct Options(Vec<(Ident, Expr)>);
@@ -49,6 +56,43 @@ impl Options {
     pub fn get(&self, name: &str) -> Option<&Expr> {
         self.0.iter().find(|(own, _)| own == name).map(|(_, value)| value)
     }
+
+    fn paths(&self, name: &str, errors: &mut Errors) -> Vec<Path> {
+        let advice =
+            format!("`{name}` takes the names of functions in brackets: `{name} = [f, g]`");
+        let listed = match self.get(name).map(ungrouped) {
+            Some(Expr::Array(array)) => array.elems.iter().collect(),
+            other => {
+                other.into_iter().for_each(|other| errors.at(other, &advice));
+                Vec::new()
+            }
+        };
+        let mut paths = Vec::new();
+        for element in listed {
+            match ungrouped(element) {
+                Expr::Path(path) if path.qself.is_none() => paths.push(path.path.clone()),
+                other => errors.at(other, &advice),
+            }
+        }
+        paths
+    }
+
+    fn effort(&self, errors: &mut Errors) -> Option<u32> {
+        let value = self.get("effort")?;
+        let effort = match ungrouped(value) {
+            Expr::Lit(ExprLit { lit: Lit::Int(literal), .. }) => literal.base10_parse().ok(),
+            _ => None,
+        };
+        if effort.is_none_or(|effort| effort == 0) {
+            errors.at(value, "`effort` is read at compile time, so write a whole number above 0");
+        }
+        effort
+    }
+}
+
+/// A `macro_rules!` passes an expression on in an invisible group.
+fn ungrouped(expr: &Expr) -> &Expr {
+    if let Expr::Group(group) = expr { ungrouped(&group.expr) } else { expr }
 }
 
 impl Parse for Options {
@@ -57,14 +101,11 @@ impl Parse for Options {
         while !input.is_empty() {
             let name: Ident = input.parse()?;
             input.parse::<Token![=]>()?;
-            if !SETTINGS.iter().chain(&HOOKS).any(|known| name == known) {
+            let known = [&SETTINGS[..], &HOOKS, &FOR_THE_PROVER].concat();
+            if !known.iter().any(|known| name == known) {
                 errors.at(
                     &name,
-                    format!(
-                        "unknown option `{name}`; the options are {}, {}",
-                        SETTINGS.join(", "),
-                        HOOKS.join(", ")
-                    ),
+                    format!("unknown option `{name}`; the options are {}", known.join(", ")),
                 );
             } else if options.get(&name.to_string()).is_some() {
                 errors.at(&name, format!("`{name}` is set twice; remove one"));
@@ -111,27 +152,65 @@ impl Parse for Claim {
             });
         }
         input.parse::<Option<Token![;]>>()?;
-        Claim { clauses, predicate, options: input.parse()?, statement, span, body: None }
-            .validated()
+        Claim::new(clauses, predicate, input.parse()?, statement, span, None)
     }
 }
 
 impl Claim {
-    pub fn validated(self) -> syn::Result<Claim> {
-        let awaited = self
-            .clauses
-            .iter()
-            .filter_map(Clause::expression)
-            .chain([&self.predicate])
-            .flat_map(idents)
-            .find(|ident| ident == "await");
-        match awaited {
-            Some(token) if self.options.get("block_on").is_none() => Err(syn::Error::new(
-                token.span(),
+    pub fn new(
+        clauses: Vec<Clause>,
+        predicate: Expr,
+        options: Options,
+        statement: String,
+        span: Span,
+        body: Option<Expr>,
+    ) -> syn::Result<Claim> {
+        let mut errors = Errors::default();
+        let evaluated = clauses.iter().filter_map(Clause::expression).chain([&predicate]);
+        let awaited = evaluated.flat_map(idents).find(|ident| ident == "await");
+        if let Some(token) = awaited.filter(|_| options.get("block_on").is_none()) {
+            errors.at(
+                token,
                 "`.await` needs an executor; add the option `block_on = |future| runtime.block_on(future)`",
-            )),
-            _ => Ok(self),
+            );
         }
+        let using = options.paths("using", &mut errors);
+        let trusting = options.paths("trusting", &mut errors);
+        let effort = options.effort(&mut errors);
+        errors.finish(Claim {
+            clauses,
+            predicate,
+            options,
+            using,
+            trusting,
+            effort,
+            statement,
+            span,
+            body,
+        })
+    }
+
+    /// The names that `assuming` clauses read, and those that went into them.
+    pub fn guarded_names(&self) -> Vec<String> {
+        let (mut read, mut names): (Vec<&Expr>, _) = (Vec::new(), Vec::new());
+        // What `assume!` reads is not worked out, so it is taken to read everything.
+        let assumes = mentions(self.body.as_ref().unwrap_or(&self.predicate), "assume");
+        for clause in self.clauses.iter().rev() {
+            let is_read =
+                |name: &Ident| assumes || read.iter().any(|expr| reads(expr, &name.to_string()));
+            match clause {
+                Clause::Assuming(guard) => read.push(guard),
+                Clause::Let { pattern, value, .. } if idents(pattern).iter().any(is_read) => {
+                    read.push(value)
+                }
+                Clause::For { name, space, .. } if is_read(name) => {
+                    names.push(name.to_string());
+                    read.extend(space.expressions());
+                }
+                Clause::Let { .. } | Clause::For { .. } => {}
+            }
+        }
+        names
     }
 }
 

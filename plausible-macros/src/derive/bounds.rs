@@ -37,9 +37,10 @@ pub fn predicates(input: &Input<'_>) -> Vec<TokenStream> {
         let ty = field.ty;
         match field.fill {
             Fill::Default => all.push(quote!(#ty: ::core::default::Default)),
-            Fill::With(_) => {}
+            Fill::With(_) | Fill::Computed(_) => {}
             _ => {
-                let drawn = named_types(ty).into_iter().filter(|path| starts_with_parameter(path));
+                let drawn =
+                    drawn_types(ty, input).into_iter().filter(|path| starts_with_parameter(path));
                 all.extend(drawn.map(|path| quote!(#path: #krate::Arbitrary)));
                 let needs = named_types(ty).into_iter().flat_map(container_needs);
                 all.extend(
@@ -49,6 +50,24 @@ pub fn predicates(input: &Input<'_>) -> Vec<TokenStream> {
         }
     }
     all
+}
+
+/// The named types of a field, but for the arguments of the derived type itself. What a value of
+/// that needs is just what is being worked out.
+fn drawn_types<'t>(ty: &'t Type, input: &Input<'_>) -> Vec<&'t TypePath> {
+    let (name, (_, arguments, _)) = (&input.node.ident, input.node.generics.split_for_impl());
+    let itself = quote!(#name #arguments).to_string().replace(' ', "");
+    let (mut drawn, mut skipped) = (Vec::new(), 0);
+    for path in named_types(ty) {
+        if skipped > 0 {
+            skipped -= 1;
+        } else if quote!(#path).to_string().replace(' ', "") == itself {
+            skipped = named_types(&Type::Path(path.clone())).len() - 1;
+        } else {
+            drawn.push(path);
+        }
+    }
+    drawn
 }
 
 /// What one of std's containers asks of its arguments, though a type may name it without saying so.
@@ -74,6 +93,7 @@ fn container_needs(path: &TypePath) -> Vec<(&Type, TokenStream)> {
 pub fn named_types(ty: &Type) -> Vec<&TypePath> {
     match ty {
         Type::Array(array) => named_types(&array.elem),
+        Type::Reference(reference) => named_types(&reference.elem),
         Type::Slice(slice) => named_types(&slice.elem),
         Type::Group(group) => named_types(&group.elem),
         Type::Paren(paren) => named_types(&paren.elem),

@@ -1,12 +1,13 @@
 //! The instance that `derive(Arbitrary)` writes: a shape, a builder and a walk.
 
+use super::borrowed::Borrowed;
 use super::bounds::{named_types, predicates};
 use super::model::{Field, Fill, Input, Variant};
-use crate::tokens::{idents, local};
+use crate::tokens::{as_written, idents, local};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Member, Path, Type, TypePath};
+use syn::{Expr, Member, Path, Type, TypePath};
 
 /// Names that cannot hide a record of another type.
 const PLAIN: &str = "Self bool char str String f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize \
@@ -29,14 +30,10 @@ pub fn arbitrary(input: &Input<'_>) -> TokenStream {
     });
     let last = input.variants.len() - 1;
     let builds = input.variants.iter().enumerate().map(|(index, variant)| {
-        let path = constructor(variant);
-        let fields = variant.fields.iter().enumerate().map(|(index, field)| {
-            let (member, value) = (member(field), build(field, index, krate));
-            quote!(#member: #value)
-        });
+        let built = build_variant(variant, krate);
         let pattern = Literal::usize_unsuffixed(index);
         let pattern = if index == last { quote!(_) } else { quote!(#pattern) };
-        quote!(#pattern => #path { #(#fields),* })
+        quote!(#pattern => #built)
     });
     let walks = input
         .variants
@@ -45,9 +42,29 @@ pub fn arbitrary(input: &Input<'_>) -> TokenStream {
         .map(|(index, variant)| walk_variant(variant, index, input));
     let walked = if input.is_packed() { quote!(*self) } else { quote!(self) };
 
+    let invariant = !input.options.invariants.is_empty();
+    let computed = input
+        .fields()
+        .any(|field| matches!(field.fill, Fill::Computed(_)) || borrowed(field).is_some());
+    let has_weights = input.variants.iter().any(|variant| variant.weight.is_some());
+    let weights =
+        input.variants.iter().filter(|_| has_weights).map(|variant| variant.weight.unwrap_or(1));
+    let mut built = quote!({
+        let #scope = #g.enter(#at);
+        let #value = match #scope.variant { #(#builds,)* };
+        #g.leave(#scope);
+        #value
+    });
+    let mut checked = quote!();
+    if invariant {
+        let broken = broken_invariant(input);
+        built = quote!({ #g.upholding(#at, #broken, |#g| #built) });
+        checked = quote!(#krate::__private::check_invariants(self, #broken, #observer););
+    }
+
     quote! {
         const _: () = {
-            use #krate::__private::{NotARecord as _, WalkForeign as _, WalkInstance as _, WithoutInstance as _};
+            use #krate::__private::{CompareByEquality as _, CompareNothing as _, NotARecord as _, WalkForeign as _, WalkInstance as _, WithoutInstance as _};
 
             #[automatically_derived]
             impl #generics #krate::Arbitrary for #name #arguments where #(#predicates,)* {
@@ -59,23 +76,38 @@ pub fn arbitrary(input: &Input<'_>) -> TokenStream {
                 }
 
                 fn shape() -> #krate::__private::Shape {
-                    #krate::__private::Shape::sum(Self::__PLAUSIBLE_RECORD, &[#(#shapes),*])
+                    #krate::__private::Shape::sum(
+                        Self::__PLAUSIBLE_RECORD,
+                        #krate::__private::Conditions { invariant: #invariant, computed: #computed, weights: &[#(#weights),*] },
+                        &[#(#shapes),*],
+                    )
                 }
 
-                fn build(#g: &mut #krate::Gen, #at: #krate::__private::Place<'_>) -> Self {
-                    let #scope = #g.enter(#at);
-                    let #value = match #scope.variant { #(#builds,)* };
-                    #g.leave(#scope);
-                    #value
-                }
+                fn build(#g: &mut #krate::Gen, #at: #krate::__private::Place<'_>) -> Self #built
 
                 fn walk(&self, #observer: &mut dyn #krate::__private::Observer) {
                     match #walked { #(#walks)* }
+                    #checked
                     #observer.close();
                 }
             }
         };
     }
+}
+
+/// A closure that names the first invariant that a value breaks.
+fn broken_invariant(input: &Input<'_>) -> TokenStream {
+    let (value, holds) = (local("value"), local("holds"));
+    let checks = input.options.invariants.iter().map(|invariant| {
+        let name = format!("the invariant `{}`", as_written(invariant));
+        quote! {
+            let #holds: fn(&Self) -> ::core::primitive::bool = #invariant;
+            if !#holds(#value) {
+                return ::core::option::Option::Some(#name);
+            }
+        }
+    });
+    quote!(|#value: &Self| { #(#checks)* ::core::option::Option::None })
 }
 
 /// Constants that are all false only if a field of this type holds no record.
@@ -122,18 +154,66 @@ fn member(field: &Field<'_>) -> Member {
 // Every use of a field's instance is spelled `<T as Trait>`, so that rustc finds its errors about a
 // missing one identical, and shows only the first.
 
+fn borrowed<'a>(field: &Field<'a>) -> Option<Borrowed<'a>> {
+    Borrowed::of(field.ty).filter(|_| matches!(field.fill, Fill::Instance | Fill::Len(_)))
+}
+
 fn part(field: &Field<'_>, krate: &Path) -> TokenStream {
-    let ty = field.ty;
+    let ty = borrowed(field).map_or(field.ty.to_token_stream(), |borrowed| borrowed.twin());
     match &field.fill {
         Fill::Instance => quote!(<#ty as #krate::Arbitrary>::part()),
         Fill::Range(range) => quote!(<#ty as #krate::__private::Ranged>::field_part(#range)),
         Fill::Len(lengths) => quote!(<#ty as #krate::Arbitrary>::part().sized(#lengths)),
-        Fill::Default | Fill::With(_) => quote!(#krate::__private::Part::opaque()),
+        Fill::Default => quote!(#krate::__private::Part::given()),
+        Fill::With(_) => quote!(#krate::__private::Part::opaque()),
+        Fill::Computed(_) => {
+            quote!(#krate::__private::Part::computed(#krate::__private::Known::<#ty>::MAY_HOLD_RECORDS))
+        }
     }
 }
 
-fn build(field: &Field<'_>, index: usize, krate: &Path) -> TokenStream {
+fn field_local(index: usize) -> Ident {
+    local(&format!("field{index}"))
+}
+
+fn build_variant(variant: &Variant<'_>, krate: &Path) -> TokenStream {
+    let (path, members) = (constructor(variant), variant.fields.iter().map(member));
+    let order = variant.making_order().unwrap_or_default();
+    if !variant.fields.iter().any(|field| matches!(field.fill, Fill::Computed(_))) {
+        let values = order.into_iter().map(|index| build(variant, index, krate));
+        return quote!(#path { #(#members: #values),* });
+    }
+    let steps = order.into_iter().map(|index| {
+        let (name, ty, value) =
+            (field_local(index), variant.fields[index].ty, build(variant, index, krate));
+        quote!(let #name: #ty = #value;)
+    });
+    let values = (0..variant.fields.len()).map(field_local);
+    quote!({ #(#steps)* #path { #(#members: #values),* } })
+}
+
+/// A computed field's value, where `borrow` makes a reference of each field's local.
+fn compute(
+    variant: &Variant<'_>,
+    index: usize,
+    formula: &Expr,
+    borrow: &TokenStream,
+) -> TokenStream {
+    let inputs = variant.inputs(index).into_iter().map(|(input, name)| {
+        let value = field_local(input);
+        quote!(let #name = #borrow #value; let _ = #name;)
+    });
+    quote!({ #(#inputs)* #formula })
+}
+
+fn build(variant: &Variant<'_>, index: usize, krate: &Path) -> TokenStream {
+    let field = &variant.fields[index];
     let (ty, g, scope) = (field.ty, local("g"), local("scope"));
+    if let Some(borrowed) = borrowed(field) {
+        let twin = borrowed.twin();
+        return borrowed
+            .leaked(&quote!(<#twin as #krate::Arbitrary>::build(#g, #scope.field(#index))), krate);
+    }
     match &field.fill {
         Fill::Instance | Fill::Len(_) => {
             quote!(<#ty as #krate::Arbitrary>::build(#g, #scope.field(#index)))
@@ -141,21 +221,24 @@ fn build(field: &Field<'_>, index: usize, krate: &Path) -> TokenStream {
         Fill::Range(range) => quote!(<#ty as #krate::__private::Ranged>::draw_field(#g, #range)),
         Fill::Default => quote!(<#ty as ::core::default::Default>::default()),
         Fill::With(function) => quote!(#g.opaque::<#ty>(#function)),
+        Fill::Computed(formula) => compute(variant, index, formula, &quote!(&)),
     }
 }
 
 fn walk_variant(variant: &Variant<'_>, index: usize, input: &Input<'_>) -> TokenStream {
     let (krate, observer, path) = (&input.options.krate, local("observer"), constructor(variant));
     let members = variant.fields.iter().map(member);
-    let values: Vec<Ident> =
-        (0..variant.fields.len()).map(|index| local(&format!("field{index}"))).collect();
+    let values: Vec<Ident> = (0..variant.fields.len()).map(field_local).collect();
+    let borrow = if input.is_packed() { quote!(&) } else { quote!() };
     let names = variant.fields.iter().map(|field| match &field.member {
         Member::Named(ident) => ident.to_string(),
         Member::Unnamed(index) => index.index.to_string(),
     });
-    let walks = variant.fields.iter().zip(&values).map(|(field, value)| {
-        let ty = field.ty;
-        let value = if input.is_packed() { quote!(&#value) } else { quote!(#value) };
+    let walks = variant.fields.iter().zip(&values).enumerate().map(|(index, (field, value))| {
+        let (ty, value) = (field.ty, quote!(#borrow #value));
+        if let Some(borrowed) = borrowed(field) {
+            return borrowed.walk(&quote!((#value)), krate);
+        }
         match &field.fill {
             Fill::Instance => quote!(<#ty as #krate::Arbitrary>::walk(#value, #observer);),
             Fill::Range(range) => {
@@ -163,6 +246,16 @@ fn walk_variant(variant: &Variant<'_>, index: usize, input: &Input<'_>) -> Token
             }
             Fill::Len(lengths) => {
                 quote!(#krate::__private::walk_with_len::<#ty>(#value, #lengths, #observer);)
+            }
+            Fill::Computed(formula) => {
+                let broken = format!("computed = {} is broken", as_written(formula));
+                let (filled, expected) = (quote!((&#krate::__private::Filled(#value))), compute(variant, index, formula, &borrow));
+                quote! {
+                    if #observer.checks_invariants() && #filled.__plausible_differs(|| -> #ty { #expected }) {
+                        #observer.broken_field(&|| ::core::convert::From::from(#broken));
+                    }
+                    #filled.__plausible_walk(#observer);
+                }
             }
             Fill::Default | Fill::With(_) => {
                 let guard = matches!(field.fill, Fill::With(_))

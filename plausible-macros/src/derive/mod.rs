@@ -1,6 +1,8 @@
 //! `derive(Arbitrary)` and `derive(Tree)`.
 
+mod borrowed;
 mod bounds;
+mod computed;
 mod expand;
 pub mod model;
 mod validate;

@@ -1,6 +1,6 @@
 //! A struct or enum with its `#[plausible(..)]` attributes read.
 
-use crate::tokens::{Errors, mentions};
+use crate::tokens::{Errors, mentions, weight};
 use syn::meta::ParseNestedMeta;
 use syn::punctuated::Punctuated;
 use syn::{
@@ -18,10 +18,13 @@ pub struct Input<'a> {
 pub struct TypeOptions {
     pub krate: Path,
     pub bound: Option<Punctuated<WherePredicate, Token![,]>>,
+    /// Each is a `fn(&Self) -> bool`.
+    pub invariants: Vec<Expr>,
 }
 
 pub struct Variant<'a> {
     pub name: Option<&'a Ident>,
+    pub weight: Option<u32>,
     pub fields: Vec<Field<'a>>,
 }
 
@@ -38,10 +41,12 @@ pub enum Fill {
     Len(Expr),
     Default,
     With(Expr),
+    /// From the other fields of its variant, which the expression sees by reference.
+    Computed(Expr),
 }
 
-const FIELD_OPTIONS: [&str; 4] = ["range", "len", "default", "with"];
-const TYPE_OPTIONS: [&str; 2] = ["crate", "bound"];
+const FIELD_OPTIONS: [&str; 5] = ["range", "len", "default", "with", "computed"];
+const TYPE_OPTIONS: [&str; 3] = ["crate", "bound", "invariant"];
 
 impl<'a> Input<'a> {
     pub fn new(node: &'a DeriveInput) -> syn::Result<Self> {
@@ -51,10 +56,17 @@ impl<'a> Input<'a> {
             Data::Struct(data) => vec![Variant::new(None, &data.fields, &mut errors)],
             Data::Enum(data) => (data.variants.iter())
                 .map(|variant| {
+                    let mut stated = None;
                     for_each_option(&variant.attrs, &mut errors, |option| {
-                        Err(misplaced(option, "a variant"))
+                        match option.path.is_ident("weight") {
+                            true => weight(option).map(|weight| stated = Some(weight)),
+                            false => Err(misplaced(option, "a variant")),
+                        }
                     });
-                    Variant::new(Some(&variant.ident), &variant.fields, &mut errors)
+                    Variant {
+                        weight: stated,
+                        ..Variant::new(Some(&variant.ident), &variant.fields, &mut errors)
+                    }
                 })
                 .collect(),
             Data::Union(data) => {
@@ -82,7 +94,8 @@ impl<'a> Input<'a> {
 
 impl TypeOptions {
     fn new(attributes: &[Attribute], errors: &mut Errors) -> Self {
-        let mut options = TypeOptions { krate: parse_quote!(::plausible), bound: None };
+        let mut options =
+            TypeOptions { krate: parse_quote!(::plausible), bound: None, invariants: Vec::new() };
         for_each_option(attributes, errors, |option| {
             if option.path.is_ident("crate") {
                 let value = option.value()?;
@@ -97,6 +110,8 @@ impl TypeOptions {
                     .parse::<LitStr>()?
                     .parse_with(Punctuated::<_, Token![,]>::parse_terminated)?;
                 options.bound.get_or_insert_default().extend::<Punctuated<WherePredicate, _>>(more);
+            } else if option.path.is_ident("invariant") {
+                options.invariants.push(option.value()?.parse()?);
             } else {
                 return Err(misplaced(option, "a type"));
             }
@@ -118,7 +133,11 @@ impl<'a> Variant<'a> {
             ty: &field.ty,
             fill: Fill::new(&field.attrs, errors),
         };
-        Variant { name, fields: fields.iter().zip(fields.members()).map(field).collect() }
+        Variant {
+            name,
+            weight: None,
+            fields: fields.iter().zip(fields.members()).map(field).collect(),
+        }
     }
 }
 
@@ -130,6 +149,7 @@ impl Fill {
             let next = match option.path.get_ident().map(Ident::to_string).as_deref() {
                 Some("range") => Fill::Range(value()?),
                 Some("len") => Fill::Len(value()?),
+                Some("computed") => Fill::Computed(value()?),
                 Some("with") => Fill::With(value()?),
                 Some("default") if option.input.peek(Token![=]) => {
                     return Err(option.error(
@@ -143,7 +163,7 @@ impl Fill {
                 Fill::Instance => Ok(()),
                 _ => Err(syn::Error::new_spanned(
                     &option.path,
-                    "a field takes only one of `range`, `len`, `default` and `with`",
+                    "a field takes only one of `range`, `len`, `default`, `with` and `computed`",
                 )),
             }
         });
@@ -171,9 +191,11 @@ fn misplaced(option: &ParseNestedMeta<'_>, place: &str) -> syn::Error {
         )
     } else if TYPE_OPTIONS.contains(&name.as_str()) {
         format!("`{name}` belongs on the struct or enum, not on {place}")
+    } else if name == "weight" {
+        format!("`weight` belongs on a variant, not on {place}")
     } else {
         format!(
-            "unknown attribute `{name}`; a field takes `range`, `len`, `default` or `with`, and a type takes `crate` or `bound`"
+            "unknown attribute `{name}`; a field takes `range`, `len`, `default`, `with` or `computed`, a variant takes `weight`, and a type takes `invariant`, `crate` or `bound`"
         )
     };
     syn::Error::new_spanned(&option.path, message)

@@ -37,6 +37,9 @@ pub fn validate(input: Input<'_>) -> syn::Result<Input<'_>> {
             _ => {}
         }
     }
+    for formula in input.variants.iter().filter_map(|variant| variant.making_order().err()) {
+        errors.at(formula, "these computed fields depend on each other; draw one of them");
+    }
     errors.finish(input)
 }
 

@@ -1,16 +1,17 @@
 //! What a claim learns from the package's source: a proof, if there is one, and how it may be run.
 
-mod hints;
+mod handover;
+mod search;
 mod witnessing;
 
+pub use handover::locate;
+
 use crate::claim::{Claim, Mode};
-use crate::lower::{self, Lowered, Unlowered};
-use crate::source::{self, Doubt, Invocation, Location};
+use plausible_frontend::{Cause, Location, Lowered, Unread};
 use plausible_prover::Decline;
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::io::Write;
-use std::path::Path;
 use std::time::Instant;
 use std::{env, fmt, fs, panic};
 
@@ -20,6 +21,8 @@ pub struct Analysis {
     /// With a proof, an expression for the model that each case is compared with.
     pub model: Option<TokenStream>,
     pub hints: TokenStream,
+    /// An expression for the cases that the prover wants run.
+    pub suggested: TokenStream,
     pub harmless_to_rerun: bool,
     pub cargo_arguments: Vec<String>,
 }
@@ -27,40 +30,55 @@ pub struct Analysis {
 /// Why there is no proof, and whether a finite run could not give one either.
 struct Declined {
     reason: Reason,
-    is_vast: bool,
+    is_too_large_to_run: bool,
 }
 
 enum Reason {
-    Lowering(Unlowered),
+    /// All that was not read, and the functions that `trusting` could cover it with.
+    Unread(Vec<Unread>, Vec<String>),
     Search(Decline),
+    NotKept(Decline),
 }
 
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Reason::Lowering(reason) => reason.fmt(f),
+            Reason::Unread(unread, to_trust) => {
+                f.write_str(&unread.iter().map(Unread::to_string).collect::<Vec<_>>().join("; "))?;
+                match to_trust.is_empty() {
+                    true => Ok(()),
+                    false => write!(
+                        f,
+                        "; to leave that unread, add `trusting = [{}]`",
+                        to_trust.join(", ")
+                    ),
+                }
+            }
             Reason::Search(reason) => reason.fmt(f),
+            Reason::NotKept(reason) => {
+                write!(f, "as an invariant of any state, reached or not, {reason}")
+            }
         }
     }
 }
 
-impl From<Doubt> for Declined {
-    fn from(doubt: Doubt) -> Declined {
-        Declined { reason: Reason::Lowering(Unlowered::Source(doubt)), is_vast: false }
+impl From<Unread> for Declined {
+    fn from(unread: Unread) -> Declined {
+        Declined { reason: Reason::Unread(vec![unread], Vec::new()), is_too_large_to_run: false }
     }
 }
 
-pub fn analyse(claim: &'static Claim, mode: Mode, krate: &TokenStream) -> syn::Result<Analysis> {
+pub fn analyse(claim: &Claim, mode: Mode, krate: &TokenStream) -> syn::Result<Analysis> {
     let started = Instant::now();
-    let location = source::locate(claim.span.unwrap(), &claim.statement);
+    let location = panic::catch_unwind(|| locate(claim.span)).unwrap_or_else(|_| Err(bug()));
+    let effort = search::effort(claim, mode)?;
+    let mut cases = Vec::new();
     // No fault in reading or proving may break the user's build.
     let attempt = panic::catch_unwind(panic::AssertUnwindSafe(|| {
-        prove(claim, location.as_ref().map_err(Doubt::clone)?)
+        prove(claim, location.as_ref().map_err(Unread::clone)?, effort, &mut cases)
     }));
-    let attempt = attempt.unwrap_or_else(|_| {
-        Err(Doubt::Unreadable("the prover failed, which is a bug in plausible".to_owned()).into())
-    });
-    let hints = hints::of(claim, location.as_ref().ok(), krate);
+    let attempt = attempt.unwrap_or_else(|_| Err(bug().into()));
+    let hints = hints(claim, location.as_ref().ok(), krate);
     log(&claim.statement, started, &attempt);
     let refuse = |why: String| {
         syn::Error::new_spanned(
@@ -76,19 +94,24 @@ pub fn analyse(claim: &'static Claim, mode: Mode, krate: &TokenStream) -> syn::R
                 .map(|(operation, place)| format!("{operation} {place} may overflow or panic"));
             let open = open
                 .or(settled.open.map(|_| "a recursive call was not shown to be safe".to_owned()));
-            if let (Some(open), Mode::Prove, true) = (&open, mode, lowered.is_vast) {
+            if let (Some(open), Mode::Prove, true) = (&open, mode, lowered.is_too_large_to_run) {
                 return Err(refuse(format!("it is true over the integers, but {open}")));
             }
             // Where an operation may overflow, the compiled code is expected to differ from its model.
-            let is_modelled = open.is_none();
-            let (induction, model) =
-                witnessing::expand(&lowered, &settled.sketch, open, location, krate);
+            let is_modelled = open.is_none() && !lowered.is_invariant;
+            let (induction, model) = witnessing::expand(
+                &lowered,
+                &sketch(claim, &lowered, &settled.sketch),
+                open,
+                (location, claim.span),
+                krate,
+            );
             (induction, is_modelled.then_some(model))
         }
-        (Err(Declined { reason, is_vast }), _) => {
+        (Err(Declined { reason, is_too_large_to_run }), _) => {
             if mode == Mode::Prove
-                && is_vast
-                && !matches!(reason, Reason::Lowering(Unlowered::Source(Doubt::Unreadable(_))))
+                && is_too_large_to_run
+                && !matches!(&reason, Reason::Unread(unread, _) if unread.iter().any(|own| matches!(own.cause, Cause::NoSource(_))))
             {
                 return Err(refuse(reason.to_string()));
             }
@@ -103,41 +126,82 @@ pub fn analyse(claim: &'static Claim, mode: Mode, krate: &TokenStream) -> syn::R
         induction,
         model,
         hints,
+        suggested: search::suggested(&cases, krate),
         harmless_to_rerun,
-        cargo_arguments: Invocation::current().cargo_arguments(),
+        cargo_arguments: plausible_frontend::cargo_arguments(),
     })
 }
 
+fn bug() -> Unread {
+    Unread {
+        cause: Cause::NoSource("the prover failed, which is a bug in plausible".to_owned()),
+        place: None,
+    }
+}
+
+/// The prover's outline, and what the claim told it to trust.
+fn sketch(claim: &Claim, lowered: &Lowered, outline: &str) -> String {
+    let kept = if lowered.is_invariant {
+        "each start makes it true and each step keeps it so, "
+    } else {
+        ""
+    };
+    let trusted: Vec<String> = claim
+        .trusting
+        .iter()
+        .map(|path| format!("`{}`", crate::tokens::as_written(path)))
+        .collect();
+    if trusted.is_empty() {
+        format!("{kept}{outline}")
+    } else {
+        format!("{kept}{outline}; trusting {}", trusted.join(", "))
+    }
+}
+
+fn hints(claim: &Claim, location: Option<&Location>, krate: &TokenStream) -> TokenStream {
+    let guards = claim.clauses.iter().filter_map(|clause| clause.expression());
+    let code = guards.chain([claim.body.as_ref().unwrap_or(&claim.predicate)]);
+    let tokens = handover::tokens(&quote!(#(#code;)*));
+    let found = panic::catch_unwind(panic::AssertUnwindSafe(|| {
+        plausible_frontend::hints(&tokens, location)
+    }));
+    let plausible_frontend::Hints { numbers, texts, .. } = found.unwrap_or_default();
+    quote!(#krate::__private::Hints { numbers: &[#(#numbers),*], texts: &[#(#texts),*] })
+}
+
 fn prove(
-    claim: &'static Claim,
+    claim: &Claim,
     location: &Location,
+    effort: u32,
+    cases: &mut Vec<Vec<plausible_prover::Input>>,
 ) -> Result<(Lowered, plausible_prover::Settled), Declined> {
-    if location.in_macro_rules {
-        return Err(Doubt::Unreadable(
-            "the claim is inside a `macro_rules!`, so its names are resolved somewhere else"
-                .to_owned(),
-        )
-        .into());
+    let property = handover::property_name(claim);
+    let mut lowered =
+        plausible_frontend::lower(&handover::claim(claim), location).map_err(|mut failure| {
+            // Trusting the property itself would leave nothing to prove.
+            if property.as_ref().is_some_and(|name| failure.to_trust.contains(name)) {
+                failure.to_trust.clear();
+            }
+            Declined {
+                reason: Reason::Unread(failure.unread, failure.to_trust),
+                is_too_large_to_run: failure.is_too_large_to_run,
+            }
+        })?;
+    if let Some(name) = property {
+        // The attribute moves the function into a test of the same name.
+        let own =
+            lowered.functions.iter_mut().filter(|(written, _)| *written == format!("r#{name}"));
+        own.for_each(|(_, path)| *path = format!("{path}::{name}"));
     }
-    let mut lowered = lower::lower(claim, location).map_err(|failure| Declined {
-        reason: Reason::Lowering(failure.reason),
-        is_vast: failure.is_vast,
+    lowered.problem.effort = effort;
+    let name = format!("{}-{}", location.module_path(), location.offset);
+    let answer = search::run(&mut lowered.problem, &name);
+    // A state that breaks an invariant need not be one that is reached.
+    *cases = if lowered.is_invariant { Vec::new() } else { answer.cases };
+    let settled = answer.outcome.map_err(|reason| Declined {
+        reason: if lowered.is_invariant { Reason::NotKept(reason) } else { Reason::Search(reason) },
+        is_too_large_to_run: lowered.is_too_large_to_run,
     })?;
-    let settled = plausible_prover::prove(&mut lowered.problem)
-        .map_err(|reason| Declined { reason: Reason::Search(reason), is_vast: lowered.is_vast })?;
-    if let Some(folder) = env::var_os("PLAUSIBLE_SMT").filter(|folder| !folder.is_empty()) {
-        let name = format!(
-            "{}-{}.smt2",
-            location.scope.path.replace(|c: char| !c.is_ascii_alphanumeric(), "_"),
-            location.offset
-        );
-        let text = plausible_prover::to_smt_lib(&mut lowered.problem.program, &settled.certificate);
-        let written = fs::create_dir_all(&folder)
-            .and_then(|()| fs::write(Path::new(&folder).join(name), text));
-        written.unwrap_or_else(|error| {
-            eprintln!("warning: PLAUSIBLE_SMT: cannot write to {}: {error}", folder.display())
-        });
-    }
     Ok((lowered, settled))
 }
 
@@ -152,7 +216,10 @@ fn log(
             Ok((lowered, settled)) => settled.open.map_or("proof".to_owned(), |site| {
                 format!("open: {:?}", lowered.problem.operations.get(site))
             }),
-            Err(declined) => format!("declined: {}", declined.reason),
+            Err(Declined { reason: reason @ Reason::Unread(..), .. }) => {
+                format!("unread: {reason}")
+            }
+            Err(Declined { reason, .. }) => format!("declined: {reason}"),
         };
         let line = format!(
             "{}\t{}\t{}\n",

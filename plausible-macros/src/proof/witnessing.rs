@@ -1,7 +1,6 @@
 //! The code by which a test confirms that a proof is about the functions and types it really runs.
 
-use crate::lower::{Confirmation, Layout, Lowered};
-use crate::source::Location;
+use plausible_frontend::{Layout, Location, Lowered};
 use plausible_prover::Model;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -11,27 +10,19 @@ pub fn expand(
     lowered: &Lowered,
     sketch: &str,
     open: Option<String>,
-    location: &Location,
+    (location, span): (&Location, proc_macro2::Span),
     krate: &TokenStream,
 ) -> (TokenStream, TokenStream) {
-    let module = &location.scope.module().path;
+    let module = location.module_path();
     let mut facts = vec![quote!((::core::module_path!(), #module))];
-    for confirmation in &lowered.confirmations {
-        let fact = match confirmation {
-            Confirmation::Function(path, expected) => {
-                quote!((::core::any::type_name_of_val(&#path), #expected))
-            }
-            Confirmation::Owner(path, expected) => {
-                quote!((::core::any::type_name::<#path>(), #expected))
-            }
-            Confirmation::Type(ty, expected) => {
-                quote!((::core::any::type_name::<#ty>().trim_start_matches('&'), #expected))
-            }
-            Confirmation::Constant(path, value) => {
-                let expected = value.to_string();
-                quote!((&#krate::__private::decimal(#path), #expected))
-            }
-        };
+    for (written, expected) in &lowered.functions {
+        let Ok(path) = written.parse::<TokenStream>() else { continue };
+        // It must be resolved where the claim stands, among the variables there.
+        let path = path.into_iter().map(|mut token| {
+            token.set_span(span);
+            token
+        });
+        let fact = quote!((::core::any::type_name_of_val(&#(#path)*), #expected));
         if facts.iter().all(|known| known.to_string() != fact.to_string()) {
             facts.push(fact);
         }

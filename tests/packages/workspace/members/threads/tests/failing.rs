@@ -38,12 +38,18 @@ fn after_set_up() {
     claim!(for n in L[u32], n < 10);
 }
 
+/// True for a reason that the prover cannot know, so that the cases decide.
+fn show(kind: &str, case: &dyn std::fmt::Debug) -> bool {
+    println!("\n{kind} case {case:?}");
+    std::process::id() != 0
+}
+
 #[test]
 fn prints_sampled() {
-    claim!(for v in L[Vec<u64>], println!("\nsampled case {v:?}"); seed = 1, cases = 200, isolate = false);
+    claim!(for v in L[Vec<u64>], show("sampled", v); seed = 1, cases = 200, isolate = false);
 }
 
 #[test]
 fn prints_finite() {
-    claim!(for n in 0..100, assuming n % 7 != 0, println!("\nfinite case {n}"); seed = 1, isolate = false);
+    claim!(for n in 0..100, assuming n % 7 != 0, show("finite", &n); seed = 1, isolate = false);
 }

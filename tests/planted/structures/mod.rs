@@ -1,0 +1,55 @@
+//! Structures that random draws almost never get right, each with bugs that can be switched on.
+//! Every claim takes its input from a plain derive and `assuming`, at default settings.
+
+pub mod balanced;
+pub mod cached;
+pub mod flat;
+pub mod partitioned;
+pub mod shaped;
+pub mod typed;
+
+use plausible::Report;
+use std::cell::Cell;
+
+thread_local! {
+    static PLANTED: Cell<&'static str> = const { Cell::new("") };
+}
+
+fn has(bug: &str) -> bool {
+    PLANTED.get() == bug
+}
+
+pub struct Structure {
+    pub name: &'static str,
+    pub bugs: &'static [&'static str],
+    claim: fn(u64) -> Report,
+}
+
+impl Structure {
+    /// With no such bug, the claim is true.
+    pub fn check(&self, bug: &'static str, seed: u64) -> Report {
+        PLANTED.set(bug);
+        (self.claim)(seed)
+    }
+}
+
+/// Those that growth was tuned on.
+pub fn tuned() -> Vec<Structure> {
+    [balanced::all(), cached::all(), flat::all(), typed::all()].into_iter().flatten().collect()
+}
+
+/// Those that it was not, which estimate how it does on a user's.
+pub fn held_out() -> Vec<Structure> {
+    [partitioned::all(), shaped::all()].into_iter().flatten().collect()
+}
+
+fn ascends<T: PartialOrd>(keys: &[T]) -> bool {
+    keys.windows(2).all(|pair| pair[0] < pair[1])
+}
+
+fn with_key(mut keys: Vec<i32>, key: i32) -> Vec<i32> {
+    if let Err(at) = keys.binary_search(&key) {
+        keys.insert(at, key);
+    }
+    keys
+}
