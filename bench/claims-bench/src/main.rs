@@ -3,19 +3,28 @@
 mod bugs;
 mod builds;
 mod costs;
+mod etna;
+mod machines;
+mod package;
 mod peers;
 #[path = "../../../tests/planted/mod.rs"]
 mod planted;
+mod proofs;
 mod sampling;
+mod structures;
 
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-const TABLES: [(&str, fn()); 5] = [
+const TABLES: [(&str, fn()); 9] = [
     ("bugs", bugs::table),
+    ("etna", etna::table),
+    ("etna-peers", etna::peers_table),
+    ("machines", machines::table),
+    ("structures", structures::table),
     ("sampling", sampling::table),
     ("costs", costs::table),
-    ("macro", builds::macro_table),
+    ("macro", proofs::table),
     ("builds", builds::table),
 ];
 

@@ -50,7 +50,8 @@ fn in_hegel<T: Subject>(cases: u64) {
 }
 
 fn rows<T: Subject>(name: &str) {
-    let testers: [(&str, fn(u64), u64); 4] = [
+    type Tester = (&'static str, fn(u64), u64);
+    let testers: [Tester; 4] = [
         ("plausible", in_plausible::<T>, 10_000),
         ("quickcheck", in_quickcheck::<T>, 10_000),
         ("proptest", in_proptest::<T>, 1_000),
