@@ -5,6 +5,7 @@
 //! searches for a certificate, and hands that to the checker in [`kernel`].
 
 mod cache;
+pub mod lean;
 mod notation;
 mod problem;
 mod search;

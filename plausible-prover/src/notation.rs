@@ -1,6 +1,7 @@
 //! Terms as a user would write them.
 
 use crate::kernel::{Function, Op, Sort, Term, TextOp};
+use crate::lean::CollectVec;
 use crate::problem::Problem;
 use crate::sorts::is_list;
 use std::fmt;
@@ -70,7 +71,7 @@ impl<'p> Writer<'p> {
 
     fn built(&self, sort: Sort, variant: usize, args: &[Term]) -> String {
         let own = &self.problem.program.variants(sort)[variant];
-        let parts: Vec<String> = args.iter().map(|&arg| self.term(arg)).collect();
+        let parts: Vec<String> = args.iter().map(|&arg| self.term(arg)).collect_vec();
         match (is_list(&self.problem.program, sort), &parts[..]) {
             (true, [first, rest]) if rest == "[]" => format!("[{first}]"),
             (true, [first, rest]) => format!("[{first}, ..{rest}]"),
@@ -83,7 +84,7 @@ impl<'p> Writer<'p> {
                     .iter()
                     .zip(parts)
                     .map(|(field, part)| format!("{}: {part}", field.name));
-                format!("{} {{ {} }}", own.name, named.collect::<Vec<_>>().join(", "))
+                format!("{} {{ {} }}", own.name, named.collect_vec().join(", "))
             }
         }
     }
@@ -98,7 +99,7 @@ impl<'p> Writer<'p> {
             return "...".to_owned();
         }
         let arg = |index: usize| self.term(node.args[index]);
-        let list = || node.args.iter().map(|&arg| self.term(arg)).collect::<Vec<_>>().join(", ");
+        let list = || node.args.iter().map(|&arg| self.term(arg)).collect_vec().join(", ");
         match (&node.op, &*node.args) {
             (Op::Var(number), _) if self.is_exact => format!("v{number}"),
             (Op::Call(function), _) if self.is_exact => {
@@ -184,6 +185,6 @@ impl<'p> Writer<'p> {
             .iter()
             .map(scaled)
             .chain((constant != 0 || atoms.is_empty()).then(|| constant.to_string()));
-        parts.collect::<Vec<_>>().join(" + ").replace("+ -", "- ")
+        parts.collect_vec().join(" + ").replace("+ -", "- ")
     }
 }

@@ -1,6 +1,7 @@
 //! What the prover is asked, and what it answers.
 
 use crate::kernel::{Certificate, Op, Program, Refusal, Sort, Term};
+use crate::lean::CollectVec;
 use std::fmt;
 
 /// A claim over a [`Program`]. The variables of the claim are numbered 0, 1, 2 ...
@@ -94,7 +95,7 @@ impl Problem {
             .iter()
             .map(|variable| variable.domain)
             .chain(self.bounds.iter().copied())
-            .collect();
+            .collect_vec();
         let known = self.program.all(&known);
         self.program.implies(known, conclusion)
     }

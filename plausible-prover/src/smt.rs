@@ -4,6 +4,7 @@ use crate::kernel::{
     Branch, Certificate, Instance, Lemma, Node, Op, Premises, Program, Proof, Rules, Sort, Term,
     TextOp, Unfolding,
 };
+use crate::lean::CollectVec;
 use std::collections::BTreeSet;
 
 /// One query for each lemma, each of which should be `unsat`.
@@ -15,7 +16,8 @@ use std::collections::BTreeSet;
 /// A function's definition is asserted at the calls that the proof met. Given `define-funs-rec`
 /// instead, z3 can unfold without end.
 pub fn to_smt_lib(program: &mut Program, certificate: &Certificate) -> String {
-    let lemmas: Vec<Lemma> = certificate.lemmas.iter().map(|(lemma, _)| lemma.clone()).collect();
+    let lemmas: Vec<Lemma> =
+        certificate.lemmas.iter().map(|(lemma, _)| lemma.clone()).collect_vec();
     let mut lines = Vec::new();
     // A certificate from the cache has not told the program how its functions unfold.
     program.unfolding = vec![Unfolding::Eager; program.functions.len()];
@@ -41,7 +43,7 @@ pub fn to_smt_lib(program: &mut Program, certificate: &Certificate) -> String {
         let (denial, support) =
             (program.not(lemma.statement), support(program, premises, proof, first_free));
         let (calls, rewrites) = terms_met(program, premises, proof);
-        let support = [support].into_iter().chain(rewrites).collect::<Vec<_>>();
+        let support = [support].into_iter().chain(rewrites).collect_vec();
         let support = balanced(program, &support);
         lines.push("(push)".to_owned());
         let variables = program
@@ -81,10 +83,10 @@ fn terms_met(
             Op::Call(_) | Op::Ask(TextOp::Concat | TextOp::OfChar) | Op::Text(_) | Op::Build(_)
         )
     };
-    let met: Vec<Term> = branch.terms_met().collect();
-    let defined = met.iter().copied().filter(is_defined).collect();
+    let met: Vec<Term> = branch.terms_met().collect_vec();
+    let defined = met.iter().copied().filter(is_defined).collect_vec();
     let rewrite = |term: Term| program.rewritten(term).map(|result| program.equal(term, result));
-    (defined, met.into_iter().filter_map(rewrite).collect())
+    (defined, met.into_iter().filter_map(rewrite).collect_vec())
 }
 
 fn definition_at(program: &Program, call: Term) -> String {
@@ -141,13 +143,17 @@ fn support(program: &mut Program, premises: Premises<'_>, proof: &Proof, first_f
                     Instance::Definition(_) => Term::TRUE,
                     Instance::Lemma(index, values) => {
                         let (lemma, own) = (&premises.lemmas[*index], premises.proving);
-                        let pairs: Vec<_> =
-                            lemma.variables.iter().copied().zip(values.iter().copied()).collect();
+                        let pairs = lemma
+                            .variables
+                            .iter()
+                            .copied()
+                            .zip(values.iter().copied())
+                            .collect_vec();
                         let there: Vec<Term> = lemma
                             .measure
                             .iter()
                             .map(|&part| program.substitute(part, &pairs))
-                            .collect();
+                            .collect_vec();
                         let is_guarded = lemma.group == own.group && !there.is_empty();
                         let guard = if is_guarded {
                             program.falls(&own.measure, &there)
@@ -172,12 +178,12 @@ fn support(program: &mut Program, premises: Premises<'_>, proof: &Proof, first_f
                     .fields
                     .iter()
                     .map(|field| field.sort)
-                    .collect();
+                    .collect_vec();
                 let fields: Vec<Term> = sorts
                     .into_iter()
                     .zip(first_free..)
                     .map(|(sort, number)| program.var(number, sort))
-                    .collect();
+                    .collect_vec();
                 let built = program.make(&Op::Build(variant), &fields, program.sort(*tree));
                 let (equation, rest) = (
                     program.equal(*tree, built),
@@ -212,7 +218,7 @@ fn declarations(program: &Program) -> Vec<String> {
     if program.nodes().iter().any(|node| node.op == Op::PowerOfTwo) {
         // The kernel works these out wherever an exponent becomes a constant.
         let power = |exponent| format!("(= (PowerOfTwo {exponent}) {})", 1_i128 << exponent);
-        lines.push(format!("(assert (and {}))", spaced((0..=126).map(power).collect())));
+        lines.push(format!("(assert (and {}))", spaced((0..=126).map(power).collect_vec())));
     }
     if !program.data.is_empty() {
         let constructors = |(index, data): (usize, &crate::kernel::Data)| {
@@ -221,15 +227,15 @@ fn declarations(program: &Program) -> Vec<String> {
                     own.fields.iter().enumerate().map(|(field, own)| {
                         format!("(d{index}_{variant}_{field} {})", sort(own.sort))
                     });
-                format!("(d{index}_{variant} {})", spaced(fields.collect()))
+                format!("(d{index}_{variant} {})", spaced(fields.collect_vec()))
             });
-            format!("({})", spaced(each.collect()))
+            format!("({})", spaced(each.collect_vec()))
         };
-        let names = (0..program.data.len()).map(|index| format!("(D{index} 0)")).collect();
+        let names = (0..program.data.len()).map(|index| format!("(D{index} 0)")).collect_vec();
         lines.push(format!(
             "(declare-datatypes ({}) ({}))",
             spaced(names),
-            spaced(program.data.iter().enumerate().map(constructors).collect())
+            spaced(program.data.iter().enumerate().map(constructors).collect_vec())
         ));
     }
     let sorts: BTreeSet<Sort> = program
@@ -243,7 +249,7 @@ fn declarations(program: &Program) -> Vec<String> {
     );
     let unknowns = program.nodes().iter().filter_map(|node| {
         let Op::Unknown(number) = node.op else { return None };
-        let sorts = spaced(node.args.iter().map(|&arg| sort(program.sort(arg))).collect());
+        let sorts = spaced(node.args.iter().map(|&arg| sort(program.sort(arg))).collect_vec());
         Some(format!(
             "(declare-fun {} ({sorts}) {})",
             unknown(program, number, node),
@@ -259,7 +265,7 @@ fn declarations(program: &Program) -> Vec<String> {
             .map(|own| format!("(declare-const unspecified_{0} {0})", sort(own))),
     );
     for (index, function) in program.functions.iter().enumerate() {
-        let sorts = function.parameters.iter().map(|&own| sort(own)).collect();
+        let sorts = function.parameters.iter().map(|&own| sort(own)).collect_vec();
         lines.push(format!("(declare-fun f{index} ({}) {})", spaced(sorts), sort(function.result)));
     }
     for (index, function) in program.functions.iter().enumerate() {
@@ -267,7 +273,7 @@ fn declarations(program: &Program) -> Vec<String> {
         let parameters = parameters.map(|(number, &own)| format!("(v{number}_{0} {0})", sort(own)));
         lines.push(format!(
             "(define-fun body_of_f{index} ({}) {} {})",
-            spaced(parameters.collect()),
+            spaced(parameters.collect_vec()),
             sort(function.result),
             term(program, function.body)
         ));
@@ -285,7 +291,7 @@ fn sort(sort: Sort) -> String {
 
 fn unknown(program: &Program, number: u32, node: &Node) -> String {
     let sorts: Vec<String> =
-        node.args.iter().map(|&arg| program.sort(arg)).chain([node.sort]).map(sort).collect();
+        node.args.iter().map(|&arg| program.sort(arg)).chain([node.sort]).map(sort).collect_vec();
     format!("unknown{number}_{}", sorts.join("_"))
 }
 
@@ -318,7 +324,7 @@ fn atom(program: &Program, term: Term) -> String {
 
 fn application(program: &Program, term: Term) -> String {
     let node = program.node(term);
-    let args: Vec<String> = node.args.iter().map(|&arg| atom(program, arg)).collect();
+    let args: Vec<String> = node.args.iter().map(|&arg| atom(program, arg)).collect_vec();
     let apply = |name: &str| {
         if args.is_empty() { name.to_owned() } else { format!("({name} {})", args.join(" ")) }
     };

@@ -3,6 +3,7 @@
 use crate::kernel::{
     Certificate, Data, Field, Function, Instance, Lemma, Op, Program, Proof, Sort, Term, Variant,
 };
+use crate::lean::CollectVec;
 use crate::problem::{Advice, Hint, Input, Problem, Safety, Variable};
 
 pub(crate) struct Writer<'p> {
@@ -246,8 +247,8 @@ impl Writer<'_> {
         let functions = self.program.functions[first..].iter();
         let signatures =
             functions.clone().map(|own| (own.name.clone(), own.parameters.clone(), own.result));
-        self.put(&signatures.collect::<Vec<_>>());
-        self.put(&functions.map(|own| own.body).collect::<Vec<_>>())
+        self.put(&signatures.collect_vec());
+        self.put(&functions.map(|own| own.body).collect_vec())
     }
 }
 
@@ -277,10 +278,7 @@ impl Problem {
         let mut to = Writer::new(&self.program);
         to.put(&self.program.data).put_functions(0);
         to.put(&self.variables).put(&self.bounds).put(&self.truth).put(&self.safety);
-        to.put(&operations.collect::<Vec<_>>())
-            .put(&self.advice)
-            .put(&self.lemmas)
-            .put(&self.effort);
+        to.put(&operations.collect_vec()).put(&self.advice).put(&self.lemmas).put(&self.effort);
         to.bytes
     }
 
@@ -299,7 +297,7 @@ impl Problem {
                 .get::<Vec<_>>()?
                 .into_iter()
                 .map(|text| (text, String::new()))
-                .collect(),
+                .collect_vec(),
             advice: from.get()?,
             lemmas: from.get()?,
             effort: from.get()?,

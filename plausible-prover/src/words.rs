@@ -2,6 +2,7 @@
 
 use crate::kernel::Value;
 use crate::kernel::{Certificate, Lemma, Op, Program, Sort, Term};
+use crate::lean::{Arrange, CollectVec};
 use crate::notation::Writer;
 use crate::problem::{Decline, Problem};
 use crate::search::safety::operations_in;
@@ -46,7 +47,8 @@ pub(crate) fn sketch(problem: &Problem, certificate: &Certificate, goals: &[Term
         lines.push(format!("using {}", known.join("; ")));
     }
     if let (Some(safety), [_, _]) = (problem.safety, goals) {
-        let bodies: Vec<Term> = program.functions.iter().map(|function| function.body).collect();
+        let bodies: Vec<Term> =
+            program.functions.iter().map(|function| function.body).collect_vec();
         let in_claim = operations_in(program, &[safety]);
         let operations: Vec<usize> = in_claim
             .iter()
@@ -54,9 +56,9 @@ pub(crate) fn sketch(problem: &Problem, certificate: &Certificate, goals: &[Term
             .chain(
                 operations_in(program, &bodies).into_iter().filter(|site| !in_claim.contains(site)),
             )
-            .collect();
+            .collect_vec();
         let named: Vec<String> =
-            operations.iter().take(2).map(|&site| problem.operations[site].0.clone()).collect();
+            operations.iter().take(2).map(|&site| problem.operations[site].0.clone()).collect_vec();
         match operations.len() - named.len() {
             _ if named.is_empty() => {}
             0 => lines.push(format!("shown safe from overflow and panic: {}", named.join(", "))),
@@ -87,7 +89,7 @@ pub(crate) fn open_case(
 fn open_goal(problem: &mut Problem, stuck: &Stuck) -> Option<String> {
     let program = &mut problem.program;
     let mut facts: Vec<Term> =
-        stuck.facts.iter().map(|&(term, value)| program.equal(term, value)).collect();
+        stuck.facts.iter().map(|&(term, value)| program.equal(term, value)).collect_vec();
     let is_theirs =
         |&(function, _): &(usize, Term)| problem.advice.domains.iter().all(|own| own.1 != function);
     let is_plain =
@@ -102,7 +104,7 @@ fn open_goal(problem: &mut Problem, stuck: &Stuck) -> Option<String> {
     let goal = program.not(denied);
     let writer = Writer::with_fields(problem, &stuck.shapes);
     let given: Vec<String> =
-        facts.iter().take(LISTED).map(|&fact| format!("`{}`", writer.term(fact))).collect();
+        facts.iter().take(LISTED).map(|&fact| format!("`{}`", writer.term(fact))).collect_vec();
     let given =
         if given.is_empty() { String::new() } else { format!(", given {}", given.join(" and ")) };
     Some(format!("`{}`{given}", writer.term(goal)))
@@ -127,7 +129,7 @@ pub(crate) fn false_case(problem: &Problem, values: &[(Term, Value)]) -> Decline
     });
     Decline::FalseCase {
         case: case.unwrap_or("the claim".to_owned()),
-        values: shown.collect::<Vec<_>>().join(", "),
+        values: shown.collect_vec().join(", "),
     }
 }
 
@@ -139,17 +141,17 @@ fn can_be_absent(program: &Program, sort: Sort) -> bool {
 fn cases(program: &Program, sort: Sort) -> (Vec<String>, Vec<String>) {
     let each = (0..program.variants(sort).len()).map(|variant| describe(program, sort, variant));
     let (bases, steps): (Vec<_>, Vec<_>) = each.unzip();
-    (bases.into_iter().flatten().collect(), steps.into_iter().flatten().collect())
+    (bases.into_iter().flatten().collect_vec(), steps.into_iter().flatten().collect_vec())
 }
 
 /// A constructor as a base case and as a step, as far as it is either.
 fn describe(program: &Program, sort: Sort, variant: usize) -> (Option<String>, Option<String>) {
     let (variants, own) = (program.variants(sort), &program.variants(sort)[variant]);
-    let parts: Vec<_> =
-        own.fields.iter().filter(|field| leads_to_recursion(program, field.sort)).collect();
+    let parts =
+        own.fields.iter().filter(|field| leads_to_recursion(program, field.sort)).collect_vec();
     let is_named = parts.iter().all(|field| field.name.parse::<usize>().is_err());
     let names = if is_named {
-        parts.iter().map(|field| field.name.as_str()).collect::<Vec<_>>().join(" or ")
+        parts.iter().map(|field| field.name.as_str()).collect_vec().join(" or ")
     } else {
         "children".to_owned()
     };
@@ -180,14 +182,14 @@ fn readable<'l>(problem: &Problem, lemmas: impl Iterator<Item = &'l Lemma>) -> V
     let is_ours = |function: usize| advice.built_in.contains(&function);
     let mut lemmas: Vec<&Lemma> = lemmas
         .filter(|lemma| !calls(lemma, &is_safety) && calls(lemma, &|function| !is_ours(function)))
-        .collect();
-    lemmas.sort_by_key(|lemma| {
+        .collect_vec();
+    lemmas.arrange_by_key(|lemma| {
         problem
             .variables
             .iter()
             .all(|variable| program.sort(variable.term) != program.sort(lemma.variables[0]))
     });
-    lemmas.iter().take(LISTED).map(|lemma| Writer::new(problem).term(lemma.statement)).collect()
+    lemmas.iter().take(LISTED).map(|lemma| Writer::new(problem).term(lemma.statement)).collect_vec()
 }
 
 fn show(program: &Program, sort: Sort, value: &Value) -> String {
@@ -205,7 +207,7 @@ fn show(program: &Program, sort: Sort, value: &Value) -> String {
         .iter()
         .zip(&tree.fields)
         .map(|(field, value)| show(program, field.sort, value))
-        .collect();
+        .collect_vec();
     match parts.as_slice() {
         [] if program.data[index].is_list => "[]".to_owned(),
         [first, rest] if program.data[index].is_list => {
@@ -219,7 +221,7 @@ fn show(program: &Program, sort: Sort, value: &Value) -> String {
                 .iter()
                 .zip(parts)
                 .map(|(field, part)| format!("{}: {part}", field.name));
-            format!("{} {{ {} }}", variant.name, named.collect::<Vec<_>>().join(", "))
+            format!("{} {{ {} }}", variant.name, named.collect_vec().join(", "))
         }
     }
 }

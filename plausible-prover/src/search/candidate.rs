@@ -2,6 +2,7 @@
 
 use super::matching::Patterns;
 use crate::kernel::{Op, Program, Rule, Term, TextOp};
+use crate::lean::CollectVec;
 use crate::sorts::holds_itself;
 use std::rc::Rc;
 
@@ -84,7 +85,7 @@ impl Candidate {
             .map(|&term| nested_calls(program, term))
             .filter(|(_, end)| *end == root)
             .map(|(calls, _)| calls)
-            .collect();
+            .collect_vec();
         let nesting = nests.iter().map(Vec::len).max().unwrap_or(0);
         // Either side of a law about several trees calls for it.
         let is_law = variables.len() > 1 && program.node(statement).op == Op::Equal;
@@ -108,7 +109,8 @@ impl Candidate {
         };
         let tests_shape =
             !triggers.is_empty() && program.subterms(&[statement]).iter().any(is_test);
-        let functions = program.calls_in(statement).into_iter().map(|(callee, _)| callee).collect();
+        let functions =
+            program.calls_in(statement).into_iter().map(|(callee, _)| callee).collect_vec();
         Candidate {
             variables,
             statement,
@@ -164,7 +166,7 @@ impl Candidate {
     /// The same guess under more premises.
     pub(super) fn reword(&mut self, program: &Program, statement: Term) {
         self.statement = statement;
-        self.functions = program.calls_in(statement).into_iter().map(|own| own.0).collect();
+        self.functions = program.calls_in(statement).into_iter().map(|own| own.0).collect_vec();
     }
 
     pub(super) fn has_triggers(&self) -> bool {
@@ -189,7 +191,7 @@ impl Candidate {
                     .iter()
                     .zip(&self.variables)
                     .map(|(value, own)| value.unwrap_or(*own))
-                    .collect();
+                    .collect_vec();
                 if !trigger.only_at_variables || matches!(program.node(values[0]).op, Op::Var(_)) {
                     found(values);
                 }

@@ -5,6 +5,7 @@ use super::Search;
 use super::relaxation::{Relaxed, Solution, first_atom, relax};
 use super::samples::{Distribution, schedule};
 use crate::kernel::{Branch, Op, Program, Sort, Term, TextOp, Unfolding, Value};
+use crate::lean::{Arrange, CollectVec};
 use crate::problem::Input;
 use crate::sorts::is_list;
 
@@ -25,7 +26,7 @@ pub(super) struct Explored {
 fn input(program: &Program, sort: Sort, value: &Value) -> Input {
     let parts = |tree: &crate::kernel::Built| {
         let fields = program.variants(sort)[tree.variant].fields.iter().zip(&tree.fields);
-        fields.map(|(field, value)| input(program, field.sort, value)).collect::<Vec<_>>()
+        fields.map(|(field, value)| input(program, field.sort, value)).collect_vec()
     };
     match value {
         Value::Int(number) => Input::Int(*number),
@@ -84,8 +85,8 @@ impl Solver<'_, '_> {
     /// Constructors with the fewest trees inside come first.
     fn any_variant(&mut self, tree: Term, steps: usize) -> Option<Solution> {
         let variants = self.branch.program.variants(self.branch.program.sort(tree));
-        let mut order: Vec<usize> = (0..variants.len()).collect();
-        order.sort_by_key(|&own| {
+        let mut order: Vec<usize> = (0..variants.len()).collect_vec();
+        order.arrange_by_key(|&own| {
             variants[own].fields.iter().filter(|field| matches!(field.sort, Sort::Data(_))).count()
         });
         order
@@ -202,12 +203,12 @@ impl Search<'_> {
                     ),
                 )
             };
-            let values: Vec<(Term, Value)> = variables.iter().enumerate().map(sample).collect();
+            let values: Vec<(Term, Value)> = variables.iter().enumerate().map(sample).collect_vec();
             self.consider(values, goals, false, &mut explored);
         }
         let limit = self.problem.program.work + WORK_FOR_ALL;
         let mut targets = goals.map(|goal| self.problem.program.not(goal)).to_vec();
-        let domains: Vec<Term> = variables.iter().map(|variable| variable.domain).collect();
+        let domains: Vec<Term> = variables.iter().map(|variable| variable.domain).collect_vec();
         let domains = self.problem.program.all(&domains);
         for branch in self.narrow_branches() {
             targets.push(self.problem.program.all(&[branch, domains]));
@@ -237,8 +238,10 @@ impl Search<'_> {
         let [is_false, is_unsafe] =
             goals.map(|goal| self.evaluate(goal, values.iter()) == Some(Value::Bool(false)));
         let program = &self.problem.program;
-        let case: Vec<Input> =
-            values.iter().map(|(term, value)| input(program, program.sort(*term), value)).collect();
+        let case: Vec<Input> = values
+            .iter()
+            .map(|(term, value)| input(program, program.sort(*term), value))
+            .collect_vec();
         let has_room = explored.cases.len() < if is_wanted { MAX_CASES } else { 2 };
         if is_false {
             explored.cases.insert(0, case);
@@ -289,7 +292,7 @@ impl Search<'_> {
             .into_iter()
             .find_map(|steps| solver.suppose(steps, |branch| branch.assume(target, true)));
         let shapes: Vec<Term> =
-            self.problem.variables.iter().map(|own| solver.branch.simplify(own.term)).collect();
+            self.problem.variables.iter().map(|own| solver.branch.simplify(own.term)).collect_vec();
         solver.branch.program.faulty = false;
         let (solution, mut leaves) = (solution?, Vec::new());
         for leaf in solver.branch.program.subterms(&shapes) {
@@ -304,7 +307,7 @@ impl Search<'_> {
             };
             leaves.push((leaf, value));
         }
-        let variables: Vec<Term> = self.problem.variables.iter().map(|own| own.term).collect();
+        let variables: Vec<Term> = self.problem.variables.iter().map(|own| own.term).collect_vec();
         variables
             .into_iter()
             .zip(shapes)

@@ -4,6 +4,7 @@ use super::Search;
 use super::candidate::{Candidate, variables_of};
 use super::library::{Limits, Stuck};
 use crate::kernel::{Branch, Op, Program, Sort, Term, Unfolding};
+use crate::lean::{Arrange, CollectVec};
 use crate::sorts::sorts_within;
 
 const WORK_TO_DERIVE: u64 = 1_500;
@@ -33,9 +34,9 @@ impl Search<'_> {
         // Renaming can turn an equation round, which changes the order.
         for _ in 0..2 {
             let variables = variables_of(program, formula).into_iter().zip(self.measures.fixed..);
-            let pairs: Vec<_> = variables
+            let pairs = variables
                 .map(|(own, number)| (own, program.var(number, program.sort(own))))
-                .collect();
+                .collect_vec();
             formula = program.substitute(formula, &pairs);
         }
         formula
@@ -60,7 +61,7 @@ impl Search<'_> {
     pub(super) fn inductions(&mut self, statement: Term) -> Vec<Candidate> {
         let program = &mut self.problem.program;
         let mut votes: Vec<(Term, i32)> =
-            variables_of(program, statement).into_iter().map(|own| (own, 0)).collect();
+            variables_of(program, statement).into_iter().map(|own| (own, 0)).collect_vec();
         votes.retain(|&(own, _)| self.sampler.is_unbounded(program.sort(own)));
         let mut measures: Vec<Vec<Term>> = Vec::new();
         for (function, call) in program.calls_in(statement) {
@@ -88,7 +89,7 @@ impl Search<'_> {
                 }
             }
         }
-        votes.sort_by_key(|&(_, count)| -count);
+        votes.arrange_by_key(|&(_, count)| -count);
         let waited_for = votes.iter().filter(|(_, count)| *count > 0).count();
         votes.truncate(waited_for.max(1));
         let mut all = Vec::new();

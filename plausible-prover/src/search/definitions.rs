@@ -4,6 +4,7 @@ use super::candidate::Candidate;
 use super::library::Limits;
 use super::{Search, recursion};
 use crate::kernel::{CallGraph, Function, Op, Program, Rule, Sort, Term, Unfolding};
+use crate::lean::CollectVec;
 
 const WORK_FOR_A_RULE: u64 = 15_000;
 
@@ -14,8 +15,8 @@ pub(super) fn inlined(program: &mut Program, term: Term, restated: &[(usize, Ter
         if let Some(&(_, body)) = restated.iter().find(|own| own.0 == function) {
             let args = program.node(call).clone();
             let args = args.args.iter().map(|&arg| program.substitute(arg, &pairs));
-            let args: Vec<Term> = args.collect();
-            let bound: Vec<_> = program.parameters(function).into_iter().zip(args).collect();
+            let args: Vec<Term> = args.collect_vec();
+            let bound = program.parameters(function).into_iter().zip(args).collect_vec();
             pairs.push((call, program.substitute(body, &bound)));
         }
     }
@@ -39,7 +40,7 @@ impl Search<'_> {
             self.problem.program.functions[function].body = body;
         }
         self.refresh();
-        let functions: Vec<usize> = bodies.iter().map(|own| own.0).collect();
+        let functions: Vec<usize> = bodies.iter().map(|own| own.0).collect_vec();
         let cycles = self.cycles_among(&functions);
         self.choose_unfoldings(&cycles);
         if cycles.iter().all(|cycle| self.show_total(cycle)) {
@@ -70,7 +71,7 @@ impl Search<'_> {
             let own = self.restated.iter().find(|own| own.0 == function);
             self.restated(own.map_or(self.problem.program.functions[function].body, |own| own.1))
         });
-        self.bodies = bodies.collect();
+        self.bodies = bodies.collect_vec();
         let program = &mut self.problem.program;
         self.graph = CallGraph::of_bodies(program, &self.bodies);
         program.work += 40 * count as u64;

@@ -3,6 +3,7 @@
 use super::Search;
 use super::candidate::variables_of;
 use crate::kernel::{Sort, Term};
+use crate::lean::CollectVec;
 
 impl Search<'_> {
     pub(super) fn range(&self, variable: Term) -> Option<(i128, i128)> {
@@ -39,7 +40,7 @@ impl Search<'_> {
         let mut variables = variables_of(&self.problem.program, statement);
         variables.retain(|&variable| trees_too || self.problem.program.sort(variable) == Sort::Int);
         let domains: Vec<Term> =
-            variables.into_iter().map(|variable| self.domain(variable)).collect();
+            variables.into_iter().map(|variable| self.domain(variable)).collect_vec();
         let domains = self.problem.program.all(&domains);
         self.problem.program.implies(domains, statement)
     }

@@ -8,6 +8,7 @@ use super::candidate::variables_of;
 use super::conjecture::size;
 use super::tester::{Rows, Tester};
 use crate::kernel::{Branch, Op, Program, Sort, Term};
+use crate::lean::{Arrange, CollectVec};
 
 const MAX_LITERALS: usize = 14;
 const MAX_CLAUSES: usize = 3;
@@ -45,7 +46,7 @@ fn places_in(program: &Program, clause: &[Term]) -> Vec<(Term, Vec<usize>)> {
 fn replace_at(program: &mut Program, terms: &[Term], paths: &[&[usize]], new: Term) -> Vec<Term> {
     let replaced = |(at, &term): (usize, &Term)| {
         let inner: Vec<&[usize]> =
-            paths.iter().filter(|path| path[0] == at).map(|path| &path[1..]).collect();
+            paths.iter().filter(|path| path[0] == at).map(|path| &path[1..]).collect_vec();
         let node = program.node(term).clone();
         match inner.first() {
             None => term,
@@ -56,7 +57,7 @@ fn replace_at(program: &mut Program, terms: &[Term], paths: &[&[usize]], new: Te
             }
         }
     };
-    terms.iter().enumerate().map(replaced).collect()
+    terms.iter().enumerate().map(replaced).collect_vec()
 }
 
 fn fresh(program: &mut Program, clause: &[Term], like: Term) -> Term {
@@ -66,7 +67,7 @@ fn fresh(program: &mut Program, clause: &[Term], like: Term) -> Term {
 
 fn abstracted(program: &mut Program, clause: &[Term], term: Term) -> Clause {
     let variable = fresh(program, clause, term);
-    clause.iter().map(|&literal| program.substitute(literal, &[(term, variable)])).collect()
+    clause.iter().map(|&literal| program.substitute(literal, &[(term, variable)])).collect_vec()
 }
 
 /// The compound subterms that a variable could stand for, largest first, with how often each occurs.
@@ -81,7 +82,7 @@ fn compounds(program: &Program, clause: &[Term]) -> Vec<(Term, usize)> {
             }
         }
     }
-    counts.sort_by_key(|&(term, _)| std::cmp::Reverse(program.node(term).height));
+    counts.arrange_by_key(|&(term, _)| std::cmp::Reverse(program.node(term).height));
     counts
 }
 
@@ -127,7 +128,8 @@ fn resolved(program: &mut Program, mut clause: Clause) -> Option<Clause> {
 
 /// A lemma is of use only if matching its calls gives a value to each of its variables.
 fn can_be_matched(program: &Program, statement: Term) -> bool {
-    let calls: Vec<Term> = program.calls_in(statement).into_iter().map(|(_, call)| call).collect();
+    let calls: Vec<Term> =
+        program.calls_in(statement).into_iter().map(|(_, call)| call).collect_vec();
     let inside = program.subterms(&calls);
     !calls.is_empty() && variables_of(program, statement).iter().all(|own| inside.contains(own))
 }
@@ -158,12 +160,12 @@ impl Search<'_> {
         let is_plain = |&(term, _): &(Term, Term)| {
             program.subterms(&[term]).iter().all(|&own| program.node(own).op != Op::Size)
         };
-        let facts: Vec<(Term, Term)> = facts.iter().copied().filter(is_plain).collect();
-        let sides: Vec<Term> = facts.iter().flat_map(|&(term, value)| [term, value]).collect();
+        let facts: Vec<(Term, Term)> = facts.iter().copied().filter(is_plain).collect_vec();
+        let sides: Vec<Term> = facts.iter().flat_map(|&(term, value)| [term, value]).collect_vec();
         let pairs = Tester::renumbered(program, &sides, 0);
         let renamed =
             |(term, value)| (program.substitute(term, &pairs), program.substitute(value, &pairs));
-        let facts = &facts.into_iter().map(renamed).collect::<Vec<_>>();
+        let facts = &facts.into_iter().map(renamed).collect_vec();
         let literals = self.literals(facts);
         let program = &mut self.problem.program;
         let mut shared = compounds(program, &literals);
@@ -213,7 +215,7 @@ impl Search<'_> {
     fn literals(&mut self, facts: &[(Term, Term)]) -> Vec<Term> {
         let program = &mut self.problem.program;
         let mut literals: Vec<Term> =
-            facts.iter().map(|&(term, value)| program.equal(term, value)).collect();
+            facts.iter().map(|&(term, value)| program.equal(term, value)).collect_vec();
         for at in 0..literals.len() {
             let node = program.node(literals[at]).clone();
             let (Op::Equal, &[a, b]) = (&node.op, &*node.args) else { continue };
@@ -238,11 +240,11 @@ impl Search<'_> {
                 let is_affordable = program.work <= self.budget;
                 is_affordable.then(|| (self.quick_tester.truth(program, literal)[1] == 0, literal))
             })
-            .collect();
-        ranked.sort_by_key(|&(is_valid, literal)| {
+            .collect_vec();
+        ranked.arrange_by_key(|&(is_valid, literal)| {
             (is_valid, is_valid && program.node(literal).op == Op::Equal)
         });
-        ranked.into_iter().take(MAX_LITERALS).map(|(_, literal)| literal).collect()
+        ranked.into_iter().take(MAX_LITERALS).map(|(_, literal)| literal).collect_vec()
     }
 
     /// The smallest sets of these that hold together on no sample.
@@ -251,7 +253,7 @@ impl Search<'_> {
         let possible = |literal: &Term| {
             !self.quick_tester.truth(program, *literal)[1] & self.quick_tester.all_rows()
         };
-        let rows: Vec<Rows> = literals.iter().map(possible).collect();
+        let rows: Vec<Rows> = literals.iter().map(possible).collect_vec();
         let mut found: Vec<Vec<usize>> = Vec::new();
         let mut open: Vec<(Vec<usize>, Rows)> = vec![(Vec::new(), self.quick_tester.all_rows())];
         for _ in 0..4 {
@@ -271,7 +273,7 @@ impl Search<'_> {
             }
         }
         let mut clauses: Vec<Clause> =
-            found.iter().map(|set| set.iter().map(|&at| literals[at]).collect()).collect();
+            found.iter().map(|set| set.iter().map(|&at| literals[at]).collect_vec()).collect_vec();
         clauses
             .retain(|clause| clause.iter().any(|&literal| !program.calls_in(literal).is_empty()));
         clauses.truncate(4 * MAX_CLAUSES);
@@ -279,7 +281,7 @@ impl Search<'_> {
             .into_iter()
             .filter(|clause| self.is_contradictory(clause, clause.len() > 1))
             .take(MAX_CLAUSES)
-            .collect()
+            .collect_vec()
     }
 
     /// A set of several literals is seldom met by chance, so it is also tried on other samples.
@@ -295,7 +297,7 @@ impl Search<'_> {
                 let pairs = Tester::renumbered(program, &[statement], round * 16);
                 program.substitute(statement, &pairs)
             })
-            .collect::<Vec<Term>>()
+            .collect_vec()
             .into_iter();
         rounds.clone().all(|own| self.quick_tester.is_likely(program, own))
             && (!is_final || rounds.all(|own| self.tester.is_likely(program, own)))
@@ -311,7 +313,7 @@ impl Search<'_> {
                 all.push(replace_at(program, clause, &[path], term));
             }
         }
-        all.into_iter().take(6).filter(|clause| self.is_contradictory(clause, false)).collect()
+        all.into_iter().take(6).filter(|clause| self.is_contradictory(clause, false)).collect_vec()
     }
 
     /// Where two calls of one function are to be equal, that the arguments in which they differ are.
@@ -326,7 +328,7 @@ impl Search<'_> {
             let (a, b) = (program.node(a).clone(), program.node(b).clone());
             if a.op == b.op && matches!(a.op, Op::Call(_)) {
                 let equations: Vec<Term> =
-                    a.args.iter().zip(&b.args).map(|(&a, &b)| program.equal(a, b)).collect();
+                    a.args.iter().zip(&b.args).map(|(&a, &b)| program.equal(a, b)).collect_vec();
                 let mut inner = clause.to_vec();
                 inner[at] = denial(program, &equations);
                 if self.is_contradictory(&inner, false) {
@@ -369,7 +371,7 @@ impl Search<'_> {
                 .iter()
                 .filter(|(own, path)| *own == flag && is_argument(path))
                 .map(|(_, path)| &path[..])
-                .collect();
+                .collect_vec();
             let variable = fresh(program, &clause, flag);
             let wider = replace_at(program, &clause, &paths, variable);
             if wider != clause && self.is_useful(&wider) {
@@ -383,7 +385,7 @@ impl Search<'_> {
                 .iter()
                 .filter(|(own, _)| own == term)
                 .map(|(_, path)| &path[..])
-                .collect();
+                .collect_vec();
             let node = self.problem.program.node(*term);
             if others.len() < 2 || node.height > 0 || !matches!(node.sort, Sort::Data(_)) {
                 continue;

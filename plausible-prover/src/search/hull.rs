@@ -3,6 +3,8 @@
 //! Elimination is modulo a prime, since sampled values can be huge. Small coefficients are read
 //! back from their residues, and the equation is then checked exactly.
 
+use crate::lean::CollectVec;
+
 const PRIME: u64 = (1 << 61) - 1;
 const LARGEST_DENOMINATOR: u64 = 12;
 const LARGEST_NUMERATOR: u64 = 1 << 40;
@@ -51,7 +53,7 @@ impl Hull {
     pub(super) fn add(&mut self, column: Vec<i128>) -> Dependence {
         let rows = column.len();
         let mut residues: Vec<u64> =
-            column.iter().map(|value| value.rem_euclid(PRIME.into()) as u64).collect();
+            column.iter().map(|value| value.rem_euclid(PRIME.into()) as u64).collect_vec();
         residues.resize(rows + self.columns.len(), 0);
         for (leading, basis) in &self.reduced {
             let (factor, residues, mut at) =
@@ -68,8 +70,10 @@ impl Hull {
         };
         residues.push(1);
         let scale = inverse(residues[leading]);
-        self.reduced
-            .push((leading, residues.into_iter().map(|residue| times(residue, scale)).collect()));
+        self.reduced.push((
+            leading,
+            residues.into_iter().map(|residue| times(residue, scale)).collect_vec(),
+        ));
         self.columns.push(column);
         Dependence::Independent
     }
@@ -87,7 +91,7 @@ impl Hull {
             .iter()
             .zip(coefficients.iter().copied())
             .filter(|(_, coefficient)| *coefficient != 0)
-            .collect();
+            .collect_vec();
         let holds = (0..column.len()).all(|row| {
             let sum = used.iter().try_fold(0i128, |sum, (column, coefficient)| {
                 sum.checked_add(column[row].checked_mul(*coefficient)?)

@@ -3,6 +3,7 @@
 use super::matching::{Binding, Scene, is_application};
 use super::tableau::Tableau;
 use crate::kernel::{Instance, Op, Program, Sort, Term, Unfolding};
+use crate::lean::{Arrange, CollectVec};
 
 /// The most instances of laws that one round adds, and that one branch holds.
 const LAWS_IN_A_ROUND: usize = 24;
@@ -122,7 +123,7 @@ impl Tableau<'_, '_> {
         }
         let program = &*self.branch.program;
         let calls: Vec<Term> =
-            live.iter().copied().filter(|&term| is_application(program, term)).collect();
+            live.iter().copied().filter(|&term| is_application(program, term)).collect_vec();
         // A hypothesis that matched what it brought in itself would never stop.
         let mut original = calls.clone();
         original.retain(|call| self.brought_in.iter().all(|(_, own)| own != call));
@@ -161,7 +162,7 @@ impl Tableau<'_, '_> {
                     .iter()
                     .zip(variables)
                     .map(|(value, own)| value.unwrap_or(*own))
-                    .collect();
+                    .collect_vec();
                 let height =
                     values.iter().map(|&value| program.node(value).height).max().unwrap_or(0);
                 // A field is of no use until its tree has been taken apart.
@@ -176,8 +177,8 @@ impl Tableau<'_, '_> {
             }
         }
         self.branch.program.work += work;
-        found.sort_by_key(|&(is_lemma, height, _)| (is_lemma, height));
-        found.into_iter().take(LAWS_IN_A_ROUND).map(|(.., instance)| instance).collect()
+        found.arrange_by_key(|&(is_lemma, height, _)| (is_lemma, height));
+        found.into_iter().take(LAWS_IN_A_ROUND).map(|(.., instance)| instance).collect_vec()
     }
 
     fn definitions(&self) -> usize {
@@ -194,7 +195,7 @@ impl Tableau<'_, '_> {
                 && !self.instances.contains(&Instance::Definition(*call))
                 && !self.branch.facts.iter().any(|fact| fact.is_definition && fact.term == *call)
         };
-        live.iter().copied().filter(is_folded).collect()
+        live.iter().copied().filter(is_folded).collect_vec()
     }
 
     /// Whether the facts decide that this call recurses no further, or at least which way it starts.

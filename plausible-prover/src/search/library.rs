@@ -6,6 +6,7 @@ use crate::kernel::{
     Branch, CallGraph, Certificate, Lemma, Measures, Op, Premises, Program, Promise, Proof, Term,
     Unfolding,
 };
+use crate::lean::{Arrange, CollectVec};
 use crate::problem::Advice;
 
 /// A branch of an induction that would not close.
@@ -63,8 +64,8 @@ impl Library {
             row[function] = true;
             advice.sizes.iter().for_each(|size| row[size.1] = true);
         }
-        self.safeties = advice.safeties.iter().map(|safety| safety.function).collect();
-        self.domains = advice.domains.iter().map(|domain| domain.1).collect();
+        self.safeties = advice.safeties.iter().map(|safety| safety.function).collect_vec();
+        self.domains = advice.domains.iter().map(|domain| domain.1).collect_vec();
         self.related = related;
     }
 
@@ -76,7 +77,7 @@ impl Library {
             .iter()
             .copied()
             .filter(|&lemma| self.candidates[lemma].functions.iter().all(is_related))
-            .collect()
+            .collect_vec()
     }
 
     pub(super) fn count(&self) -> usize {
@@ -113,7 +114,7 @@ impl Library {
         own.iter()
             .flat_map(|(_, parts)| parts)
             .map(|&part| program.at_arguments(part, call))
-            .collect()
+            .collect_vec()
     }
 
     fn push(&mut self, candidate: Candidate) -> usize {
@@ -190,8 +191,8 @@ impl Library {
                 guess.add_trigger(program, call);
             }
         }
-        let mut nestings: Vec<usize> = guesses.iter().map(|guess| guess.nesting).collect();
-        nestings.sort_unstable();
+        let mut nestings: Vec<usize> = guesses.iter().map(|guess| guess.nesting).collect_vec();
+        nestings.arrange();
         nestings.dedup();
         for nesting in nestings {
             guesses.retain(|guess| !self.has_proved(guess.statement));
@@ -232,7 +233,7 @@ impl Library {
         let mut usable = self.proved.clone();
         let limits = Limits { each: limits.each * if group.len() <= 2 { 2 } else { 1 }, ..limits };
         self.groups += 1;
-        let mut alive: Vec<usize> = group.into_iter().map(|guess| self.push(guess)).collect();
+        let mut alive: Vec<usize> = group.into_iter().map(|guess| self.push(guess)).collect_vec();
         usable.extend(&alive);
         let mut uses: Vec<Vec<usize>> = vec![Vec::new(); self.proofs.len()];
         let (mut branch, mut turn) = (Branch::new(program), 0);
@@ -274,7 +275,7 @@ impl Library {
     ) -> Result<(), Option<Stuck>> {
         self.groups += 1;
         let first = self.lemmas.len();
-        let mut usable: Vec<usize> = group.into_iter().map(|guess| self.push(guess)).collect();
+        let mut usable: Vec<usize> = group.into_iter().map(|guess| self.push(guess)).collect_vec();
         // A guess about which constructor a result has would have every such result opened.
         let is_plain = |index: &&usize| limits.layers > 2 || !self.candidates[**index].tests_shape;
         usable.extend(self.proved.iter().filter(is_plain));
@@ -354,7 +355,7 @@ impl Library {
             lemmas_used(&proof_of(needed[next]), &mut needed);
             next += 1;
         }
-        needed.sort_unstable();
+        needed.arrange();
         needed.dedup();
         let renumbered = |&index: &usize| {
             let mut proof = proof_of(index);
@@ -364,10 +365,10 @@ impl Library {
             (self.lemmas[index].clone(), proof)
         };
         Certificate {
-            decreasing: program.functions.iter().map(|function| function.decreasing).collect(),
+            decreasing: program.functions.iter().map(|function| function.decreasing).collect_vec(),
             measures: self.measures.clone(),
             promises: self.promises.clone(),
-            lemmas: needed.iter().map(renumbered).collect(),
+            lemmas: needed.iter().map(renumbered).collect_vec(),
         }
     }
 }

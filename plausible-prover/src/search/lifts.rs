@@ -4,6 +4,7 @@
 use super::Search;
 use super::candidate::{nested_calls, variables_of};
 use crate::kernel::{Op, Sort, Term, Unfolding};
+use crate::lean::CollectVec;
 use crate::sorts::{is_list, smallest};
 
 const MAX_LIFTS: usize = 6;
@@ -23,11 +24,11 @@ impl Search<'_> {
         let program = &mut self.problem.program;
         let mut arguments = vec![list];
         arguments.extend(variables_of(program, value).into_iter().filter(|&own| own != item));
-        let sorts: Vec<Sort> = arguments.iter().map(|&own| program.sort(own)).collect();
+        let sorts: Vec<Sort> = arguments.iter().map(|&own| program.sort(own)).collect_vec();
         let own: Vec<Term> =
-            sorts.iter().zip(0..).map(|(&sort, at)| program.var(at, sort)).collect();
+            sorts.iter().zip(0..).map(|(&sort, at)| program.var(at, sort)).collect_vec();
         let [first, tail] = [0, 1].map(|field| program.field(1, field, own[0]));
-        let mut pairs: Vec<_> = arguments.iter().copied().zip(own.iter().copied()).collect();
+        let mut pairs = arguments.iter().copied().zip(own.iter().copied()).collect_vec();
         pairs[0] = (item, first);
         let (of_first, result) = (program.substitute(value, &pairs), program.sort(value));
         if matches!(fold, Fold::Forwards | Fold::Backwards) {
@@ -71,9 +72,8 @@ impl Search<'_> {
         if let ([tuple], false) =
             (program.variants(sort), crate::sorts::holds_itself(program, sort))
         {
-            parts.extend(
-                (0..tuple.fields.len()).map(|at| program.field(0, at, item)).collect::<Vec<_>>(),
-            );
+            parts
+                .extend((0..tuple.fields.len()).map(|at| program.field(0, at, item)).collect_vec());
         }
         (item, parts)
     }

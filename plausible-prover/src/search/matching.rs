@@ -2,6 +2,7 @@
 
 use super::candidate::variables_of;
 use crate::kernel::{Op, Program, Sort, Term, Unfolding};
+use crate::lean::{Arrange, CollectVec};
 
 /// A value for each of a law's variables, as far as it is known.
 pub(super) type Binding = Vec<Option<Term>>;
@@ -53,7 +54,7 @@ impl Patterns {
         {
             outer.retain(|&term| program.node(term).height > 1);
         }
-        outer.sort_by_key(|&term| std::cmp::Reverse(program.rank(term)));
+        outer.arrange_by_key(|&term| std::cmp::Reverse(program.rank(term)));
         let count = variables_of(program, statement).len();
         let feeds_itself = |pattern: Term| {
             all.iter().any(|&other| {
@@ -63,7 +64,7 @@ impl Patterns {
         };
         let is_whole = |pattern: &Term| variables_of(program, *pattern).len() == count;
         let mut whole: Vec<Term> =
-            outer.iter().copied().filter(|own| is_whole(own) && !feeds_itself(*own)).collect();
+            outer.iter().copied().filter(|own| is_whole(own) && !feeds_itself(*own)).collect_vec();
         if whole.is_empty() {
             whole.extend(outer.iter().copied().find(is_whole));
         }

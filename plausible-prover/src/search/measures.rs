@@ -4,6 +4,7 @@
 
 use super::candidate::nested_calls;
 use crate::kernel::{Branch, Op, Program, Sort, Term, Unfolding};
+use crate::lean::{Arrange, CollectVec};
 use crate::problem::Advice;
 
 const MAX_MEASURES: usize = 120;
@@ -154,8 +155,8 @@ impl Measures {
             .all
             .iter()
             .map(|&measure| program.sort(nested_calls(program, measure).1))
-            .collect();
-        sorts.sort();
+            .collect_vec();
+        sorts.arrange();
         sorts.dedup();
         sorts
     }
@@ -170,7 +171,7 @@ impl Measures {
             }
             _ => None,
         };
-        self.all.iter().filter_map(fold).collect()
+        self.all.iter().filter_map(fold).collect_vec()
     }
 
     /// Applies these folds, each of a sort, to the trees that functions return.

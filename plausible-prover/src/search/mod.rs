@@ -32,6 +32,7 @@ mod tester;
 use crate::kernel::{
     Branch, CallGraph, Certificate, Evaluator, Op, Program, Sort, Term, Unfolding, Value,
 };
+use crate::lean::{Arrange, CollectVec};
 use crate::problem::{Decline, Finding, Problem};
 use crate::words;
 use candidate::{Candidate, nested_calls};
@@ -114,22 +115,23 @@ impl<'a> Search<'a> {
         let graph = CallGraph::new(&problem.program);
         let program = &mut problem.program;
         program.work = 0;
-        let bodies: Vec<Term> = program.functions.iter().map(|function| function.body).collect();
+        let bodies: Vec<Term> =
+            program.functions.iter().map(|function| function.body).collect_vec();
         let is_domain =
             |index: &usize| problem.advice.domains.iter().any(|domain| domain.1 == *index);
         let own: Vec<Term> = (0..bodies.len())
             .filter(|index| !is_domain(index) && !problem.advice.is_safety(*index))
             .map(|index| bodies[index])
             .chain([truth])
-            .collect();
+            .collect_vec();
         let fields =
             program.data.iter().flat_map(|data| &data.variants).flat_map(|variant| &variant.fields);
         let ranges = fields.filter(|field| field.sort == Sort::Int).filter_map(|field| field.range);
         let mut notable: Vec<i128> = ranges
             .flat_map(|(low, high)| [low.saturating_abs(), high.saturating_abs()])
             .filter(|end| (2..=1 << 64).contains(end))
-            .collect();
-        notable.sort_unstable();
+            .collect_vec();
+        notable.arrange();
         notable.dedup();
         let sampler = Sampler::new(program, &own);
         let mut search = Search {
@@ -167,7 +169,7 @@ impl<'a> Search<'a> {
 
     /// Shows that each function terminates, restates it, and learns its laws, after those that it calls.
     fn prepare(&mut self) -> Result<(), Decline> {
-        let functions: Vec<usize> = (0..self.bodies.len()).collect();
+        let functions: Vec<usize> = (0..self.bodies.len()).collect_vec();
         let cycles = self.cycles_among(&functions);
         self.problem.program.unfolding = vec![Unfolding::Eager; functions.len()];
         self.problem.program.functions.iter_mut().for_each(|function| function.decreasing = None);
@@ -204,10 +206,10 @@ impl<'a> Search<'a> {
         let domains = variables.iter().map(|variable| &variable.domain);
         let hints = lemmas.iter().map(|hint| &hint.statement);
         let formulas = domains.chain(hints).chain(bounds).chain(truth).chain(safety);
-        let called: Vec<_> = formulas.flat_map(|&formula| program.calls_in(formula)).collect();
+        let called = formulas.flat_map(|&formula| program.calls_in(formula)).collect_vec();
         let is_used =
             |own| called.iter().any(|call| call.0 == own || self.graph.reaches[call.0][own]);
-        (0..self.bodies.len()).map(is_used).collect()
+        (0..self.bodies.len()).map(is_used).collect_vec()
     }
 
     fn effort(&self) -> u64 {
@@ -254,7 +256,7 @@ impl<'a> Search<'a> {
             self.pursue(&mut sources, &forms, |search| search.prove_safe(&goal, true))
         });
         let suspect = if is_safe.is_some() { 0 } else { self.unsafe_operation(safety) };
-        let proved: Vec<usize> = [is_true].into_iter().chain(is_safe).collect();
+        let proved: Vec<usize> = [is_true].into_iter().chain(is_safe).collect_vec();
         Ok((self.library.certificate(&self.problem.program, &proved), suspect))
     }
 
@@ -311,7 +313,7 @@ impl<'a> Search<'a> {
         for hint in self.problem.lemmas.clone() {
             let program = &mut self.problem.program;
             let domains: Vec<Term> =
-                hint.variables.iter().map(|variable| variable.domain).collect();
+                hint.variables.iter().map(|variable| variable.domain).collect_vec();
             let domains = program.all(&domains);
             let whole = program.implies(domains, hint.statement);
             let (bare, whole) = (self.standardise(hint.statement), self.standardise(whole));
@@ -378,7 +380,7 @@ impl<'a> Search<'a> {
     fn recursive_functions(&self) -> Vec<usize> {
         let (calls, reaches) = (self.problem.program.calls_in(self.truth), &self.graph.reaches);
         let is_reached = |own: usize| calls.iter().any(|&(callee, _)| reaches[callee][own]);
-        (0..reaches.len()).filter(|&own| reaches[own][own] && is_reached(own)).collect()
+        (0..reaches.len()).filter(|&own| reaches[own][own] && is_reached(own)).collect_vec()
     }
 
     /// Whether some recursive function of the claim gives a number, or a record with one.
@@ -410,7 +412,7 @@ impl<'a> Search<'a> {
                 .iter()
                 .filter(|size| size.0 == program.sort(root))
                 .copied()
-                .collect::<Vec<_>>()
+                .collect_vec()
             {
                 let size = program.call(size.1, &[root]);
                 self.measures.reach(program, advice, size);
@@ -434,7 +436,7 @@ impl<'a> Search<'a> {
                 Candidate::new(program, root, statement, &about, self.measures.fixed)
             })
             .filter(Candidate::has_triggers)
-            .collect()
+            .collect_vec()
     }
 
     fn evaluate<'v>(
@@ -467,11 +469,11 @@ fn evaluated(program: &Program, bodies: &[Term], term: Term) -> Option<Value> {
 
 /// Lemmas mention the claim's variables, so a goal has them all, even those that it does not use.
 fn goal_candidate(problem: &mut Problem, goal: Term) -> Candidate {
-    let own: Vec<Term> = problem.variables.iter().map(|variable| variable.term).collect();
+    let own: Vec<Term> = problem.variables.iter().map(|variable| variable.term).collect_vec();
     let root = own.first().copied().unwrap_or_else(|| problem.program.var(0, Sort::Bool));
     let mut candidate = Candidate::new(&problem.program, root, goal, &[], 0);
     let missing: Vec<Term> =
-        own.into_iter().filter(|term| !candidate.variables.contains(term)).collect();
+        own.into_iter().filter(|term| !candidate.variables.contains(term)).collect_vec();
     candidate.variables.extend(missing);
     candidate
 }

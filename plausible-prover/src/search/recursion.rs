@@ -1,6 +1,7 @@
 //! Finding which argument each function recurses on, and which others change on the way.
 
 use crate::kernel::{CallGraph, Op, Program, Sort, Unfolding, descent};
+use crate::lean::CollectVec;
 
 /// Sets `decreasing` for the functions of a cycle, if they recurse on the parts of a tree.
 pub(super) fn choose_decreasing(program: &mut Program, graph: &CallGraph, cycle: &[usize]) -> bool {
@@ -10,7 +11,7 @@ pub(super) fn choose_decreasing(program: &mut Program, graph: &CallGraph, cycle:
     }
     let only_this = (0..chosen.len())
         .map(|own| if cycle.contains(&own) { Unfolding::Eager } else { Unfolding::Never });
-    let unfolding = std::mem::replace(&mut program.unfolding, only_this.collect());
+    let unfolding = std::mem::replace(&mut program.unfolding, only_this.collect_vec());
     cycle.iter().for_each(|&own| program.functions[own].decreasing = chosen[own]);
     let is_structural = graph.check_structural(program).is_ok();
     program.unfolding = unfolding;
@@ -27,7 +28,7 @@ fn extend(
 ) -> bool {
     let cycle: Vec<usize> = (0..chosen.len())
         .filter(|&other| graph.reaches[first][other] && graph.reaches[other][first])
-        .collect();
+        .collect_vec();
     let mut shrinks = false;
     for &caller in &cycle {
         for (callee, call) in graph.recursive_calls(caller) {
@@ -61,8 +62,11 @@ fn extend(
 
 /// For each parameter, whether recursive calls pass it anything but another fixed parameter.
 pub(super) fn varying_parameters(program: &Program, graph: &CallGraph) -> Vec<Vec<bool>> {
-    let mut varying: Vec<Vec<bool>> =
-        program.functions.iter().map(|function| vec![false; function.parameters.len()]).collect();
+    let mut varying: Vec<Vec<bool>> = program
+        .functions
+        .iter()
+        .map(|function| vec![false; function.parameters.len()])
+        .collect_vec();
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for caller in 0..varying.len() {

@@ -2,6 +2,7 @@
 
 use super::simplex::{self, Answer};
 use crate::kernel::{Branch, Fact, Op, Program, Sort, Term};
+use crate::lean::CollectVec;
 
 pub(super) enum Relaxed {
     Contradictory(Vec<(Term, i128)>),
@@ -27,15 +28,15 @@ pub(super) fn relax(branch: &mut Branch<'_>) -> Option<Relaxed> {
             _ => {}
         }
     }
-    let sums: Vec<_> = constraints
+    let sums = constraints
         .iter()
         .map(|&(comparison, ..)| program.linear(program.node(comparison).args[0]))
-        .collect();
+        .collect_vec();
     let mut atoms: Vec<Term> = Vec::new();
     let columns: Vec<Vec<usize>> = sums
         .iter()
-        .map(|(_, parts)| parts.iter().map(|&(atom, _)| column_of(&mut atoms, atom)).collect())
-        .collect();
+        .map(|(_, parts)| parts.iter().map(|&(atom, _)| column_of(&mut atoms, atom)).collect_vec())
+        .collect_vec();
     let mut rows = Vec::with_capacity(sums.len());
     for (((constant, parts), columns), &(_, sign, offset)) in
         sums.iter().zip(&columns).zip(&constraints)
@@ -57,7 +58,7 @@ pub(super) fn relax(branch: &mut Branch<'_>) -> Option<Relaxed> {
                 (equation, -1, 0) => (equation, -weight),
                 (comparison, ..) => (comparison, weight),
             });
-            Relaxed::Contradictory(weighted.collect())
+            Relaxed::Contradictory(weighted.collect_vec())
         }
     })
 }
@@ -116,8 +117,8 @@ impl Solution {
             let divisor = program.as_int(*node.args.get(1).filter(|_| node.op == Op::Quotient)?)?;
             Some((atom, program.linear(node.args[0]).1, divisor))
         };
-        let quotients: Vec<_> =
-            self.atoms.iter().filter_map(quotient).filter(|own| own.2 > 1).collect();
+        let quotients =
+            self.atoms.iter().filter_map(quotient).filter(|own| own.2 > 1).collect_vec();
         let mut sums = Vec::new();
         for (atom, parts, divisor) in &quotients {
             let (mut rest, mut sum) = (program.sum(0, parts), vec![(*atom, 1)]);

@@ -7,6 +7,7 @@
 use super::Search;
 use super::definitions::inlined;
 use crate::kernel::{Op, Program, Sort, Term, TextOp, Value};
+use crate::lean::CollectVec;
 use crate::problem::Safety;
 use crate::sorts::{holds_itself, smallest};
 
@@ -61,7 +62,8 @@ impl Search<'_> {
         let planners = [Self::constants, Self::unpacked, Self::pruned, Self::unthreaded];
         planners.into_iter().find_map(|planner| {
             let plan = planner(self, cycle)?;
-            let functions: Vec<usize> = plan.pieces.iter().map(|piece| piece.function).collect();
+            let functions: Vec<usize> =
+                plan.pieces.iter().map(|piece| piece.function).collect_vec();
             self.carry_out(plan).then(|| self.cycles_among(&functions))
         })
     }
@@ -71,7 +73,7 @@ impl Search<'_> {
         for piece in &plan.pieces {
             let program = &mut self.problem.program;
             let old = program.parameters(piece.of);
-            let pairs: Vec<_> = old.into_iter().zip(piece.arguments.iter().copied()).collect();
+            let pairs = old.into_iter().zip(piece.arguments.iter().copied()).collect_vec();
             let body = inlined(program, self.bodies[piece.of], &plan.restated);
             let body = program.substitute(body, &pairs);
             bodies
@@ -86,7 +88,7 @@ impl Search<'_> {
             let call = program.call(function, &own);
             ([call, body], call)
         };
-        let rules: Vec<_> = plan.restated.iter().map(rule).collect();
+        let rules = plan.restated.iter().map(rule).collect_vec();
         if !self.adopt(&rules) {
             return false;
         }
@@ -122,7 +124,7 @@ impl Search<'_> {
         advice.built_in.extend(advice.built_in.contains(&piece.of).then_some(piece.function));
         if let Some(safety) = advice.safeties.iter().find(|own| own.function == piece.of) {
             let old = program.parameters(piece.of);
-            let pairs: Vec<_> = old.into_iter().zip(piece.arguments.iter().copied()).collect();
+            let pairs = old.into_iter().zip(piece.arguments.iter().copied()).collect_vec();
             let results_fit = program.substitute(safety.results_fit, &pairs);
             advice.safeties.push(Safety { function: piece.function, results_fit });
         }
@@ -152,7 +154,7 @@ impl Search<'_> {
                         let field = program.field(0, at, old);
                         pass(program, field)
                     });
-                    let fields: Vec<Term> = fields.collect();
+                    let fields: Vec<Term> = fields.collect_vec();
                     program.make(&Op::Build(0), &fields, sort)
                 }
             });
@@ -162,7 +164,7 @@ impl Search<'_> {
         let (name, result) = field.map(field_of).map_or((old.name.clone(), old.result), |own| {
             (format!("{}_{}", old.name, own.name), own.sort)
         });
-        let sorts = passed.iter().map(|&term| program.sort(term)).collect();
+        let sorts = passed.iter().map(|&term| program.sort(term)).collect_vec();
         let function = self.declare(&name, sorts, result);
         plan.pieces.push(Piece { function, of, arguments, field });
         self.problem.program.call(function, &passed)
@@ -177,7 +179,7 @@ impl Search<'_> {
             } else {
                 let own = program.parameters(function);
                 let least = own.iter().map(|&own| smallest(program, program.sort(own)));
-                let least: Vec<Term> = least.collect();
+                let least: Vec<Term> = least.collect_vec();
                 let call = program.call(function, &least);
                 let value = super::evaluated(program, &self.bodies, call)?;
                 literal(program, sort, &value)?
@@ -203,9 +205,9 @@ impl Search<'_> {
                     Passing::Whole
                 }
             });
-            each.collect::<Vec<_>>()
+            each.collect_vec()
         };
-        let passings: Vec<Vec<Passing>> = cycle.iter().map(passing).collect();
+        let passings: Vec<Vec<Passing>> = cycle.iter().map(passing).collect_vec();
         let mut records = Vec::new();
         for (&function, passing) in cycle.iter().zip(&passings) {
             let sorts = program.functions[function].parameters.iter().zip(passing);
@@ -218,7 +220,7 @@ impl Search<'_> {
             let body = if records.contains(&result) {
                 let fields = 0..self.problem.program.variants(result)[0].fields.len();
                 let fields = fields.map(|at| self.piece(&mut plan, function, passing, Some(at)));
-                let fields: Vec<Term> = fields.collect();
+                let fields: Vec<Term> = fields.collect_vec();
                 self.problem.program.make(&Op::Build(0), &fields, result)
             } else {
                 self.piece(&mut plan, function, passing, None)
@@ -232,7 +234,7 @@ impl Search<'_> {
     fn parameters_read(&self, cycle: &[usize]) -> Vec<Vec<bool>> {
         let program = &self.problem.program;
         let unread = |&function: &usize| vec![false; program.functions[function].parameters.len()];
-        let mut read: Vec<Vec<bool>> = cycle.iter().map(unread).collect();
+        let mut read: Vec<Vec<bool>> = cycle.iter().map(unread).collect_vec();
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
             for (at, &function) in cycle.iter().enumerate() {
@@ -262,7 +264,7 @@ impl Search<'_> {
             let passing = sorts.into_iter().zip(read).map(|(sort, is_read)| {
                 if is_read { Passing::Whole } else { Passing::Fixed(smallest(program, sort)) }
             });
-            let passing: Vec<Passing> = passing.collect();
+            let passing: Vec<Passing> = passing.collect_vec();
             let body = self.piece(&mut plan, function, &passing, None);
             plan.restated.push((function, body));
         }
@@ -301,7 +303,7 @@ impl Search<'_> {
     }
 
     fn unthreaded(&mut self, cycle: &[usize]) -> Option<Plan> {
-        let accumulators: Vec<_> = cycle.iter().map(|&own| self.accumulator(own)).collect();
+        let accumulators = cycle.iter().map(|&own| self.accumulator(own)).collect_vec();
         accumulators.iter().flatten().next()?;
         let mut plan = Plan::default();
         for (&function, accumulator) in cycle.iter().zip(accumulators) {

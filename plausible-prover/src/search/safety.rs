@@ -4,6 +4,7 @@ use super::candidate::{Candidate, nested_calls, variables_of};
 use super::sources::bounds::{self, Step};
 use super::{Search, WORK, goal_candidate};
 use crate::kernel::{Op, Program, Sort, Term};
+use crate::lean::{Arrange, CollectVec};
 
 /// What a function may be safe under, weakest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -37,13 +38,14 @@ impl Search<'_> {
         let (mut open, mut tried) = (self.measures.safeties.clone(), Vec::new());
         let kinds = if broadly { &PREMISES[..] } else { &[Premise::Likeliest] };
         for (turn, &kind) in kinds.iter().enumerate() {
-            let mut guesses: Vec<_> =
-                open.iter().map(|&call| self.safety_candidate(call, kind)).collect();
+            let mut guesses =
+                open.iter().map(|&call| self.safety_candidate(call, kind)).collect_vec();
             let known = self.library.count();
             self.drop_dependents(&open, &mut guesses);
-            let statements: Vec<Term> = guesses.iter().flatten().map(|own| own.statement).collect();
+            let statements: Vec<Term> =
+                guesses.iter().flatten().map(|own| own.statement).collect_vec();
             if !statements.iter().all(|statement| tried.contains(statement)) {
-                self.admit(guesses.iter().flatten().cloned().collect());
+                self.admit(guesses.iter().flatten().cloned().collect_vec());
                 tried.extend(statements);
             }
             let is_proved = |guess: &Candidate| self.library.has_proved(guess.statement);
@@ -67,7 +69,7 @@ impl Search<'_> {
         let function = |call: &Term| self.problem.program.calls_in(*call).last().map(|own| own.0);
         let refuted = calls.iter().zip(&*guesses).filter(|(_, guess)| guess.is_none());
         let refuted = refuted.filter_map(|(call, _)| function(call));
-        let doomed: Vec<usize> = refuted.flat_map(|own| self.graph.cycle(own)).collect();
+        let doomed: Vec<usize> = refuted.flat_map(|own| self.graph.cycle(own)).collect_vec();
         for (call, guess) in calls.iter().zip(guesses) {
             guess.take_if(|_| function(call).is_some_and(|own| doomed.contains(&own)));
         }
@@ -164,14 +166,14 @@ impl Search<'_> {
         let Op::Call(function) = program.node(call).op else { return Vec::new() };
         let reached = (0..program.functions.len())
             .filter(|&other| other == function || self.graph.reaches[function][other]);
-        reached.map(|other| self.bodies[other]).collect()
+        reached.map(|other| self.bodies[other]).collect_vec()
     }
 
     fn premise(&mut self, call: Term, kind: Premise) -> Option<Term> {
         let variables = variables_of(&self.problem.program, call);
         let mut accumulators = self.measures.ranges.clone();
         accumulators.retain(|(variable, _)| variables.contains(variable));
-        accumulators.sort_unstable();
+        accumulators.arrange();
         accumulators.dedup();
         let reads_numbers = self.reads_numbers(call);
         let (program, advice) = (&mut self.problem.program, &self.problem.advice);
@@ -203,7 +205,7 @@ impl Search<'_> {
                 Some(most.saturating_mul(if most < 1 << 32 { 8 } else { 1 })),
             )
         });
-        let stated: Vec<Term> = stated.collect();
+        let stated: Vec<Term> = stated.collect_vec();
         let roomy = program.all(&stated);
         let if_threaded = if accumulators.is_empty() { Term::TRUE } else { results_fit };
         Some(match kind {
@@ -243,7 +245,7 @@ impl Search<'_> {
             self.graph.reaches[function][own] && program.functions[own].result == Sort::Int
         });
         let mut steps: Vec<Step> =
-            folds.collect::<Vec<_>>().into_iter().map(|own| bounds::steps(self, own)[0]).collect();
+            folds.collect_vec().into_iter().map(|own| bounds::steps(self, own)[0]).collect_vec();
         let program = &self.problem.program;
         for own in self.graph.cycle(function) {
             for (_, call) in self.graph.recursive_calls(own) {
@@ -261,8 +263,8 @@ pub(crate) fn operations_in(program: &Program, terms: &[Term]) -> Vec<usize> {
     let site = |term: Term| {
         if let Op::Obligation(site) = program.node(term).op { Some(site) } else { None }
     };
-    let mut sites: Vec<usize> = program.subterms(terms).into_iter().filter_map(site).collect();
-    sites.sort_unstable();
+    let mut sites: Vec<usize> = program.subterms(terms).into_iter().filter_map(site).collect_vec();
+    sites.arrange();
     sites.dedup();
     sites
 }
@@ -278,6 +280,6 @@ pub(super) fn only_operation(program: &mut Program, term: Term, kept: usize) -> 
         .into_iter()
         .filter(is_other)
         .map(|term| (term, Term::TRUE))
-        .collect();
+        .collect_vec();
     program.substitute(term, &dropped)
 }

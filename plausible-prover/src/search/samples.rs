@@ -2,6 +2,7 @@
 
 use crate::kernel::Value;
 use crate::kernel::{Op, Program, Sort};
+use crate::lean::CollectVec;
 use crate::sorts::{leads_to_recursion, sorts_within};
 use std::rc::Rc;
 
@@ -49,7 +50,7 @@ impl Sampler {
             unbounded: Vec::new(),
             recursive: (0..program.data.len())
                 .map(|index| leads_to_recursion(program, Sort::Data(index)))
-                .collect(),
+                .collect_vec(),
         };
         for term in program.subterms(roots) {
             match &program.node(term).op {
@@ -61,7 +62,7 @@ impl Sampler {
             }
         }
         sampler.heights =
-            program.data.iter().map(|data| vec![u32::MAX; data.variants.len()]).collect();
+            program.data.iter().map(|data| vec![u32::MAX; data.variants.len()]).collect_vec();
         let mut bounded = vec![false; program.data.len()];
         for _ in 0..=program.data.len() {
             for (index, data) in program.data.iter().enumerate() {
@@ -82,7 +83,7 @@ impl Sampler {
                     .all(|field| inner(field.sort).is_none_or(|inner| bounded[inner]));
             }
         }
-        sampler.unbounded = bounded.into_iter().map(|bounded| !bounded).collect();
+        sampler.unbounded = bounded.into_iter().map(|bounded| !bounded).collect_vec();
         sampler
     }
 
@@ -155,7 +156,7 @@ impl Sampler {
                         .map(|size| {
                             self.value(program, element.sort, element.range, size, distribution)
                         })
-                        .collect(),
+                        .collect_vec(),
                 )
             }
             Sort::Data(index) => self.tree(program, index, size, distribution),
@@ -187,14 +188,14 @@ impl Sampler {
                     !grows(position) || heights[*position] == lowest
                 }
             })
-            .collect();
+            .collect_vec();
         if choices.is_empty() {
-            choices = possible.collect();
+            choices = possible.collect_vec();
         }
         let Some(&variant) = choices.get(self.below(choices.len())) else { return Value::Opaque };
         let fields = &variants[variant].fields;
         let recurses = |sort: Sort| matches!(sort, Sort::Data(index) if self.recursive[index]);
-        let growing: Vec<bool> = fields.iter().map(|field| recurses(field.sort)).collect();
+        let growing: Vec<bool> = fields.iter().map(|field| recurses(field.sort)).collect_vec();
         let mut sizes = self.split(
             size.saturating_sub(usize::from(variants.len() > 1)),
             growing.iter().filter(|grows| **grows).count(),
@@ -208,7 +209,7 @@ impl Sampler {
             };
             self.value(program, field.sort, field.range, size, distribution)
         });
-        Value::tree(variant, values.collect())
+        Value::tree(variant, values.collect_vec())
     }
 
     fn split(&mut self, total: usize, parts: usize, distribution: Distribution) -> Vec<usize> {

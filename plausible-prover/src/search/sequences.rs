@@ -6,13 +6,17 @@
 use super::Search;
 use super::candidate::Candidate;
 use crate::kernel::{Branch, Op, Program, Sort, Term, Unfolding};
+use crate::lean::CollectVec;
 use crate::sorts::{Sequence, sequence};
 
 /// A cell of a list, made of new variables, and its tail.
 fn cell(program: &mut Program, sort: Sort, shape: Sequence, first: u32) -> (Vec<Term>, Term) {
     let fields = program.variants(sort)[shape.cell].fields.clone();
-    let fields: Vec<Term> =
-        fields.iter().zip(first..).map(|(field, number)| program.var(number, field.sort)).collect();
+    let fields: Vec<Term> = fields
+        .iter()
+        .zip(first..)
+        .map(|(field, number)| program.var(number, field.sort))
+        .collect_vec();
     let tail = fields[shape.tail];
     (fields, tail)
 }
@@ -64,8 +68,9 @@ impl Search<'_> {
             let start = program.var(0, sort);
             let cell = program.node(cell).clone();
             let fields = cell.args.iter().copied().enumerate();
-            let pairs: Vec<_> =
-                fields.map(|(at, field)| (field, program.field(shape.cell, at, start))).collect();
+            let pairs = fields
+                .map(|(at, field)| (field, program.field(shape.cell, at, start)))
+                .collect_vec();
             let (goes_on, joined) =
                 (program.is(shape.cell, start), program.substitute(joined, &pairs));
             let body = program.choose(goes_on, joined, end);
@@ -101,7 +106,7 @@ impl Search<'_> {
         }
         let program = &self.problem.program;
         let walks_it = |own: &mut usize| program.functions[*own].parameters.contains(&sort);
-        for function in self.studied.extract_if(.., walks_it).collect::<Vec<_>>() {
+        for function in self.studied.extract_if(.., walks_it).collect_vec() {
             if !self.distributing.contains(&function) {
                 self.learn_laws(function);
             }
@@ -202,7 +207,7 @@ impl Search<'_> {
         let has_b = program.is(shape.cell, b);
         guesses.extend(from_the_end.into_iter().map(|end| program.choose(has_b, end, of_a)));
         let sums = [self.joined(of_a, of_b), self.joined(of_b, of_a)];
-        sums.into_iter().flatten().chain(guesses).collect()
+        sums.into_iter().flatten().chain(guesses).collect_vec()
     }
 
     /// Ways for a loop to go through the second list from the state in which it left the first,
@@ -217,9 +222,9 @@ impl Search<'_> {
                     && self.graph.reaches[other][other]
                     && program.unfolding(other) == Unfolding::Eager
             })
-            .collect();
+            .collect_vec();
         let siblings: Vec<Term> =
-            siblings.iter().map(|&own| program.call(own, &node.args)).collect();
+            siblings.iter().map(|&own| program.call(own, &node.args)).collect_vec();
         let mut later = vec![vec![(a, b)]];
         for (position, &state) in node.args.iter().enumerate() {
             if state != a && self.measures.varies(function, position) {
@@ -227,12 +232,9 @@ impl Search<'_> {
                 let mut finals = siblings.clone();
                 finals.retain(|&own| program.sort(own) == sort);
                 let with = |pairs: &Vec<(Term, Term)>| {
-                    finals
-                        .iter()
-                        .map(|&own| [&pairs[..], &[(state, own)]].concat())
-                        .collect::<Vec<_>>()
+                    finals.iter().map(|&own| [&pairs[..], &[(state, own)]].concat()).collect_vec()
                 };
-                later = later.iter().flat_map(with).take(4).collect();
+                later = later.iter().flat_map(with).take(4).collect_vec();
             }
         }
         later.retain(|pairs| pairs.len() > 1);

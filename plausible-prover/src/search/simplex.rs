@@ -1,6 +1,7 @@
 //! Decides whether linear inequalities have a rational solution, exactly.
 
 use crate::kernel::gcd;
+use crate::lean::CollectVec;
 
 pub(super) enum Answer {
     /// The value of each unknown, times the denominator that follows.
@@ -16,8 +17,8 @@ pub(super) enum Answer {
 /// reads `scale[i] * basic[i] = sum of row[j] * outside[j] + constant`. The least index always
 /// pivots, which rules out cycling.
 pub(super) fn solve(mut rows: Vec<Vec<i128>>, unknowns: usize, work: &mut u64) -> Option<Answer> {
-    let mut basic: Vec<usize> = (unknowns..unknowns + rows.len()).collect();
-    let mut outside: Vec<usize> = (0..unknowns).collect();
+    let mut basic: Vec<usize> = (unknowns..unknowns + rows.len()).collect_vec();
+    let mut outside: Vec<usize> = (0..unknowns).collect_vec();
     let mut scale = vec![1i128; rows.len()];
     loop {
         let violated =
@@ -33,7 +34,7 @@ pub(super) fn solve(mut rows: Vec<Vec<i128>>, unknowns: usize, work: &mut u64) -
                 .filter(|&column| rows[row][column] != 0)
                 .map(|column| (outside[column] - unknowns, -rows[row][column]));
             return Some(Answer::Infeasible(
-                others.chain([(basic[row] - unknowns, scale[row])]).collect(),
+                others.chain([(basic[row] - unknowns, scale[row])]).collect_vec(),
             ));
         };
         let mut pivot = std::mem::take(&mut rows[row]);

@@ -6,6 +6,7 @@ use super::samples::{Distribution, schedule};
 use super::tester::Tester;
 use crate::kernel::Value;
 use crate::kernel::{Op, Sort, Term, TextOp};
+use crate::lean::{Arrange, CollectVec};
 
 /// A set of rows.
 pub(super) type Rows = u128;
@@ -51,8 +52,8 @@ impl Search<'_> {
             .iter()
             .copied()
             .filter(|&measure| nested_calls(program, measure).1 == root)
-            .collect();
-        own.sort_by_key(|&measure| {
+            .collect_vec();
+        own.arrange_by_key(|&measure| {
             (
                 nested_calls(program, measure).0.len(),
                 variables_of(program, measure).len(),
@@ -64,8 +65,8 @@ impl Search<'_> {
             .iter()
             .flat_map(|&measure| variables_of(program, measure))
             .filter(|&variable| variable != root)
-            .collect();
-        others.sort();
+            .collect_vec();
+        others.arrange();
         others.dedup();
         let mut columns = others.clone();
         for &other in &others {
@@ -151,10 +152,11 @@ impl Search<'_> {
         let root = self.problem.program.var(self.measures.fixed, sort);
         let terms = self.columns(root);
         let mut variables: Vec<Term> =
-            terms.iter().flat_map(|&term| variables_of(&self.problem.program, term)).collect();
-        variables.sort();
+            terms.iter().flat_map(|&term| variables_of(&self.problem.program, term)).collect_vec();
+        variables.arrange();
         variables.dedup();
-        let domains: Vec<Term> = variables.iter().map(|&variable| self.domain(variable)).collect();
+        let domains: Vec<Term> =
+            variables.iter().map(|&variable| self.domain(variable)).collect_vec();
         let has_ranges = domains.iter().any(|&domain| domain != Term::TRUE);
         let count = if has_ranges { ROWS } else { ROWS_IN_RANGE };
         self.draw(root, &variables);
@@ -184,7 +186,7 @@ impl Search<'_> {
                     values
                         .iter()
                         .map(|value| if let Value::Int(n) = value { *n } else { 0 })
-                        .collect()
+                        .collect_vec()
                 })),
                 Sort::Data(_) | Sort::Text => {
                     table.trees.push(self.column(&table, term, |values| values))
@@ -217,7 +219,7 @@ impl Search<'_> {
         let defined = column.iter().zip(0..).map(|(value, row)| Rows::from(value.is_some()) << row);
         let values = column.iter().map(|value| value.clone().unwrap_or(Value::Opaque));
         let rooted = program.occurs(table.root, term);
-        Column { term, values: convert(values.collect()), defined: defined.sum(), rooted }
+        Column { term, values: convert(values.collect_vec()), defined: defined.sum(), rooted }
     }
 
     /// Whether some sample, perhaps with numbers at the ends of their ranges, makes a formula false.

@@ -4,6 +4,7 @@ use super::candidate::Candidate;
 use super::library::Stuck;
 use super::relaxation::{Relaxed, first_atom, relax};
 use crate::kernel::{Branch, Instance, Op, Premises, Proof, Sort, Term};
+use crate::lean::{Arrange, CollectVec};
 use crate::sorts::holds_itself;
 
 const MAX_DEPTH: usize = 60;
@@ -71,7 +72,7 @@ impl Tableau<'_, '_> {
             let is_innermost = |call: &Term| {
                 calls.iter().all(|other| other == call || !program.occurs(*other, *call))
             };
-            let innermost: Vec<Term> = calls.iter().copied().filter(is_innermost).collect();
+            let innermost: Vec<Term> = calls.iter().copied().filter(is_innermost).collect_vec();
             self.unfolding(&innermost, Allowance::with(1))
         } else if matches!(self.branch.program.sort(root), Sort::Data(_)) && is_open {
             self.cases(root, Allowance::with(1)).ok()
@@ -94,7 +95,7 @@ impl Tableau<'_, '_> {
 
     fn unfolding(&mut self, calls: &[Term], allowance: Allowance) -> Option<Proof> {
         let mut definitions: Vec<Instance> =
-            calls.iter().map(|&call| Instance::Definition(call)).collect();
+            calls.iter().map(|&call| Instance::Definition(call)).collect_vec();
         if self.instances.is_empty() && !self.premises.proving.measure.is_empty() {
             definitions.extend(calls.iter().flat_map(|&call| self.descents(call)));
         }
@@ -124,7 +125,7 @@ impl Tableau<'_, '_> {
             });
             Some(Instance::Lemma(index, values.collect::<Option<_>>()?))
         };
-        own.filter_map(instance).collect()
+        own.filter_map(instance).collect_vec()
     }
 
     fn snapshot(&mut self) -> Stuck {
@@ -138,7 +139,7 @@ impl Tableau<'_, '_> {
             }
         }
         let shapes: Vec<(Term, Term)> =
-            proving.variables.iter().map(|&own| (own, self.branch.simplify(own))).collect();
+            proving.variables.iter().map(|&own| (own, self.branch.simplify(own))).collect_vec();
         let case = match self.branch.program.node(shapes[0].1).op {
             Op::Build(variant) => Some((shapes[0].0, variant)),
             _ => None,
@@ -295,7 +296,7 @@ impl Tableau<'_, '_> {
         let program = &*self.branch.program;
         let denied =
             self.branch.facts.iter().filter(|fact| !fact.superseded && fact.value == Term::FALSE);
-        let denied = program.subterms(&denied.map(|fact| fact.term).collect::<Vec<_>>());
+        let denied = program.subterms(&denied.map(|fact| fact.term).collect_vec());
         let folded = self.folded_calls(live);
         let choices = denied.iter().rev().filter(|&&term| matches!(program.node(term).op, Op::If));
         let steps = choices.map(|&choice| first_atom(program, choice)).filter_map(|atom| {
@@ -315,7 +316,7 @@ impl Tableau<'_, '_> {
         let program = &*self.branch.program;
         (self.is_unbounded && self.instances.is_empty()).then_some(())?;
         let denied = self.branch.facts.iter().filter(|fact| !fact.superseded && fact.value.0 <= 1);
-        let parts = program.subterms(&denied.map(|fact| fact.term).collect::<Vec<_>>());
+        let parts = program.subterms(&denied.map(|fact| fact.term).collect_vec());
         let choices = parts.into_iter().rev().filter(|&own| matches!(program.node(own).op, Op::If));
         choices.map(|choice| first_atom(program, choice)).find(|&atom| {
             let (Op::Is(_), &[tree]) = (&program.node(atom).op, &*program.node(atom).args) else {
@@ -435,7 +436,7 @@ impl Tableau<'_, '_> {
                 matches!(program.node(term).op, Op::Is(_)) && program.node(term).args[0] == *tree
             })
         };
-        trees.sort_by_key(|tree| (!is_tested(tree), !self.is_list(*tree)));
+        trees.arrange_by_key(|tree| (!is_tested(tree), !self.is_list(*tree)));
         trees
     }
 
@@ -467,7 +468,7 @@ impl Tableau<'_, '_> {
         let proofs = variants.map(|variant| {
             self.suppose(allowance, |branch| branch.assume_variant(tree, variant)).ok_or(variant)
         });
-        let proofs = proofs.collect::<Result<_, _>>();
+        let proofs = proofs.try_collect_vec();
         self.layers.pop();
         Ok(Proof::Cases(tree, proofs?))
     }

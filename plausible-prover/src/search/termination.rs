@@ -3,6 +3,7 @@
 use super::Search;
 use super::recursion::choose_decreasing;
 use crate::kernel::{CallGraph, Measures, Op, Program, Promise, Sort, Term, Unfolding};
+use crate::lean::{Arrange, CollectVec};
 use crate::sorts::holds_itself;
 
 const MAX_PARTS: usize = 4;
@@ -33,7 +34,7 @@ fn size_of(program: &mut Program, term: Term) -> Option<Term> {
 }
 
 fn total(program: &mut Program, parts: &[Term]) -> Term {
-    program.sum(0, &parts.iter().map(|&part| (part, 1)).collect::<Vec<_>>())
+    program.sum(0, &parts.iter().map(|&part| (part, 1)).collect_vec())
 }
 
 /// For each function, the length of the longest chain of these calls from it, unless they loop.
@@ -51,9 +52,9 @@ impl Search<'_> {
     /// The cycles of calls that these functions are in, each after those that it calls.
     pub(super) fn cycles_among(&self, functions: &[usize]) -> Vec<Vec<usize>> {
         let mut cycles: Vec<Vec<usize>> =
-            functions.iter().map(|&own| self.graph.cycle(own)).collect();
+            functions.iter().map(|&own| self.graph.cycle(own)).collect_vec();
         cycles.retain(|cycle| !cycle.is_empty());
-        cycles.sort_by_key(|cycle| {
+        cycles.arrange_by_key(|cycle| {
             (self.graph.reaches[cycle[0]].iter().filter(|own| **own).count(), cycle[0])
         });
         cycles.dedup();
@@ -135,7 +136,7 @@ impl Search<'_> {
         cycle: &[usize],
     ) -> Option<(Measures, Vec<Promise>, Descents)> {
         let promises: Vec<Promise> =
-            cycle.iter().flat_map(|&function| self.likely_promises(function)).collect();
+            cycle.iter().flat_map(|&function| self.likely_promises(function)).collect_vec();
         let measures = self.find_measures(cycle, &promises)?;
         let proofs = self.discharge(&measures, &promises)?;
         Some((measures, promises, proofs))
@@ -163,9 +164,8 @@ impl Search<'_> {
                 promises.push((function, program.implies(exists, bound)));
             }
             for (index, variant) in program.variants(sort).to_vec().iter().enumerate() {
-                for position in (0..variant.fields.len())
-                    .filter(|_| !holds_itself(program, sort))
-                    .collect::<Vec<_>>()
+                for position in
+                    (0..variant.fields.len()).filter(|_| !holds_itself(program, sort)).collect_vec()
                 {
                     let tests = [exists, program.is(index, part)];
                     parts.push((program.all(&tests), program.field(index, position, part)));
@@ -196,7 +196,7 @@ impl Search<'_> {
             let kept = self.graph.recursive_calls(function).map(|(callee, call)| {
                 program.promised(promises, callee, &program.node(call).clone().args, call)
             });
-            let kept: Vec<Term> = kept.collect();
+            let kept: Vec<Term> = kept.collect_vec();
             for (callee, call) in self.graph.recursive_calls(function) {
                 let path = program.path_to(call, program.functions[function].body);
                 let path = program.all(&[&[path], &kept[..]].concat());
@@ -209,13 +209,17 @@ impl Search<'_> {
             }
         }
         let options: Vec<Vec<Term>> =
-            cycle.iter().map(|&function| self.options(function)).collect();
-        let mut measures: Measures = cycle.iter().map(|&function| (function, Vec::new())).collect();
+            cycle.iter().map(|&function| self.options(function)).collect_vec();
+        let mut measures: Measures =
+            cycle.iter().map(|&function| (function, Vec::new())).collect_vec();
         for _ in 0..MAX_PARTS {
             let (parts, is_last) = match ranks(cycle.len(), &edges) {
                 Some(_) if edges.is_empty() => return Some(measures),
                 Some(ranks) => (
-                    ranks.into_iter().map(|rank| self.problem.program.int(rank as i128)).collect(),
+                    ranks
+                        .into_iter()
+                        .map(|rank| self.problem.program.int(rank as i128))
+                        .collect_vec(),
                     true,
                 ),
                 None => (
@@ -280,7 +284,7 @@ impl Search<'_> {
         let mut position = 0..;
         own.retain(|_| position.next().is_some_and(|at| self.measures.varies(function, at)));
         let mut options: Vec<Term> =
-            own.iter().filter_map(|&parameter| size_of(program, parameter)).collect();
+            own.iter().filter_map(|&parameter| size_of(program, parameter)).collect_vec();
         let sizes = options.clone();
         options.push(total(program, &sizes));
         for (at, &size) in sizes.iter().enumerate() {
@@ -301,7 +305,7 @@ impl Search<'_> {
             }
         }
         // The ends of a machine integer's range are seldom what a loop runs to.
-        distances.sort_by_key(|&distance| program.linear(distance).0.unsigned_abs() > 100);
+        distances.arrange_by_key(|&distance| program.linear(distance).0.unsigned_abs() > 100);
         own.retain(|&parameter| program.sort(parameter) == Sort::Int);
         options.extend(distances.iter().take(12).chain(&own));
         options.push(total(program, &own));
@@ -332,8 +336,8 @@ impl Search<'_> {
         let reaches = &self.graph.reaches;
         let mut helpers: Vec<usize> = (0..reaches.len())
             .filter(|&own| reaches[cycle[0]][own] && reaches[own][own] && !cycle.contains(&own))
-            .collect();
-        helpers.sort_by_key(|&own| reaches[own].iter().filter(|reached| **reached).count());
+            .collect_vec();
+        helpers.arrange_by_key(|&own| reaches[own].iter().filter(|reached| **reached).count());
         for function in helpers {
             let program = &mut self.problem.program;
             let own = program.parameters(function);
@@ -344,12 +348,12 @@ impl Search<'_> {
                 continue;
             };
             let sizes: Vec<Term> =
-                own.iter().filter_map(|&parameter| size_of(program, parameter)).collect();
+                own.iter().filter_map(|&parameter| size_of(program, parameter)).collect_vec();
             let mut limits: Vec<Term> =
-                sizes.iter().copied().chain([total(program, &sizes)]).collect();
+                sizes.iter().copied().chain([total(program, &sizes)]).collect_vec();
             limits.dedup();
             let mut slacks: Vec<Term> =
-                limits.into_iter().map(|limit| program.minus(limit, result)).collect();
+                limits.into_iter().map(|limit| program.minus(limit, result)).collect_vec();
             slacks.extend((result == call).then_some(call));
             for slack in slacks {
                 let program = &mut self.problem.program;

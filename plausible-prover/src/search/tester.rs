@@ -2,6 +2,7 @@
 
 use super::samples::{Distribution, Sampler};
 use crate::kernel::{Evaluator, Op, Program, Sort, Term, Value};
+use crate::lean::CollectVec;
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 use std::rc::Rc;
@@ -109,7 +110,7 @@ impl Tester {
     pub(super) fn numbers(&mut self, program: &mut Program, term: Term) -> Vec<Option<i128>> {
         let number =
             |value: &Option<Value>| if let Some(Value::Int(n)) = value { Some(*n) } else { None };
-        self.column(program, term).iter().map(number).collect()
+        self.column(program, term).iter().map(number).collect_vec()
     }
 
     pub(super) fn column(&mut self, program: &mut Program, term: Term) -> Column {
@@ -117,7 +118,8 @@ impl Tester {
         if let Some(known) = self.columns.get(&node.fingerprint) {
             return known.clone();
         }
-        let args: Vec<Column> = node.args.iter().map(|&arg| self.column(program, arg)).collect();
+        let args: Vec<Column> =
+            node.args.iter().map(|&arg| self.column(program, arg)).collect_vec();
         let column: Column = match node.op {
             Op::Var(_) => self.samples(program, node.sort, node.fingerprint),
             Op::If => {

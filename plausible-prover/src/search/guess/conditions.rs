@@ -2,6 +2,7 @@
 
 use super::{ALWAYS, Condition, Guesser, Level, strip_not};
 use crate::kernel::{Op, Term};
+use crate::lean::CollectVec;
 use crate::search::candidate::variables_of;
 use crate::search::table::{Column, Rows, each_row};
 
@@ -69,7 +70,7 @@ impl Guesser<'_, '_> {
             .iter()
             .take(10)
             .flat_map(|&(term, rows)| [(term, rows), (program.not(term), !rows)])
-            .collect()
+            .collect_vec()
     }
 
     /// Which constructor the tree has, whether an accumulator came back unchanged, and how the

@@ -2,6 +2,7 @@
 
 use super::{ALWAYS, Condition, Form, Guesser, Level, strip_not};
 use crate::kernel::{Op, Sort, Term};
+use crate::lean::{Arrange, CollectVec};
 use crate::search::hull::{Dependence, Hull};
 use crate::search::table::{Column, each_row};
 
@@ -21,7 +22,7 @@ impl Guesser<'_, '_> {
                 continue;
             }
             self.search.problem.program.work += (count * (basis.len() + 2) / 8) as u64;
-            match hull.add(each_row(rows).map(|row| column.values[row]).collect()) {
+            match hull.add(each_row(rows).map(|row| column.values[row]).collect_vec()) {
                 Dependence::Independent => basis.push(index),
                 Dependence::Equation { scale, coefficients } if column.rooted => {
                     let defined =
@@ -30,7 +31,7 @@ impl Guesser<'_, '_> {
                         .copied()
                         .zip(coefficients[1..].iter().copied())
                         .filter(|part| part.1 != 0)
-                        .collect();
+                        .collect_vec();
                     // With few rows, any column is some mix of the others.
                     if count > 2 * parts.len() + 1 {
                         parts.push((index, -scale));
@@ -58,7 +59,7 @@ impl Guesser<'_, '_> {
             .iter()
             .copied()
             .filter(|&index| rows & !table.numbers[index].defined == 0)
-            .collect();
+            .collect_vec();
         self.inequalities(condition, &defined, level);
         basis
     }
@@ -145,7 +146,7 @@ impl Guesser<'_, '_> {
             .parts
             .iter()
             .map(|&(index, coefficient)| (self.table.numbers[index].term, coefficient))
-            .collect();
+            .collect_vec();
         let defined = if comparison == Op::Zero && condition == ALWAYS {
             &terms[terms.len() - 1..]
         } else {
@@ -155,18 +156,18 @@ impl Guesser<'_, '_> {
             .iter()
             .map(|&(term, _)| term)
             .chain([strip_not(self.search, condition.0)])
-            .collect();
+            .collect_vec();
         let sum = self.search.problem.program.sum(form.constant, &terms);
         let formula = self.search.problem.program.make(&comparison, &[sum], Sort::Bool);
         self.propose(condition, formula, holds, &about);
     }
 
     fn inequalities(&mut self, condition: Condition, basis: &[usize], level: Level) {
-        let rows: Vec<usize> = each_row(self.table.in_range & condition.1).collect();
+        let rows: Vec<usize> = each_row(self.table.in_range & condition.1).collect_vec();
         let signed: Vec<(usize, i128)> =
-            basis.iter().flat_map(|&index| [(index, 1), (index, -1)]).collect();
+            basis.iter().flat_map(|&index| [(index, 1), (index, -1)]).collect_vec();
         let mut combinations: Vec<Vec<(usize, i128)>> =
-            signed.iter().map(|&part| vec![part]).collect();
+            signed.iter().map(|&part| vec![part]).collect_vec();
         for size in 2..=[1, 2, 2, 3][level as usize] {
             let shorter = combinations.iter().filter(|parts| parts.len() == size - 1);
             let longer = shorter.flat_map(|parts| {
@@ -175,7 +176,7 @@ impl Guesser<'_, '_> {
                     .filter(|part| part.0 > parts[size - 2].0)
                     .map(|&part| [parts, &[part][..]].concat())
             });
-            let longer: Vec<_> = longer.filter(|_| size == 2 || basis.len() <= 9).collect();
+            let longer = longer.filter(|_| size == 2 || basis.len() <= 9).collect_vec();
             combinations.extend(longer);
         }
         let mut accepted: Vec<Form> = Vec::new();
@@ -209,7 +210,7 @@ impl Guesser<'_, '_> {
                 }
             }
             rest.retain(|part| part.1 != 0);
-            rest.sort_unstable();
+            rest.arrange();
             let slack = form.constant.saturating_sub(one.constant);
             if rest.is_empty() {
                 slack >= 0
@@ -293,7 +294,7 @@ impl Guesser<'_, '_> {
                 ];
                 for factor in factors.into_iter().flatten() {
                     let mut parts = vec![(count, factor), (other, -sign)];
-                    parts.sort_unstable();
+                    parts.arrange();
                     self.accept(ALWAYS, Form { constant: 0, parts }, accepted);
                 }
             }

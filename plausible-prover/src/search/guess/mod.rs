@@ -7,6 +7,7 @@ use super::Search;
 use super::candidate::Candidate;
 use super::table::{Rows, Table, each_row};
 use crate::kernel::{Op, Term, Value};
+use crate::lean::CollectVec;
 
 /// How far guessing goes. Each level includes those before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,7 +52,7 @@ pub(super) fn guess(search: &mut Search<'_>, table: &Table, level: Level) -> Vec
         level,
         found: Vec::new(),
         general: Vec::new(),
-        basis: (0..table.numbers.len()).collect(),
+        basis: (0..table.numbers.len()).collect_vec(),
     };
     guesser.equal_trees();
     let conditions = guesser.conditions();

@@ -3,6 +3,7 @@
 
 use super::Source;
 use crate::kernel::{Op, Program, Sort, Term};
+use crate::lean::CollectVec;
 use crate::search::Search;
 use crate::search::candidate::{Candidate, nested_calls, variables_of};
 use crate::sorts::{holds_itself, smallest};
@@ -92,7 +93,7 @@ pub(crate) fn steps(search: &mut Search<'_>, function: usize) -> [Step; 2] {
             .parameters
             .iter()
             .filter(|entry| entry.0 == own && !search.measures.varies(own, entry.1));
-        let ranges: Vec<_> = fixed.map(|entry| (parameters[entry.1], entry.2)).collect();
+        let ranges = fixed.map(|entry| (parameters[entry.1], entry.2)).collect_vec();
         let step = step(program, search.bodies[own], &ranges);
         all = all.merged(step, i128::saturating_add);
         let walked = program.functions[own].decreasing.map(|at| program.sort(parameters[at]));
@@ -108,7 +109,7 @@ fn sizes(search: &mut Search<'_>, tree: Term) -> Vec<Term> {
     let (program, advice) = (&mut search.problem.program, &search.problem.advice);
     let sort = program.sort(tree);
     let own = advice.sizes.iter().filter(|size| size.0 == sort);
-    own.map(|size| program.call(size.1, &[tree])).collect()
+    own.map(|size| program.call(size.1, &[tree])).collect_vec()
 }
 
 /// The numbers in a result, each with the condition that it is there.
@@ -153,7 +154,7 @@ fn of_numbers(search: &mut Search<'_>, measure: Term, root: Term) -> Vec<Term> {
         }
     }
     let has_numbers = |&bound: &Term| search.within_domains(bound, needs_domain);
-    found.iter().map(has_numbers).collect()
+    found.iter().map(has_numbers).collect_vec()
 }
 
 /// That a function keeps the numbers in a tree within their ranges, and hardly adds to its sizes.
@@ -166,14 +167,14 @@ fn of_trees(search: &mut Search<'_>, measure: Term) -> Vec<(Term, Term)> {
         found.push((search.within_domains(in_range, true), in_range));
     }
     let arguments = variables_of(&search.problem.program, measure);
-    let given: Vec<Vec<Term>> = arguments.into_iter().map(|own| sizes(search, own)).collect();
+    let given: Vec<Vec<Term>> = arguments.into_iter().map(|own| sizes(search, own)).collect_vec();
     for (kind, size) in sizes(search, measure).into_iter().enumerate() {
         let program = &mut search.problem.program;
         let bounds = [1, 2, 4].into_iter().find_map(|factor| {
             let parts = given.iter().filter_map(|own| Some((*own.get(kind)?, factor)));
-            let slack = program.sum(0, &parts.chain([(size, -1)]).collect::<Vec<_>>());
+            let slack = program.sum(0, &parts.chain([(size, -1)]).collect_vec());
             let values: Vec<i128> =
-                search.tester.numbers(program, slack).into_iter().flatten().collect();
+                search.tester.numbers(program, slack).into_iter().flatten().collect_vec();
             let least = *values.iter().min()?;
             let times = values.iter().filter(|value| **value == least).count();
             (times > 3 && least > -5).then(|| program.within(slack, Some(least), None))

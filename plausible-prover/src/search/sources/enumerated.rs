@@ -4,6 +4,7 @@
 use super::Source;
 use super::stuck::Generalisations;
 use crate::kernel::{Op, Program, Sort, Term, Unfolding};
+use crate::lean::{Arrange, CollectVec};
 use crate::search::Search;
 use crate::search::candidate::variables_of;
 use crate::search::conjecture::size;
@@ -68,17 +69,18 @@ impl Equations {
                 result: own.result,
             });
         }
-        sorts.sort();
+        sorts.arrange();
         sorts.dedup();
         for sort in sorts.clone() {
             let variants = program.variants(sort).iter().enumerate();
             for (index, variant) in variants.filter(|(_, own)| own.fields.len() <= 3).take(4) {
-                let parameters: Vec<Sort> = variant.fields.iter().map(|field| field.sort).collect();
+                let parameters: Vec<Sort> =
+                    variant.fields.iter().map(|field| field.sort).collect_vec();
                 sorts.extend(&parameters);
                 self.symbols.push(Symbol { op: Op::Build(index), parameters, result: sort });
             }
         }
-        sorts.sort();
+        sorts.arrange();
         sorts.dedup();
         self.terms = vec![Vec::new(), Vec::new()];
         let zero = program.int(0);
@@ -141,7 +143,7 @@ impl Equations {
             );
         }
         // If there are too many, each symbol keeps its first.
-        all.sort_by_key(|&(turn, ..)| turn);
+        all.arrange_by_key(|&(turn, ..)| turn);
         self.waiting =
             all.into_iter().take(TERMS_OF_A_SIZE).map(|(_, index, args)| (index, args)).collect();
     }
@@ -264,7 +266,7 @@ impl Equations {
             let generality = |&own: &Term| {
                 (size(program, own), std::cmp::Reverse(variables_of(program, own).len()))
             };
-            self.guesses.make_contiguous().sort_by_cached_key(generality);
+            self.guesses.make_contiguous().arrange_by_key(generality);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Source;
 use crate::kernel::{Op, Program, Sort, Term};
+use crate::lean::{Arrange, CollectVec};
 use crate::search::Search;
 use crate::search::candidate::{Candidate, nested_calls};
 
@@ -15,7 +16,7 @@ pub(super) struct Growth {
 
 /// The divisors and whether there is a power, in the claim and its functions.
 fn operations(program: &Program, goal: Term) -> (Vec<i128>, bool) {
-    let roots: Vec<Term> = program.functions.iter().map(|own| own.body).chain([goal]).collect();
+    let roots: Vec<Term> = program.functions.iter().map(|own| own.body).chain([goal]).collect_vec();
     let (mut divisors, mut has_power) = (Vec::new(), false);
     for term in program.subterms(&roots) {
         let node = program.node(term);
@@ -26,7 +27,7 @@ fn operations(program: &Program, goal: Term) -> (Vec<i128>, bool) {
             divisors.push(divisor);
         }
     }
-    divisors.sort_unstable();
+    divisors.arrange();
     divisors.dedup();
     (divisors, has_power)
 }
@@ -34,7 +35,7 @@ fn operations(program: &Program, goal: Term) -> (Vec<i128>, bool) {
 /// That `sum` has the same remainder on every sample, if it varies and has.
 fn congruence(search: &mut Search<'_>, sum: Term, divisor: i128) -> Option<Term> {
     let program = &mut search.problem.program;
-    let values: Vec<i128> = search.tester.numbers(program, sum).into_iter().flatten().collect();
+    let values: Vec<i128> = search.tester.numbers(program, sum).into_iter().flatten().collect_vec();
     let remainder = values.first()?.rem_euclid(divisor);
     if values.iter().any(|value| value.rem_euclid(divisor) != remainder)
         || values.iter().all(|value| *value == values[0])
@@ -102,12 +103,12 @@ impl Source for Growth {
                     program.sort(*own) == result
                         && program.sort(nested_calls(program, *own).1) == sort
                 };
-                measures.iter().copied().filter(fits).take(MAX_MEASURES).collect::<Vec<_>>()
+                measures.iter().copied().filter(fits).take(MAX_MEASURES).collect_vec()
             };
             let (numbers, conditions) = (of_sort(Sort::Int), of_sort(Sort::Bool));
             for (at, &a) in numbers.iter().enumerate() {
                 let mut found: Vec<(Option<Term>, Term)> =
-                    divisors.iter().map(|&by| (congruence(search, a, by), a)).collect();
+                    divisors.iter().map(|&by| (congruence(search, a, by), a)).collect_vec();
                 let is_settled = found.iter().any(|(guess, _)| guess.is_some());
                 if nested_calls(&search.problem.program, a).0.len() == 1 {
                     found.push((sign(search, a), a));

@@ -3,6 +3,7 @@
 
 use super::Source;
 use crate::kernel::{Sort, Term};
+use crate::lean::CollectVec;
 use crate::search::Search;
 use crate::search::candidate::Candidate;
 use crate::search::guess::{self, Level};
@@ -29,9 +30,9 @@ impl Invariants {
     fn guesses(&mut self, search: &mut Search<'_>, level: Level) -> Vec<Candidate> {
         if std::mem::replace(&mut self.measured, search.measures.all.len()) != self.measured {
             let sorts = search.measures.sorts(&search.problem.program);
-            self.tables = sorts.into_iter().map(|sort| search.table(sort)).collect();
+            self.tables = sorts.into_iter().map(|sort| search.table(sort)).collect_vec();
         }
-        self.tables.iter().flat_map(|table| guess::guess(search, table, level)).collect()
+        self.tables.iter().flat_map(|table| guess::guess(search, table, level)).collect_vec()
     }
 }
 
@@ -55,7 +56,7 @@ impl Source for Invariants {
         }
         let (program, advice) = (&mut search.problem.program, &search.problem.advice);
         if search.is_true && stage > 0 {
-            let sizes: Vec<_> = advice.sizes.iter().map(|size| (size.0, size.1)).collect();
+            let sizes = advice.sizes.iter().map(|size| (size.0, size.1)).collect_vec();
             search.measures.measure_results(program, advice, &sizes);
         }
         if stage == 1 {

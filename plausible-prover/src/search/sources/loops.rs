@@ -2,6 +2,7 @@
 
 use super::Source;
 use crate::kernel::{Op, Sort, Term, Unfolding};
+use crate::lean::CollectVec;
 use crate::search::Search;
 use crate::search::hull::{Dependence, Hull};
 
@@ -22,23 +23,26 @@ fn equation(
 ) -> Option<Term> {
     let program = &mut search.problem.program;
     let applies = search.tester.truth(program, condition)[0];
-    let columns: Vec<_> =
-        inputs.iter().chain([&result]).map(|&term| search.tester.numbers(program, term)).collect();
+    let columns = inputs
+        .iter()
+        .chain([&result])
+        .map(|&term| search.tester.numbers(program, term))
+        .collect_vec();
     let is_usable = |row: &usize| {
         applies >> row & 1 == 1 && columns.iter().all(|column| column[*row].is_some())
     };
-    let rows: Vec<usize> = (0..columns[0].len()).filter(is_usable).collect();
+    let rows: Vec<usize> = (0..columns[0].len()).filter(is_usable).collect_vec();
     if rows.len() < FEWEST_ROWS {
         return None;
     }
     let mut hull = Hull::new(rows.len());
-    let mut add = |at: usize| hull.add(rows.iter().filter_map(|&row| columns[at][row]).collect());
+    let mut add =
+        |at: usize| hull.add(rows.iter().filter_map(|&row| columns[at][row]).collect_vec());
     let basis: Vec<usize> =
-        (0..inputs.len()).filter(|&at| matches!(add(at), Dependence::Independent)).collect();
+        (0..inputs.len()).filter(|&at| matches!(add(at), Dependence::Independent)).collect_vec();
     let Dependence::Equation { scale, coefficients } = add(inputs.len()) else { return None };
     let parts = basis.iter().map(|&at| inputs[at]).zip(coefficients[1..].iter().copied());
-    let difference =
-        program.sum(coefficients[0], &parts.chain([(result, -scale)]).collect::<Vec<_>>());
+    let difference = program.sum(coefficients[0], &parts.chain([(result, -scale)]).collect_vec());
     let is_equal = program.make(&Op::Zero, &[difference], Sort::Bool);
     Some(program.implies(condition, is_equal))
 }
@@ -47,7 +51,7 @@ fn equation(
 fn inputs(search: &mut Search<'_>, values: &[Term], except: usize) -> Vec<Term> {
     let (functions, program) = (search.recursive_functions(), &mut search.problem.program);
     let mut found: Vec<Term> =
-        values.iter().copied().filter(|&value| program.sort(value) == Sort::Int).collect();
+        values.iter().copied().filter(|&value| program.sort(value) == Sort::Int).collect_vec();
     for function in functions.into_iter().filter(|&function| function != except) {
         for &value in values {
             let own = &program.functions[function];
@@ -63,7 +67,7 @@ fn guesses(search: &mut Search<'_>, function: usize) -> Vec<Term> {
     let (program, first) = (&mut search.problem.program, search.measures.fixed);
     let sorts = program.functions[function].parameters.clone();
     let own: Vec<Term> =
-        sorts.iter().zip(first..).map(|(&sort, number)| program.var(number, sort)).collect();
+        sorts.iter().zip(first..).map(|(&sort, number)| program.var(number, sort)).collect_vec();
     let call = program.call(function, &own);
     let measure = search.library.measure_at(program, call);
     let is_running =
@@ -82,7 +86,7 @@ fn guesses(search: &mut Search<'_>, function: usize) -> Vec<Term> {
         let from_zero = search.problem.program.substitute(call, &[(start, zero)]);
         equation(search, call, &[start, from_zero], Term::TRUE)
     };
-    numbers.into_iter().filter_map(accumulated).collect()
+    numbers.into_iter().filter_map(accumulated).collect_vec()
 }
 
 impl Source for Loops {

@@ -3,6 +3,7 @@
 
 use super::Source;
 use crate::kernel::{Op, Program, Sort, Term};
+use crate::lean::CollectVec;
 use crate::search::Search;
 use crate::search::candidate::{Candidate, nested_calls, variables_of};
 
@@ -45,8 +46,10 @@ impl Source for Preservations {
             };
             let mut trees = variables_of(program, changed);
             trees.retain(|&own| program.sort(own) == sort);
-            let mut premises: Vec<Term> =
-                trees.iter().map(|&tree| program.substitute(after, &[(changed, tree)])).collect();
+            let mut premises: Vec<Term> = trees
+                .iter()
+                .map(|&tree| program.substitute(after, &[(changed, tree)]))
+                .collect_vec();
             premises
                 .extend((trees.len() == 1).then(|| program.substitute(after, &[(root, empty)])));
             let premises = program.all(&premises);

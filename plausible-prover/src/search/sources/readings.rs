@@ -3,6 +3,7 @@
 
 use super::Source;
 use crate::kernel::{Branch, Op, Sort, Term, Value};
+use crate::lean::CollectVec;
 use crate::search::Search;
 use crate::search::candidate::{nested_calls, variables_of};
 use crate::search::tester::Rows;
@@ -43,7 +44,7 @@ impl Explainer<'_, '_> {
         let sort = program.sort(term);
         let mut plain = [&[smallest(program, sort), Term::TRUE], &self.atoms[..]].concat();
         let tests = self.atoms.iter().filter(|&&atom| program.sort(atom) == Sort::Bool);
-        plain.extend(tests.copied().collect::<Vec<_>>().into_iter().map(|test| program.not(test)));
+        plain.extend(tests.copied().collect_vec().into_iter().map(|test| program.not(test)));
         if let Some(atom) = plain.into_iter().find(|&atom| self.agrees(term, atom, rows)) {
             return Some(atom);
         }
@@ -88,7 +89,7 @@ impl Explainer<'_, '_> {
         let program = &mut self.search.problem.program;
         let mut tests = vec![Term::TRUE];
         for &atom in
-            self.atoms.iter().filter(|&&atom| program.sort(atom) == Sort::Bool).collect::<Vec<_>>()
+            self.atoms.iter().filter(|&&atom| program.sort(atom) == Sort::Bool).collect_vec()
         {
             tests.extend([atom, program.not(atom)]);
         }
@@ -146,10 +147,10 @@ fn readings(search: &mut Search<'_>, nest: Term, written: Term) -> Option<Vec<Te
     let functions = search.recursive_functions().into_iter();
     let program = &mut search.problem.program;
     let alike: Vec<usize> =
-        functions.filter(|&other| program.functions[other].parameters == own).collect();
+        functions.filter(|&other| program.functions[other].parameters == own).collect_vec();
     let has_state = (0..own.len()).filter(|&at| search.measures.varies(reader, at)).count() > 1;
     (has_state || read == continued)
-        .then(|| alike.into_iter().map(|function| program.call(function, &node.args)).collect())
+        .then(|| alike.into_iter().map(|function| program.call(function, &node.args)).collect_vec())
 }
 
 impl Source for Readings {

@@ -2,6 +2,7 @@
 
 use super::Source;
 use crate::kernel::Term;
+use crate::lean::CollectVec;
 use crate::search::conjecture::size;
 use crate::search::{Search, Stuck};
 use std::collections::VecDeque;
@@ -118,7 +119,7 @@ impl Source for Generalisations {
             self.succeed(index);
             return true;
         };
-        let lineage: Vec<Term> = self.lineage(index).map(|own| own.statement).collect();
+        let lineage: Vec<Term> = self.lineage(index).map(|own| own.statement).collect_vec();
         if search.establish_together(&lineage, work) {
             self.succeed(index);
             return true;
