@@ -1,22 +1,25 @@
 //! Seeded randomness, in the few forms that sampling needs.
-
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
+//!
+//! The generator is Blackman and Vigna's xoshiro256++, seeded by SplitMix64. `rand` has both, but
+//! every user would compile it, and in a debug build each of its rolls is three calls deep.
 
 /// A source of random numbers. Rolls are never recorded: only the choices made from them are.
 #[derive(Debug, Clone)]
-pub struct Dice(Xoshiro256PlusPlus);
+pub struct Dice(u64, u64, u64, u64);
 
 impl Dice {
     /// Dice that roll the same way on every platform.
     pub fn new(seed: u64) -> Self {
-        Dice(Xoshiro256PlusPlus::seed_from_u64(seed))
+        Dice(split_mix(seed, 1), split_mix(seed, 2), split_mix(seed, 3), split_mix(seed, 4))
     }
 
     /// 64 random bits.
     #[inline(always)]
     pub fn roll(&mut self) -> u64 {
-        self.0.next_u64()
+        let Dice(a, b, c, d) = *self;
+        let (even, odd) = (a ^ c, b ^ d);
+        *self = Dice(a ^ odd, b ^ even, even ^ b << 17, rotated(odd, 45));
+        rotated(a.wrapping_add(d), 23).wrapping_add(a)
     }
 
     /// A roll to spend on several small choices.
@@ -89,6 +92,21 @@ impl Dice {
     }
 }
 
+/// The word with this number in the stream of a seed.
+#[inline(always)]
+fn split_mix(seed: u64, number: u64) -> u64 {
+    let word = seed.wrapping_add(number.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ word >> 31
+}
+
+/// `rotate_left`, which is a call in a debug build.
+#[inline(always)]
+fn rotated(word: u64, bits: u32) -> u64 {
+    word << bits | word >> (64 - bits)
+}
+
 /// Random bits. Its choices are independent while their counts multiply to well under `2^64`.
 pub(crate) struct Roll(u64);
 
@@ -104,5 +122,21 @@ impl Roll {
     #[inline(always)]
     pub(crate) fn index(&mut self, length: usize) -> usize {
         self.below(length as u64) as usize
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Dice;
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{Rng, SeedableRng};
+
+    #[test]
+    fn rolls_are_those_of_the_reference_generator() {
+        for seed in [0, 1, 0xdead_beef, u64::MAX] {
+            let (mut dice, mut reference) =
+                (Dice::new(seed), Xoshiro256PlusPlus::seed_from_u64(seed));
+            (0..1_000).for_each(|_| assert_eq!(dice.roll(), reference.next_u64()));
+        }
     }
 }
