@@ -1,6 +1,7 @@
 //! The tables of docs/benchmarks.md. Name the ones wanted, or none for all.
 
 mod bugs;
+mod bugs_in_peers;
 mod builds;
 mod costs;
 mod etna;
@@ -12,12 +13,14 @@ mod planted;
 mod proofs;
 mod sampling;
 mod structures;
+mod subjects;
 
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-const TABLES: [(&str, fn()); 9] = [
+const TABLES: [(&str, fn()); 10] = [
     ("bugs", bugs::table),
+    ("bugs-peers", bugs_in_peers::table),
     ("etna", etna::table),
     ("etna-peers", etna::peers_table),
     ("machines", machines::table),

@@ -1,14 +1,30 @@
 //! Nodes drawn in a second, with each tester's own runner around a predicate that only counts.
 
 use crate::best_of;
-use crate::peers::{Subject, quickcheck_generator};
 use crate::planted::bugs::{Comment, Expr};
+use crate::subjects::{Limits, STRING_LIMIT, Subject};
 use plausible::{check, language};
 use proptest::test_runner::{Config, TestRunner};
 use std::hint::black_box;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+const LIMITS: Limits = Limits { depth: 8, width: 8 };
+
 static COUNTS: [AtomicU64; 3] = [const { AtomicU64::new(0) }; 3];
+
+// These sizes give trees of about as many nodes as plausible draws.
+
+impl quickcheck::Arbitrary for Comment {
+    fn arbitrary(g: &mut quickcheck::Gen) -> Self {
+        Comment::sized(g, 46, LIMITS.width)
+    }
+}
+
+impl quickcheck::Arbitrary for Expr {
+    fn arbitrary(g: &mut quickcheck::Gen) -> Self {
+        Expr::sized(g, 8, LIMITS.width)
+    }
+}
 
 fn count<T: Subject>(value: &T) -> bool {
     let (nodes, characters) = value.bulk();
@@ -22,10 +38,10 @@ fn in_plausible<T: Subject>(cases: u64) {
     drop(check!(for value in L[T, depth <= 8], count(value); cases = cases, isolate = false));
 }
 
-fn in_quickcheck<T: Subject>(cases: u64) {
+fn in_quickcheck<T: Subject + quickcheck::Arbitrary>(cases: u64) {
     let property: fn(T) -> bool = |value| count(&value);
     quickcheck::QuickCheck::new()
-        .rng(quickcheck_generator())
+        .rng(quickcheck::Gen::new(STRING_LIMIT))
         .tests(cases)
         .max_tests(cases)
         .quickcheck(property);
@@ -34,7 +50,7 @@ fn in_quickcheck<T: Subject>(cases: u64) {
 fn in_proptest<T: Subject>(cases: u64) {
     let config = Config { cases: cases as u32, failure_persistence: None, ..Config::default() };
     TestRunner::new(config)
-        .run(&T::strategy(), |value| {
+        .run(&T::strategy(LIMITS), |value| {
             assert!(count(&value));
             Ok(())
         })
@@ -46,10 +62,12 @@ fn in_hegel<T: Subject>(cases: u64) {
         .test_cases(cases)
         .database(None)
         .suppress_health_check(hegel::HealthCheck::all());
-    hegel::Hegel::new(|case| assert!(count(&T::draw_in_hegel(&case)))).settings(settings).run();
+    hegel::Hegel::new(|case| assert!(count(&T::draw_in_hegel(&case, LIMITS))))
+        .settings(settings)
+        .run();
 }
 
-fn rows<T: Subject>(name: &str) {
+fn rows<T: Subject + quickcheck::Arbitrary>(name: &str) {
     type Tester = (&'static str, fn(u64), u64);
     let testers: [Tester; 4] = [
         ("plausible", in_plausible::<T>, 10_000),
