@@ -47,7 +47,7 @@ fn build_vec<T: Arbitrary>(g: &mut Gen, at: Place<'_>) -> Vec<T> {
 }
 
 macro_rules! sequences {
-    ($($sequence:ty $(where $bound:ident)? => $walk:ident),*) => {$(
+    ($($sequence:ty $(where $bound:ident)? => $walk:ident $(partial from $length:literal)?),*) => {$(
         impl<T: Arbitrary $(+ $bound)?> Arbitrary for $sequence {
             const MAY_HOLD_RECORDS: bool = T::MAY_HOLD_RECORDS;
 
@@ -59,7 +59,11 @@ macro_rules! sequences {
 
             #[inline]
             fn build(g: &mut Gen, at: Place<'_>) -> Self {
-                build_vec(g, at).into_iter().collect()
+                let elements: Vec<T> = build_vec(g, at);
+                $(if elements.len() >= $length {
+                    g.spoil_enumeration();
+                })?
+                elements.into_iter().collect()
             }
 
             fn walk(&self, observer: &mut dyn Observer) {
@@ -76,7 +80,8 @@ macro_rules! sequences {
 }
 
 sequences! {
-    VecDeque<T> => walk_elements,
+    // It is never drawn wrapped round the end of its buffer.
+    VecDeque<T> => walk_elements partial from 2,
     LinkedList<T> => walk_elements,
     BinaryHeap<T> where Ord => walk_elements,
     Box<[T]> => walk_elements,
@@ -270,6 +275,7 @@ impl<T: Arbitrary + Clone> Arbitrary for Cow<'static, [T]> {
     }
 
     fn build(g: &mut Gen, at: Place<'_>) -> Self {
+        super::never_drawn(g, "borrowed");
         Cow::Owned(build_vec(g, at))
     }
 

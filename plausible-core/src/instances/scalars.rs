@@ -1,5 +1,6 @@
 //! Numbers, strings, and other values that hold no record.
 
+use super::never_drawn;
 use crate::arbitrary::Collection;
 use crate::generator::Integer;
 use crate::graph::{Place, Shape};
@@ -105,7 +106,7 @@ atomics!(AtomicBool AtomicI8 AtomicI16 AtomicI32 AtomicIsize AtomicU8 AtomicU16 
 atomics!(AtomicI64 AtomicU64);
 
 macro_rules! strings {
-    ($($string:ty),*) => {$(
+    ($($string:ty $(where never $state:literal)?),*) => {$(
         impl Arbitrary for $string {
             const MAY_HOLD_RECORDS: bool = false;
 
@@ -119,6 +120,7 @@ macro_rules! strings {
 
             #[inline]
             fn build(g: &mut Gen, at: Place<'_>) -> Self {
+                $(never_drawn(g, $state);)?
                 let (min, max) = g.lengths_at(at);
                 g.text(min, max).into()
             }
@@ -136,4 +138,4 @@ macro_rules! strings {
     )*};
 }
 
-strings!(String, Box<str>, Rc<str>, Arc<str>, Cow<'static, str>);
+strings!(String, Box<str>, Rc<str>, Arc<str>, Cow<'static, str> where never "borrowed");

@@ -451,7 +451,9 @@ impl<T> Sampleable for Language<T> {
     }
 
     fn is_enumerable(&self) -> bool {
-        self.plans.may_be_small()
+        // Any other obstacle leaves members that cannot be drawn.
+        let is_empty = |reason: &String| reason.starts_with("is empty");
+        self.plans.may_be_small() && self.plans.obstacle().as_ref().is_none_or(is_empty)
     }
 
     fn extent(&self, value: &T) -> Option<Extent> {

@@ -83,6 +83,10 @@ impl<'c> Call<'c> {
         g.allowance = g.allowance.min(2 + g.size() / 6);
         let drawn =
             on_large_stack(|| g.in_part(0, |g| space.draw(g)).and_then(|value| upheld(g, value)));
+        // The space is another machine's, and one of its steps panicked.
+        if let Some(payload) = g.findings.panic.take() {
+            panic::resume_unwind(payload);
+        }
         g.sifting.broken = None;
         if g.is_free() {
             g.source = Source::Random;

@@ -99,6 +99,8 @@ pub struct Case<'r> {
     pub(super) variables: usize,
     /// How many conditions it has passed.
     pub(super) passed: u32,
+    /// Whether it has passed them all.
+    pub(super) is_member: bool,
     /// The size of each variable that has one, with its index.
     pub(super) sizes: &'r mut Vec<(usize, (Axis, usize))>,
     pub(super) drawing: Option<&'static str>,
@@ -208,7 +210,11 @@ impl Case<'_> {
         space: &Reachable<'_, T>,
         mut rest: impl FnMut(&mut Case<'_>, &T) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        let held = {
+        let mut refused = None;
+        // An enumeration comes to each prefix by itself, and must find it as no predicate has left it.
+        let held = if self.g.is_enumerating() {
+            self.bind_run(variable, space, None)?
+        } else {
             let (mut g, mut tally) = (Gen::new(self.g.context), Tally::default());
             let (mut hazards, mut sizes) = (HazardCount::default(), Vec::new());
             let mut aside = Case {
@@ -223,13 +229,19 @@ impl Case<'_> {
                 ..*self
             };
             let mut is_sound = |state: &T| match panics::catch(|| rest(&mut aside, state)) {
-                Ok(Err(Stop(Why::False(..)))) => false,
+                Ok(Err(Stop(Why::False(conjunct, _)))) => {
+                    refused = Some(conjunct);
+                    false
+                }
                 result => result.is_ok() || panics::take_discard().is_some(),
             };
             let prefixes = Prefixes { space, is_sound: RefCell::new(&mut is_sound) };
             self.bind_shown(variable, &prefixes, None, |_| &"")?
         };
-        rest(self, &held)
+        rest(self, &held)?;
+        // Through a cell, the first try may have changed the state or an earlier variable.
+        let detail = || "it is false when it is first asked, and true when asked again".to_owned();
+        refused.map_or(Ok(()), |conjunct| Err(self.falsified(conjunct, detail)))
     }
 
     fn bind_shown<'e, S: Sampleable + ?Sized>(
@@ -375,6 +387,7 @@ impl Case<'_> {
 
     /// The clauses are done, and the predicate comes next.
     pub fn ready(&mut self) -> Result<(), Stop> {
+        self.is_member = true;
         if self.g.sifting.is_below_bounds || self.counting || !self.listener.ready() {
             return Err(Stop(Why::Unwanted));
         }

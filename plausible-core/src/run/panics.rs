@@ -70,6 +70,8 @@ pub(super) fn catch<R>(work: impl FnOnce() -> R) -> Result<R, Failure> {
     let result = panic::catch_unwind(AssertUnwindSafe(work));
     CATCHING.set(outer);
     result.map_err(|payload| {
+        // A discard that the user's code caught does not excuse a later panic.
+        DISCARD.set(DISCARD.get().filter(|own| payload.downcast_ref::<&str>() == Some(own)));
         let text = payload
             .downcast_ref::<String>()
             .map(String::as_str)

@@ -6,6 +6,8 @@ use super::session::{Manner, Session};
 use super::{Induction, Mode};
 use crate::generator::{DEFAULT_BUDGET, Source};
 use crate::growth::{Growth, Proposal};
+use crate::tape::Digest;
+use std::hash::Hasher;
 use std::ops::ControlFlow;
 
 /// `prove!` has no other way to pass, so it enumerates for longer.
@@ -38,11 +40,14 @@ impl Session<'_, '_> {
         }
         self.run_examples(listener)?;
         let proven = matches!(claim.induction, Induction::Proven { .. });
-        if !proven && self.enumerate(&|_| false, listener)? {
+        if !proven && let Some(counted) = self.enumerate(&|_| false, listener)? {
             self.g.findings.steps.clear();
             let is_ours = |index| shard.is_none_or(|shard| shard.holds(index));
-            self.tally.exhausted = self.enumerate(&is_ours, listener)? && shard.is_none();
-            return ControlFlow::Continue(());
+            // A condition that remembers the count may refuse members when they come to be run.
+            if self.enumerate(&is_ours, listener)? == Some(counted) {
+                self.tally.exhausted = shard.is_none();
+                return ControlFlow::Continue(());
+            }
         }
         self.g.findings.steps.clear();
         let mut growth = Growth::new(self.stream());
@@ -203,13 +208,13 @@ impl Session<'_, '_> {
         ControlFlow::Continue(false)
     }
 
-    /// Visits every sequence of choices, and says whether they fitted the budget. Members whose
-    /// number `is_run` refuses are only counted.
+    /// Visits every sequence of choices. If they fit the budget, gives a digest of which were members.
+    /// Members whose number `is_run` refuses are only counted.
     fn enumerate(
         &mut self,
         is_run: &dyn Fn(u64) -> bool,
         listener: &mut dyn Listener,
-    ) -> ControlFlow<Ending, bool> {
+    ) -> ControlFlow<Ending, Option<u64>> {
         let settings = &self.job.settings;
         let usual = if self.job.claim.mode == Mode::Prove {
             BUDGET_OF_PROVE
@@ -218,21 +223,22 @@ impl Session<'_, '_> {
         };
         let budget = settings.budget.unwrap_or(usual);
         self.tally.discards.clear();
-        let (mut members, mut next) = (0, Some(Vec::new()));
+        let (mut members, mut digest, mut next) = (0, Digest::default(), Some(Vec::new()));
         // Draws that overshoot a language's bounds are no members, so there is room for more.
         for _ in 0..budget.saturating_mul(4) {
             let Some(digits) = next.take() else { break };
             let outcome = self.step(Origin::Enumerated(digits), !is_run(members), listener)?;
             members += u64::from(!matches!(outcome, Outcome::Discarded(_)));
+            digest.write_u64(self.was_member.into());
             let Source::Odometer(odometer) = &self.g.source else {
-                return ControlFlow::Continue(false);
+                return ControlFlow::Continue(None);
             };
             if members > budget || odometer.breadth > budget.into() {
-                return ControlFlow::Continue(false);
+                return ControlFlow::Continue(None);
             }
             next = odometer.successor();
         }
-        ControlFlow::Continue(next.is_none())
+        ControlFlow::Continue(next.is_none().then(|| digest.finish()))
     }
 
     fn step(

@@ -45,6 +45,8 @@ pub(super) struct Session<'a, 'b> {
     pub(super) discards_late: bool,
     /// How far the latest case got, and how large its variables were.
     pub(super) standing: Standing,
+    /// Whether the latest case passed all its clauses.
+    pub(super) was_member: bool,
     sizes: Vec<(usize, (Axis, usize))>,
 }
 
@@ -68,6 +70,7 @@ impl<'a, 'b> Session<'a, 'b> {
             safe_depth,
             discards_late: false,
             standing: Standing::Valid,
+            was_member: false,
             sizes: Vec::new(),
         }
     }
@@ -169,6 +172,7 @@ impl<'a, 'b> Session<'a, 'b> {
             explaining,
             counting,
             passed: 0,
+            is_member: false,
             sizes: &mut self.sizes,
             variables: 0,
             drawing: None,
@@ -176,7 +180,8 @@ impl<'a, 'b> Session<'a, 'b> {
             hazards: &mut self.hazards,
         };
         let mut result = panics::catch(|| (self.body)(&mut case));
-        let Case { drawing, label, listener, passed, .. } = case;
+        let Case { drawing, label, listener, passed, is_member, .. } = case;
+        self.was_member = is_member;
         listener.idle();
         if let Some(condition) = panics::take_discard().filter(|_| result.is_err()) {
             result = Ok(Err(Stop(Why::Discarded(condition.into()))));
