@@ -2,8 +2,9 @@
 
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
+use syn::ext::IdentExt;
 use syn::meta::ParseNestedMeta;
-use syn::{GenericArgument, LitInt, PathArguments, Type};
+use syn::{GenericArgument, Lit, LitInt, PathArguments, Type};
 
 /// Collects errors, so that each mistake gets its own message.
 #[derive(Default)]
@@ -51,10 +52,18 @@ pub fn mentions(tokens: &impl ToTokens, name: &str) -> bool {
 
 /// Whether the tokens may read this variable. Format strings name variables too.
 pub fn reads(tokens: &impl ToTokens, name: &str) -> bool {
+    let name = name.trim_start_matches("r#");
     let usages = [format!("{{{name}"), format!("{name}$")];
-    leaves(tokens).iter().any(|token| match token {
-        TokenTree::Ident(ident) => ident == name,
-        other => usages.iter().any(|usage| other.to_string().contains(usage)),
+    leaves(tokens).into_iter().any(|token| match token {
+        TokenTree::Ident(ident) => ident.unraw() == name,
+        TokenTree::Literal(literal) => match Lit::new(literal) {
+            Lit::Str(text) => {
+                let text = text.value().replace(char::is_whitespace, "");
+                usages.iter().any(|usage| text.contains(usage))
+            }
+            _ => false,
+        },
+        _ => false,
     })
 }
 

@@ -1,9 +1,11 @@
 //! A finite space that is run in full is proven, and nothing else is proven that way.
 
 use crate::support::*;
-use plausible::space::{filter, from_fn, map, one_of, vec_of};
+use plausible::space::{filter, from_fn, just, map, one_of, vec_of};
 use plausible::{Arbitrary, Gen, Route, Sampleable, Tree, Verdict, check, language};
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 use std::fmt::Debug;
 
 /// How many distinct members were run, if the space was said to be exhausted.
@@ -119,4 +121,125 @@ fn the_budget_decides_what_is_small() {
         &check!(for n in L[u16], n.reverse_bits().count_ones() == n.count_ones(); budget = 65_536),
         Verdict::Proven,
     );
+}
+
+#[test]
+fn a_type_with_a_state_that_is_never_drawn_is_never_exhausted() {
+    assert_eq!(exhausted(language![Cow<'static, [bool]>, len <= 1]), None);
+    assert_eq!(exhausted(language![Cow<'static, str>, len <= 0]), None);
+    assert_eq!(exhausted(language![std::sync::Mutex<bool>]), None);
+    assert_eq!(exhausted(language![std::sync::RwLock<bool>]), None);
+    assert_eq!(exhausted(language![std::ops::RangeInclusive<bool>]), None);
+    assert_eq!(exhausted(language![VecDeque<bool>, len <= 2]), None);
+    assert_eq!(exhausted(language![VecDeque<bool>, len <= 1]), Some(3));
+    assert_eq!(exhausted(language![std::ops::Range<bool>]), Some(4));
+}
+
+#[test]
+fn a_language_that_cannot_be_drawn_is_not_taken_for_empty() {
+    #[derive(Debug, Clone, Arbitrary)]
+    struct Wrapper<T>(T);
+    #[derive(Debug, Clone, Arbitrary)]
+    struct Flat(Wrapper<bool>);
+    assert_eq!(exhausted(one_of((language![Flat, depth <= 2], just(Flat(Wrapper(false)))))), None);
+    let report = check!(for n in [1, 20_000_000], for v in L[Vec<bool>, len == n], v.len() == 1);
+    has_verdict(&report, Verdict::Holds);
+    let report = check!(for n in [1, 3], for v in L[BTreeSet<bool>, len == n], v.len() == 1);
+    has_verdict(&report, Verdict::Proven);
+}
+
+#[test]
+fn a_guard_that_remembers_the_count_proves_nothing() {
+    let mut seen = BTreeSet::new();
+    let report = check!(for x in 0..100u32, assuming x == 0 || seen.insert(x % 7), x != 3);
+    assert_ne!(report.route(), Route::Exhaustion, "{report}");
+}
+
+#[test]
+fn a_discard_that_was_caught_does_not_excuse_a_panic() {
+    fn half(x: u8) -> u8 {
+        plausible::assume!(x.is_multiple_of(2));
+        x / 2
+    }
+    let report = check!(for x in 0..10u8, std::panic::catch_unwind(|| half(x)).expect("even") < 5);
+    has_witness(&report, "x = 1");
+    has_verdict(&check!(for x in 0..10u8, half(x) < 5), Verdict::Proven);
+}
+
+#[test]
+fn a_space_depends_on_a_variable_however_it_spells_it() {
+    let n = 1u8;
+    has_witness(&check!(for r#n in 0..5u8, for k in 0..=n, k <= 1), "r#n = 2, k = 2");
+    let report = check!(for n in 0..99u8, for k in 0..=format!("{\x6e}").len(), k <= 1);
+    has_witness(&report, "n = 10, k = 2");
+    has_verdict(&check!(for k in 0..=n, k <= 1), Verdict::Proven);
+}
+
+#[derive(Debug)]
+struct Log(Cell<u8>);
+
+#[plausible::machine]
+impl Log {
+    #[start]
+    fn new() -> Self {
+        Log(Cell::new(0))
+    }
+
+    #[step]
+    fn write(&mut self) {
+        assert!(self.0.get() < 3, "the log is full");
+        self.0.set(self.0.get() + 1);
+    }
+}
+
+#[test]
+fn each_state_is_run_as_no_predicate_has_left_it() {
+    has_verdict(
+        &check!(for log in L[reachable(Log), len <= 2], log.0.take() < 2),
+        Verdict::Falsified,
+    );
+    has_verdict(&check!(for log in L[reachable(Log), len <= 2], log.0.take() < 3), Verdict::Proven);
+}
+
+#[test]
+fn a_variable_that_one_prefix_changes_hides_no_failure() {
+    let exhausted =
+        check!(for c in L[Cell<bool>], for _log in L[reachable(Log), len <= 2], !c.take());
+    has_verdict(&exhausted, Verdict::Falsified);
+    let sampled = check!(for c in L[Cell<bool>], for _log in L[reachable(Log), len <= 2], !c.take(); budget = 1);
+    has_verdict(&sampled, Verdict::Falsified);
+}
+
+#[test]
+fn a_machine_that_panics_as_an_argument_fails_the_claim() {
+    struct Archive(u8);
+    #[plausible::machine]
+    impl Archive {
+        #[start]
+        fn new() -> Self {
+            Archive(0)
+        }
+
+        #[step]
+        fn keep(&mut self, #[within(L[reachable(Log), len <= 4])] log: Log) {
+            self.0 = log.0.get();
+        }
+    }
+    has_verdict(
+        &check!(for own in L[reachable(Archive), len <= 1], own.0 <= 3),
+        Verdict::Falsified,
+    );
+}
+
+#[test]
+fn a_parameter_with_no_name_is_drawn_apart_from_the_others() {
+    struct Same(bool);
+    #[plausible::machine]
+    impl Same {
+        #[start]
+        fn new((first,): (bool,), argument0: (bool,)) -> Self {
+            Same(first == argument0.0)
+        }
+    }
+    has_verdict(&check!(for same in L[reachable(Same), len <= 0], same.0), Verdict::Falsified);
 }

@@ -6,7 +6,7 @@ mod space;
 mod syntax;
 
 pub use predicate::{conjuncts, sides};
-pub use property::{as_claim, space_of};
+pub use property::{as_claim, name_of, space_of};
 pub use space::{Axis, Bound, Language, Relation, Space, Subject, literal_value};
 pub use syntax::{Claim, Clause, Passing, SETTINGS};
 

@@ -2,10 +2,10 @@
 
 use super::space::{Language, Space, Subject, parse_bounds, starts_with_bound};
 use super::syntax::{Claim, Clause, Options, Passing};
-use crate::tokens::{Errors, as_written};
+use crate::tokens::{Errors, as_written, reads};
 use quote::format_ident;
 use syn::parse::ParseStream;
-use syn::{Attribute, FnArg, ItemFn, Pat, PatType, Type, parse_quote};
+use syn::{Attribute, FnArg, Ident, ItemFn, Pat, PatType, Signature, Type, parse_quote};
 
 /// Takes the `#[within]` attributes off the function as it goes.
 pub fn as_claim(function: &mut ItemFn, options: Options) -> syn::Result<Claim> {
@@ -14,15 +14,13 @@ pub fn as_claim(function: &mut ItemFn, options: Options) -> syn::Result<Claim> {
     if let Some(parameter) = function.sig.generics.type_params().next() {
         errors.at(parameter, "a property cannot be generic; name the type to draw");
     }
+    let whole = function.sig.clone();
     for (index, input) in function.sig.inputs.iter_mut().enumerate() {
         let FnArg::Typed(parameter) = input else {
             errors.at(input, "a property is a free function, and takes no `self`");
             continue;
         };
-        let name = match &*parameter.pat {
-            Pat::Ident(pattern) => pattern.ident.clone(),
-            _ => format_ident!("argument{index}"),
-        };
+        let name = name_of(&parameter.pat, index, &whole);
         match space_of(parameter) {
             Ok((space, passing, text)) => {
                 written.push(format!("for {name} in {text}"));
@@ -45,6 +43,21 @@ pub fn as_claim(function: &mut ItemFn, options: Options) -> syn::Result<Claim> {
     let body = Some(parse_quote!(#block));
     errors.finish(())?;
     Claim::new(clauses, predicate, options, written.join(", "), name.span(), body)
+}
+
+/// A parameter's own name, or else one that hides nothing in its signature.
+pub fn name_of(pattern: &Pat, index: usize, signature: &Signature) -> Ident {
+    match pattern {
+        Pat::Ident(pattern) => pattern.ident.clone(),
+        Pat::Paren(inner) => name_of(&inner.pat, index, signature),
+        _ => {
+            let mut name = format_ident!("argument{index}");
+            while reads(signature, &name.to_string()) {
+                name = format_ident!("{name}_");
+            }
+            name
+        }
+    }
 }
 
 /// A parameter's space and how it is passed, and the space as text. It loses its `#[within]`.

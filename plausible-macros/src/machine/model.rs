@@ -1,11 +1,9 @@
 //! The marked methods of a machine.
 
-use crate::claim::{Passing, Space, space_of};
+use crate::claim::{Passing, Space, name_of, space_of};
 use crate::tokens::{Errors, weight};
-use quote::format_ident;
-use syn::{
-    Attribute, Expr, FnArg, Ident, ImplItem, ImplItemFn, ItemImpl, Meta, Pat, Signature, Type,
-};
+
+use syn::{Attribute, Expr, FnArg, Ident, ImplItem, ImplItemFn, ItemImpl, Meta, Signature, Type};
 
 pub struct Machine {
     pub starts: Vec<Operation>,
@@ -65,13 +63,10 @@ impl Operation {
         is_start: bool,
         errors: &mut Errors,
     ) -> Operation {
-        let mut parameters = Vec::new();
+        let (mut parameters, whole) = (Vec::new(), method.sig.clone());
         for (index, input) in method.sig.inputs.iter_mut().enumerate() {
             let FnArg::Typed(parameter) = input else { continue };
-            let name = match &*parameter.pat {
-                Pat::Ident(pattern) => pattern.ident.clone(),
-                _ => format_ident!("argument{index}"),
-            };
+            let name = name_of(&parameter.pat, index, &whole);
             match space_of(parameter) {
                 Ok((space, passing, _)) => {
                     parameters.push(Parameter { name, ty: (*parameter.ty).clone(), space, passing })
