@@ -22,9 +22,11 @@ pub trait Iterator {
     }
     fn size_hint(&self) -> (usize, Option<usize>) { if is_own::<Self>() { (0, None) } else { not_read::<Self>("the `size_hint` of") } }
     fn hint(&self) {
-        if is_collecting() && is_own::<Self>() { let least = self.size_hint().0; if !is_length(least) { reserve::<()>(least) } }
+        if is_collecting() && is_own::<Self>() { make_room(self.size_hint().0) }
     }
 
+    /// A walk that began by skipping has come to the end.
+    fn note_overrun(&mut self) {}
     fn map<B, F: FnMut(Self::Item) -> B>(self, f: F) -> Map<Self, F> { Map(self, f) }
     fn filter<P: FnMut(&Self::Item) -> bool>(self, test: P) -> Filter<Self, P> { Filter(self, test) }
     fn filter_map<B, F: FnMut(Self::Item) -> Option<B>>(self, f: F) -> FilterMap<Self, F> { FilterMap(self, f) }
@@ -36,7 +38,7 @@ pub trait Iterator {
     fn inspect<F: FnMut(&Self::Item)>(self, f: F) -> Inspect<Self, F> { Inspect(self, f) }
     fn map_while<B, F: FnMut(Self::Item) -> Option<B>>(self, f: F) -> MapWhile<Self, F> { MapWhile(self, f) }
     fn scan<S, B, F: FnMut(&mut S, Self::Item) -> Option<B>>(self, first: S, f: F) -> Scan<Self, S, F> { Scan(self, first, f) }
-    fn enumerate(self) -> Enumerate<Self> { Enumerate(self, 0) }
+    fn enumerate(self) -> Enumerate<Self> { Enumerate(self, 0, false) }
     fn skip(self, count: usize) -> Skip<Self> { Skip(unwatched(self), count) }
     fn take(self, count: usize) -> Take<Self> { Take(self, count, false) }
     fn take_while<P: FnMut(&Self::Item) -> bool>(self, test: P) -> TakeWhile<Self, P> { TakeWhile(self, test, false) }
@@ -118,6 +120,7 @@ pub trait Iterator {
 fn unwatched<I>(source: I) -> I { ensure_owned::<I>(); without_effects(source) }
 fn ensure_owned<I>() { if borrows_iterator::<I>() { not_read::<I>("`zip`, `skip`, `nth` or `eq` on the borrowed iterator") } }
 fn borrows_iterator<I>() -> bool;
+fn is_irregular<I>() -> bool;
 
 struct Collector<F>(F);
 impl<F> Collector<F> { fn extend<I: Iterator>(mut self, source: I) where F: FnMut(I::Item) { for x in collected(source) { (self.0)(x) } } }
@@ -167,7 +170,7 @@ fn first_of_each<I: Iterator>(source: &mut I) -> Option<I::Item> { let mut first
 fn last_of_each<I: DoubleEndedIterator>(source: &mut I) -> Option<I::Item> { let mut last = None; source.each_back(&mut |x| { last = Some(x); false }); last }
 
 macro_rules! adapter {
-    ($name:ident<$($parameter:ident),*>($($field:ty),*) [$($generics:tt)*] -> $item:ty, |$this:ident, $f:ident| $each:expr $(, also $second:tt)? $(, as long as $same:tt)?) => {
+    ($name:ident<$($parameter:ident),*>($($field:ty),*) [$($generics:tt)*] -> $item:ty, |$this:ident, $f:ident| $each:expr $(, also $second:tt)? $(, as long as $same:tt)? $(, noting in $flag:tt)?) => {
         #[derive(Clone)]
         pub struct $name<$($parameter),*>($($field),*);
         impl<$($generics)*> Iterator for $name<$($parameter),*> {
@@ -175,6 +178,7 @@ macro_rules! adapter {
             fn next(&mut self) -> Option<$item> { first_of_each(self) }
             fn each<Then: FnMut($item) -> bool>(&mut self, $f: &mut Then) -> bool { let $this = self; $each }
             fn hint(&self) { self.0.hint(); $(self.$second.hint())? }
+            fn note_overrun(&mut self) { self.0.note_overrun(); $(self.$second.note_overrun();)? $(self.$flag = true;)? }
             $(fn size_hint(&self) -> (usize, Option<usize>) { self.$same.size_hint() })?
         }
     };
@@ -183,10 +187,16 @@ adapter!(Map<I, F>(I, F) [B, I: Iterator, F: FnMut(I::Item) -> B] -> B, |it, f| 
 adapter!(Filter<I, P>(I, P) [I: Iterator, P: FnMut(&I::Item) -> bool] -> I::Item, |it, f| it.0.each(&mut |x| if (it.1)(&x) { f(x) } else { true }));
 adapter!(FilterMap<I, F>(I, F) [B, I: Iterator, F: FnMut(I::Item) -> Option<B>] -> B, |it, f| it.0.each(&mut |x| match (it.1)(x) { Some(y) => f(y), None => true }));
 adapter!(Rev<I>(I) [I: DoubleEndedIterator] -> I::Item, |it, f| it.0.each_back(f), as long as 0);
-adapter!(Enumerate<I>(I, usize) [I: Iterator] -> (usize, I::Item), |it, f| it.0.each(&mut |x| { let index = it.1; it.1 = exact_add(index, 1); f((index, x)) }), as long as 0);
+adapter!(Enumerate<I>(I, usize, bool) [I: Iterator] -> (usize, I::Item), |it, f| {
+    // The real one does not count what it skipped on its way to the end, so nothing may come after that.
+    it.0.each(&mut |x| { assert!(!it.2); let index = it.1; it.1 = exact_add(index, 1); f((index, x)) })
+}, as long as 0, noting in 2);
 adapter!(Skip<I>(I, usize) [I: Iterator] -> I::Item, |it, f| {
-    let mut left = replace(&mut it.1, 0);
-    it.0.each(&mut |x| if left > 0 { left = exact_sub(left, 1); true } else { f(x) })
+    let skipped = replace(&mut it.1, 0);
+    let mut left = skipped;
+    let finished = it.0.each(&mut |x| if left > 0 { left = exact_sub(left, 1); true } else { f(x) });
+    if is_irregular::<I>() && finished && skipped > 0 { it.0.note_overrun() }
+    finished
 });
 adapter!(SkipWhile<I, P>(I, P, bool) [I: Iterator, P: FnMut(&I::Item) -> bool] -> I::Item, |it, f| it.0.each(&mut |x| { it.2 = it.2 || !(it.1)(&x); !it.2 || f(x) }));
 adapter!(Chain<A, B>(A, B, bool, bool) [A: Iterator, B: Iterator<Item = A::Item>] -> A::Item, |it, f| {
@@ -228,7 +238,7 @@ reversible!(Map<I, F>, [B, I: DoubleEndedIterator, F: FnMut(I::Item) -> B], |it,
 reversible!(Filter<I, P>, [I: DoubleEndedIterator, P: FnMut(&I::Item) -> bool], |it, f| it.0.each_back(&mut |x| if (it.1)(&x) { f(x) } else { true }));
 reversible!(FilterMap<I, F>, [B, I: DoubleEndedIterator, F: FnMut(I::Item) -> Option<B>], |it, f| it.0.each_back(&mut |x| match (it.1)(x) { Some(y) => f(y), None => true }));
 reversible!(Enumerate<I>, [I: DoubleEndedIterator + ExactSizeIterator], |it, f| {
-    if is_own::<I>() { not_read::<I>("counting backwards along") }
+    if is_irregular::<I>() { not_read::<I>("counting backwards along") }
     let mut index = exact_add(it.1, it.0.len());
     it.0.each_back(&mut |x| { index = exact_sub(index, 1); f((index, x)) })
 });
@@ -250,6 +260,7 @@ macro_rules! iterates_through {
             fn each<F: FnMut(I::Item) -> bool>(&mut self, f: &mut F) -> bool { I::each(&mut **self, f) }
             fn size_hint(&self) -> (usize, Option<usize>) { I::size_hint(&**self) }
             fn hint(&self) { I::hint(&**self) }
+            fn note_overrun(&mut self) { I::note_overrun(&mut **self) }
         }
         impl<I: DoubleEndedIterator> DoubleEndedIterator for $pointer { fn next_back(&mut self) -> Option<I::Item> { I::next_back(&mut **self) } }
         impl<I: ExactSizeIterator> ExactSizeIterator for $pointer { fn len(&self) -> usize { I::len(&**self) } }

@@ -17,6 +17,7 @@ fn each_of<T, F: FnMut(T) -> bool>(list: &mut Vec<T>, f: &mut F) -> bool;
 fn each_back_of<T, F: FnMut(T) -> bool>(list: &mut Vec<T>, f: &mut F) -> bool;
 fn array_to_vec<T, const N: usize>(array: [T; N]) -> Vec<T>;
 fn reserve<T>(count: usize);
+fn make_room(count: usize);
 fn owned<T>(list: &[T]) -> Vec<T> { same(list) }
 fn set<T>(place: &mut [T], list: Vec<T>) { *same::<&mut [T], &mut Vec<T>>(place) = list; }
 fn prefix<T>(list: &[T], count: usize) -> Vec<T> { if has_first(list) && count > 0 { cons(first_of(list), prefix(&rest_of(list), exact_sub(count, 1))) } else { empty() } }
@@ -265,7 +266,7 @@ macro_rules! sequence {
             pub fn len(&self) -> usize { length(self.list()) }
             pub fn is_empty(&self) -> bool { !has_first(self.list()) }
             pub fn clear(&mut self) { *self = Self::new() }
-            pub fn reserve(&mut self, more: usize) { if !is_length(more) { reserve::<T>(more) } }
+            pub fn reserve(&mut self, more: usize) { make_room(more) }
             pub fn shrink_to_fit(&mut self) {}
             pub fn resize(&mut self, count: usize, value: T) where T: Clone {
                 if count <= self.len() { self.truncate(count) } else { *self = same(append(self.list(), &repeated(value, exact_sub(count, self.len())))) }

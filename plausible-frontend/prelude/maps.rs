@@ -165,8 +165,8 @@ fn is_less<T: Ord>(a: &T, b: &T) -> bool { T::cmp(a, b).is_lt() }
 fn is_anywhere<T>(_: &T, _: &T) -> bool { true }
 keyed!(BTreeMap, BTreeSet, Ord, is_less);
 keyed!(HashMap, HashSet, Eq, is_anywhere);
-impl<K, V> HashMap<K, V> { pub fn with_capacity(count: usize) -> Self { if !is_length(count) { reserve::<()>(count) } Self::new() } }
-impl<T> HashSet<T> { pub fn with_capacity(count: usize) -> Self { if !is_length(count) { reserve::<()>(count) } Self::new() } }
+impl<K, V> HashMap<K, V> { pub fn with_capacity(count: usize) -> Self { make_room(count); Self::new() } }
+impl<T> HashSet<T> { pub fn with_capacity(count: usize) -> Self { make_room(count); Self::new() } }
 impl<K, V> BTreeMap<K, V> {
     pub fn first_key_value(&self) -> Option<(&K, &V)> { self.iter().next() }
     pub fn last_key_value(&self) -> Option<(&K, &V)> { self.iter().next_back() }
@@ -179,5 +179,8 @@ impl<K: PartialEq, V: PartialEq> PartialEq for BTreeMap<K, V> { fn eq(&self, oth
 impl<T: PartialEq> PartialEq for BTreeSet<T> { fn eq(&self, other: &Self) -> bool { lists_are_equal(self.members(), other.members()) } }
 impl<T> PartialEq for HashSet<T> { fn eq(&self, other: &Self) -> bool { self.len() == other.len() && self.is_subset(other) } }
 impl<K, V: PartialEq> PartialEq for HashMap<K, V> {
-    fn eq(&self, other: &Self) -> bool { self.len() == other.len() && self.entries().iter().all(|(key, value)| other.get::<K>(key).is_some_and(|own| *value == *own)) }
+    fn eq(&self, other: &Self) -> bool { let is_there = |(key, value): &(K, V)| other.get::<K>(key).is_some_and(|own| *value == *own);
+        // Any entry may come first, so each comparison that runs the user's code must be safe.
+        self.len() == other.len()
+            && if is_plain_pair::<V, V>() { self.entries().iter().all(is_there) } else { self.entries().iter().fold(true, |all, entry| is_there(entry) && all) } }
 }

@@ -29,6 +29,7 @@ impl<I: Iterator> Iterator for Peekable<I> {
     fn next(&mut self) -> Option<I::Item> { self.0.next() }
     fn each<F: FnMut(I::Item) -> bool>(&mut self, f: &mut F) -> bool { self.0.each(f) }
     fn hint(&self) { self.0.hint() }
+    fn note_overrun(&mut self) { self.0.note_overrun() }
 }
 impl<I: Iterator> Peekable<I> {
     pub fn peek(&mut self) -> Option<&I::Item> { same(copy(&self.0).next()) }

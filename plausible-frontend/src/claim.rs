@@ -59,8 +59,8 @@ pub enum Passing {
 pub enum Space {
     /// `L[Type, bounds]`
     Language(Vec<Token>, Vec<Bound>),
-    /// `L[reachable(Type), ..]`. Its bound is not assumed.
-    Machine(Vec<Token>),
+    /// `L[reachable(Type), ..]`. Its bounds are not assumed.
+    Machine(Vec<Token>, Vec<Bound>),
     /// Any expression. Only a range is read.
     Expression(Vec<Token>),
     /// One that is never read, by its description.

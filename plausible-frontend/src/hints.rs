@@ -114,5 +114,9 @@ fn product_at(tokens: &[Token], site: &Site) -> Option<i128> {
         .count();
     let end =
         tokens[..run].iter().rposition(|token| matches!(token.kind, TokenKind::Literal(_)))?;
-    constants::value(&Parser::whole(&tokens[..=end], Parser::expr).ok()?, site)
+    constants::value(
+        &Parser::whole(&tokens[..=end], Parser::expr).ok()?,
+        site,
+        crate::types::Int::I128,
+    )
 }

@@ -685,8 +685,8 @@ mod typed_by_question_mark_small {
 }
 
 #[test]
-fn a_space_that_spells_a_variable_otherwise_reads_the_enclosing_one() {
-    let n = 100_000_000u32;
-    is_declined_for(&plausible::check!(for r#n in 1..10u32, for x in 0..n, x < 10), "spelled both");
-    is_proven(&plausible::check!(for r#n in 1..1_000_000u32, for x in 0..r#n, x < 1_000_000));
+fn a_space_that_spells_a_variable_otherwise_reads_it_all_the_same() {
+    let n = 5u32;
+    is_refuted(&plausible::check!(for r#n in 1..100_000_000u32, for x in 0..n, !hit(x)));
+    is_proven(&plausible::check!(for r#n in 1..1_000_000u32, for x in 0..n, x < 1_000_000));
 }

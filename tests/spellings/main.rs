@@ -27,11 +27,16 @@ macro_rules! not_proven {
 
 mod accumulators;
 mod clauses;
+mod closure_traps;
+mod derive_traps;
 mod expressions;
 #[rustfmt::skip]
 mod false_claims;
 mod folders;
+mod impl_traps;
+mod machine_traps;
 mod machines;
+mod macro_traps;
 mod name_traps;
 mod number_traps;
 mod properties;
@@ -39,5 +44,7 @@ mod properties;
 mod real_code;
 mod search_trees;
 mod shapes;
+mod std_traps;
 #[rustfmt::skip]
 mod surroundings;
+mod traps;

@@ -72,11 +72,19 @@ impl Checker {
         let own = self.known(&steps[steps.len() - 1])?;
         let inputs =
             Ty::new(Head::Tuple, arguments.iter().map(|_| self.fresh()).collect::<Vec<_>>());
-        let output =
-            associated_type(&Crate::std_item("FnOnce"), &[own, inputs.clone()], "Output", 0)?;
+        let output = associated_type(
+            &Crate::std_item("FnOnce"),
+            &[own.clone(), inputs.clone()],
+            "Output",
+            0,
+        )?;
         let ty = self.solver.normalized(&output.unwrap_or(Head::Error.into()));
         self.solver.settle()?;
-        let place = self.follow(value, &steps)?;
+        let mut place = self.follow(value, &steps)?;
+        // A call that consumes its function takes a copy, if that is `Copy`.
+        if own.head != Head::Callable && !self.implements("FnMut", &[own, inputs.clone()])? {
+            place = super::sequence(vec![place]);
+        }
         let place = self.as_place(place);
         self.note_changed(&place);
         Ok(Expr {
@@ -191,6 +199,18 @@ impl Checker {
         (inputs, result)
     }
 
+    /// Whether the bounds on an expected type make a closure one that a call consumes.
+    fn is_expected_once(&self, expected: &Ty) -> Read<bool> {
+        let expected = self.solver.shallow(expected);
+        let is_about_it = |goal: &&Goal| matches!(goal, Goal::Implements(_, args) if self.solver.shallow(&args[0]) == expected);
+        let goals =
+            Goal::elaborated(self.solver.pending.iter().filter(is_about_it).cloned().collect())?;
+        let has = |name: &str| {
+            goals.iter().any(|goal| matches!(goal, Goal::Implements(of, _) if of.is(name)))
+        };
+        Ok(has("FnOnce") && !has("FnMut"))
+    }
+
     pub(super) fn closure(
         &mut self,
         is_move: bool,
@@ -210,6 +230,7 @@ impl Checker {
             expect.ty().map(|ty| self.expected_signature(ty)).unwrap_or_default();
         expected_inputs.iter().try_for_each(|expected| self.equate(expected, &inputs))?;
         expected_result.iter().try_for_each(|expected| self.equate(expected, &result))?;
+        let is_once = is_move && expect.ty().map_or(Ok(false), |ty| self.is_expected_once(ty))?;
         let (first, fields) = (self.locals, self.found.fields.len());
         self.capturing.push((first, Vec::new()));
         let function = self.function(&parameters, &result, body);
@@ -227,6 +248,7 @@ impl Checker {
             locals: first..self.locals,
             captures,
             has_state,
+            is_once,
             references,
         });
         Ok(Expr {

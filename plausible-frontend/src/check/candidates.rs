@@ -4,7 +4,8 @@ use super::Checker;
 use crate::index::{Item, std_names};
 use crate::syntax::ast;
 use crate::types::{
-    Answer, Class, Goal, Head, Solver, Ty, generics_of, inherent_impls, signature_of, trait_impls,
+    Answer, Class, Goal, Head, Solver, Ty, generics_of, has_stand_in, inherent_impls, signature_of,
+    trait_impls,
 };
 use crate::unread::{Read, Unread};
 use std::rc::Rc;
@@ -19,6 +20,8 @@ pub(super) struct Candidate {
 
 pub(super) enum Fit {
     Yes,
+    /// It rests on an `impl` that the real `std` may give to fewer types.
+    Likely(Unread),
     No,
     /// It hangs on a bound that the model of `std` cannot decide.
     Unknown(Unread),
@@ -51,26 +54,6 @@ pub(super) fn std_key(ty: &Ty, class: Class) -> &str {
         _ if matches!(ty.std_name(), "Box" | "Rc" | "Arc") => "",
         _ => ty.std_name(),
     }
-}
-
-/// Whether some part of it stands for several real types, which `impl`s can tell apart.
-pub(super) fn has_stand_in(ty: &Ty) -> bool {
-    ty.any(&|part| {
-        matches!(part.head, Head::Callable)
-            || matches!(
-                part.std_name(),
-                "IntoIter"
-                    | "IterMut"
-                    | "Map"
-                    | "Flatten"
-                    | "Entry"
-                    | "OccupiedEntry"
-                    | "VacantEntry"
-                    | "Pieces"
-                    | "TryFromIntError"
-            )
-            || (matches!(part.head, Head::Opaque(_)) && !part.is_float())
-    })
 }
 
 impl Candidates {
@@ -139,10 +122,11 @@ impl Candidate {
             if self.enter(solver, ty, is_receiver)?.is_none() {
                 return Ok(Fit::No);
             }
-            solver.gap = None;
+            (solver.gap, solver.excess) = (None, None);
             Ok(match solver.evaluate(0) {
                 Ok(Answer::No) => solver.gap.take().map_or(Fit::No, Fit::Unknown),
-                Ok(_) => Fit::Yes,
+                Ok(_) if self.member.is_std() => Fit::Yes,
+                Ok(_) => solver.excess.take().map_or(Fit::Yes, Fit::Likely),
                 Err(_) if self.is_inherent() && self.member.is_std() => Fit::Yes,
                 Err(unread) if self.is_inherent() => Fit::Unknown(unread),
                 Err(unread) => return Err(unread),

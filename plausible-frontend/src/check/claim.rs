@@ -8,8 +8,9 @@ use super::{Checker, Faults, choice, sequence, truth, unit};
 use crate::claim::{Axis, Claim, Clause, Conjunct, Passing, Space};
 use crate::index::{Item, Location, Namespace};
 use crate::syntax::ast::{self, ExprKind, ItemKind, Statement};
+use crate::syntax::literals::{self, Literal};
 use crate::syntax::{Parser, Token, TokenKind};
-use crate::types::{Class, Head, Ty, constants};
+use crate::types::{Class, Head, Int, Ty, constants};
 use crate::unread::{Read, Unread};
 
 pub struct Checked {
@@ -85,6 +86,24 @@ fn bare(expr: &ast::Expr) -> &ast::Expr {
     if let ExprKind::Parenthesised(inner) = &expr.kind { bare(inner) } else { expr }
 }
 
+/// What a limit's literals are if nothing else says. The macro widens one that stands alone.
+fn type_of_limit(limit: &ast::Expr) -> Int {
+    if matches!(bare(limit).kind, ExprKind::Literal(_)) { Int::I128 } else { Int::I32 }
+}
+
+/// Whether it may name this variable, as a word or in a format string.
+fn may_read(token: &Token, name: &str) -> bool {
+    let mut is_read = token.may_mention(name);
+    token.each_leaf(&mut |leaf| {
+        if let TokenKind::Literal(literal) = &leaf.kind
+            && let Some(Literal::Text(text)) = literals::value(literal)
+        {
+            is_read |= text.contains('{') && text.contains(name);
+        }
+    });
+    is_read
+}
+
 /// Goes on if the condition holds, and otherwise ends the claim with this truth.
 fn given(condition: Expr, returns: Label, otherwise: bool) -> Expr {
     choice(condition, unit(), jump(returns, truth(otherwise)), Ty::unit())
@@ -93,7 +112,7 @@ fn given(condition: Expr, returns: Label, otherwise: bool) -> Expr {
 /// The test runs all that follows a machine once for each prefix, with the same earlier variables.
 fn ensure_prefixes_share_nothing(claim: &Claim) -> Read<()> {
     let is_machine =
-        |clause: &Clause| matches!(clause, Clause::For { space: Space::Machine(_), .. });
+        |clause: &Clause| matches!(clause, Clause::For { space: Space::Machine(..), .. });
     let may_change = |clause: &Clause| matches!(clause, Clause::Let(tokens) if tokens.iter().any(|token| token.may_mention("mut")));
     match claim.clauses.iter().skip_while(|clause| !may_change(clause)).any(is_machine) {
         true => Err(Unread::construct("a `let` with `mut` before a machine")),
@@ -135,11 +154,11 @@ impl Checker {
                         ty: Ty::unit(),
                         is_owned: *passing == Passing::Owned,
                         is_language: matches!(space, Space::Language(..)),
-                        is_machine: matches!(space, Space::Machine(_)),
+                        is_machine: matches!(space, Space::Machine(..)),
                         limits: Vec::new(),
                         range: None,
                     };
-                    self.ensure_spelled_alike(claim, space)?;
+
                     steps.extend(self.space(
                         space,
                         (local, returns),
@@ -201,39 +220,6 @@ impl Checker {
         Ok(Function { parameters, returns, value: sequence(steps) })
     }
 
-    /// A space reads an earlier variable only if it spells it the same way. To one that has `n` for
-    /// `r#n`, that is a variable of the enclosing function.
-    fn ensure_spelled_alike(&self, claim: &Claim, space: &Space) -> Read<()> {
-        let spellings = |tokens: &[&[Token]]| {
-            let mut found = Vec::new();
-            for token in tokens.iter().copied().flatten() {
-                token.each_leaf(&mut |leaf| {
-                    if let TokenKind::Word { name, is_raw } = &leaf.kind {
-                        found.push((name.text.clone(), *is_raw));
-                    }
-                });
-            }
-            found
-        };
-        let used = spellings(&match space {
-            Space::Language(_, bounds) => bounds.iter().map(|bound| &bound.limit[..]).collect(),
-            Space::Expression(tokens) => vec![&tokens[..]],
-            _ => Vec::new(),
-        });
-        let declared = claim.clauses.iter().map(|clause| match clause {
-            Clause::For { name, .. } => std::slice::from_ref(name),
-            Clause::Let(tokens) => tokens,
-            Clause::Assuming(_) => &[],
-        });
-        let declared = spellings(&declared.collect::<Vec<_>>());
-        match used.iter().find(|(name, is_raw)| declared.contains(&(name.clone(), !is_raw))) {
-            Some((name, _)) => {
-                Err(Unread::uncertain(format!("`{name}` is spelled both with `r#` and without")))
-            }
-            None => Ok(()),
-        }
-    }
-
     /// Fills in the subject, and returns the code that makes its space. That leaves by `returns` if the
     /// variable is outside a range that is no constant.
     fn space(
@@ -246,13 +232,13 @@ impl Checker {
         let earlier: Vec<_> =
             self.names.variables.iter().map(|(name, ..)| name.text.clone()).collect();
         let depends = |tokens: &[Token]| {
-            earlier.iter().any(|name| tokens.iter().any(|token| token.may_mention(name)))
+            earlier.iter().any(|name| tokens.iter().any(|token| may_read(token, name)))
         };
         let unread = |what: &str| {
             Unread::construct(format!("the space of `{}`, which is {what},", subject.name))
         };
         match space {
-            Space::Language(ty, bounds) => {
+            Space::Language(ty, bounds) | Space::Machine(ty, bounds) => {
                 subject.ty = self.ty(&Parser::whole(ty, Parser::ty)?)?;
                 let mut steps = Vec::new();
                 for bound in bounds {
@@ -260,8 +246,9 @@ impl Checker {
                     if depends(&bound.limit) {
                         // It is run, but not assumed.
                         steps.push(self.inferred(&limit));
-                    } else if let Some(limit) = constants::value(&limit, &self.site)
-                        .filter(|_| !self.names_generic(&bound.limit))
+                    } else if let Some(limit) =
+                        constants::value(&limit, &self.site, type_of_limit(&limit))
+                            .filter(|_| subject.is_language && !self.names_generic(&bound.limit))
                     {
                         let end = |offset: Option<i8>| {
                             offset.map(|offset| limit.saturating_add(offset.into()))
@@ -290,7 +277,7 @@ impl Checker {
                 if has_examples && matches!(self.current(&subject.ty)?.head, Head::Variable(_)) {
                     return Err(unread("a range whose type the examples may fix"));
                 }
-                subject.range = constants::ends(&expr, &self.site)
+                subject.range = constants::ends(&expr, &self.site, Int::I128)
                     .filter(|_| !depends(tokens) && !self.names_generic(tokens));
                 if subject.range.is_some() {
                     // Its ends were worked out with no types, so its literals must be seen to fit theirs.
@@ -301,10 +288,7 @@ impl Checker {
                 let within = self.std_call("is_within", arguments)?;
                 Ok(vec![given(within, returns, true)])
             }
-            Space::Machine(ty) => {
-                subject.ty = self.ty(&Parser::whole(ty, Parser::ty)?)?;
-                Ok(Vec::new())
-            }
+
             Space::Other(what) => Err(unread(what)),
         }
     }

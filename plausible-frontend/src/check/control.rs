@@ -190,7 +190,12 @@ impl Checker {
                     self.recover(declared)
                 }
                 Statement::Expr(expr, true) => self.inferred(expr),
-                Statement::Expr(expr, false) => self.expr(expr, Expect::Coerced(&Ty::unit())),
+                // Any other type means that rustc took it for the value of the block.
+                Statement::Expr(expr, false) => {
+                    let (step, never_ends) = self.branch(expr, &Ty::unit());
+                    diverges |= never_ends;
+                    step
+                }
             };
             diverges |= self.solver.shallow(&step.ty).head == Head::Never;
             checked.push(step);

@@ -1,10 +1,10 @@
 //! The starts and steps of a `#[plausible::machine]`, and when each may be taken.
 
-use super::Checker;
-use super::tree::{Body, Callee, Expr, Kind};
-use crate::index::{Applied, Item};
+use super::tree::{self, Body, Callee, Expr, Function, Kind};
+use super::{Checker, choice, truth};
+use crate::index::{Applied, Item, Truth};
 use crate::syntax::ast::{ExprKind, Pattern, Segment};
-use crate::syntax::{Delimiter, Name, Parser, Token, lex};
+use crate::syntax::{Name, Parser, Token};
 use crate::types::{Answer, Goal, Head, Solver, Ty, generics_of, inherent_blocks, signature_of};
 use crate::unread::{Read, Unread};
 use std::rc::Rc;
@@ -29,6 +29,7 @@ pub fn operations_of(state: &Ty) -> Read<Vec<Operation>> {
         if Solver::default().applies(block, std::slice::from_ref(state), 0)? != Answer::Yes {
             continue;
         }
+        ensure_is_marked(block)?;
         ensure_no_mark_is_removed(block)?;
         let mut solver = Solver::default();
         let Some(args) = solver.enter(block, std::slice::from_ref(state))? else { continue };
@@ -48,6 +49,16 @@ pub fn operations_of(state: &Ty) -> Read<Vec<Operation>> {
     Err(Unread::construct(format!(
         "a machine that is not marked `#[plausible::machine]` in full, `{state}`,"
     )))
+}
+
+/// Under a `cfg` of unknown value, another block may be the machine.
+fn ensure_is_marked(block: &Item) -> Read<()> {
+    block.certain()?;
+    match block.attributes.iter().any(|own| own.is_machine() && own.applies == Truth::True) {
+        true => Ok(()),
+        false => Err(Unread::uncertain("which block is the machine depends on a `cfg`")
+            .at(block.raw.place())),
+    }
 }
 
 /// The attribute sees a method that `cfg` removes, and calls whichever has its name.
@@ -82,30 +93,55 @@ fn ensure_not_hidden(state: &Ty, step: &Item) -> Read<()> {
 fn operation(state: &Ty, callee: Callee, mark: &Applied) -> Read<Operation> {
     let (method, is_start) = (&callee.item, mark.name() == "start");
     method.certain()?;
-    let (header, place) = (method.header()?, method.raw.place());
     let own = signature_of(method.owner.as_ref().unwrap_or(method))?.ty.clone();
     let mut types = signature_of(method)?.parameters.clone();
-    let (mut names, mut tests) = (Vec::new(), lex("true", &place.file));
-    for (attributes, pattern, _) in &header.parameters[usize::from(!is_start)..] {
-        let name = if let Pattern::Name { name, .. } = pattern { &name.text } else { "_" };
-        if let Some(range) = range_of(&method.scope.krate.applied(attributes))? {
-            tests.extend(lex("&&", &place.file));
-            tests.push(Token::group(Delimiter::Parenthesis, range, place));
-            tests.extend(lex(&format!(".contains(&r#{name})"), &place.file));
-        }
-        names.push(name.to_owned());
-    }
-    let when =
-        when_of(mark)?.map(|when| body(method, &[own.borrowed(false)], &Head::Bool.into(), &when));
-    let mut result = Ty::from(Head::Bool);
+    let name = |(_, pattern, _): &(_, Pattern, _)| match pattern {
+        Pattern::Name { name, .. } => name.text.to_string(),
+        _ => "_".to_owned(),
+    };
+    let names = method.header()?.parameters[usize::from(!is_start)..].iter().map(name).collect();
+    let when = when_of(mark)?.map(|when| {
+        body(method, |checker| {
+            let ty = checker.solver.normalized(&own).borrowed(false);
+            checker.function(
+                &[(&method.header()?.parameters[0].1, ty)],
+                &Head::Bool.into(),
+                &Parser::whole(&when, Parser::expr)?,
+            )
+        })
+    });
     if !is_start {
         ensure_not_hidden(state, method)?;
-        tests.extend(lex(", self", &place.file));
-        tests = vec![Token::group(Delimiter::Parenthesis, tests, place)];
-        (types[0], result) = (own.clone(), Ty::new(Head::Tuple, [result, own]));
+        types[0] = own;
     }
-    let within = body(method, &types, &result, &tests)?;
+    let within = body(method, |checker| checker.within(method, &types, is_start))?;
     Ok(Operation { is_start, names, when: when.transpose()?, within, callee })
+}
+
+impl Checker {
+    /// See [`Operation::within`]. As in the test, a range sees only the names of earlier parameters.
+    fn within(&mut self, method: &Item, types: &[Ty], is_start: bool) -> Read<Function> {
+        let (mut parameters, mut value) = (Vec::new(), truth(true));
+        for ((attributes, pattern, _), ty) in method.header()?.parameters.iter().zip(types) {
+            let (local, ty) = (self.new_local(), self.solver.normalized(ty));
+            if let Some(range) = range_of(&method.scope.krate.applied(attributes))? {
+                let range = self.inferred(&Parser::whole(&range, Parser::expr)?);
+                let argument = Expr { kind: Kind::Local(local), ty: ty.clone() };
+                let is_within = self.std_call("is_within", vec![range, argument])?;
+                value = choice(value, is_within, truth(false), Head::Bool.into());
+            }
+            if let Pattern::Name { name, .. } = pattern {
+                self.names.variables.push((name.clone(), local, ty, self.site.clone()));
+            }
+            parameters.push((local, tree::Pattern::Wild));
+        }
+        if !is_start {
+            let state = Expr { kind: Kind::Local(parameters[0].0), ty: types[0].clone() };
+            let ty = Ty::new(Head::Tuple, [value.ty.clone(), state.ty.clone()]);
+            value = Expr { kind: Kind::Build(0, vec![(0, value), (1, state)], None), ty };
+        }
+        Ok(Function { parameters, returns: self.new_label(), value })
+    }
 }
 
 /// None for a language, whose bounds are not assumed. Any other space would run unread code.
@@ -163,14 +199,11 @@ fn when_of(mark: &Applied) -> Read<Option<Vec<Token>>> {
     Ok(when)
 }
 
-/// An expression, checked as if it were the body of `method` with its first parameters at these types.
-fn body(method: &Item, types: &[Ty], result: &Ty, tokens: &[Token]) -> Read<Rc<Body>> {
+/// A function that is checked as if it stood in place of `method`.
+fn body(method: &Item, check: impl FnOnce(&mut Checker) -> Read<Function>) -> Read<Rc<Body>> {
     let mut checker = Checker::new(method.site(), Some(method.clone()), method.raw.place());
     checker.solver.assumed = Goal::elaborated(generics_of(method)?.goals.clone())?;
-    let patterns = method.header()?.parameters.iter().map(|(_, pattern, _)| pattern);
-    let parameters: Vec<_> =
-        patterns.zip(types.iter().map(|ty| checker.solver.normalized(ty))).collect();
-    let function = checker.function(&parameters, result, &Parser::whole(tokens, Parser::expr)?);
+    let function = check(&mut checker);
     let checked = checker.finish(function.map(|function| (function, Vec::new())));
     checked.map(Rc::new).map_err(|faults| faults.unread[0].clone())
 }

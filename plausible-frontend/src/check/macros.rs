@@ -50,7 +50,25 @@ fn literal_text(expr: &ast::Expr) -> Option<&str> {
     }
 }
 
+fn ending_in_semicolon(tokens: &[Token]) -> Option<ast::Expr> {
+    let (_, expr) = tokens.split_last().filter(|(last, _)| last.is(b';'))?;
+    Parser::whole(expr, Parser::expr).ok()
+}
+
 impl Checker {
+    /// Where a value is wanted, rustc ignores a semicolon that ends an expansion. Elsewhere it does not.
+    fn without_value(&mut self, expr: &ast::Expr, path: &Path) -> Read<Expr> {
+        let checked = self.inferred(expr);
+        let ty = self.current(&checked.ty)?;
+        match ty == Ty::unit() || matches!(ty.head, Head::Never | Head::Error) {
+            true => Ok(checked),
+            false => Err(Unread::construct(format!(
+                "the value before the semicolon that ends `{}!`",
+                path.text()
+            ))),
+        }
+    }
+
     pub(super) fn macro_call(
         &mut self,
         path: &Path,
@@ -63,7 +81,10 @@ impl Checker {
                 let scope = self.names.variables.len();
                 let checked = match Parser::whole(tokens.tokens(), Parser::expr) {
                     Ok(expr) => Ok(self.expr(&expr, expect)),
-                    Err(_) => self.statements(&tokens, expect),
+                    Err(_) => match ending_in_semicolon(tokens.tokens()) {
+                        Some(expr) => self.without_value(&expr, path),
+                        None => self.statements(&tokens, expect),
+                    },
                 };
                 self.names.variables.truncate(scope);
                 return checked;

@@ -2,13 +2,13 @@
 //! value, by `&` and by `&mut`; and for each of those, inherent methods and bounds before traits.
 
 use super::Checker;
-use super::candidates::{Candidate, Candidates, Fit, Missing, has_stand_in, std_key};
+use super::candidates::{Candidate, Candidates, Fit, Missing, std_key};
 use super::expressions::Expect;
 use super::tree::{Callee, Expr, Kind};
 use crate::index::std_names;
 use crate::syntax::Token;
 use crate::syntax::ast::{self, Segment};
-use crate::types::{Class, Goal, Head, Ty, signature_of};
+use crate::types::{Class, Goal, Head, Ty, has_stand_in, signature_of};
 use crate::unread::{Read, Unread};
 use std::rc::Rc;
 
@@ -62,7 +62,13 @@ impl Checker {
                     continue;
                 }
                 match candidate.fit(&mut self.solver, ty, is_receiver)? {
-                    Fit::Yes => found.push(candidate.doubt.clone().map_or(Ok(candidate), Err)?),
+                    Fit::Yes => {
+                        found.push(candidate.doubt.clone().map_or(Ok(candidate.clone()), Err)?)
+                    }
+                    Fit::Likely(doubt) => {
+                        candidate.doubt.clone().map_or(Ok(()), Err)?;
+                        found.push(Candidate { doubt: Some(doubt), ..candidate.clone() });
+                    }
                     Fit::No => {}
                     Fit::Unknown(doubt) => undecided.push((candidate, doubt)),
                 }
@@ -75,9 +81,9 @@ impl Checker {
                     Some((_, doubt)) => return Err(doubt),
                     None => {}
                 },
-                [only] => return Ok(Some((*only).clone())),
+                [only] => return Ok(Some(only.clone())),
                 [first, rest @ ..] if rest.iter().all(|other| other.member == first.member) => {
-                    return Ok(Some(Candidate { bound: None, ..(*first).clone() }));
+                    return Ok(Some(Candidate { bound: None, ..first.clone() }));
                 }
                 [first, ..] => {
                     return Err(Unread::untyped(format!(
@@ -234,7 +240,11 @@ impl Checker {
             let receiver = self.follow(receiver, &steps[..=count])?;
             return Ok((
                 callee,
-                if let Some(is_mut) = borrow { self.borrow(receiver, is_mut) } else { receiver },
+                if let Some(is_mut) = borrow {
+                    self.borrow(receiver, is_mut)
+                } else {
+                    self.reborrowed(receiver)
+                },
             ));
         }
         let owner = steps.iter().find(|step| !step.is_reference()).unwrap_or(&steps[0]);

@@ -37,11 +37,23 @@ impl Checker {
         }
     }
 
-    /// Behind a reference, it is not the variable itself that changes.
+    /// A `&mut` as rustc passes it on: borrowed again, and not moved. That decides what a closure
+    /// captures, and picks `DerefMut` and `IndexMut` on the way to it.
+    pub(super) fn reborrowed(&mut self, expr: Expr) -> Expr {
+        let ty = self.solver.shallow(&expr.ty);
+        let matters = expr.is_overloaded() || (expr.is_place() && !self.capturing.is_empty());
+        if ty.head != Head::RefMut || !matters {
+            return expr;
+        }
+        self.borrow(Expr { kind: Kind::Deref(Box::new(expr)), ty: ty.args[0].clone() }, true)
+    }
+
+    /// Behind a reference, it is not the variable itself that changes, unless its own code leads there.
     pub(super) fn note_changed(&mut self, place: &Expr) {
         match &place.kind {
             Kind::Local(local) => self.note_used(*local, true),
-            Kind::Deref(base) if self.solver.shallow(&base.ty).is_reference() => {}
+            Kind::Deref(base)
+                if self.solver.shallow(&base.ty).is_reference() && !base.is_overloaded() => {}
             Kind::Field(base, _)
             | Kind::Deref(base)
             | Kind::Unsize(base)
@@ -143,7 +155,7 @@ impl Checker {
             if let Some(last) = (1..steps.len()).find(|&index| fits(self, &steps[index])) {
                 self.equate(&steps[last], &target.args[0])?;
                 if last == 1 && from.head == target.head {
-                    return Ok(expr);
+                    return Ok(self.reborrowed(expr));
                 }
                 let place = self.follow(expr, &steps[..=last])?;
                 return Ok(self.borrow(place, target.head == Head::RefMut));

@@ -39,6 +39,8 @@ pub struct Closure {
     pub captures: Vec<(Local, bool)>,
     /// Whether it changes any of them, or its own copy of one.
     pub has_state: bool,
+    /// Whether a call consumes what it captured, and so leaves a `Copy` closure as it was.
+    pub is_once: bool,
     /// The fields of those variables that it uses and that are references, each by the way to it.
     pub references: Vec<(Local, Vec<usize>)>,
 }

@@ -4,7 +4,7 @@ use super::attributes::string;
 use super::crates::read;
 use super::{Applied, Crate, Expansion, Item, ItemData, Macros, Scope, Site, Truth};
 use crate::syntax::ast::{ItemKind, Path as SyntaxPath, RawItem};
-use crate::syntax::{Delimiter, Group, Parser, Token, lex, text_of};
+use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, lex, text_of};
 use crate::unread::{Read, Unread};
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
@@ -259,6 +259,7 @@ impl Collector {
         let scope = site.scope.clone();
         let has = |name: &str| item.attributes.iter().any(|attribute| attribute.name() == name);
         scope.krate.items.borrow_mut().push(item.clone());
+        scope.krate.exported_from_items.borrow_mut().extend(macros_exported_inside(&item));
         match item.kind() {
             ItemKind::Impl => return scope.krate.impls.borrow_mut().push(item),
             ItemKind::MacroCall => return self.add_call(&item, site, folders),
@@ -397,6 +398,20 @@ impl Collector {
             }
         }
     }
+}
+
+/// Such a macro is at the crate's root, long before the block that defines it is opened.
+fn macros_exported_inside(item: &Item) -> Vec<Symbol> {
+    let is_opened_at_once =
+        matches!(item.kind(), ItemKind::Module | ItemKind::MacroRules | ItemKind::MacroCall);
+    let mut leaves = Vec::new();
+    for token in item.raw.tokens.iter() {
+        if !is_opened_at_once && token.may_mention("macro_export") {
+            token.each_leaf(&mut |leaf| leaves.push(leaf.clone()));
+        }
+    }
+    let definitions = leaves.windows(3).filter(|words| words[0].word() == "macro_rules");
+    definitions.filter_map(|words| Some(words[2].name()?.text.clone())).collect()
 }
 
 fn included(call: &Item, input: &Group) -> Read<PathBuf> {

@@ -40,6 +40,8 @@ pub struct Crate {
     pub(super) impls: RefCell<Vec<Item>>,
     pub(super) members: OnceCell<BTreeMap<Symbol, Vec<Item>>>,
     pub(super) exported_macros: RefCell<Vec<Item>>,
+    /// The names of those that may be exported from inside another item.
+    pub(super) exported_from_items: RefCell<Vec<Symbol>>,
     /// Each file that is a module or is included, with its tokens.
     pub(super) files: RefCell<Vec<(PathBuf, Rc<Group>, Site)>>,
     /// By the addresses of their groups, which are kept so that no address is used again.

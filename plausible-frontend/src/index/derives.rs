@@ -1,8 +1,9 @@
 //! Derives. Each standard one is written out as the `impl` that it stands for.
 
 use super::attributes::comma_separated;
+use super::resolve::is_primitive;
 use super::{Crate, Definition, Item, Namespace, Site, Truth};
-use crate::syntax::ast::{Header, ItemKind, Variant};
+use crate::syntax::ast::{Header, ItemKind, Type, Variant};
 use crate::syntax::{Delimiter, Group, Name, Parser, Token, TokenKind, lex};
 use crate::unread::{Read, Unread};
 
@@ -26,6 +27,9 @@ pub struct Derives {
     standard: Vec<(String, Truth)>,
     pub arbitrary: bool,
     pub tree: bool,
+    /// Whether a `cfg` of unknown value decides on `Arbitrary`, or on `Tree` apart from that.
+    is_arbitrary_open: bool,
+    is_tree_open: bool,
     /// Why the type may have methods or a `Drop` that cannot be seen.
     pub unknown: Option<Unread>,
 }
@@ -36,12 +40,72 @@ impl Item {
             let mut derives = Derives::default();
             for attribute in self.attributes.iter().filter(|attribute| attribute.name() == "derive")
             {
+                let before = (derives.arbitrary, derives.tree);
                 for tokens in comma_separated(attribute.arguments()) {
                     self.note_derive(tokens, attribute.applies, &mut derives);
+                }
+                if attribute.applies == Truth::Unknown {
+                    let adds_arbitrary = derives.arbitrary != before.0;
+                    derives.is_arbitrary_open |= adds_arbitrary;
+                    derives.is_tree_open |= derives.tree != before.1 && !adds_arbitrary;
                 }
             }
             derives
         })
+    }
+
+    /// Fails if a `cfg` of unknown value decides how the type is drawn or measured.
+    pub fn ensure_instance_is_settled(&self) -> Read<()> {
+        let derives = self.derives();
+        if derives.is_tree_open
+            || (derives.is_arbitrary_open && !self.written_instances().is_empty())
+        {
+            let why = format!("what `{}` derives depends on a `cfg`", self.name());
+            return Err(Unread::uncertain(why).at(self.raw.place()));
+        }
+        Ok(())
+    }
+
+    /// Whether a hand-written instance says for itself which records a value holds.
+    pub fn measures_itself(&self) -> bool {
+        let does_more = |instance: &Item| {
+            !instance.members().is_ok_and(|all| all.iter().all(|own| own.name() == "arbitrary"))
+        };
+        !self.is_std()
+            && !self.derives().arbitrary
+            && self.written_instances().iter().any(does_more)
+    }
+
+    /// The `impl`s of our `Arbitrary` that may be for this type.
+    fn written_instances(&self) -> Vec<Item> {
+        let is_instance = |item: &Item| {
+            let Ok(Header { traits, ty: Some(ty), .. }) = item.header() else { return false };
+            let meant = |path| item.scope.resolve_nearby(path, Namespace::Type).ok().flatten();
+            let is_for_another = matches!(ty, Type::Path(path) if matches!(meant(path),
+                Some(Definition::Item(own)) if own != *self && own.kind() != ItemKind::Alias));
+            let of = traits.first().and_then(meant);
+            of == Some(Definition::Foreign("plausible::Arbitrary".to_owned())) && !is_for_another
+        };
+        self.scope.krate.impls_from(0).into_iter().filter(is_instance).collect()
+    }
+
+    /// rustc compares first the fields whose types are spelled as primitives, whatever they are.
+    fn ensure_compared_in_order(&self, header: &Header) -> Read<()> {
+        for field in header.variants.iter().flat_map(|variant| &variant.fields) {
+            let mut ty = &field.ty;
+            while let Type::Reference { to, .. } = ty {
+                ty = to;
+            }
+            if let Type::Path(path) = ty
+                && let Some(name) = path.as_name().filter(|name| is_primitive(&name.text))
+                && (header.generics.parameters.iter().any(|(own, _)| *own == name.text)
+                    || matches!(self.scope.resolve(path, Namespace::Type)?, Definition::Item(_)))
+            {
+                let what = format!("comparing a field whose type is only named `{}`", name.text);
+                return Err(Unread::construct(what));
+            }
+        }
+        Ok(())
     }
 
     /// Whether `#[macro_use]` brings the derives of a procedural crate that is not trusted.
@@ -176,6 +240,7 @@ impl Item {
                 )
             }
             "PartialEq" => {
+                self.ensure_compared_in_order(header)?;
                 let body = pairs(
                     &|index, rest| format!("STD::PartialEq::eq(__l{index}, __r{index}) && {rest}"),
                     "true",

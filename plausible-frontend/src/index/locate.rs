@@ -3,9 +3,9 @@
 use super::collect::MAX_EXPANSION_DEPTH;
 use super::macros::{called_before, is_standard};
 use super::{Crate, Expansion, Item, Site, doc_test};
-use crate::syntax::ast::ItemKind;
+use crate::syntax::ast::{self, ItemKind};
 use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, TokenKind};
-use crate::unread::{Read, Unread};
+use crate::unread::{Cause, Read, Unread};
 use std::fs;
 use std::path::Path;
 use std::rc::Rc;
@@ -124,7 +124,7 @@ fn holders(tokens: &[Token], offset: usize) -> Vec<usize> {
         let is_quoted = matches!(&tokens[..position], [.., name, bang] if bang.is(b'!') && name.word() == "stringify");
         !is_quoted
             && tokens[position].as_group().is_some_and(|group| {
-                group.holds(offset).unwrap_or_else(|| !holders(group.tokens(), offset).is_empty())
+                group.holds(offset).unwrap_or_else(|| copies(group.tokens(), offset) > 0)
             })
     };
     (0..tokens.len()).filter(holds).collect()
@@ -134,9 +134,9 @@ fn holders(tokens: &[Token], offset: usize) -> Vec<usize> {
 fn copies(tokens: &[Token], offset: usize) -> usize {
     let groups =
         holders(tokens, offset).into_iter().filter_map(|position| tokens[position].as_group());
-    groups
-        .map(|group| if group.is_written_by_macro() { copies(group.tokens(), offset) } else { 1 })
-        .sum()
+    let inside = groups
+        .map(|group| if group.is_written_by_macro() { copies(group.tokens(), offset) } else { 1 });
+    tokens.iter().filter(|token| token.offset == offset).count() + inside.sum::<usize>()
 }
 
 fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
@@ -172,8 +172,7 @@ fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
         }
         let is_claim = inner.tokens().first().is_some_and(|first| first.offset == offset);
         if let Some(path) = called_before(tokens, position)
-            .filter(|_| !is_claim && !states_claim(&tokens[position - 2..]))
-            && let Expansion::Tokens(written) = location.site.expand(&path, &inner, true)?
+            && let Some(written) = location.expansion(&path, &inner, &tokens[position - 2..])?
         {
             expansions += 1;
             if copies(written.tokens(), offset) != 1 || expansions > MAX_EXPANSION_DEPTH {
@@ -185,6 +184,9 @@ fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
             group = written;
             continue;
         }
+        if is_claim && inner.is_written_by_macro() {
+            ensure_one_origin_each(inner.tokens())?;
+        }
         let is_items =
             location.function.as_ref().is_none_or(|item| item.kind() != ItemKind::Function);
         if inner.delimiter == Delimiter::Brace && !is_items && !is_claim {
@@ -195,7 +197,40 @@ fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
     Ok(location)
 }
 
+/// The tokens that the claim is read from do not say which of them a macro added.
+fn ensure_one_origin_each(claim: &[Token]) -> Read<()> {
+    let mut names = Vec::new();
+    for token in claim.iter().take_while(|token| !token.is(b';')) {
+        token.each_leaf(&mut |leaf| {
+            names.extend(Parser::new(std::slice::from_ref(leaf)).name().ok())
+        });
+    }
+    names.retain(|name| !name.text.starts_with(char::is_uppercase) && &*name.text != "assuming");
+    match names.iter().find(|one| names.iter().any(|own| own.text == one.text && own != *one)) {
+        Some(name) => Err(Unread::no_source(format!(
+            "both a macro and its caller write `{}` in the claim, so it may mean several things",
+            name.text
+        ))),
+        None => Ok(()),
+    }
+}
+
 impl Location {
+    /// What a macro of the user's writes. Ours are not found by every way of importing them.
+    fn expansion(
+        &self,
+        path: &ast::Path,
+        input: &Rc<Group>,
+        call: &[Token],
+    ) -> Read<Option<Rc<Group>>> {
+        match self.site.expand(path, input, true) {
+            Ok(Expansion::Tokens(written)) => Ok(Some(written)),
+            Ok(Expansion::Standard(_)) => Ok(None),
+            Err(Unread { cause: Cause::NotFound(_), .. }) if states_claim(call) => Ok(None),
+            Err(unread) => Err(Unread::no_source(unread.to_string())),
+        }
+    }
+
     fn enter(&mut self, item: &Item) -> Read<()> {
         item.certain()?;
         self.site = item.site();

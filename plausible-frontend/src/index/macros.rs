@@ -100,6 +100,16 @@ impl Site {
             Some((item, _)) => Ok(Definition::Item(item.clone())),
             None => match by_path()? {
                 Some(definition) => Ok(definition),
+                None if self
+                    .scope
+                    .krate
+                    .exported_from_items
+                    .borrow()
+                    .iter()
+                    .any(|own| &**own == name) =>
+                {
+                    Err(Unread::uncertain(format!("a block exports a macro `{name}!`")))
+                }
                 None => match self
                     .scope
                     .krate

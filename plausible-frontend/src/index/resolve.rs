@@ -47,7 +47,7 @@ pub(super) struct Resolver {
     steps: u32,
 }
 
-fn is_primitive(name: &str) -> bool {
+pub(super) fn is_primitive(name: &str) -> bool {
     "bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize"
         .split(' ')
         .any(|known| known == name)

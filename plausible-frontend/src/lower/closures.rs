@@ -48,6 +48,14 @@ impl Lowering {
         if self.references_used(closure, fields)? != fields[closure.captures.len()..] {
             return unread("a closure that uses a reference which has been replaced");
         }
+        let (slots, is_copied) = (self.store.len(), closure.is_once && closure.has_state);
+        let place = if is_copied {
+            let copy = self.load(place)?;
+            self.store.push(copy);
+            &Value::slot(slots)
+        } else {
+            place
+        };
         let captured =
             closure.captures.iter().enumerate().map(|(position, &(local, by_pointer))| {
                 let own = if by_pointer {
@@ -57,7 +65,15 @@ impl Lowering {
                 };
                 (local, own, by_pointer)
             });
-        self.run(instance, &closure.function, closure.locals.clone(), captured.collect(), arguments)
+        let value = self.run(
+            instance,
+            &closure.function,
+            closure.locals.clone(),
+            captured.collect(),
+            arguments,
+        );
+        self.store.truncate(slots);
+        value
     }
 
     /// A call in the user's code of something that is not a named function.

@@ -42,7 +42,7 @@ impl Frame {
     pub(super) fn ensure_copied(&self, ty: &Ty) -> Run<()> {
         fn is_copy(ty: &Ty) -> bool {
             ty.is_scalar()
-                || ty.is_reference()
+                || ty.head == Head::Ref
                 || ((ty.head == Head::Tuple || ty.std_name() == "Option")
                     && ty.args.iter().all(is_copy))
         }
@@ -58,6 +58,9 @@ impl Lowering {
     pub(super) fn eval(&mut self, expr: &Expr, frame: &Rc<Frame>) -> Run<Value> {
         if !frame.captured.is_empty() && frame.has_borrowed(expr) {
             frame.ensure_copied(&expr.ty)?;
+        }
+        if expr.is_overloaded() && frame.instance.body.ty(&expr.ty).head == Head::RefMut {
+            return unread("this use of a `&mut` behind an index or a `Deref`");
         }
         self.read(expr, frame)
     }
@@ -285,7 +288,7 @@ impl Lowering {
                 })?;
                 let arguments = [
                     Some(self.place(base, true, frame)?),
-                    index.as_ref().map(|index| self.eval(index, frame)).transpose()?,
+                    index.as_ref().map(|index| self.steady_index(index, frame)).transpose()?,
                 ];
                 self.at(origin, |this| {
                     this.call(&callee, arguments.into_iter().flatten().collect())
@@ -297,6 +300,19 @@ impl Lowering {
                 Ok(Value::slot(slot))
             }
             _ => unread("this place"),
+        }
+    }
+
+    /// rustc follows the pointers that lead to an array only after its index has run.
+    fn steady_index(&mut self, index: &Expr, frame: &Rc<Frame>) -> Run<Value> {
+        let before = self.store.clone();
+        let value = self.eval(index, frame)?;
+        let is_redirected = |(old, new): (&Value, &Value)| {
+            old != new && old.points_from(0) && old.pointers() != new.pointers()
+        };
+        match before.iter().zip(&self.store).any(is_redirected) {
+            true => unread("an index that may change what it indexes"),
+            false => Ok(value),
         }
     }
 

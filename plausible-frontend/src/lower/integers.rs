@@ -90,11 +90,12 @@ impl Lowering {
         hints.for_each(|hint| {
             hint.each_leaf(&mut |leaf| stated = stated.or(Int::named(leaf.word())))
         });
-        let (least, most) = stated.unwrap_or(Int::I32).safe_range();
+        let int = stated.unwrap_or(Int::I32);
+        let (least, most) = int.safe_range();
         let (mut number, mut numbers) = (-1, Vec::new());
         for variant in &item.header()?.variants {
             number = match &variant.discriminant {
-                Some(stated) => constants::value(stated, &item.site())
+                Some(stated) => constants::value(stated, &item.site(), int)
                     .map_or_else(|| unread("this discriminant"), Ok)?,
                 None => number + 1,
             };

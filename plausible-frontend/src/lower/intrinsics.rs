@@ -23,9 +23,22 @@ const TEXT_OPS: [(&str, TextOp, Sort); 10] = [
     ("text_of_char", TextOp::OfChar, Sort::Text),
 ];
 
+/// So many more elements overflow the capacity of no collection that is in memory.
+const MODEST: i128 = 1 << 32;
+
 fn borrows_iterator(ty: &Ty) -> bool {
     let is_adapter = !matches!(ty.std_name(), "" | "IntoIter" | "IterMut");
     ty.head == Head::RefMut || (is_adapter && ty.args.iter().any(borrows_iterator))
+}
+
+/// Whether it draws on an iterator that may go on after its end, or whose `len` is the user's.
+fn is_irregular(ty: &Ty) -> bool {
+    match ty.std_name() {
+        "FromFn" | "MapWhile" | "Scan" => true,
+        "IntoIter" | "IterMut" | "Windows" => false,
+        "" if ty.head != Head::RefMut => ty.item().is_some(),
+        _ => ty.args.iter().any(is_irregular),
+    }
 }
 
 impl Lowering {
@@ -110,6 +123,7 @@ impl Lowering {
                 Ok(Value::unit())
             }
             ("reserve", [count]) => self.reserve(count, &types[0]).map(|()| Value::unit()),
+            ("make_room", [count]) => self.make_room(count).map(|()| Value::unit()),
             _ => self.scalar_intrinsic(name, types, values).map(Value::Term),
         }
     }
@@ -131,11 +145,27 @@ impl Lowering {
             let most = if element.is_scalar() {
                 i128::from(i64::MAX) / element.int().map_or(4, |int| i128::from(int.bits / 8))
             } else {
-                1 << 32
+                MODEST
             };
             let is_modest = self.problem.program.within(count, None, Some(most));
             self.oblige(is_modest);
         }
+        Ok(())
+    }
+
+    /// Room for more elements than a collection has already: a modest number, or as many as are in memory.
+    fn make_room(&mut self, count: &Value) -> Run<()> {
+        let count = self.number(count)?;
+        let list = self
+            .measured_list(count)
+            .and_then(|list| self.type_of(self.problem.program.sort(list)));
+        if let Some(element) = list.as_ref().map(|list| &list.args[0])
+            && (element.is_float() || self.least_bytes(element, 0)? > 0)
+        {
+            return Ok(());
+        }
+        let is_modest = self.problem.program.within(count, None, Some(MODEST));
+        self.oblige(is_modest);
         Ok(())
     }
 
@@ -194,6 +224,7 @@ impl Lowering {
             ("has_first", [list]) => self.is(1, list)?,
             ("has_effects", [value]) => Term::truth(self.has_effects(value)?),
             ("borrows_iterator", []) => Term::truth(borrows_iterator(ty)),
+            ("is_irregular", []) => Term::truth(is_irregular(ty)),
             ("holds_pointer", [value]) => Term::truth(value.points_from(0)),
             ("is_own", []) => Term::truth(ty.item().is_some_and(|item| !item.is_std())),
             ("is_same_type", []) => Term::truth(*ty == types[1]),

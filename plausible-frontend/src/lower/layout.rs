@@ -34,6 +34,7 @@ impl Lowering {
         if matches!(ty.std_name(), "Box" | "Rc" | "Arc") {
             return self.layout(&ty.args[0], table);
         }
+        ty.item().map_or(Ok(()), |item| item.ensure_instance_is_settled())?;
         let index = table.len();
         table.push((ty.clone(), Layout::Unchecked));
         let mut each = |this: &mut Lowering, parts: &[Ty]| {

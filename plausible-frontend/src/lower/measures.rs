@@ -56,7 +56,11 @@ impl Lowering {
 
     /// Whether there may be records that our measures do not count.
     pub(super) fn hides_records(&mut self, ty: &Ty) -> Run<bool> {
-        Ok(self.reachable(ty)?.iter().any(|part| matches!(&part.head, Head::Opaque(name) if name.contains(' ') || !part.args.is_empty())))
+        Ok(self.reachable(ty)?.iter().any(|part| match &part.head {
+            Head::Opaque(name) => name.contains(' ') || !part.args.is_empty(),
+            Head::Adt(item) => item.measures_itself(),
+            _ => false,
+        }))
     }
 
     /// `plausible::depth` and the like.
@@ -67,7 +71,7 @@ impl Lowering {
         ty: &Ty,
     ) -> Run<Term> {
         if self.hides_records(ty)? {
-            return unread("measuring a type with a foreign field");
+            return unread("measuring a type with a foreign field or its own `parts`");
         }
         self.usage.measured.push(ty.clone());
         self.term(value).and_then(|term| self.measure(measure, term, ty))
@@ -283,6 +287,27 @@ impl Lowering {
         }
     }
 
+    /// Whether one of these fields may be of a type that has no value.
+    fn may_be_empty(&mut self, fields: &[Field], nesting: u32) -> Run<bool> {
+        for Field { ty, .. } in fields {
+            let is_empty = match &ty.head {
+                _ if erased(ty) != *ty || ty.is_float() => false,
+                Head::Opaque(_) | Head::Never => true,
+                Head::Adt(_) | Head::Tuple | Head::Array if nesting < 8 => {
+                    let variants = self.variants(ty)?;
+                    variants.iter().try_fold(true, |all, own| {
+                        Run::Ok(all && self.may_be_empty(&own.fields, nesting + 1)?)
+                    })?
+                }
+                head => matches!(head, Head::Adt(_) | Head::Tuple | Head::Array),
+            };
+            if is_empty {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// A lower bound on `size_of`.
     pub(super) fn least_bytes(&mut self, ty: &Ty, nesting: u32) -> Run<i128> {
         const POINTER: i128 = 8;
@@ -293,19 +318,13 @@ impl Lowering {
             return Ok(ty.int().map_or(ty.is_scalar().into(), |int| i128::from(int.bits / 8)));
         }
         let variants = self.variants(ty)?;
-        // A variant with a foreign or an empty type in it might have no values, and take no room.
-        let may_be_empty = |field: &Field| {
-            field.ty.any(&|part| {
-                matches!(part.head, Head::Opaque(_) | Head::Never)
-                    || part.item().is_some_and(|item| {
-                        item.header().is_ok_and(|header| header.variants.is_empty())
-                    })
-            })
-        };
-        let possible: Vec<_> = variants
-            .iter()
-            .filter(|variant| variants.len() == 1 || !variant.fields.iter().any(may_be_empty))
-            .collect();
+        // A variant that has no values may take no room.
+        let mut possible = Vec::new();
+        for variant in variants.iter() {
+            if variants.len() == 1 || !self.may_be_empty(&variant.fields, 0)? {
+                possible.push(variant);
+            }
+        }
         let mut largest = i128::from(possible.len() > 1);
         for variant in possible {
             largest = largest.max(

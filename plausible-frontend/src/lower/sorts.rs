@@ -2,7 +2,7 @@
 
 use super::{Lowering, Run, unread};
 use crate::check::body_of;
-use crate::index::{Crate, Item};
+use crate::index::{Crate, Item, Truth};
 use crate::syntax::Parser;
 use crate::syntax::ast::{self, ItemKind};
 use crate::types::{Head, Solver, Source, Ty, constants, fields_of};
@@ -174,9 +174,15 @@ fn declared_field(item: &Item, field: &ast::Field, ty: Ty) -> Field {
                 None
             }
         };
-        let ends = tokens
-            .get(2..)
-            .and_then(|value| constants::ends(&Parser::new(value).expr().ok()?, &item.site()));
+        let parameters = item.header().map_or(&[][..], |header| &header.generics.parameters);
+        let is_fixed = attribute.applies == Truth::True
+            && !parameters
+                .iter()
+                .any(|(name, _)| tokens.iter().any(|token| token.may_mention(name)));
+        let ends = tokens.get(2..).filter(|_| is_fixed).and_then(|value| {
+            let int = own.ty.int().unwrap_or(crate::types::Int::USIZE);
+            constants::ends(&Parser::new(value).expr().ok()?, &item.site(), int)
+        });
         own.stated = ends
             .zip(whole)
             .map(|((low, high), (least, most))| (low.unwrap_or(least), high.unwrap_or(most)));

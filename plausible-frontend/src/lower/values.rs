@@ -136,6 +136,15 @@ impl Value {
         }
     }
 
+    /// The pointers in it, and the choices among pointers.
+    pub(super) fn pointers(&self) -> Vec<&Value> {
+        match self {
+            Value::Parts(parts) => parts.1.iter().flat_map(Value::pointers).collect(),
+            _ if self.points_from(0) => vec![self],
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether it holds a pointer to this slot or a later one.
     pub(super) fn points_from(&self, first: usize) -> bool {
         match self {

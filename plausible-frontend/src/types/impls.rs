@@ -107,6 +107,7 @@ pub fn trait_impls(of: &Item, args: &[Ty], nearby: Option<&Rc<Crate>>) -> Read<V
                     named.kind() != crate::syntax::ast::ItemKind::Alias
                         && Some(&named) != args[0].item()
                 }
+                Ok(Definition::Foreign(_)) => args[0].item().is_some_and(|own| !own.is_std()),
                 _ => false,
             }
         }

@@ -4,6 +4,7 @@ pub mod constants;
 mod impls;
 mod signatures;
 mod solve;
+mod stand_ins;
 mod std_facts;
 mod written;
 
@@ -12,6 +13,7 @@ pub use signatures::{
     Generics, Goal, associated_type, fields_of, generics_of, maybe_unsized, signature_of,
 };
 pub use solve::{Answer, Class, Solver, Source};
+pub use stand_ins::has_stand_in;
 pub use written::{Omitted, Written};
 
 use crate::index::{Crate, Item};
@@ -67,6 +69,7 @@ pub struct Int {
 impl Int {
     pub const USIZE: Int = Int { bits: 64, is_signed: false, is_size: true };
     pub const I32: Int = Int { bits: 32, is_signed: true, is_size: false };
+    pub const I128: Int = Int { bits: 128, is_signed: true, is_size: false };
     pub const U8: Int = Int { bits: 8, is_signed: false, is_size: false };
 
     pub fn named(name: &str) -> Option<Int> {

@@ -1,5 +1,6 @@
 //! The parameters, bounds and types of items.
 
+use super::stand_ins::may_be_alias;
 use super::{Head, Omitted, Ty, Written};
 use crate::index::{Crate, Item};
 use crate::syntax::Symbol;
@@ -199,7 +200,12 @@ pub fn signature_of(item: &Item) -> Read<Rc<Signature>> {
                     .first()
                     .map(|of| written.trait_ref(of, ty.clone(), Omitted::Defaults))
                     .transpose()?;
-                (ty, implemented.flatten())
+                let implemented = implemented.flatten();
+                let args = implemented.as_ref().map_or(std::slice::from_ref(&ty), |(_, args)| args);
+                if args.iter().any(|arg| arg.any(&may_be_alias)) {
+                    return Err(Unread::construct("an `impl` for an alias that `std` defines"));
+                }
+                (ty, implemented)
             }
             (_, Some(ty)) => (written.ty(ty)?, None),
             (_, None) => return Err(Unread::construct(format!("the item `{}`", item.name()))),

@@ -64,7 +64,7 @@ impl Written<'_> {
                     return Err(Unread::construct("this constant in a type"));
                 }
                 _ => Head::Constant(
-                    constants::value(expr, self.site)
+                    constants::value(expr, self.site, Int::USIZE)
                         .ok_or(Unread::construct("this constant in a type"))?,
                 )
                 .into(),
@@ -186,7 +186,7 @@ impl Written<'_> {
                                 kind: ExprKind::Path(path.clone()),
                                 place: Default::default(),
                             };
-                            return constants::value(&expr, self.site)
+                            return constants::value(&expr, self.site, Int::USIZE)
                                 .map(|value| Head::Constant(value).into())
                                 .ok_or(unread);
                         }
@@ -265,7 +265,16 @@ impl Written<'_> {
             )));
         }
         let site = item.site();
-        for (index, (_, default)) in parameters.iter().enumerate() {
+        for (index, (name, default)) in parameters.iter().enumerate() {
+            let declared = item.header()?.generics.constants.iter().find(|(own, _)| own == name);
+            if let (Some((_, ty)), Some(Type::Constant(expr))) =
+                (declared, written.types.get(index))
+                && let Some(int) = (Written { site: &site, item: None }).ty(ty)?.int()
+                && constants::value(expr, self.site, int)
+                    != constants::value(expr, self.site, Int::USIZE)
+            {
+                return Err(Unread::construct("this constant in a type"));
+            }
             known.push(match (written.types.get(index), default) {
                 (Some(ty), _) => self.ty(ty)?,
                 (None, Some(default))

@@ -87,7 +87,9 @@ fn space(space: &claim::Space) -> Space {
                 Space::Language(tokens(ty), language.bounds.iter().map(bound).collect())
             }
             Subject::Json | Subject::Schema(_) => Space::Other("of JSON"),
-            Subject::Reachable(ty) => Space::Machine(tokens(ty)),
+            Subject::Reachable(ty) => {
+                Space::Machine(tokens(ty), language.bounds.iter().map(bound).collect())
+            }
             Subject::Serde(_) | Subject::Written(_) => {
                 Space::Other("drawn by other code than a derive")
             }

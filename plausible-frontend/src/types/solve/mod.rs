@@ -8,6 +8,7 @@ mod unify;
 
 pub use unify::Class;
 
+use super::stand_ins::{is_bounded_as_in_std, may_be_told_apart};
 use super::std_facts::{is_class, is_marker, is_sized, surely_lacks};
 use super::{Generics, Goal, Head, Int, Ty, generics_of, signature_of, trait_impls};
 use crate::index::{Crate, Item};
@@ -45,6 +46,8 @@ pub struct Solver {
     pub nearby: Option<Rc<Crate>>,
     /// The last goal that failed for want of an `impl` that the real `std` may have.
     pub gap: Option<Unread>,
+    /// The last goal that held by an `impl` that the real `std` may lack.
+    pub excess: Option<Unread>,
     /// Goals that were taken to hold, since they have no methods to run.
     idle: Vec<Goal>,
     steps: u32,
@@ -381,8 +384,15 @@ impl Solver {
             return Ok(if answer == Answer::Yes { Ok(Source::BuiltIn) } else { Err(answer) });
         }
         let args: Vec<Ty> = args.iter().map(|arg| self.resolved(arg)).collect();
+        let impls = trait_impls(of, &args, self.nearby.as_ref())?;
+        if may_be_told_apart(of, &impls, &args)? {
+            let is_open =
+                args.iter().any(|arg| arg.any(&|part| matches!(part.head, Head::Variable(_))));
+            let unread = Unread::untyped(format!("which `impl {}` is meant", of.name()));
+            return if is_open { Ok(Err(Answer::Maybe)) } else { Err(unread) };
+        }
         let mut candidates = Vec::new();
-        for item in trait_impls(of, &args, self.nearby.as_ref())? {
+        for item in impls {
             let head = signature_of(&item)?.ty.head.clone();
             let is_open = matches!(head, Head::Parameter(_) | Head::Projection(_))
                 || matches!(own.head, Head::Variable(_));
@@ -432,6 +442,10 @@ impl Solver {
             }
             [item] => {
                 item.certain()?;
+                if item.is_std() && !is_bounded_as_in_std(of, &own) {
+                    self.excess =
+                        Some(self.unmet(&Goal::Implements(of.clone(), args.clone().into())));
+                }
                 let own_args = self.enter(item, &args)?.unwrap_or_default();
                 self.require(&*generics_of(item)?, &own_args);
                 Ok(Ok(Source::Impl(item.clone(), own_args)))

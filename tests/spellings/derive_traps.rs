@@ -1,0 +1,105 @@
+//! False claims about what a type's attributes, derives and constants say of it.
+#![allow(dead_code, non_camel_case_types, overflowing_literals)]
+
+use crate::traps::*;
+use plausible::{Arbitrary, Gen, Parts, Tree, check, nodes};
+
+#[test]
+fn a_range_under_an_open_cfg_is_not_assumed() {
+    #[derive(Debug, Arbitrary)]
+    struct Open(#[cfg_attr(miri, plausible(range = 0..10))] u32);
+    #[derive(Debug, Arbitrary)]
+    struct Settled(#[cfg_attr(test, plausible(range = 0..10))] u32);
+    is_refuted(&check!(for own in L[Open], !hit(own.0)));
+    is_proven(&check!(for own in L[Settled], !hit(own.0)));
+}
+
+#[test]
+fn a_parameter_hides_a_constant_in_a_range() {
+    const END: u32 = 10;
+    #[derive(Debug, Arbitrary)]
+    struct Hiding<const END: u32>(#[plausible(range = 0..END)] u32);
+    #[derive(Debug, Arbitrary)]
+    struct Plain<const OTHER: u32>(#[plausible(range = 0..END)] u32);
+    is_refuted(&check!(for own in L[Hiding<4_000_000_000>], !hit(own.0)));
+    is_proven(&check!(for own in L[Plain<4_000_000_000>], !hit(own.0)));
+}
+
+#[test]
+fn a_tree_under_an_open_cfg_is_not_measured() {
+    #[derive(Debug, Arbitrary)]
+    #[cfg_attr(miri, derive(Tree))]
+    struct Open(u32);
+    #[derive(Debug, Arbitrary)]
+    #[cfg_attr(test, derive(Tree))]
+    struct Settled(u32);
+    is_false(|| nodes(&Open(NEEDLE)) == 1);
+    let report = check!(for own in L[Open], !hit(own.0) || nodes(own) == 1);
+    is_declined_for(&report, "derives depends on a `cfg`");
+    is_proven(&check!(for own in L[Settled], !hit(own.0) || nodes(own) == 1));
+}
+
+#[test]
+fn a_written_instance_may_show_records_that_its_fields_lack() {
+    #[derive(Debug, Arbitrary, Tree)]
+    struct Leaf;
+    #[derive(Debug)]
+    struct Showing(u32);
+    impl Arbitrary for Showing {
+        fn arbitrary(g: &mut Gen) -> Self {
+            Showing(g.int(..))
+        }
+
+        fn parts(&self, parts: &mut Parts<'_>) {
+            if hit(self.0) {
+                parts.add(&Leaf);
+            }
+        }
+    }
+    #[derive(Debug)]
+    struct Plain(u32);
+    impl Arbitrary for Plain {
+        fn arbitrary(g: &mut Gen) -> Self {
+            Plain(g.int(..))
+        }
+    }
+    is_false(|| nodes(&Showing(NEEDLE)) == 0);
+    is_declined_for(&check!(for own in L[Showing], nodes(own) == 0), "its own `parts`");
+    is_proven(&check!(for own in L[Plain], nodes(own) == 0));
+}
+
+#[test]
+fn a_field_that_is_named_like_a_primitive_may_be_compared_first() {
+    struct f32(u32);
+    impl PartialEq for f32 {
+        fn eq(&self, _: &f32) -> bool {
+            assert!(!hit(self.0));
+            true
+        }
+    }
+    type Touchy = f32;
+    #[derive(PartialEq)]
+    struct Named(Option<u8>, f32);
+    #[derive(PartialEq)]
+    struct Renamed(Option<u8>, Touchy);
+    let report = check!(for x in L[u32], Named(None, f32(x)) != Named(Some(1), f32(x)));
+    is_declined_for(&report, "only named `f32`");
+    is_proven(&check!(for x in L[u32], Renamed(None, f32(x)) != Renamed(Some(1), f32(x))));
+}
+
+#[test]
+fn a_literal_wraps_before_it_is_divided() {
+    const WRAPPED: u8 = 300 / 100;
+    const WHOLE: u16 = 300 / 100;
+    #[repr(u8)]
+    enum Level {
+        Only = 300 / 3,
+    }
+    is_false(|| WRAPPED == 3 || Level::Only as u8 == 100);
+    is_refuted(
+        &check!(for v in L[Vec<u8>, len >= WRAPPED], for x in L[u32], !hit(x) || v.len() >= 3),
+    );
+    is_proven(&check!(for v in L[Vec<u8>, len >= WHOLE], for x in L[u32], !hit(x) || v.len() >= 3));
+    let report = check!(for x in L[u32], !hit(x) || Level::Only as u8 == 100);
+    is_declined_for(&report, "this discriminant");
+}

@@ -1,0 +1,140 @@
+//! False claims that hang on a difference between the types of `std` and those of its model.
+
+use crate::traps::*;
+use plausible::check;
+use std::collections::HashSet;
+use std::convert::Infallible;
+use std::iter::{Copied, Filter, Map, Repeat, repeat};
+use std::num::TryFromIntError;
+use std::ops::Neg;
+
+trait Code {
+    const CODE: u8;
+}
+
+fn code<T: Code>(_: T) -> u8 {
+    T::CODE
+}
+
+macro_rules! codes {
+    ($([$($generics:tt)*] $ty:ty = $code:literal;)*) => {$(
+        impl<$($generics)*> Code for $ty {
+            const CODE: u8 = $code;
+        }
+    )*};
+}
+
+codes! {
+    [I, F] Map<I, F> = 0;
+    [I] Copied<I> = 1;
+    [I, P] Filter<I, P> = 2;
+    [] Result<u64, TryFromIntError> = 3;
+    [] Result<u64, Infallible> = 4;
+}
+
+#[test]
+fn a_bound_tells_apart_what_the_model_does_not() {
+    let reason = "which `impl Code` is meant";
+    is_false(|| code([1u8].iter().copied()) == 0 || code(u64::try_from(1u32)) == 3);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || code([x].iter().copied()) == 0), reason);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || code(u64::try_from(x)) == 3), reason);
+    is_proven(&check!(for x in L[u32], code([x].iter().filter(|_| true)) == 2));
+}
+
+#[test]
+fn an_error_may_be_converted_from_both_of_its_types() {
+    struct TooLarge;
+    impl From<TryFromIntError> for TooLarge {
+        fn from(_: TryFromIntError) -> Self {
+            TooLarge
+        }
+    }
+    impl From<Infallible> for TooLarge {
+        fn from(_: Infallible) -> Self {
+            TooLarge
+        }
+    }
+    fn narrowed(x: u32) -> Result<u8, TooLarge> {
+        Ok(u8::try_from(x)?)
+    }
+    is_proven(&check!(for x in L[u32], narrowed(x).is_ok() == (x < 256)));
+}
+
+#[test]
+fn an_iterator_that_the_model_does_not_name_has_its_impls() {
+    trait ByValue {
+        fn kind(self) -> u8;
+    }
+    impl ByValue for Repeat<u32> {
+        fn kind(self) -> u8 {
+            1
+        }
+    }
+    trait ByReference {
+        fn kind(&self) -> u8 {
+            0
+        }
+    }
+    impl<T> ByReference for T {}
+    is_false(|| repeat(NEEDLE).kind() == 0);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || repeat(x).kind() == 0), "which `kind`");
+    is_proven(&check!(for x in L[u32], Some(x).kind() == 0));
+}
+
+#[test]
+fn an_alias_of_std_is_the_type_that_it_names() {
+    trait Width {
+        const BYTES: u8;
+    }
+    impl Width for u8 {
+        const BYTES: u8 = 1;
+    }
+    impl Width for std::ffi::c_int {
+        const BYTES: u8 = 4;
+    }
+    struct Pair;
+    impl Width for Pair {
+        const BYTES: u8 = 2;
+    }
+    fn bytes<T: Width>(_: T) -> u8 {
+        T::BYTES
+    }
+    is_false(|| bytes(5) == bytes(5u8));
+    is_declined_for(&check!(for x in L[u32], !hit(x) || bytes(5) == 1), "an alias");
+    is_proven(&check!(for x in L[u32], !hit(x) || bytes(Pair) == 2));
+}
+
+#[test]
+fn the_model_gives_some_traits_to_more_types_than_std_does() {
+    struct Probe<T>(T);
+    trait Negates: Sized {
+        #[expect(dead_code, reason = "no `u32` has it")]
+        fn negates(self) -> bool {
+            true
+        }
+        fn is_signed(self) -> bool {
+            true
+        }
+    }
+    impl<T: Neg> Negates for Probe<T> {}
+    trait Compares: Sized {
+        fn compares(self) -> bool {
+            true
+        }
+    }
+    impl<T: PartialEq> Compares for Probe<T> {}
+    trait Otherwise {
+        fn negates(&self) -> bool {
+            false
+        }
+        fn compares(&self) -> bool {
+            false
+        }
+    }
+    impl<T> Otherwise for Probe<T> {}
+    is_false(|| Probe(NEEDLE).negates() || Probe(HashSet::<f32>::new()).compares());
+    is_declined_for(&check!(for x in L[u32], !hit(x) || Probe(x).negates()), "`Neg` for `u32`");
+    let report = check!(for x in L[u32], !hit(x) || Probe(HashSet::<f32>::new()).compares());
+    is_declined_for(&report, "for `HashSet<f32>`");
+    is_proven(&check!(for x in L[i32], Probe(x).is_signed() && Probe(x).compares()));
+}

@@ -1,0 +1,105 @@
+//! False claims that a macro, or a `cfg`, makes other than they look.
+#![allow(dead_code, non_local_definitions, unused_braces)]
+
+use crate::traps::*;
+use plausible::check;
+
+const LIMIT: u32 = 0;
+
+macro_rules! with_limit {
+    ($($claim:tt)*) => {{
+        const LIMIT: u32 = 1;
+        check!($($claim)*)
+    }};
+}
+
+#[test]
+fn a_macro_that_passes_a_claim_on_may_put_items_round_it() {
+    is_refuted(&with_limit!(for x in L[u32], !hit(x) || LIMIT == 0));
+}
+
+#[test]
+fn a_claim_is_proven_among_the_items_that_a_macro_puts_round_it() {
+    is_proven(&with_limit!(for x in L[u32], !hit(x) || LIMIT == 1));
+}
+
+mod named_like_ours {
+    use super::LIMIT;
+    use crate::traps::*;
+    use plausible::check as renamed;
+
+    macro_rules! check {
+        ($($claim:tt)*) => {{
+            const LIMIT: u32 = 1;
+            plausible::check!($($claim)*; seed = 1)
+        }};
+    }
+
+    #[test]
+    fn such_a_macro_is_expanded_all_the_same() {
+        is_refuted(&check!(for x in L[u32], !hit(x) || LIMIT == 0));
+        is_proven(&renamed!(for x in L[u32], !hit(x) || LIMIT == 0));
+    }
+}
+
+#[test]
+fn a_macro_has_variables_of_its_own_in_a_claim() {
+    macro_rules! with_own_x {
+        ([$($clauses:tt)*] $($predicate:tt)*) => {
+            check!($($clauses)*, let x = 0u32, $($predicate)* && x == 0)
+        };
+    }
+    is_declined_for(&with_own_x!([for x in L[u32]] !hit(x)), "may mean several things");
+    is_proven(&with_own_x!([for y in L[u32]] y / 2 <= y));
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_block_before_a_removed_item_is_the_value() {
+    is_false(|| { { !hit(NEEDLE) } #[cfg(any())] fn unused() {} });
+    let report = check!(for x in L[u32], { { !hit(x) } #[cfg(any())] fn unused() {} });
+    is_declined_for(&report, "how `bool` becomes `()`");
+    is_proven(&check!(for x in L[u32], { { assert!(x / 2 <= x) } #[cfg(any())] fn unused() {} }));
+}
+
+mod exported {
+    use crate::eprint;
+    use crate::traps::*;
+
+    fn defines() {
+        #[macro_export]
+        #[doc(hidden)]
+        macro_rules! eprint {
+            ($format:literal, $x:expr) => {
+                assert!(!hit($x))
+            };
+        }
+    }
+
+    fn logs(x: u32) -> bool {
+        eprint!("{}", x);
+        true
+    }
+
+    #[test]
+    fn a_function_may_export_a_macro_that_hides_a_standard_one() {
+        is_false(|| logs(NEEDLE));
+        is_declined_for(&plausible::check!(for x in L[u32], logs(x)), "a block exports");
+    }
+}
+
+#[test]
+fn a_bound_may_read_a_variable_through_a_format_string() {
+    fn touchy(text: String) -> usize {
+        assert!(text != "7340033");
+        3
+    }
+    fn calm(_: String) -> usize {
+        3
+    }
+    is_false(|| touchy(format!("{NEEDLE}")) == 3);
+    let report =
+        check!(for n in L[u32], for v in L[Vec<u8>, len <= touchy(format!("{n}"))], v == v);
+    is_declined_for(&report, "\"7340033\"");
+    is_proven(&check!(for n in L[u32], for v in L[Vec<u8>, len <= calm(format!("{n}"))], v == v));
+}

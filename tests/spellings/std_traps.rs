@@ -1,0 +1,122 @@
+//! False claims about the corners of collections and iterators.
+
+use crate::traps::*;
+use plausible::{Arbitrary, Gen, check};
+use std::collections::HashMap;
+
+#[test]
+fn room_is_reserved_beyond_the_length() {
+    fn reserves(more: usize) -> bool {
+        let mut list = vec![1u8];
+        list.reserve(more);
+        list.len() == 1
+    }
+    is_false(|| reserves(i64::MAX as usize));
+    let report = check!(for x in L[u32], reserves(if hit(x) { i64::MAX as usize } else { 1 }));
+    is_declined_for(&report, "`list.reserve(more)`");
+    is_proven(&check!(for x in L[u16], reserves(x as usize)));
+}
+
+#[test]
+fn a_list_of_units_is_longer_than_any_capacity() {
+    fn reserves<T>(like: &[T]) -> bool {
+        let mut list = Vec::<u64>::new();
+        list.reserve(like.len());
+        list.is_empty()
+    }
+    is_false(|| reserves(&[(); usize::MAX]));
+    is_declined_for(&check!(for v in L[Vec<()>], reserves(v)), "`list.reserve(like.len())`");
+    is_proven(&check!(for v in L[Vec<u64>], reserves(v)));
+}
+
+#[test]
+fn a_variant_with_an_empty_type_deep_inside_takes_no_room() {
+    #[derive(Debug)]
+    enum Void {}
+    #[derive(Debug)]
+    struct Wrapper<T>(T);
+    #[derive(Debug)]
+    struct Hidden(#[allow(dead_code)] Wrapper<Void>);
+    #[derive(Debug)]
+    enum Either<T> {
+        Plain,
+        #[allow(dead_code)]
+        Other(T),
+    }
+    impl<T: 'static> Arbitrary for Either<T> {
+        fn arbitrary(_: &mut Gen) -> Self {
+            Either::Plain
+        }
+    }
+    assert_eq!(size_of::<Either<Hidden>>(), 0);
+    let report = check!(for v in L[Vec<Either<Hidden>>], v.len() <= i64::MAX as usize);
+    is_declined_for(&report, "did not close");
+    is_proven(&check!(for v in L[Vec<Either<Wrapper<()>>>], v.len() <= i64::MAX as usize));
+}
+
+/// It gives one element, then ends, and then goes on.
+struct Stutter(u8);
+
+impl Iterator for Stutter {
+    type Item = u8;
+
+    fn next(&mut self) -> Option<u8> {
+        self.0 = self.0.saturating_add(1);
+        if self.0 == 2 { None } else { Some(self.0) }
+    }
+}
+
+impl DoubleEndedIterator for Stutter {
+    fn next_back(&mut self) -> Option<u8> {
+        Some(0)
+    }
+}
+
+impl ExactSizeIterator for Stutter {
+    fn len(&self) -> usize {
+        5
+    }
+}
+
+#[test]
+fn enumerate_does_not_count_what_it_skips_in_vain() {
+    fn index_after(skipped: usize) -> Option<usize> {
+        let mut counted = Stutter(0).enumerate();
+        counted.nth(skipped);
+        counted.next().map(|(index, _)| index)
+    }
+    is_false(|| index_after(1) == Some(1));
+    is_refuted(&check!(for x in L[u32], !hit(x) || index_after(1) == Some(1)));
+    is_proven(&check!(for x in L[u32], !hit(x) || index_after(0) == None));
+}
+
+#[test]
+fn counting_backwards_asks_a_written_len_behind_any_adapter() {
+    fn last_index(source: impl DoubleEndedIterator<Item = u8> + ExactSizeIterator) -> usize {
+        source.map(|n| n).enumerate().next_back().map_or(0, |(index, _)| index)
+    }
+    is_false(|| last_index(Stutter(0)) == 4);
+    let report = check!(for x in L[u32], !hit(x) || last_index(Stutter(0)) == 4);
+    is_declined_for(&report, "counting backwards");
+    is_proven(&check!(for x in L[u32], !hit(x) || last_index([1, 2].into_iter()) == 1));
+}
+
+#[test]
+fn hash_maps_compare_their_values_in_any_order() {
+    struct Touchy(u32);
+    impl PartialEq for Touchy {
+        fn eq(&self, _: &Touchy) -> bool {
+            assert!(!hit(self.0));
+            false
+        }
+    }
+    fn table(x: u32) -> HashMap<u8, Touchy> {
+        let mut table = HashMap::new();
+        table.insert(0, Touchy(x));
+        table.insert(1, Touchy(0));
+        table
+    }
+    is_false(|| (0..200).all(|_| table(NEEDLE) != table(NEEDLE)));
+    is_refuted(&check!(for x in L[u32], table(x) != table(x)));
+    is_proven(&check!(for x in L[u32], assuming !hit(x), table(x) != table(x)));
+}
