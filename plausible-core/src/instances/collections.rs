@@ -275,7 +275,8 @@ impl<T: Arbitrary + Clone> Arbitrary for Cow<'static, [T]> {
     }
 
     fn build(g: &mut Gen, at: Place<'_>) -> Self {
-        super::never_drawn(g, "borrowed");
+        // It is never drawn borrowed.
+        g.spoil_enumeration();
         Cow::Owned(build_vec(g, at))
     }
 

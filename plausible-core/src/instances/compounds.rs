@@ -1,6 +1,5 @@
 //! Tuples, arrays, and the standard enums.
 
-use super::never_drawn;
 use crate::graph::{Conditions, Part, Place, Shape};
 use crate::walk::{Frame, Observer};
 use crate::{Arbitrary, Gen};
@@ -109,7 +108,7 @@ impl<T: Arbitrary, const N: usize> Arbitrary for [T; N] {
 }
 
 macro_rules! ranges {
-    ($($range:ident $(never $state:literal)?: |$start:ident, $end:ident| $new:expr, |$this:ident| $ends:expr;)*) => {$(
+    ($($range:ident $(=> $caveat:ident)?: |$start:ident, $end:ident| $new:expr, |$this:ident| $ends:expr;)*) => {$(
         impl<T: Arbitrary> Arbitrary for $range<T> {
             const MAY_HOLD_RECORDS: bool = T::MAY_HOLD_RECORDS;
 
@@ -120,7 +119,7 @@ macro_rules! ranges {
             }
 
             fn build(g: &mut Gen, at: Place<'_>) -> Self {
-                $(never_drawn(g, $state);)?
+                $(g.$caveat();)?
                 let ($start, $end) = <(T, T)>::build(g, at);
                 $new
             }
@@ -135,5 +134,6 @@ macro_rules! ranges {
 
 ranges! {
     Range: |start, end| start..end, |range| [&range.start, &range.end];
-    RangeInclusive never "spent": |start, end| start..=end, |range| [range.start(), range.end()];
+    // It is never drawn spent.
+    RangeInclusive => spoil_enumeration: |start, end| start..=end, |range| [range.start(), range.end()];
 }

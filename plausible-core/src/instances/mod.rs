@@ -17,8 +17,3 @@ mod container;
 mod ecosystem;
 mod pointers;
 mod scalars;
-
-/// For a type with a state that no draw gives, so that running every draw proves nothing.
-fn never_drawn(g: &mut crate::Gen, _state: &str) {
-    g.spoil_enumeration();
-}

@@ -1,6 +1,5 @@
 //! Pointers, cells and wrappers, which add no structure of their own.
 
-use super::never_drawn;
 use crate::graph::{Part, Place, Shape};
 use crate::walk::{Leaf, Observer};
 use crate::{Arbitrary, Gen};
@@ -11,7 +10,7 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex, RwLock};
 
 macro_rules! wrappers {
-    ($($wrapper:ident $(+ $bound:ident)? $(never $state:literal)?: $wrap:expr, |$this:ident, $observer:ident| $walk:expr;)*) => {$(
+    ($($wrapper:ident $(+ $bound:ident)? $(=> $caveat:ident)?: $wrap:expr, |$this:ident, $observer:ident| $walk:expr;)*) => {$(
         impl<T: Arbitrary $(+ $bound)?> Arbitrary for $wrapper<T> {
             const MAY_HOLD_RECORDS: bool = T::MAY_HOLD_RECORDS;
 
@@ -23,7 +22,7 @@ macro_rules! wrappers {
 
             #[inline]
             fn build(g: &mut Gen, at: Place<'_>) -> Self {
-                $(never_drawn(g, $state);)?
+                $(g.$caveat();)?
                 $wrap(T::build(g, at))
             }
 
@@ -41,8 +40,9 @@ wrappers! {
     Arc: Arc::new, |this, observer| walk_shared(&**this, observer, T::walk);
     Cell + Copy: Cell::new, |this, observer| this.get().walk(observer);
     RefCell: RefCell::new, |this, observer| walk_guarded(this.try_borrow().ok().as_deref(), observer);
-    Mutex never "poisoned": Mutex::new, |this, observer| walk_guarded(this.try_lock().ok().as_deref(), observer);
-    RwLock never "poisoned": RwLock::new, |this, observer| walk_guarded(this.try_read().ok().as_deref(), observer);
+    // A lock is never drawn poisoned.
+    Mutex => spoil_enumeration: Mutex::new, |this, observer| walk_guarded(this.try_lock().ok().as_deref(), observer);
+    RwLock => spoil_enumeration: RwLock::new, |this, observer| walk_guarded(this.try_read().ok().as_deref(), observer);
     Reverse: Reverse, |this, observer| this.0.walk(observer);
     Wrapping: Wrapping, |this, observer| this.0.walk(observer);
     Saturating: Saturating, |this, observer| this.0.walk(observer);

@@ -1,6 +1,5 @@
 //! Numbers, strings, and other values that hold no record.
 
-use super::never_drawn;
 use crate::arbitrary::Collection;
 use crate::generator::Integer;
 use crate::graph::{Place, Shape};
@@ -106,7 +105,7 @@ atomics!(AtomicBool AtomicI8 AtomicI16 AtomicI32 AtomicIsize AtomicU8 AtomicU16 
 atomics!(AtomicI64 AtomicU64);
 
 macro_rules! strings {
-    ($($string:ty $(where never $state:literal)?),*) => {$(
+    ($($string:ty $(=> $caveat:ident)?),*) => {$(
         impl Arbitrary for $string {
             const MAY_HOLD_RECORDS: bool = false;
 
@@ -120,7 +119,7 @@ macro_rules! strings {
 
             #[inline]
             fn build(g: &mut Gen, at: Place<'_>) -> Self {
-                $(never_drawn(g, $state);)?
+                $(g.$caveat();)?
                 let (min, max) = g.lengths_at(at);
                 g.text(min, max).into()
             }
@@ -138,4 +137,5 @@ macro_rules! strings {
     )*};
 }
 
-strings!(String, Box<str>, Rc<str>, Arc<str>, Cow<'static, str> where never "borrowed");
+// A `Cow` is never drawn borrowed.
+strings!(String, Box<str>, Rc<str>, Arc<str>, Cow<'static, str> => spoil_enumeration);

@@ -3,6 +3,7 @@
 mod cost;
 mod extremes;
 mod measure;
+mod obstacle;
 mod outside;
 mod planner;
 mod skeleton;
@@ -27,6 +28,7 @@ use crate::stack::on_large_stack;
 use crate::walk::Observer;
 use crate::{Arbitrary, Gen};
 use cost::{Affordable, Trial};
+use obstacle::Obstacle;
 use planner::{Planner, Unplannable};
 use std::any::{TypeId, type_name};
 use std::collections::VecDeque;
@@ -58,7 +60,7 @@ struct Plans {
     /// Whether the subject has a length, and no records to be measured by.
     is_flat_collection: bool,
     affordable: OnceLock<Affordable>,
-    obstacle: OnceLock<Option<String>>,
+    obstacle: OnceLock<Option<Obstacle>>,
     random: OnceLock<Result<Planner, Unplannable>>,
     hazards: OnceLock<Result<Planner, Unplannable>>,
 }
@@ -295,42 +297,26 @@ impl Plans {
         if self.holds_records() { Subjects::Records.hazards() } else { OF_PAYLOADS }
     }
 
-    /// Why nothing can be drawn, if that is so.
-    fn obstacle(&self) -> &Option<String> {
-        self.obstacle.get_or_init(|| self.find_obstacle())
+    fn obstacle(&self) -> Option<Obstacle> {
+        *self.obstacle.get_or_init(|| self.find_obstacle())
     }
 
-    fn find_obstacle(&self) -> Option<String> {
+    fn find_obstacle(&self) -> Option<Obstacle> {
         let structural = self.bounds.with(Axis::Len, Interval::ANY) != Bounds::NONE;
         let clash =
             Axis::ALL.into_iter().find(|&axis| self.bounds.on(axis).min > self.bounds.on(axis).max);
-        let reason = match clash {
-            _ if !self.graph.root().node.inhabited => {
-                "is empty: the type has no finite value; give it a variant or a container that ends the recursion"
-            }
-            Some(axis) => return Some(format!("is empty: its bounds on {axis} clash")),
-            None if self.bounds.len.min > self.graph.root().node.lengths.1 => {
-                "is empty: its type has too few distinct keys for that length"
-            }
-            None if structural && self.is_plain_payload() => {
-                "bounds a type that holds no `Tree`; add `#[derive(Tree)]` to the recursive type"
-            }
+        Some(match clash {
+            _ if !self.graph.root().node.inhabited => Obstacle::NoFiniteValue,
+            Some(axis) => Obstacle::ClashingBounds(axis),
+            None if self.bounds.len.min > self.graph.root().node.lengths.1 => Obstacle::TooFewKeys,
+            None if structural && self.is_plain_payload() => Obstacle::BoundsOnPayload,
             None if self.bounds.len.min > planner::LARGEST_BUILDABLE => {
-                "has no member small enough to build: the limit is 10,000,000"
+                Obstacle::Unplannable(Unplannable::TooLarge)
             }
             // What hand-written code draws is unknown until it is drawn.
             None if !self.holds_records() || self.graph.opaque => return None,
-            None => match self.random().as_ref().err()? {
-                Unplannable::NoMember => "is empty: no value of the type meets all its bounds",
-                Unplannable::NoneFound => {
-                    "seems to be empty: no value was found that meets all its bounds"
-                }
-                Unplannable::TooLarge => {
-                    "has no member small enough to build: the limit is 10,000,000"
-                }
-            },
-        };
-        Some(reason.to_owned())
+            None => Obstacle::Unplannable(*self.random().as_ref().err()?),
+        })
     }
 
     /// Sets the generator up for one member, and gives its measures if they are planned.
@@ -451,9 +437,7 @@ impl<T> Sampleable for Language<T> {
     }
 
     fn is_enumerable(&self) -> bool {
-        // Any other obstacle leaves members that cannot be drawn.
-        let is_empty = |reason: &String| reason.starts_with("is empty");
-        self.plans.may_be_small() && self.plans.obstacle().as_ref().is_none_or(is_empty)
+        self.plans.may_be_small() && self.plans.obstacle().is_none_or(Obstacle::leaves_no_member)
     }
 
     fn extent(&self, value: &T) -> Option<Extent> {
