@@ -7,6 +7,7 @@ use crate::index::{Item, Location};
 use crate::syntax::ast::ItemKind;
 use crate::types::signature_of;
 use crate::unread::{Place, Unread};
+use plausible_prover::lean::CollectVec;
 
 /// One function.
 pub struct Outline {
@@ -50,7 +51,7 @@ pub fn outlines(location: &Location) -> Vec<Outline> {
         item.kind() == ItemKind::Function
             && item.header().map_or(true, |header| header.body.is_some())
     };
-    items.iter().chain(members).filter(has_body).map(outline).collect()
+    items.iter().chain(members).filter(has_body).map(outline).collect_vec()
 }
 
 /// The same for the model of `std`, all of which must be read.
@@ -65,13 +66,13 @@ fn outline(item: &Item) -> Outline {
             .iter()
             .filter(|callee| callee.item.kind() == ItemKind::Function)
             .map(call)
-            .collect(),
+            .collect_vec(),
         operators: body
             .operators
             .iter()
             .filter(|(_, ty)| ty.int().is_some())
             .map(|(operator, ty)| (*operator, ty.to_string()))
-            .collect(),
+            .collect_vec(),
     });
     Outline {
         name: item.name().to_owned(),

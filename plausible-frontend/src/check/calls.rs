@@ -10,6 +10,7 @@ use crate::syntax::Token;
 use crate::syntax::ast::{self, ExprKind, ItemKind, Pattern, Type};
 use crate::types::{Goal, Head, Ty, associated_type};
 use crate::unread::{Read, Unread};
+use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 fn is_call_trait(of: &crate::index::Item) -> bool {
@@ -54,7 +55,7 @@ impl Checker {
                         self.arguments_for(&ty, expect, arguments, &fields)?
                             .into_iter()
                             .enumerate()
-                            .collect(),
+                            .collect_vec(),
                         None,
                     ),
                     ty,
@@ -70,8 +71,7 @@ impl Checker {
     fn apply(&mut self, value: Expr, arguments: &[ast::Expr], expect: Expect<'_>) -> Read<Expr> {
         let steps = self.derefs(&value.ty)?;
         let own = self.known(&steps[steps.len() - 1])?;
-        let inputs =
-            Ty::new(Head::Tuple, arguments.iter().map(|_| self.fresh()).collect::<Vec<_>>());
+        let inputs = Ty::new(Head::Tuple, arguments.iter().map(|_| self.fresh()).collect_vec());
         let output = associated_type(
             &Crate::std_item("FnOnce"),
             &[own.clone(), inputs.clone()],
@@ -135,7 +135,7 @@ impl Checker {
         if arguments.len() != parameters.len() {
             return Err(Unread::untyped("a call's arguments"));
         }
-        let mut checked: Vec<Option<Expr>> = arguments.iter().map(|_| None).collect();
+        let mut checked: Vec<Option<Expr>> = arguments.iter().map(|_| None).collect_vec();
         for closures in [false, true] {
             for (index, argument) in arguments.iter().enumerate().filter(|(_, argument)| {
                 matches!(argument.kind, ExprKind::Closure { .. }) == closures
@@ -144,7 +144,7 @@ impl Checker {
                 checked[index] = Some(self.coerced(argument, &parameters[index]));
             }
         }
-        Ok(checked.into_iter().flatten().collect())
+        Ok(checked.into_iter().flatten().collect_vec())
     }
 
     /// Checks the arguments of a call that is not read, only to list what else is not.
@@ -203,8 +203,9 @@ impl Checker {
     fn is_expected_once(&self, expected: &Ty) -> Read<bool> {
         let expected = self.solver.shallow(expected);
         let is_about_it = |goal: &&Goal| matches!(goal, Goal::Implements(_, args) if self.solver.shallow(&args[0]) == expected);
-        let goals =
-            Goal::elaborated(self.solver.pending.iter().filter(is_about_it).cloned().collect())?;
+        let goals = Goal::elaborated(
+            self.solver.pending.iter().filter(is_about_it).cloned().collect_vec(),
+        )?;
         let has = |name: &str| {
             goals.iter().any(|goal| matches!(goal, Goal::Implements(of, _) if of.is(name)))
         };
@@ -219,12 +220,10 @@ impl Checker {
         body: &ast::Expr,
         expect: Expect<'_>,
     ) -> Read<Expr> {
-        let parameters = parameters
-            .iter()
-            .map(|(pattern, ty)| Ok((pattern, self.ty(ty)?)))
-            .collect::<Read<Vec<_>>>()?;
+        let parameters =
+            parameters.iter().map(|(pattern, ty)| Ok((pattern, self.ty(ty)?))).try_collect_vec()?;
         let inputs =
-            Ty::new(Head::Tuple, parameters.iter().map(|(_, ty)| ty.clone()).collect::<Vec<_>>());
+            Ty::new(Head::Tuple, parameters.iter().map(|(_, ty)| ty.clone()).collect_vec());
         let result = self.ty(result)?;
         let (expected_inputs, expected_result) =
             expect.ty().map(|ty| self.expected_signature(ty)).unwrap_or_default();
@@ -240,7 +239,7 @@ impl Checker {
         let references = self.found.fields[fields..]
             .iter()
             .filter(|(way, ty)| way.0 < first && is_reference(ty));
-        let references = references.map(|(way, _)| way.clone()).collect();
+        let references = references.map(|(way, _)| way.clone()).collect_vec();
         let has_state = captures.iter().any(|(_, is_changed)| *is_changed);
         captures.iter_mut().for_each(|(_, by_pointer)| *by_pointer &= !is_move);
         self.closures.push(Closure {

@@ -8,6 +8,7 @@ use crate::types::{
     trait_impls,
 };
 use crate::unread::{Read, Unread};
+use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -101,8 +102,8 @@ impl Candidate {
             self.member.owner.as_ref().ok_or_else(|| Unread::not_found(self.member.name()))?;
         let generics = generics_of(owner)?;
         let args: Vec<Ty> = match &self.bound {
-            Some(args) => args.iter().map(|arg| solver.normalized(arg)).collect(),
-            None => (0..generics.count).map(|_| solver.fresh()).collect(),
+            Some(args) => args.iter().map(|arg| solver.normalized(arg)).collect_vec(),
+            None => (0..generics.count).map(|_| solver.fresh()).collect_vec(),
         };
         let wanted = if is_receiver {
             signature_of(&self.member)?.parameters[0].clone()

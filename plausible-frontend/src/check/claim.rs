@@ -12,6 +12,7 @@ use crate::syntax::literals::{self, Literal};
 use crate::syntax::{Parser, Token, TokenKind};
 use crate::types::{Class, Head, Int, Ty, constants};
 use crate::unread::{Read, Unread};
+use plausible_prover::lean::CollectVec;
 
 pub struct Checked {
     pub body: Result<Body, Faults>,
@@ -48,7 +49,8 @@ pub fn check_claim(claim: &Claim, location: &Location) -> Checked {
         item: callee.item.clone(),
         args: callee.args.iter().map(|arg| checker.solver.resolved(arg)).collect(),
     };
-    let [using, trusting] = [using, trusting].map(|callees| callees.iter().map(resolved).collect());
+    let [using, trusting] =
+        [using, trusting].map(|callees| callees.iter().map(resolved).collect_vec());
     let is_plain = |(path, item): &&(ast::Path, Item)| {
         item.kind() == ItemKind::Function
             && !item.is_std()
@@ -69,7 +71,7 @@ pub fn check_claim(claim: &Claim, location: &Location) -> Checked {
             }
         };
         let names: Vec<String> =
-            path.segments.iter().map(|segment| raw(&segment.name.text)).collect();
+            path.segments.iter().map(|segment| raw(&segment.name.text)).collect_vec();
         format!("{}{}", if path.is_global { "::" } else { "" }, names.join("::"))
     };
     let functions = checker
@@ -78,7 +80,7 @@ pub fn check_claim(claim: &Claim, location: &Location) -> Checked {
         .iter()
         .filter(is_plain)
         .map(|(path, item)| (written(path), item.clone()))
-        .collect();
+        .collect_vec();
     Checked { body, subjects, using, trusting, functions }
 }
 
@@ -229,8 +231,7 @@ impl Checker {
         subject: &mut Subject,
         has_examples: bool,
     ) -> Read<Vec<Expr>> {
-        let earlier: Vec<_> =
-            self.names.variables.iter().map(|(name, ..)| name.text.clone()).collect();
+        let earlier = self.names.variables.iter().map(|(name, ..)| name.text.clone()).collect_vec();
         let depends = |tokens: &[Token]| {
             earlier.iter().any(|name| tokens.iter().any(|token| may_read(token, name)))
         };

@@ -7,6 +7,7 @@ use crate::syntax::ast::{self, ExprKind, Type};
 use crate::syntax::literals::Literal;
 use crate::types::{Class, Head, Int, Ty};
 use crate::unread::{Read, Unread};
+use plausible_prover::lean::CollectVec;
 
 /// What is known beforehand of an expression's type.
 #[derive(Clone, Copy)]
@@ -120,7 +121,7 @@ impl Checker {
                     (None, Some(_), true) => "range_to_inclusive",
                     (None, None, _) => "range_full",
                 };
-                let ends = start.iter().chain(end).map(|end| self.inferred(end)).collect();
+                let ends = start.iter().chain(end).map(|end| self.inferred(end)).collect_vec();
                 self.std_call(name, ends)
             }
             ExprKind::Try(operand) => {
@@ -193,7 +194,7 @@ impl Checker {
             Literal::Text(text) => self.text(text),
             Literal::Bytes(bytes) => {
                 let elements =
-                    bytes.iter().map(|byte| int((*byte).into(), Int::U8)).enumerate().collect();
+                    bytes.iter().map(|byte| int((*byte).into(), Int::U8)).enumerate().collect_vec();
                 let ty = Ty::new(
                     Head::Array,
                     [Head::Int(Int::U8).into(), Head::Constant(bytes.len() as i128).into()],
@@ -216,9 +217,9 @@ impl Checker {
             (Some(like), Expect::Coerced(_)) => self.coerced(part, &like.args[index]),
             _ => self.inferred(part),
         };
-        let parts: Vec<Expr> = parts.iter().enumerate().map(check).collect();
-        let ty = Ty::new(Head::Tuple, parts.iter().map(|part| part.ty.clone()).collect::<Vec<_>>());
-        Ok(Expr { kind: Kind::Build(0, parts.into_iter().enumerate().collect(), None), ty })
+        let parts: Vec<Expr> = parts.iter().enumerate().map(check).collect_vec();
+        let ty = Ty::new(Head::Tuple, parts.iter().map(|part| part.ty.clone()).collect_vec());
+        Ok(Expr { kind: Kind::Build(0, parts.into_iter().enumerate().collect_vec(), None), ty })
     }
 
     /// The elements, and their one type.
@@ -232,13 +233,13 @@ impl Checker {
             .map(|ty| self.solver.shallow(ty))
             .filter(|ty| matches!(ty.head, Head::Array | Head::Slice) || ty.std_name() == "Vec");
         let ty = like.map_or_else(|| self.fresh(), |like| like.args[0].clone());
-        (elements.iter().map(|element| self.coerced(element, &ty)).collect(), ty)
+        (elements.iter().map(|element| self.coerced(element, &ty)).collect_vec(), ty)
     }
 
     fn array(&mut self, elements: &[ast::Expr], expect: Expect<'_>) -> Read<Expr> {
         let (elements, element) = self.elements(elements, expect);
         let ty = Ty::new(Head::Array, [element, Head::Constant(elements.len() as i128).into()]);
-        Ok(Expr { kind: Kind::Build(0, elements.into_iter().enumerate().collect(), None), ty })
+        Ok(Expr { kind: Kind::Build(0, elements.into_iter().enumerate().collect_vec(), None), ty })
     }
 
     fn structure(

@@ -7,6 +7,7 @@ use crate::syntax::ast::{ExprKind, Pattern, Segment};
 use crate::syntax::{Name, Parser, Token};
 use crate::types::{Answer, Goal, Head, Solver, Ty, generics_of, inherent_blocks, signature_of};
 use crate::unread::{Read, Unread};
+use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 pub struct Operation {
@@ -99,7 +100,8 @@ fn operation(state: &Ty, callee: Callee, mark: &Applied) -> Read<Operation> {
         Pattern::Name { name, .. } => name.text.to_string(),
         _ => "_".to_owned(),
     };
-    let names = method.header()?.parameters[usize::from(!is_start)..].iter().map(name).collect();
+    let names =
+        method.header()?.parameters[usize::from(!is_start)..].iter().map(name).collect_vec();
     let when = when_of(mark)?.map(|when| {
         body(method, |checker| {
             let ty = checker.solver.normalized(&own).borrowed(false);
@@ -146,8 +148,11 @@ impl Checker {
 
 /// None for a language, whose bounds are not assumed. Any other space would run unread code.
 fn range_of(attributes: &[Applied]) -> Read<Option<Vec<Token>>> {
-    let spaces: Vec<&[Token]> =
-        attributes.iter().filter(|own| own.name() == "within").map(Applied::arguments).collect();
+    let spaces: Vec<&[Token]> = attributes
+        .iter()
+        .filter(|own| own.name() == "within")
+        .map(Applied::arguments)
+        .collect_vec();
     let is_language = |space: &&[Token]| match space {
         [name, inside] if name.word() == "L" => {
             inside.as_group().is_some_and(|inside| runs_nothing(inside.tokens()))

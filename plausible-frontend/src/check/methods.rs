@@ -10,6 +10,7 @@ use crate::syntax::Token;
 use crate::syntax::ast::{self, Segment};
 use crate::types::{Class, Goal, Head, Ty, has_stand_in, signature_of};
 use crate::unread::{Read, Unread};
+use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 impl Checker {
@@ -29,7 +30,7 @@ impl Checker {
                     groups: candidates
                         .groups
                         .clone()
-                        .map(|group| group.into_iter().filter(is_other).collect()),
+                        .map(|group| group.into_iter().filter(is_other).collect_vec()),
                     missing: Vec::new(),
                 };
                 let is_missing = |missing: &Missing| !matches!(missing, Missing::OfTrait(Some(of)) if of.is("Iterator"));
@@ -217,7 +218,7 @@ impl Checker {
             .map(|&(count, borrow)| {
                 borrow.map_or(steps[count].clone(), |is_mut| steps[count].borrowed(is_mut))
             })
-            .collect();
+            .collect_vec();
         for thorough in [false, true] {
             let candidates = self.candidates(&steps, name, thorough)?;
             let Some((position, picked)) = self.first_pick(&candidates, &types, true)? else {
@@ -268,7 +269,7 @@ impl Checker {
         }
         let arguments = std::iter::once(receiver)
             .chain(self.arguments_for(&ty, expect, arguments, &parameters[1..])?)
-            .collect();
+            .collect_vec();
         Ok(Expr { kind: Kind::Call(callee, arguments, self.origin(Some(text))), ty })
     }
 }

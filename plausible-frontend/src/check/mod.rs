@@ -26,6 +26,7 @@ use crate::syntax::ast::{self, Type};
 use crate::syntax::{Name, Parser};
 use crate::types::{Goal, Head, Solver, Ty, Written, generics_of, maybe_unsized, signature_of};
 use crate::unread::{Cause, Place, Read, Unread};
+use plausible_prover::lean::CollectVec;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -128,12 +129,12 @@ impl Checker {
         let signature = signature_of(item)?;
         let mut hidden = Vec::new();
         let result = self.revealed(&signature.ty, &mut hidden)?;
-        let parameters: Vec<_> = header
+        let parameters = header
             .parameters
             .iter()
             .zip(&signature.parameters)
             .map(|((_, pattern, _), ty)| (pattern, self.solver.normalized(ty)))
-            .collect();
+            .collect_vec();
         Ok((self.function(&parameters, &result, &Parser::whole(tokens, Parser::expr)?)?, hidden))
     }
 
@@ -155,12 +156,12 @@ impl Checker {
             })
         };
         let identity: Vec<Ty> =
-            (0..generics_of(&item)?.count).map(|index| Head::Parameter(index).into()).collect();
+            (0..generics_of(&item)?.count).map(|index| Head::Parameter(index).into()).collect_vec();
         for (index, real) in hidden.iter() {
             let goals = Goal::of_bounds(&item, real, &bounds[*index].1, &identity)?
                 .iter()
                 .map(|goal| goal.map(reveal))
-                .collect();
+                .collect_vec();
             self.solver.require(&crate::types::Generics { count: 0, goals }, &identity);
         }
         Ok(self.solver.normalized(&reveal(ty)))
@@ -190,7 +191,7 @@ impl Checker {
                 item: callee.item.clone(),
                 args: callee.args.iter().map(|arg| self.solver.resolved(arg)).collect(),
             })
-            .collect();
+            .collect_vec();
         match settled {
             Ok((function, hidden)) if self.found.unread.is_empty() => {
                 let operators = self
@@ -198,7 +199,7 @@ impl Checker {
                     .operators
                     .iter()
                     .map(|(operator, ty)| (*operator, self.solver.resolved(ty)))
-                    .collect();
+                    .collect_vec();
                 Ok(Body {
                     locals: self.locals,
                     function,
@@ -289,7 +290,7 @@ impl Checker {
             .into_iter()
             .zip(&parameters)
             .map(|(argument, ty)| self.coerce(argument, ty))
-            .collect::<Read<_>>()?;
+            .try_collect_vec()?;
         Ok(Expr { kind: Kind::Call(callee, arguments, self.origin(None)), ty })
     }
 

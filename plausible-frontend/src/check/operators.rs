@@ -7,6 +7,7 @@ use crate::syntax::Token;
 use crate::syntax::ast::{self, ExprKind};
 use crate::types::{Head, Ty};
 use crate::unread::{Read, Unread};
+use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 #[rustfmt::skip]
@@ -156,8 +157,7 @@ impl Checker {
         match &left.kind {
             ExprKind::Underscore => {}
             ExprKind::Tuple(parts) => {
-                let ty =
-                    Ty::new(Head::Tuple, parts.iter().map(|_| self.fresh()).collect::<Vec<_>>());
+                let ty = Ty::new(Head::Tuple, parts.iter().map(|_| self.fresh()).collect_vec());
                 self.equate(&value().ty, &ty)?;
                 for (index, part) in parts.iter().enumerate() {
                     self.assign_parts(

@@ -8,6 +8,7 @@ use crate::syntax::ast::{Arguments, ItemKind, Path, Segment, Style};
 use crate::syntax::macro_rules::may_name_variables;
 use crate::types::{Head, Omitted, Ty, fields_of, generics_of, signature_of};
 use crate::unread::{Read, Unread};
+use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 pub(super) enum Named {
@@ -75,7 +76,7 @@ impl Checker {
             .parameters
             .iter()
             .map(|ty| self.solver.instantiate(ty, &callee.args))
-            .collect();
+            .collect_vec();
         Ok((parameters, self.solver.instantiate(&signature.ty, &callee.args)))
     }
 
@@ -183,7 +184,7 @@ impl Checker {
         let unread = || Unread::construct(format!("`{}::{}`", of.text(), last.name.text));
         let (of, args) = self.written().trait_ref(of, own, omitted)?.ok_or_else(unread)?;
         let member = of.member(&last.name.text, false)?.ok_or_else(unread)?;
-        let args = args.iter().map(|arg| self.solver.normalized(arg)).collect();
+        let args = args.iter().map(|arg| self.solver.normalized(arg)).collect_vec();
         self.callee(&member, args, &last.arguments).map(Named::Item)
     }
 
@@ -214,7 +215,7 @@ impl Checker {
         Ok(fields_of(item)?[variant]
             .iter()
             .map(|field| self.solver.instantiate(field, &ty.args))
-            .collect())
+            .collect_vec())
     }
 
     pub(super) fn path_value(&mut self, path: &Path) -> Read<Expr> {

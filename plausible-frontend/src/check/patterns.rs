@@ -9,6 +9,7 @@ use crate::syntax::ast::{self, ItemKind, Path, Segment};
 use crate::syntax::{Name, Parser};
 use crate::types::{Head, Ty};
 use crate::unread::{Read, Unread};
+use plausible_prover::lean::CollectVec;
 
 /// How a pattern is being read.
 #[derive(Clone, Copy)]
@@ -110,7 +111,7 @@ impl Checker {
             }
             ast::Pattern::Or(cases) => {
                 return Ok(Pattern::Or(
-                    cases.iter().map(|case| self.pattern(case, ty, mode)).collect(),
+                    cases.iter().map(|case| self.pattern(case, ty, mode)).collect_vec(),
                 ));
             }
             ast::Pattern::Macro(path, input) => {
@@ -187,10 +188,8 @@ impl Checker {
             }
             ast::Pattern::Tuple(None, parts) => {
                 if ty.head != Head::Tuple {
-                    let own = Ty::new(
-                        Head::Tuple,
-                        parts.iter().map(|_| self.fresh()).collect::<Vec<_>>(),
-                    );
+                    let own =
+                        Ty::new(Head::Tuple, parts.iter().map(|_| self.fresh()).collect_vec());
                     self.equate(ty, &own)?;
                     return self.positional(0, &own.args, parts, mode);
                 }
@@ -244,7 +243,7 @@ impl Checker {
             .map(|(index, part)| {
                 (position(index), self.pattern(part, &fields[position(index)], mode))
             })
-            .collect();
+            .collect_vec();
         Ok(Pattern::Variant(variant, checked))
     }
 
@@ -263,7 +262,7 @@ impl Checker {
                 let (first, last) =
                     rest.map_or((parts, &[][..]), |rest| (&parts[..rest], &parts[rest + 1..]));
                 let [first, last] = [first, last].map(|parts| {
-                    parts.iter().map(|part| self.pattern(part, &ty.args[0], mode)).collect()
+                    parts.iter().map(|part| self.pattern(part, &ty.args[0], mode)).collect_vec()
                 });
                 Ok(Pattern::Slice(
                     first,

@@ -4,6 +4,7 @@ use crate::index::Item;
 use crate::syntax::Token;
 use crate::types::Ty;
 use crate::unread::Place;
+use plausible_prover::lean::CollectVec;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -190,11 +191,11 @@ impl Pattern {
         match self {
             Pattern::Wild | Pattern::Equals(_) | Pattern::Range(..) => Vec::new(),
             Pattern::Bind(.., inner) | Pattern::Deref(_, inner) => vec![inner],
-            Pattern::Variant(_, fields) => fields.iter().map(|(_, field)| field).collect(),
+            Pattern::Variant(_, fields) => fields.iter().map(|(_, field)| field).collect_vec(),
             Pattern::Slice(first, middle, last) => {
-                first.iter().chain(middle.as_deref()).chain(last).collect()
+                first.iter().chain(middle.as_deref()).chain(last).collect_vec()
             }
-            Pattern::Or(cases) => cases.iter().collect(),
+            Pattern::Or(cases) => cases.iter().collect_vec(),
         }
     }
 

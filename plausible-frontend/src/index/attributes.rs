@@ -5,6 +5,7 @@ use crate::syntax::ast::{Attribute, Header};
 use crate::syntax::literals::{self, Literal};
 use crate::syntax::{Delimiter, Symbol, Token, TokenKind, text_of};
 use crate::unread::{Read, Unread};
+use plausible_prover::lean::CollectVec;
 
 /// In order, so that `all` is a minimum and `any` a maximum.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -152,8 +153,8 @@ impl Crate {
     pub fn keeps(&self, attributes: &[Attribute]) -> Read<bool> {
         match self.presence(&self.applied(attributes)) {
             Truth::Unknown => {
-                let text: Vec<_> =
-                    attributes.iter().map(|attribute| text_of(attribute.tokens())).collect();
+                let text =
+                    attributes.iter().map(|attribute| text_of(attribute.tokens())).collect_vec();
                 Err(Unread::uncertain(format!(
                     "the value of `#[{}]` is not known",
                     text.join("] #[")

@@ -3,6 +3,7 @@
 //! Neither is a stable interface, so whatever is missing is unknown and never an error.
 
 use super::{Truth, doc_test};
+use plausible_prover::lean::CollectVec;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::{env, fs};
@@ -93,7 +94,7 @@ impl Invocation {
 
     fn from_arguments() -> Invocation {
         let expand = |argument: String| match argument.strip_prefix('@').map(fs::read_to_string) {
-            Some(Ok(listed)) => listed.lines().map(str::to_owned).collect(),
+            Some(Ok(listed)) => listed.lines().map(str::to_owned).collect_vec(),
             _ => vec![argument],
         };
         let split = |argument: String| match argument.split_once('=') {
@@ -188,7 +189,7 @@ impl Invocation {
             .filter(|(name, _)| name == "feature")
             .filter_map(|(_, value)| value.as_deref())
             .filter(|&feature| feature != "default")
-            .collect();
+            .collect_vec();
         let features =
             (!features.is_empty()).then(|| ["--features".to_owned(), features.join(",")]);
         [command.to_owned()]
@@ -196,7 +197,7 @@ impl Invocation {
             .chain(package)
             .chain(target.into_iter().map(str::to_owned))
             .chain(features.into_iter().flatten())
-            .collect()
+            .collect_vec()
     }
 }
 
@@ -236,10 +237,10 @@ impl Library {
             .unwrap_or_default();
         let between = |open: &str, close: &str| Some(json.split_once(open)?.1.split_once(close)?.0);
         let features = between("\"features\":\"[", "]\"")
-            .map(|list| list.split("\\\"").skip(1).step_by(2).map(str::to_owned).collect());
+            .map(|list| list.split("\\\"").skip(1).step_by(2).map(str::to_owned).collect_vec());
         // Each dependency is `[package, "name", public, fingerprint]`.
         let dependency = |entry: &str| {
-            let [_, name, _, fingerprint] = entry.split(',').collect::<Vec<_>>()[..] else {
+            let [_, name, _, fingerprint] = entry.split(',').collect_vec()[..] else {
                 return None;
             };
             let wanted = format!("{:016x}", fingerprint.parse::<u64>().ok()?.swap_bytes());
@@ -256,7 +257,7 @@ impl Library {
             .into_iter()
             .flat_map(|list| list.split("],["))
             .filter_map(dependency)
-            .collect();
+            .collect_vec();
         Some(Library { name: name.to_owned(), edition: edition_of(&root), root, features, externs })
     }
 }
@@ -264,12 +265,7 @@ impl Library {
 /// The hash, the name and the fingerprint file of each library that was built beside this one.
 fn fingerprints(library: &Path) -> Vec<(String, String, PathBuf)> {
     let entries = |folder: &Path| {
-        fs::read_dir(folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path())
-            .collect::<Vec<_>>()
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect_vec()
     };
     let folders = library
         .parent()
@@ -281,7 +277,7 @@ fn fingerprints(library: &Path) -> Vec<(String, String, PathBuf)> {
         let hash = file.parent()?.to_str()?.rsplit('-').next()?;
         Some((hash.to_owned(), name.replace('-', "_"), file.clone()))
     };
-    folders.iter().flat_map(|folder| entries(folder)).filter_map(record).collect()
+    folders.iter().flat_map(|folder| entries(folder)).filter_map(record).collect_vec()
 }
 
 /// The edition in the nearest manifest, or in its workspace's if it inherits that.

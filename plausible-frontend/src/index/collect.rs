@@ -6,6 +6,7 @@ use super::{Applied, Crate, Expansion, Item, ItemData, Macros, Scope, Site, Trut
 use crate::syntax::ast::{ItemKind, Path as SyntaxPath, RawItem};
 use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, lex, text_of};
 use crate::unread::{Read, Unread};
+use plausible_prover::lean::CollectVec;
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -411,7 +412,7 @@ fn macros_exported_inside(item: &Item) -> Vec<Symbol> {
         }
     }
     let definitions = leaves.windows(3).filter(|words| words[0].word() == "macro_rules");
-    definitions.filter_map(|words| Some(words[2].name()?.text.clone())).collect()
+    definitions.filter_map(|words| Some(words[2].name()?.text.clone())).collect_vec()
 }
 
 fn included(call: &Item, input: &Group) -> Read<PathBuf> {

@@ -6,6 +6,7 @@ use super::{Crate, Definition, Item, Namespace, Site, Truth};
 use crate::syntax::ast::{Header, ItemKind, Type, Variant};
 use crate::syntax::{Delimiter, Group, Name, Parser, Token, TokenKind, lex};
 use crate::unread::{Read, Unread};
+use plausible_prover::lean::CollectVec;
 
 const STANDARD: [&str; 9] =
     ["Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"];
@@ -86,7 +87,7 @@ impl Item {
             let of = traits.first().and_then(meant);
             of == Some(Definition::Foreign("plausible::Arbitrary".to_owned())) && !is_for_another
         };
-        self.scope.krate.impls_from(0).into_iter().filter(is_instance).collect()
+        self.scope.krate.impls_from(0).into_iter().filter(is_instance).collect_vec()
     }
 
     /// rustc compares first the fields whose types are spelled as primitives, whatever they are.
@@ -169,12 +170,12 @@ impl Item {
             let raw = Parser::new(&tokens).item(false).ok()??;
             Site { doubt, ..self.site() }.declare(raw, None, true)
         };
-        self.derives().standard.iter().filter_map(write).collect()
+        self.derives().standard.iter().filter_map(write).collect_vec()
     }
 
     fn derived_text(&self, name: &str, header: &Header) -> Read<String> {
         let parameters: Vec<&str> =
-            header.generics.parameters.iter().map(|(name, _)| &**name).collect();
+            header.generics.parameters.iter().map(|(name, _)| &**name).collect_vec();
         let is_enum = self.kind() == ItemKind::Enum;
         let declare =
             |own: &&str| match header.generics.constants.iter().any(|(name, _)| &**name == *own) {
@@ -182,7 +183,7 @@ impl Item {
                 false if name == "Default" && is_enum => (*own).to_owned(),
                 false => format!("{own}: STD::{name}"),
             };
-        let declared: Vec<String> = parameters.iter().map(declare).collect();
+        let declared: Vec<String> = parameters.iter().map(declare).collect_vec();
         let fields = |variant: &Variant, value: &dyn Fn(usize) -> String| {
             let each = variant.fields.iter().enumerate().map(|(index, field)| {
                 let name = field.name.as_deref().unwrap_or_default();
@@ -299,5 +300,5 @@ fn with_std(tokens: &[Token]) -> Vec<Token> {
         ),
         _ => token.clone(),
     };
-    tokens.iter().map(replace).collect()
+    tokens.iter().map(replace).collect_vec()
 }

@@ -1,5 +1,6 @@
 //! The source of a doc test, which rustdoc hands to rustc on standard input.
 
+use plausible_prover::lean::CollectVec;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -19,10 +20,10 @@ pub(super) fn line_in_file(line: usize) -> Option<usize> {
 pub(super) fn extract(line: usize) -> Option<(PathBuf, String)> {
     let path = existing(&PathBuf::from(env::var_os(PATH_VARIABLE)?))?;
     let documented = fs::read_to_string(&path).ok()?;
-    let lines: Vec<&str> = documented.lines().map(code_of).collect();
+    let lines: Vec<&str> = documented.lines().map(code_of).collect_vec();
     let is_fence =
         |index: &usize| lines[*index].starts_with("```") || lines[*index].starts_with("~~~");
-    let fences: Vec<usize> = (0..lines.len()).filter(is_fence).collect();
+    let fences: Vec<usize> = (0..lines.len()).filter(is_fence).collect_vec();
     let [start, end] = *fences
         .chunks_exact(2)
         .find(|pair| (pair[0]..=pair[1]).contains(&line.saturating_sub(1)))?

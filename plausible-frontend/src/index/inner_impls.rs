@@ -6,6 +6,7 @@ use super::{Crate, Expansion, Item, Site};
 use crate::syntax::ast::ItemKind;
 use crate::syntax::{Delimiter, Group, Token};
 use crate::unread::Unread;
+use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 impl Crate {
@@ -42,7 +43,7 @@ impl Crate {
         let mut words = vec!["impl".to_owned(), "include!".to_owned()];
         let items = self.items.borrow();
         let macros: Vec<&Item> =
-            items.iter().filter(|item| item.kind() == ItemKind::MacroRules).collect();
+            items.iter().filter(|item| item.kind() == ItemKind::MacroRules).collect_vec();
         let brings = |item: &Item, words: &[String]| {
             item.raw
                 .contents()
@@ -114,12 +115,12 @@ impl Search<'_> {
             .iter()
             .filter(|item| item.kind != ItemKind::MacroCall)
             .flat_map(|item| item.tokens.iter().filter_map(Token::as_group))
-            .collect();
+            .collect_vec();
         let is_in_item = |token: &Token| {
             token.as_group().is_some_and(|group| own.iter().any(|own| Rc::ptr_eq(own, group)))
         };
         let rest: Vec<Token> =
-            group.tokens().iter().filter(|token| !is_in_item(token)).cloned().collect();
+            group.tokens().iter().filter(|token| !is_in_item(token)).cloned().collect_vec();
         let defines_macros = items.iter().any(|item| item.kind == ItemKind::MacroRules);
         let words = defines_macros.then(|| site.scope.krate.words_that_bring_impls());
         Search { words: words.as_deref().unwrap_or(self.words), ..self }.code(&rest, site);

@@ -6,6 +6,7 @@ use super::{Crate, Expansion, Item, Site, doc_test};
 use crate::syntax::ast::{self, ItemKind};
 use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Cause, Read, Unread};
+use plausible_prover::lean::CollectVec;
 use std::fs;
 use std::path::Path;
 use std::rc::Rc;
@@ -89,8 +90,8 @@ pub fn locate(file: Option<&Path>, line: usize, column: usize) -> Result<Locatio
         path.file_name() == wanted.file_name()
             && path.canonicalize().is_ok_and(|path| path == wanted)
     };
-    let found: Vec<_> =
-        krate.files.borrow().iter().filter(|(path, ..)| is_wanted(path)).cloned().collect();
+    let found =
+        krate.files.borrow().iter().filter(|(path, ..)| is_wanted(path)).cloned().collect_vec();
     let [(_, tokens, site)] = &found[..] else { return Err(lost()) };
     let text = fs::read_to_string(&wanted).map_err(|_| lost())?;
     let line_start: usize =
@@ -127,7 +128,7 @@ fn holders(tokens: &[Token], offset: usize) -> Vec<usize> {
                 group.holds(offset).unwrap_or_else(|| copies(group.tokens(), offset) > 0)
             })
     };
-    (0..tokens.len()).filter(holds).collect()
+    (0..tokens.len()).filter(holds).collect_vec()
 }
 
 /// How often an expansion has the code at this offset.

@@ -4,6 +4,7 @@ use super::{Crate, Item, Scope, std_names};
 use crate::syntax::Symbol;
 use crate::syntax::ast::{Header, Import, ItemKind, Path, Style};
 use crate::unread::{Read, Unread};
+use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 const MAX_STEPS: u32 = 20_000;
@@ -125,7 +126,7 @@ impl Crate {
             item.kind() == ItemKind::ExternCrate
                 && item.attributes.iter().any(|attribute| attribute.name() == "macro_use")
         };
-        self.root().items.borrow().values().flatten().filter(is_one).cloned().collect()
+        self.root().items.borrow().values().flatten().filter(is_one).cloned().collect_vec()
     }
 
     /// A macro that `#[macro_use] extern crate` brings. A published crate is not opened for a
@@ -171,7 +172,8 @@ impl Resolver {
         namespace: Namespace,
         is_import: bool,
     ) -> Read<Option<(Definition, usize)>> {
-        let names: Vec<&str> = path.segments.iter().map(|segment| &*segment.name.text).collect();
+        let names: Vec<&str> =
+            path.segments.iter().map(|segment| &*segment.name.text).collect_vec();
         let namespace_at =
             |index: usize| if index + 1 == names.len() { namespace } else { Namespace::Type };
         let krate = &scope.krate;

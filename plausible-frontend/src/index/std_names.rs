@@ -2,6 +2,7 @@
 //! be taken for the next thing that happens to bear it.
 
 use super::Namespace;
+use plausible_prover::lean::CollectVec;
 use std::collections::BTreeMap;
 
 /// `.ci/std-names` writes it. A line is a key and its names. The keys are `type:`, `value:` or
@@ -29,7 +30,7 @@ pub(super) fn module_has(path: &str, name: &str, namespace: Namespace) -> bool {
 }
 
 pub(super) fn types_in(module: &str) -> Vec<String> {
-    names("type", module).map(str::to_owned).collect()
+    names("type", module).map(str::to_owned).collect_vec()
 }
 
 /// Whether a type with this name has this method of its own.

@@ -4,6 +4,7 @@ use super::resolve::Resolver;
 use super::{Crate, Definition, Item, Namespace, Scope, std_names};
 use crate::syntax::ast::ItemKind;
 use crate::unread::Unread;
+use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 #[derive(Default)]
@@ -88,7 +89,7 @@ impl Gatherer<'_> {
             .flatten()
             .filter(|item| item.kind() == ItemKind::Trait && item.is_visible_from(self.from))
             .cloned()
-            .collect();
+            .collect_vec();
         for item in own {
             self.add(Definition::Item(item.clone()), item.name(), doubt.clone(), by_glob);
         }

@@ -8,6 +8,7 @@ use crate::index::Item;
 use crate::syntax::ast::ItemKind;
 use crate::types::{Solver, Source, Ty, generics_of, signature_of};
 use crate::unread::Unread;
+use plausible_prover::lean::CollectVec;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -42,7 +43,7 @@ impl Calls {
     pub(super) fn functions_of_std(&self) -> Vec<(String, u32)> {
         let items = self.instances.values().filter_map(|known| known.first()?.item.as_ref());
         let named = |item: &Item| (item.name().to_owned(), item.raw.place().line);
-        items.filter(|item| item.is_std()).map(named).collect()
+        items.filter(|item| item.is_std()).map(named).collect_vec()
     }
 }
 

@@ -13,6 +13,7 @@ use crate::index::{Item, Location};
 use crate::types::{Head, Ty, signature_of};
 use crate::unread::Unread;
 use plausible_prover::kernel::{Sort, Term};
+use plausible_prover::lean::CollectVec;
 use plausible_prover::{Hint, Problem, Variable};
 use std::rc::Rc;
 
@@ -86,7 +87,7 @@ pub fn lower(claim: &Claim, location: &Location) -> Result<Lowered, Failure> {
                 let functions = functions
                     .iter()
                     .map(|(written, item)| (written.clone(), item.path()))
-                    .collect();
+                    .collect_vec();
                 return Ok(Lowered {
                     functions_of_std: lowering.calls.functions_of_std(),
                     problem: lowering.problem,
@@ -113,8 +114,8 @@ fn survey(
     is_too_large_to_run: bool,
 ) -> Failure {
     let (mut pending, mut seen): (Vec<Callee>, Vec<Item>) = (
-        callees.iter().rev().cloned().collect(),
-        trusting.iter().map(|own| own.item.clone()).collect(),
+        callees.iter().rev().cloned().collect_vec(),
+        trusting.iter().map(|own| own.item.clone()).collect_vec(),
     );
     let (mut to_trust, mut covered) = (Vec::new(), Vec::new());
     while let Some(callee) = pending.pop().filter(|_| seen.len() < MAX_FUNCTIONS_LISTED) {
@@ -172,7 +173,7 @@ impl Lowering {
             .map(|(ty, number)| {
                 self.sort(ty).map(|sort| Value::Term(self.problem.program.var(number, sort)))
             })
-            .collect::<Run<_>>()?;
+            .try_collect_vec()?;
         self.next_variable = self.next_variable.max(types.len() as u32);
         self.lists.facts = Default::default();
         self.runs += 1;
@@ -191,10 +192,7 @@ impl Lowering {
         subjects: &[Subject],
         using: &[Callee],
     ) -> Run<(Vec<Term>, Vec<Layout>, Vec<usize>)> {
-        let types = subjects
-            .iter()
-            .map(|subject| concrete(&subject.ty, 24))
-            .collect::<Result<Vec<_>, _>>()?;
+        let types = subjects.iter().map(|subject| concrete(&subject.ty, 24)).try_collect_vec()?;
         let instance = Rc::new(Instance {
             item: None,
             body: body.clone(),
@@ -202,7 +200,7 @@ impl Lowering {
             resolved: Default::default(),
         });
         let states: Vec<usize> =
-            (0..subjects.len()).filter(|&index| subjects[index].is_machine).collect();
+            (0..subjects.len()).filter(|&index| subjects[index].is_machine).collect_vec();
         let ((truth, safety), arguments) = match states[..] {
             [] => (
                 self.predicate(&types, |this, variables| this.inline(&instance, variables))?,
@@ -219,7 +217,7 @@ impl Lowering {
                 .into_iter()
                 .map(|side| side.unwrap_or_else(|| self.unspecified(Sort::Opaque))),
         );
-        let lemmas = using.iter().map(|callee| self.lemma(callee)).collect::<Run<Vec<_>>>()?;
+        let lemmas = using.iter().map(|callee| self.lemma(callee)).try_collect_vec()?;
         for (_, ty) in subjects.iter().zip(&types).filter(|(subject, _)| subject.is_owned) {
             self.note_owned(ty)?;
         }
@@ -236,7 +234,7 @@ impl Lowering {
                 .iter()
                 .zip(0..)
                 .map(|(ty, number)| self.variable(format!("x{number}"), number, ty, None, None))
-                .collect::<Run<_>>()?;
+                .try_collect_vec()?;
             self.problem.lemmas.push(hint);
         }
         let (mut table, mut layouts) = (Vec::new(), Vec::new());
@@ -264,7 +262,7 @@ impl Lowering {
         }
         self.add_arguments(arguments)?;
         self.ensure_measured_is_confirmed(if states.is_empty() { &types } else { &[] })?;
-        Ok((outputs, table.into_iter().map(|(_, layout)| layout).collect(), layouts))
+        Ok((outputs, table.into_iter().map(|(_, layout)| layout).collect_vec(), layouts))
     }
 
     /// A function in `using`, and the types of its variables.
@@ -274,7 +272,7 @@ impl Lowering {
             .parameters
             .iter()
             .map(|ty| concrete(&ty.instantiate(&callee.args), 24))
-            .collect::<Result<Vec<_>, _>>()?;
+            .try_collect_vec()?;
         if signature.ty.head != Head::Bool {
             return unread(format!(
                 "`{}` in `using`, which does not return `bool`,",

@@ -4,6 +4,7 @@ use super::values::{Step, Tag, Value};
 use super::{Frame, Instance, Lowering, Run, unread};
 use crate::check::tree::{Closure, Expr, Kind, Local};
 use crate::types::Head;
+use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 impl Lowering {
@@ -12,7 +13,7 @@ impl Lowering {
         let capture = |&(local, by_pointer): &(Local, bool)| {
             if by_pointer { Ok(frame.place(local)) } else { self.load(&frame.place(local)) }
         };
-        let mut fields = closure.captures.iter().map(capture).collect::<Run<Vec<_>>>()?;
+        let mut fields = closure.captures.iter().map(capture).try_collect_vec()?;
         fields.extend(self.references_used(closure, &fields)?);
         Ok(Value::parts(Tag::Closure(frame.instance.clone(), index), fields))
     }
@@ -69,7 +70,7 @@ impl Lowering {
             instance,
             &closure.function,
             closure.locals.clone(),
-            captured.collect(),
+            captured.collect_vec(),
             arguments,
         );
         self.store.truncate(slots);

@@ -9,6 +9,7 @@ use super::values::{Step, Tag, Value};
 use super::{Lowering, Run, unread};
 use crate::types::Ty;
 use plausible_prover::kernel::Term;
+use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -48,7 +49,7 @@ impl Value {
             }
             Value::Parts(parts) if self.points_from(slot) => Value::parts(
                 parts.0.clone(),
-                parts.1.iter().map(|field| field.redirected(slot, place)).collect(),
+                parts.1.iter().map(|field| field.redirected(slot, place)).collect_vec(),
             ),
             Value::Choice(condition, sides) => Value::Choice(
                 *condition,

@@ -8,6 +8,7 @@ use crate::index::Crate;
 use crate::types::{Head, Ty};
 use crate::unread::Unread;
 use plausible_prover::kernel::{Op, Sort, Term};
+use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 impl Frame {
@@ -94,7 +95,7 @@ impl Lowering {
     }
 
     pub(super) fn all(&mut self, exprs: &[Expr], frame: &Rc<Frame>) -> Run<Vec<Value>> {
-        exprs.iter().map(|expr| self.eval(expr, frame)).collect()
+        exprs.iter().map(|expr| self.eval(expr, frame)).try_collect_vec()
     }
 
     pub(super) fn truth(&mut self, expr: &Expr, frame: &Rc<Frame>) -> Run<Term> {
@@ -153,7 +154,7 @@ impl Lowering {
                 if copied.iter().zip(&self.store).any(has_changed) || self.load(&place)? != whole {
                     return unread("an index that may change what it indexes");
                 }
-                let arguments = std::iter::once(whole).chain(index).collect();
+                let arguments = std::iter::once(whole).chain(index).collect_vec();
                 self.call_from(callee, arguments, origin, frame)?
             }
             Kind::Borrow(_, of) => self.place(of, true, frame)?,
@@ -291,7 +292,7 @@ impl Lowering {
                     index.as_ref().map(|index| self.steady_index(index, frame)).transpose()?,
                 ];
                 self.at(origin, |this| {
-                    this.call(&callee, arguments.into_iter().flatten().collect())
+                    this.call(&callee, arguments.into_iter().flatten().collect_vec())
                 })
             }
             Kind::Overloaded(.., temporary) => {
@@ -335,6 +336,6 @@ impl Lowering {
         let field = |(index, value): (usize, Option<Value>)| {
             value.map_or_else(|| self.part(&base, &Step::Field(variant, index)), Ok)
         };
-        Ok(Value::data(ty, variant, values.into_iter().enumerate().map(field).collect::<Run<_>>()?))
+        Ok(Value::data(ty, variant, values.into_iter().enumerate().map(field).try_collect_vec()?))
     }
 }

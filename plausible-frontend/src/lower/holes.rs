@@ -7,6 +7,7 @@
 use super::values::{Step, Tag, Value};
 use super::{Lowering, Run, unread};
 use plausible_prover::kernel::{Op, Term};
+use plausible_prover::lean::CollectVec;
 
 /// The tag of a tree with a hole. Its fields are the arguments of `function`.
 #[derive(Clone, Copy, PartialEq)]
@@ -81,7 +82,7 @@ impl Lowering {
         arguments: &[Term],
         part: Value,
     ) -> Run<Value> {
-        let mut fields: Vec<Value> = arguments.iter().copied().map(Value::Term).collect();
+        let mut fields: Vec<Value> = arguments.iter().copied().map(Value::Term).collect_vec();
         fields[hole.position] = part;
         self.assign(place, &Value::parts(Tag::Hole(hole), fields))?;
         Ok(place.then(&Step::Into(hole)))
@@ -90,7 +91,7 @@ impl Lowering {
     pub(super) fn filled(&mut self, hole: Hole, fields: &[Value]) -> Run<Term> {
         let sorts = self.problem.program.functions[hole.function].parameters.clone();
         let each = fields.iter().zip(sorts).map(|(field, sort)| self.term_at(field, Some(sort)));
-        let arguments = each.collect::<Run<Vec<Term>>>()?;
+        let arguments = each.try_collect_vec()?;
         Ok(self.problem.program.call(hole.function, &arguments))
     }
 

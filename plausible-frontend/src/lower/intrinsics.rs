@@ -9,6 +9,7 @@ use crate::check::tree::Callee;
 use crate::index::Crate;
 use crate::types::{Head, Ty};
 use plausible_prover::kernel::{Op, Sort, Term, TextOp};
+use plausible_prover::lean::CollectVec;
 
 const TEXT_OPS: [(&str, TextOp, Sort); 10] = [
     ("text_bytes", TextOp::Bytes, Sort::Int),
@@ -199,7 +200,7 @@ impl Lowering {
                     &["PartialEq", "PartialOrd", "Ord"]
                 };
                 let each = traits.iter().map(|of| self.is_structural(ty, of));
-                Term::truth(each.collect::<Run<Vec<bool>>>()?.into_iter().all(|is_plain| is_plain))
+                Term::truth(each.try_collect_vec()?.into_iter().all(|is_plain| is_plain))
             }
             ("is_plain_to_show", [style]) => {
                 let (style, ty) = (self.term(style)?, erased(ty));
@@ -264,14 +265,14 @@ impl Lowering {
 
     /// A value of this type, of which nothing is known but that equal arguments give an equal one.
     pub(super) fn unknown_result(&mut self, what: &str, arguments: &[Value], ty: &Ty) -> Run<Term> {
-        let arguments = arguments.iter().map(|value| self.term(value)).collect::<Run<Vec<_>>>()?;
+        let arguments = arguments.iter().map(|value| self.term(value)).try_collect_vec()?;
         let sort = self.sort(ty)?;
         let result = self.unknown(format!("{what} {ty:?}"), &arguments, sort);
         Ok(self.clamped(result, super::sorts::range_of(ty)))
     }
 
     fn integer_intrinsic(&mut self, name: &str, types: &[Ty], values: &[Value]) -> Run<Term> {
-        let numbers = values.iter().map(|value| self.number(value)).collect::<Run<Vec<Term>>>()?;
+        let numbers = values.iter().map(|value| self.number(value)).try_collect_vec()?;
         if name == "widen" {
             return Ok(numbers[0]);
         }
@@ -297,7 +298,7 @@ impl Lowering {
     }
 
     fn text_intrinsic(&mut self, name: &str, values: &[Value]) -> Run<Term> {
-        let terms = values.iter().map(|value| self.term(value)).collect::<Run<Vec<Term>>>()?;
+        let terms = values.iter().map(|value| self.term(value)).try_collect_vec()?;
         match (name, TEXT_OPS.iter().find(|known| known.0 == name)) {
             (_, Some(&(_, op, sort))) => Ok(self.problem.program.make(&Op::Ask(op), &terms, sort)),
             ("text_concat", _) => self.append(terms[0], terms[1]),

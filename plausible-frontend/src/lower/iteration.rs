@@ -5,6 +5,7 @@ use super::values::{Step, Tag, Value};
 use super::{Frame, Lowering, Run, Stop};
 use crate::check::tree::{Expr, For};
 use plausible_prover::kernel::{Op, Sort, Term};
+use plausible_prover::lean::Arrange;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -147,7 +148,7 @@ impl Lowering {
             .map(|state| state.variable);
         summary.is_backward = is_backward;
         // The end of the list comes last, so that its condition is that no other exit was taken.
-        summary.flow.exits.sort_by_key(|exit| exit.label == label);
+        summary.flow.exits.arrange_by_key(|exit| exit.label == label);
         let finals = self.closed_forms(&summary)?;
         if is_backward
             && (summary.list.is_none()

@@ -6,6 +6,7 @@ use super::{Lowering, Run};
 use crate::claim::Axis;
 use crate::types::{Head, Ty};
 use plausible_prover::kernel::{Op, Sort, Term};
+use plausible_prover::lean::CollectVec;
 
 /// No value takes more memory than this.
 const MEMORY: i128 = i64::MAX as i128;
@@ -37,7 +38,7 @@ impl Lowering {
             .map(|function| function.body)
             .chain(self.problem.truth)
             .chain(self.problem.safety)
-            .collect();
+            .collect_vec();
         for node in program.subterms(&roots).into_iter().map(|term| program.node(term)) {
             match (&node.op, node.sort) {
                 (&Op::Field(variant, position), Sort::Int) => {
@@ -54,7 +55,7 @@ impl Lowering {
             .iter()
             .filter_map(|function| function.parameters.first().copied())
             .filter(is_payload_list)
-            .collect();
+            .collect_vec();
         for sort in lists {
             if let Sort::Data(index) = sort {
                 self.usage.reads_payloads |=

@@ -4,6 +4,7 @@ use super::measures::is_record;
 use super::sorts::erased;
 use super::{Lowering, Run, unread};
 use crate::types::{Head, Ty};
+use plausible_prover::lean::CollectVec;
 
 /// The index of a field's type, and the field's stated range.
 pub type FieldLayout = (usize, Option<(i128, i128)>);
@@ -38,7 +39,7 @@ impl Lowering {
         let index = table.len();
         table.push((ty.clone(), Layout::Unchecked));
         let mut each = |this: &mut Lowering, parts: &[Ty]| {
-            parts.iter().map(|part| this.layout(part, table)).collect::<Run<Vec<usize>>>()
+            parts.iter().map(|part| this.layout(part, table)).try_collect_vec()
         };
         let layout = match (&erased(ty).head, ty.item()) {
             _ if ty.is_reference() => return self.ensure_plain(ty).map(|()| index),
@@ -98,8 +99,7 @@ impl Lowering {
 
     /// What a built-in measure counts is known only of the types that the test confirms.
     pub(super) fn ensure_measured_is_confirmed(&mut self, subjects: &[Ty]) -> Run<()> {
-        let confirmed =
-            subjects.iter().map(|ty| self.reachable(ty)).collect::<Run<Vec<_>>>()?.concat();
+        let confirmed = subjects.iter().map(|ty| self.reachable(ty)).try_collect_vec()?.concat();
         for ty in self.usage.measured.clone() {
             if let Some(part) = self.reachable(&ty)?.iter().find(|part| {
                 part.item().is_some_and(|item| !item.is_std()) && !confirmed.contains(part)

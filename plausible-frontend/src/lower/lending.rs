@@ -6,6 +6,7 @@ use super::values::{Step, Value};
 use super::{Lowering, Run, unread};
 use crate::types::{Head, Ty};
 use plausible_prover::kernel::Term;
+use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 /// How a result holds its `&mut`.
@@ -55,7 +56,7 @@ impl Lowering {
         let other = 1 - variant;
         let fields = (0..self.variants(ty)?[other].fields.len())
             .map(|index| self.part(result, &Step::Field(other, index)))
-            .collect::<Run<_>>()?;
+            .try_collect_vec()?;
         let sides = [Value::data(ty, variant, vec![payload]), Value::data(ty, other, fields)];
         Ok(Value::Choice(self.is(variant, result)?, Rc::new(sides)))
     }

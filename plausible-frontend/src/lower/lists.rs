@@ -6,6 +6,7 @@ use super::values::{Step, Value};
 use super::{Lowering, Run, unread};
 use crate::types::{Head, Int, Ty};
 use plausible_prover::kernel::{Op, Sort, Term, TextOp};
+use plausible_prover::lean::CollectVec;
 
 const UTF8: &str = "bytes";
 
@@ -47,7 +48,7 @@ impl Lowering {
         define: impl FnOnce(&mut Lowering, &Cases) -> Run<[Term; 2]>,
     ) -> Run<Term> {
         let sorts: Vec<Sort> =
-            arguments.iter().map(|&argument| self.problem.program.sort(argument)).collect();
+            arguments.iter().map(|&argument| self.problem.program.sort(argument)).collect_vec();
         let key = format!("{name} {:?}", sorts[0]);
         if !self.helpers.contains_key(&key) {
             let function = self.add_function(name, sorts, result)?;
@@ -120,8 +121,10 @@ impl Lowering {
         let (node, sort) =
             (self.problem.program.node(text).clone(), self.sort(&list_of(&element.into()))?);
         let codes: Vec<u32> = match &node.op {
-            Op::Text(text) if text.len() <= 64 && as_bytes => text.bytes().map(u32::from).collect(),
-            Op::Text(text) if text.len() <= 64 => text.chars().map(u32::from).collect(),
+            Op::Text(text) if text.len() <= 64 && as_bytes => {
+                text.bytes().map(u32::from).collect_vec()
+            }
+            Op::Text(text) if text.len() <= 64 => text.chars().map(u32::from).collect_vec(),
             Op::Ask(TextOp::Concat) => {
                 let (start, end) = (
                     self.pieces_of(node.args[0], as_bytes)?,

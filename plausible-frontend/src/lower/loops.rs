@@ -9,6 +9,7 @@ use super::values::{Tag, Value};
 use super::{Lowering, Run};
 use plausible_prover::Safety;
 use plausible_prover::kernel::{Op, Program, Sort, Term};
+use plausible_prover::lean::{Arrange, CollectVec};
 use std::ops::Range;
 
 /// A value that changes from step to step.
@@ -35,7 +36,7 @@ pub(super) struct Summary {
 
 impl Summary {
     pub(super) fn initial_values(&self) -> Vec<(Term, Term)> {
-        self.carried.iter().map(|state| (state.variable, state.initial)).collect()
+        self.carried.iter().map(|state| (state.variable, state.initial)).collect_vec()
     }
     /// The carried values that these terms depend on, in this or a later step. The list is first.
     pub(super) fn needed(&self, program: &Program, terms: &[Term]) -> Vec<Carried> {
@@ -47,7 +48,7 @@ impl Summary {
             needed.push(*state);
             used.push(state.next);
         }
-        needed.sort_by_key(|state| Some(state.variable) != self.list);
+        needed.arrange_by_key(|state| Some(state.variable) != self.list);
         needed
     }
 }
@@ -151,7 +152,7 @@ impl Lowering {
                     .iter()
                     .zip(&other.1)
                     .map(|(before, after)| self.widened(before, after, goes_on, carried))
-                    .collect::<Run<_>>()?;
+                    .try_collect_vec()?;
                 return Ok(Value::parts(one.0.clone(), fields));
             }
             (Value::Parts(parts), Value::Term(term))
@@ -226,10 +227,10 @@ impl Lowering {
                 .iter()
                 .take(self.store.len())
                 .cloned()
-                .collect::<Vec<_>>()
+                .collect_vec()
                 .iter()
                 .map(|value| self.map_terms(value, &mut left))
-                .collect::<Run<_>>()?;
+                .try_collect_vec()?;
             exits.push(Exit {
                 label: exit.label,
                 condition,
@@ -274,9 +275,9 @@ impl Lowering {
             Sort::Text => return self.empty(sort),
             _ => {}
         }
-        let mut variants: Vec<_> =
-            self.problem.program.variants(sort).iter().cloned().enumerate().collect();
-        variants.sort_by_key(|(_, variant)| variant.fields.len());
+        let mut variants =
+            self.problem.program.variants(sort).iter().cloned().enumerate().collect_vec();
+        variants.arrange_by_key(|(_, variant)| variant.fields.len());
         variants.iter().take(4).find_map(|(index, variant)| {
             let each =
                 variant.fields.iter().map(|field| self.simplest(field.sort, depth.checked_sub(1)?));
@@ -330,10 +331,10 @@ impl Lowering {
             // Each step sees the state that the rest of the list left.
             let program = &mut self.problem.program;
             let tail = program.field(1, 1, list);
-            let after_rest: Vec<_> = finals
+            let after_rest = finals
                 .iter()
                 .map(|&(variable, last)| (variable, program.substitute(last, &[(list, tail)])))
-                .collect();
+                .collect_vec();
             step = program.substitute(step, &after_rest);
         }
         let steady = summary.carried.iter().map(|state| {
@@ -344,7 +345,7 @@ impl Lowering {
             }
         });
         let own = Summary {
-            carried: steady.collect(),
+            carried: steady.collect_vec(),
             cursors: Vec::new(),
             flow: Flow { exits: Vec::new(), ..summary.flow },
             ..*summary
@@ -361,8 +362,8 @@ impl Lowering {
             && !self.problem.advice.is_safety(function)
             && self.problem.program.functions[function].name == "loop_is_safe"
         {
-            let mut pairs: Vec<_> =
-                node.args.iter().copied().zip(self.parameters_of(function)).collect();
+            let mut pairs =
+                node.args.iter().copied().zip(self.parameters_of(function)).collect_vec();
             pairs.extend(
                 summary
                     .carried
@@ -404,21 +405,22 @@ impl Lowering {
             return Ok(body);
         }
         let states = summary.needed(program, &[body]);
-        let mut arguments: Vec<Term> = states.iter().map(|state| state.variable).collect();
+        let mut arguments: Vec<Term> = states.iter().map(|state| state.variable).collect_vec();
         let mut visited = Vec::new();
         for term in std::iter::once(body).chain(states.iter().map(|state| state.next)) {
             outer_parts(program, term, summary.base, &mut visited, &mut arguments);
         }
-        let sorts: Vec<Sort> = arguments.iter().map(|&argument| program.sort(argument)).collect();
+        let sorts: Vec<Sort> =
+            arguments.iter().map(|&argument| program.sort(argument)).collect_vec();
         let mut next: Vec<Term> =
-            sorts.iter().zip(0..).map(|(&sort, number)| program.var(number, sort)).collect();
+            sorts.iter().zip(0..).map(|(&sort, number)| program.var(number, sort)).collect_vec();
         let placeholder = program.var(sorts.len() as u32, sort);
-        let pairs: Vec<_> = arguments
+        let pairs = arguments
             .iter()
             .copied()
             .zip(next.iter().copied())
             .chain([(rest, placeholder)])
-            .collect();
+            .collect_vec();
         states
             .iter()
             .zip(&mut next)

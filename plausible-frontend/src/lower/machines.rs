@@ -8,6 +8,7 @@ use crate::check::tree::Body;
 use crate::check::{Operation, operations_of};
 use crate::types::{Head, Ty, signature_of};
 use plausible_prover::kernel::{Sort, Term};
+use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 /// A parameter of a start or a step, which the problem has as one more variable.
@@ -37,7 +38,7 @@ impl Lowering {
                 all.push(Argument { name: format!("{}.{name}", callee.item.name()), ty });
             }
             let so_far: Vec<Ty> =
-                types.iter().chain(all.iter().map(|own| &own.ty)).cloned().collect();
+                types.iter().chain(all.iter().map(|own| &own.ty)).cloned().collect_vec();
             let (mut keeps, mut keeps_safely) =
                 self.predicate(&so_far, |this, mut variables| {
                     let arguments = variables.split_off(first);

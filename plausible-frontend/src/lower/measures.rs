@@ -6,6 +6,7 @@ use super::{Lowering, Run, unread};
 use crate::types::{Head, Ty};
 use plausible_prover::Problem;
 use plausible_prover::kernel::{Op, Sort, Term, TextOp};
+use plausible_prover::lean::CollectVec;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Measure {
@@ -201,12 +202,12 @@ impl Lowering {
     ) -> Run<Term> {
         let values: Vec<Term> = (0..fields.len())
             .map(|position| self.problem.program.field(variant, position, term))
-            .collect();
+            .collect_vec();
         let over_fields = |this: &mut Lowering, measure: Measure| -> Run<Term> {
             let counted = values.iter().zip(fields);
             let parts: Vec<Term> = counted
                 .map(|(&value, field)| this.measure(measure, value, &field.ty))
-                .collect::<Run<_>>()?;
+                .try_collect_vec()?;
             Ok(this.combine(measure, &parts))
         };
         let below = over_fields(self, measure)?;
@@ -280,10 +281,7 @@ impl Lowering {
                 .filter(|&part| part != zero)
                 .reduce(|a, b| self.extreme(true, a, b))
                 .unwrap_or(zero),
-            _ => self
-                .problem
-                .program
-                .sum(0, &parts.iter().map(|&part| (part, 1)).collect::<Vec<_>>()),
+            _ => self.problem.program.sum(0, &parts.iter().map(|&part| (part, 1)).collect_vec()),
         }
     }
 

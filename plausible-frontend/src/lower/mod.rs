@@ -40,6 +40,7 @@ use crate::types::{Int, Ty};
 use crate::unread::Unread;
 use plausible_prover::Problem;
 use plausible_prover::kernel::{Function, Op, Sort, Term};
+use plausible_prover::lean::CollectVec;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -144,7 +145,7 @@ impl Lowering {
             .into_iter()
             .zip(0..)
             .map(|(sort, number)| self.problem.program.var(number, sort))
-            .collect()
+            .collect_vec()
     }
 
     fn unspecified(&mut self, sort: Sort) -> Term {

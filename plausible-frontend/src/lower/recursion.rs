@@ -9,6 +9,7 @@ use crate::check::tree::Callee;
 use crate::types::Ty;
 use plausible_prover::Safety;
 use plausible_prover::kernel::{Op, Sort, Term};
+use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 const MOST_SPREAD: usize = 6;
@@ -70,7 +71,7 @@ impl Lowering {
                     let field = self.part(&Value::Term(term), &Step::Field(0, index))?;
                     self.spread(&field, depth - 1)
                 });
-                Ok(Value::data(&ty, 0, fields.collect::<Run<_>>()?))
+                Ok(Value::data(&ty, 0, fields.try_collect_vec()?))
             }
             _ => Ok(Value::Term(term)),
         }
@@ -87,7 +88,7 @@ impl Lowering {
             Value::Parts(parts) if self.term(value).is_ok() => {
                 let fields =
                     parts.1.iter().map(|field| self.abstracted_fields(field, store, passed));
-                Ok(Value::parts(parts.0.clone(), fields.collect::<Run<_>>()?))
+                Ok(Value::parts(parts.0.clone(), fields.try_collect_vec()?))
             }
             _ => self.abstracted(value, store, passed),
         }
@@ -131,7 +132,7 @@ impl Lowering {
                     .1
                     .iter()
                     .map(|field| self.abstracted(field, store, passed))
-                    .collect::<Run<_>>()?;
+                    .try_collect_vec()?;
                 passed.closures -= is_closure;
                 Ok(Value::parts(parts.0.clone(), fields))
             }
@@ -196,7 +197,8 @@ impl Lowering {
         let lending =
             Lending::of(&ty).filter(|_| matches!(shape.store.first(), Some(Value::Term(_))));
         let ty = lending.as_ref().map_or(ty, Lending::plain_type);
-        let sorts: Vec<Sort> = passed.iter().map(|&term| self.problem.program.sort(term)).collect();
+        let sorts: Vec<Sort> =
+            passed.iter().map(|&term| self.problem.program.sort(term)).collect_vec();
         let result = (ty != Ty::unit() || lending.is_some())
             .then(|| self.sort(&ty).and_then(|sort| self.add_function(name, sorts.clone(), sort)))
             .transpose()?;
@@ -206,11 +208,13 @@ impl Lowering {
             .iter()
             .filter(|(own, index)| own == callee && *index < sorts.len())
             .map(|(_, index)| *index)
-            .collect();
+            .collect_vec();
         let outputs = changed
             .into_iter()
-            .map(|index| Ok((index, self.add_function(name, sorts.clone(), sorts[index])?)))
-            .collect::<Run<_>>()?;
+            .map(|index| {
+                self.add_function(name, sorts.clone(), sorts[index]).map(|own| (index, own))
+            })
+            .try_collect_vec()?;
         let mut lends = None;
         if let (Some(lending), Some(Value::Term(lender))) = (lending, shape.store.first()) {
             let parameters = [&sorts[..], &[self.sort(&ty)?]].concat();
@@ -312,7 +316,7 @@ impl Lowering {
         let all = program.subterms(&[term]);
         let subjects = |terms: &[Term], test: fn(&Op) -> bool| -> Vec<Term> {
             let nodes = terms.iter().map(|&term| program.node(term)).filter(|node| test(&node.op));
-            nodes.flat_map(|node| node.args.to_vec()).collect()
+            nodes.flat_map(|node| node.args.to_vec()).collect_vec()
         };
         let tested = subjects(&all, |op| matches!(op, Op::Is(_)));
         let passed = program.subterms(&subjects(&all, |op| matches!(op, Op::Call(_))));

@@ -8,6 +8,7 @@ use crate::syntax::ast::{self, ItemKind};
 use crate::types::{Head, Solver, Source, Ty, constants, fields_of};
 use crate::unread::{Read, Unread};
 use plausible_prover::kernel::{self, Sort};
+use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 const MAX_SORTS: usize = 160;
@@ -68,7 +69,7 @@ pub(super) fn erased(ty: &Ty) -> Ty {
 fn canonical(ty: &Ty) -> Ty {
     let ty = erased(ty);
     match ty.item().is_none_or(Item::is_std) && !ty.args.is_empty() {
-        true => Ty::new(ty.head.clone(), ty.args.iter().map(canonical).collect::<Vec<_>>()),
+        true => Ty::new(ty.head.clone(), ty.args.iter().map(canonical).collect_vec()),
         false => ty,
     }
 }
@@ -85,7 +86,7 @@ pub(super) fn concrete(ty: &Ty, depth: u32) -> Read<Ty> {
     let deeper = depth.checked_sub(1).ok_or(Unread::TOO_LARGE)?;
     let ty = Ty::new(
         ty.head.clone(),
-        ty.args.iter().map(|arg| concrete(arg, deeper)).collect::<Read<Vec<_>>>()?,
+        ty.args.iter().map(|arg| concrete(arg, deeper)).try_collect_vec()?,
     );
     match &ty.head {
         Head::Hidden(function, index) => {
@@ -147,7 +148,10 @@ fn plain_variant(name: &str, types: impl IntoIterator<Item = Ty>) -> Variant {
         stated: None,
         is_filled: false,
     };
-    Variant { name: name.to_owned(), fields: types.into_iter().enumerate().map(field).collect() }
+    Variant {
+        name: name.to_owned(),
+        fields: types.into_iter().enumerate().map(field).collect_vec(),
+    }
 }
 
 /// The test compares a stated range with the derive's own, so a misreading withdraws the proof.
@@ -215,11 +219,12 @@ impl Lowering {
                 for (variant, types) in item.header()?.variants.iter().zip(fields_of(item)?.iter())
                 {
                     let field = |(field, own): (&ast::Field, &Ty)| {
-                        Ok(declared_field(item, field, concrete(&own.instantiate(&ty.args), 24)?))
+                        concrete(&own.instantiate(&ty.args), 24)
+                            .map(|own| declared_field(item, field, own))
                     };
                     variants.push(Variant {
                         name: variant.name.to_string(),
-                        fields: variant.fields.iter().zip(types).map(field).collect::<Read<_>>()?,
+                        fields: variant.fields.iter().zip(types).map(field).try_collect_vec()?,
                     });
                 }
                 variants.into()
@@ -304,15 +309,15 @@ impl Lowering {
         let mut variants = Vec::new();
         for variant in self.variants(&ty)?.iter() {
             let field = |field: &Field| {
-                Ok(kernel::Field {
+                self.sort(&field.ty).map(|sort| kernel::Field {
                     name: field.name.clone(),
-                    sort: self.sort(&field.ty)?,
+                    sort,
                     range: field.range(),
                 })
             };
             variants.push(kernel::Variant {
                 name: variant.name.clone(),
-                fields: variant.fields.iter().map(field).collect::<Run<_>>()?,
+                fields: variant.fields.iter().map(field).try_collect_vec()?,
             });
         }
         self.problem.program.data[index].variants = variants;
@@ -353,7 +358,7 @@ impl Lowering {
                     .iter()
                     .flat_map(|variant| &variant.fields)
                     .map(|field| field.ty.clone())
-                    .collect(),
+                    .collect_vec(),
                 (Head::Adt(_), "")
                 | (Head::Opaque(_) | Head::Callable | Head::RefMut | Head::Error, _) => {
                     is_structural = false;

@@ -7,6 +7,7 @@ use crate::check::tree::Callee;
 use crate::index::Crate;
 use crate::types::{Head, Ty};
 use plausible_prover::kernel::{Op, Sort, Term};
+use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 #[derive(Clone, Default)]
@@ -139,7 +140,7 @@ impl Value {
     /// The pointers in it, and the choices among pointers.
     pub(super) fn pointers(&self) -> Vec<&Value> {
         match self {
-            Value::Parts(parts) => parts.1.iter().flat_map(Value::pointers).collect(),
+            Value::Parts(parts) => parts.1.iter().flat_map(Value::pointers).collect_vec(),
             _ if self.points_from(0) => vec![self],
             _ => Vec::new(),
         }
@@ -221,7 +222,7 @@ impl Lowering {
             (Value::Parts(a), Value::Parts(b)) if a.0 == b.0 && !self.are_other_trees(yes, no) => {
                 Value::parts(
                     a.0.clone(),
-                    a.1.iter().zip(&b.1).map(|(a, b)| self.merge(condition, a, b)).collect(),
+                    a.1.iter().zip(&b.1).map(|(a, b)| self.merge(condition, a, b)).collect_vec(),
                 )
             }
             _ => {
@@ -298,7 +299,7 @@ impl Lowering {
             (_, Step::AsList(ty)) => {
                 let elements = (0..self.variants(ty)?[0].fields.len())
                     .map(|index| self.part(value, &Step::Field(0, index)))
-                    .collect::<Run<_>>()?;
+                    .try_collect_vec()?;
                 Value::list(&ty.args[0], elements)
             }
             (Value::Pointer(..), Step::Field(..)) => return unread("this use of a `&mut`"),
@@ -326,7 +327,7 @@ impl Lowering {
         let sort = program.sort(term);
         let count = program.variants(sort).get(variant).map_or(0, |variant| variant.fields.len());
         let fields =
-            (0..count).map(|index| Value::Term(program.field(variant, index, term))).collect();
+            (0..count).map(|index| Value::Term(program.field(variant, index, term))).collect_vec();
         self.type_of(sort).map_or_else(
             || unread("a field of a foreign type"),
             |ty| Ok(Value::data(&ty, variant, fields)),
@@ -461,7 +462,7 @@ impl Lowering {
             Value::Parts(parts) if parts.1.is_empty() => value.clone(),
             Value::Parts(parts) => Value::parts(
                 parts.0.clone(),
-                parts.1.iter().map(|field| self.map_terms(field, change)).collect::<Run<_>>()?,
+                parts.1.iter().map(|field| self.map_terms(field, change)).try_collect_vec()?,
             ),
             Value::Pointer(slot, steps) => {
                 let step = |step: &Step| match step {

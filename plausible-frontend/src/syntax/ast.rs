@@ -3,6 +3,7 @@
 use super::literals::Literal;
 use super::{Group, Name, Symbol, Token};
 use crate::unread::{Place, Read};
+use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 /// What is inside the brackets of `#[..]`.
@@ -263,7 +264,7 @@ pub enum Pattern {
 impl Path {
     pub fn of(names: &[&str]) -> Path {
         let segment = |text: &&str| Segment::plain(Name { text: (*text).into(), mark: 0 });
-        Path { segments: names.iter().map(segment).collect(), ..Path::default() }
+        Path { segments: names.iter().map(segment).collect_vec(), ..Path::default() }
     }
 
     pub fn as_name(&self) -> Option<&Name> {
@@ -274,7 +275,7 @@ impl Path {
     }
 
     pub fn text(&self) -> String {
-        self.segments.iter().map(|segment| &*segment.name.text).collect::<Vec<_>>().join("::")
+        self.segments.iter().map(|segment| &*segment.name.text).collect_vec().join("::")
     }
 }
 

@@ -4,6 +4,7 @@ use super::ast::{Arm, Expr, ExprKind, Path, Statement, Statements, Type};
 use super::literals::{self, Literal};
 use super::{Delimiter, Group, Name, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Read, Unread};
+use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 const ASSIGNMENT: u8 = 1;
@@ -322,7 +323,7 @@ impl<'t> Parser<'t> {
             inner.skip(if inner.rest.get(1).is_some_and(|token| token.is(b':')) { 2 } else { 0 });
             Ok(Some((name, inner.expr()?)))
         })?;
-        Ok(ExprKind::Struct(path, fields.into_iter().flatten().collect(), base))
+        Ok(ExprKind::Struct(path, fields.into_iter().flatten().collect_vec(), base))
     }
 
     fn arms(&mut self) -> Read<Vec<Arm>> {

@@ -6,6 +6,7 @@ use super::ast::{
 use super::parser::{has_one_spelling, is_reserved};
 use super::{Delimiter, Parser, Token, TokenKind};
 use crate::unread::Read;
+use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 impl Parser<'_> {
@@ -201,7 +202,7 @@ impl Parser<'_> {
         header.ty = Some(self.result_type()?);
         let all = std::mem::take(&mut self.impl_traits).into_iter().enumerate();
         header.impl_traits =
-            all.map(|(index, bounds)| (index >= among_parameters, bounds)).collect();
+            all.map(|(index, bounds)| (index >= among_parameters, bounds)).collect_vec();
         self.where_clause(&mut header.generics)?;
         header.body = (!self.at(";")).then(|| self.rest.to_vec());
         Ok(())

@@ -3,6 +3,7 @@
 
 use super::token::{Delimiter, Group, Name, Token, TokenKind};
 use crate::unread::Place;
+use plausible_prover::lean::CollectVec;
 use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
@@ -28,7 +29,7 @@ pub(super) struct Unlexed {
 
 /// The tokens of some text, which is said to be in this file.
 pub fn lex(text: &str, file: &Rc<str>) -> Vec<Token> {
-    let line_starts = text.match_indices('\n').map(|(at, _)| at + 1).collect();
+    let line_starts = text.match_indices('\n').map(|(at, _)| at + 1).collect_vec();
     let has_shebang = text.starts_with("#!") && !text[2..].trim_start().starts_with('[');
     let start = if has_shebang { text.find('\n').unwrap_or(text.len()) } else { 0 };
     let source = Rc::new(Source { text: text.to_owned(), file: file.clone(), line_starts });

@@ -1,5 +1,7 @@
 //! The values of literals.
 
+use plausible_prover::lean::CollectVec;
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Literal {
     Bool(bool),
@@ -18,7 +20,7 @@ pub fn value(text: &str) -> Option<Literal> {
         [b'0'..=b'9', ..] => return number(text),
         [b'\'', ..] => Literal::Char(first(text)?),
         [b'b', b'\'', ..] => Literal::Int(u32::from(first(&text[1..])?).into(), "u8".to_owned()),
-        [b'b', ..] => Literal::Bytes(unescaped(&text[1..])?.chars().map(|c| c as u8).collect()),
+        [b'b', ..] => Literal::Bytes(unescaped(&text[1..])?.chars().map(|c| c as u8).collect_vec()),
         [b'"' | b'r', ..] => Literal::Text(unescaped(text)?),
         _ => return None,
     })

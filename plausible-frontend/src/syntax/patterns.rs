@@ -3,6 +3,7 @@
 use super::ast::{Expr, ExprKind, Pattern};
 use super::{Delimiter, Parser, Symbol, TokenKind};
 use crate::unread::Read;
+use plausible_prover::lean::CollectVec;
 
 impl Parser<'_> {
     pub fn pattern(&mut self) -> Read<Pattern> {
@@ -66,7 +67,7 @@ impl Parser<'_> {
         }
         if let Some(group) = self.eat_group(Delimiter::Brace) {
             let fields = self.list_in(group, Parser::field_pattern)?;
-            return Ok(Pattern::Struct(path.clone(), fields.into_iter().flatten().collect()));
+            return Ok(Pattern::Struct(path.clone(), fields.into_iter().flatten().collect_vec()));
         }
         if self.eat("!") {
             return Ok(Pattern::Macro(path.clone(), self.macro_input()?));

@@ -18,6 +18,7 @@ pub use written::{Omitted, Written};
 
 use crate::index::{Crate, Item};
 use crate::syntax::Symbol;
+use plausible_prover::lean::CollectVec;
 use std::fmt;
 use std::rc::Rc;
 
@@ -184,7 +185,7 @@ impl Ty {
             None if self.args.is_empty() => self.clone(),
             None => Ty::new(
                 self.head.clone(),
-                self.args.iter().map(|arg| arg.map(replace)).collect::<Vec<_>>(),
+                self.args.iter().map(|arg| arg.map(replace)).collect_vec(),
             ),
         }
     }
@@ -202,7 +203,7 @@ impl Ty {
 
 impl fmt::Display for Ty {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let args = self.args.iter().map(Ty::to_string).collect::<Vec<_>>();
+        let args = self.args.iter().map(Ty::to_string).collect_vec();
         match &self.head {
             Head::Bool => f.write_str("bool"),
             Head::Char => f.write_str("char"),

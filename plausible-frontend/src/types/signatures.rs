@@ -6,6 +6,7 @@ use crate::index::{Crate, Item};
 use crate::syntax::Symbol;
 use crate::syntax::ast::{ItemKind, Path};
 use crate::unread::{Read, Unread};
+use plausible_prover::lean::CollectVec;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -129,11 +130,11 @@ pub fn maybe_unsized(item: &Item) -> Read<Vec<usize>> {
         relaxed.extend(own.header()?.generics.maybe_unsized.iter().cloned());
     }
     let names = parameter_names(item)?;
-    Ok((0..names.len()).filter(|&index| relaxed.contains(&names[index])).collect())
+    Ok((0..names.len()).filter(|&index| relaxed.contains(&names[index])).collect_vec())
 }
 
 fn identity(item: &Item) -> Read<Vec<Ty>> {
-    Ok((0..parameter_names(item)?.len()).map(|index| Head::Parameter(index).into()).collect())
+    Ok((0..parameter_names(item)?.len()).map(|index| Head::Parameter(index).into()).collect_vec())
 }
 
 pub fn generics_of(item: &Item) -> Read<Rc<Generics>> {
@@ -163,8 +164,7 @@ pub fn generics_of(item: &Item) -> Read<Rc<Generics>> {
             }
         }
         let count = parameter_names(item)?.len();
-        let anonymous: Vec<_> =
-            header.impl_traits.iter().filter(|(in_result, _)| !in_result).collect();
+        let anonymous = header.impl_traits.iter().filter(|(in_result, _)| !in_result).collect_vec();
         for ((_, bounds), index) in anonymous.iter().zip(count - anonymous.len()..) {
             goals.extend(Goal::of_bounds(
                 item,
@@ -181,7 +181,7 @@ pub fn signature_of(item: &Item) -> Read<Rc<Signature>> {
     cached(&SIGNATURES, item, |written| {
         let header = item.header()?;
         let parameters =
-            header.parameters.iter().map(|(_, _, ty)| written.ty(ty)).collect::<Read<_>>()?;
+            header.parameters.iter().map(|(_, _, ty)| written.ty(ty)).try_collect_vec()?;
         let (ty, implemented) = match (item.kind(), &header.ty) {
             (ItemKind::Trait, _) => {
                 (Head::Parameter(0).into(), Some((item.clone(), identity(item)?)))
@@ -234,8 +234,8 @@ pub fn fields_of(item: &Item) -> Read<Rc<Vec<Vec<Ty>>>> {
             .header()?
             .variants
             .iter()
-            .map(|variant| variant.fields.iter().map(field).collect())
-            .collect())
+            .map(|variant| variant.fields.iter().map(field).collect_vec())
+            .collect_vec())
     })
 }
 

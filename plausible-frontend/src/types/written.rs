@@ -6,6 +6,7 @@ use crate::index::{Definition, Expansion, Item, Namespace, Site};
 use crate::syntax::Parser;
 use crate::syntax::ast::{Arguments, ExprKind, ItemKind, Path, Segment, Type};
 use crate::unread::{Read, Unread};
+use plausible_prover::lean::CollectVec;
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -41,7 +42,7 @@ impl Written<'_> {
     }
 
     pub fn all(self, types: &[Type]) -> Read<Vec<Ty>> {
-        types.iter().map(|ty| self.ty(ty)).collect()
+        types.iter().map(|ty| self.ty(ty)).try_collect_vec()
     }
 
     fn unnested(self, ty: &Type) -> Read<Ty> {
@@ -113,7 +114,7 @@ impl Written<'_> {
             }
             _ => Ty::new(
                 Head::Hidden(item.clone(), index),
-                (0..count).map(|index| Head::Parameter(index).into()).collect::<Vec<_>>(),
+                (0..count).map(|index| Head::Parameter(index).into()).collect_vec(),
             ),
         })
     }

@@ -4,6 +4,7 @@
 use super::{Bindings, Matched, fragments, repetition, token_length, variables};
 use crate::syntax::{Delimiter, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Read, Unread};
+use plausible_prover::lean::CollectVec;
 
 const MAX_MOVES: usize = 1_000_000;
 
@@ -119,7 +120,7 @@ impl Matcher<'_> {
             threads = self.waiting(threads)?;
             let Some(first) = input.rest.first().filter(|_| !threads.is_empty()) else {
                 threads.retain(|thread| matches!(self.steps[thread.step], Step::Close));
-                return Ok(threads.into_iter().map(Thread::next).collect());
+                return Ok(threads.into_iter().map(Thread::next).collect_vec());
             };
             let next = &input.rest[..token_length(input.rest)];
             let (mut literal, mut parsing) = (Vec::new(), Vec::new());
@@ -190,7 +191,7 @@ impl Matcher<'_> {
 
     fn replayed(mut self, thread: Thread) -> Bindings {
         let entries: Vec<usize> =
-            std::iter::successors(thread.last, |&entry| self.history[entry].0.last).collect();
+            std::iter::successors(thread.last, |&entry| self.history[entry].0.last).collect_vec();
         // The rounds so far of every open repetition, and where those of each begin.
         let (mut rounds, mut starts) = (vec![Bindings::new()], Vec::new());
         for entry in entries.into_iter().rev() {
@@ -220,11 +221,11 @@ impl Matcher<'_> {
 
 /// What each variable of a repetition matched, round by round.
 fn gathered(body: &[Token], rounds: Vec<Bindings>) -> Bindings {
-    let mut each: Vec<_> = variables(body).into_iter().map(|name| (name, Vec::new())).collect();
+    let mut each = variables(body).into_iter().map(|name| (name, Vec::new())).collect_vec();
     for (name, matched) in rounds.into_iter().flatten() {
         if let Some((_, all)) = each.iter_mut().find(|(own, _)| *own == name) {
             all.push(matched);
         }
     }
-    each.into_iter().map(|(name, all)| (name, Matched::Repeated(all))).collect()
+    each.into_iter().map(|(name, all)| (name, Matched::Repeated(all))).collect_vec()
 }

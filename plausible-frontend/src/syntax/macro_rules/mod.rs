@@ -6,6 +6,7 @@ mod writer;
 
 use super::{Delimiter, Group, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Read, Unread};
+use plausible_prover::lean::CollectVec;
 pub use writer::may_name_variables;
 
 /// A macro's rules, and what they take from the place where they are written.
@@ -84,5 +85,5 @@ fn variables(tokens: &[Token]) -> Vec<Symbol> {
         .filter_map(|pair| Some(pair[1].name()?.text.clone()));
     let nested =
         tokens.iter().filter_map(Token::as_group).flat_map(|group| variables(group.tokens()));
-    named.chain(nested).collect()
+    named.chain(nested).collect_vec()
 }

@@ -3,6 +3,7 @@
 use super::{Bindings, Matched, Repetition, Rules, repetition, variables};
 use crate::syntax::{Group, Name, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Read, Unread};
+use plausible_prover::lean::CollectVec;
 use std::cell::Cell;
 
 const MAX_TOKENS: usize = 200_000;
@@ -23,7 +24,7 @@ pub(super) fn write(
     bindings: &Bindings,
 ) -> Read<Vec<Token>> {
     let mut writer = Writer { rules, marks: Vec::new(), written: 0 };
-    let bindings: Vec<_> = bindings.iter().map(|(name, matched)| (name, matched)).collect();
+    let bindings = bindings.iter().map(|(name, matched)| (name, matched)).collect_vec();
     let tokens = writer.write(template, &bindings)?;
     writer.written = 0;
     writer.finished(&tokens, false)
@@ -164,13 +165,13 @@ impl Writer<'_> {
             _ => None,
         };
         for round in 0..bindings.iter().find_map(rounds).unwrap_or(0) {
-            let own: Vec<_> = bindings
+            let own = bindings
                 .iter()
                 .filter_map(|&(name, matched)| match matched {
                     Matched::Repeated(rounds) => Some((name, rounds.get(round)?)),
                     single => Some((name, single)),
                 })
-                .collect();
+                .collect_vec();
             if round > 0 {
                 tokens.extend(self.write(repeated.separator, &[])?);
             }

@@ -13,6 +13,7 @@ use super::std_facts::{is_class, is_marker, is_sized, surely_lacks};
 use super::{Generics, Goal, Head, Int, Ty, generics_of, signature_of, trait_impls};
 use crate::index::{Crate, Item};
 use crate::unread::{Read, Unread};
+use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 const MAX_STEPS: u32 = 40_000;
@@ -113,7 +114,7 @@ impl Solver {
     }
 
     fn inside_normalized(&mut self, ty: &Ty) -> Ty {
-        Ty::new(ty.head.clone(), ty.args.iter().map(|arg| self.normalized(arg)).collect::<Vec<_>>())
+        Ty::new(ty.head.clone(), ty.args.iter().map(|arg| self.normalized(arg)).collect_vec())
     }
 
     pub fn instantiate(&mut self, ty: &Ty, args: &[Ty]) -> Ty {
@@ -122,7 +123,7 @@ impl Solver {
             Head::Parameter(_) => Some(part.instantiate(args)),
             Head::Projection(_) => {
                 let inner: Vec<Ty> =
-                    part.args.iter().map(|arg| self.instantiate(arg, args)).collect();
+                    part.args.iter().map(|arg| self.instantiate(arg, args)).collect_vec();
                 let value = self.fresh();
                 self.pending.push(Goal::Equals(Ty::new(part.head.clone(), inner), value.clone()));
                 Some(value)
@@ -136,7 +137,7 @@ impl Solver {
             let goal = match goal {
                 Goal::Equals(projection, value) => {
                     let inner: Vec<Ty> =
-                        projection.args.iter().map(|arg| self.instantiate(arg, args)).collect();
+                        projection.args.iter().map(|arg| self.instantiate(arg, args)).collect_vec();
                     Goal::Equals(
                         Ty::new(projection.head.clone(), inner),
                         self.instantiate(value, args),
@@ -249,7 +250,7 @@ impl Solver {
         let ty = self.resolved(ty);
         let own = Ty::new(
             ty.head.clone(),
-            (0..ty.args.len()).map(|index| Head::Parameter(index).into()).collect::<Vec<_>>(),
+            (0..ty.args.len()).map(|index| Head::Parameter(index).into()).collect_vec(),
         );
         let declared = match &ty.head {
             Head::Projection(member) => {
@@ -383,7 +384,7 @@ impl Solver {
         if let Some(answer) = self.built_in(of, args) {
             return Ok(if answer == Answer::Yes { Ok(Source::BuiltIn) } else { Err(answer) });
         }
-        let args: Vec<Ty> = args.iter().map(|arg| self.resolved(arg)).collect();
+        let args: Vec<Ty> = args.iter().map(|arg| self.resolved(arg)).collect_vec();
         let impls = trait_impls(of, &args, self.nearby.as_ref())?;
         if may_be_told_apart(of, &impls, &args)? {
             let is_open =
@@ -458,12 +459,12 @@ impl Solver {
     pub fn enter(&mut self, item: &Item, args: &[Ty]) -> Read<Option<Vec<Ty>>> {
         let signature = signature_of(item)?;
         let own: Vec<Ty> =
-            (0..item.header()?.generics.parameters.len()).map(|_| self.fresh()).collect();
+            (0..item.header()?.generics.parameters.len()).map(|_| self.fresh()).collect_vec();
         let header = signature
             .implemented
             .as_ref()
             .map_or(std::slice::from_ref(&signature.ty), |(_, header)| header);
-        let header: Vec<Ty> = header.iter().map(|ty| self.instantiate(ty, &own)).collect();
+        let header: Vec<Ty> = header.iter().map(|ty| self.instantiate(ty, &own)).collect_vec();
         Ok(self.unify_all(&header, args).then_some(own))
     }
 

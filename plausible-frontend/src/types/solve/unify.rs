@@ -2,6 +2,7 @@
 
 use super::Solver;
 use crate::types::{Head, Int, Ty};
+use plausible_prover::lean::CollectVec;
 
 /// What a variable may become.
 #[derive(Clone, Copy, PartialEq)]
@@ -74,7 +75,7 @@ impl Solver {
     pub fn values(&self) -> Vec<Ty> {
         (0..self.variables.len())
             .map(|index| self.resolved(&Head::Variable(index).into()))
-            .collect()
+            .collect_vec()
     }
 
     pub fn unify(&mut self, a: &Ty, b: &Ty) -> bool {
