@@ -28,7 +28,7 @@ use crate::types::{Goal, Head, Solver, Ty, Written, generics_of, maybe_unsized, 
 use crate::unread::{Cause, Place, Read, Unread};
 use plausible_prover::lean::CollectVec;
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 use tree::{Body, Callee, Closure, Expr, Function, Kind, Label, Local};
 
@@ -80,7 +80,7 @@ struct Found {
 }
 
 thread_local! {
-    static BODIES: RefCell<BTreeMap<usize, Result<Rc<Body>, Faults>>> = RefCell::default();
+    static BODIES: RefCell<HashMap<usize, Result<Rc<Body>, Faults>>> = RefCell::default();
 }
 
 /// The body of a function, or the value of a constant.

@@ -5,7 +5,7 @@ use super::{Definition, Item, Namespace, Scope, Site, doc_test};
 use crate::syntax::{Group, Symbol};
 use crate::unread::{Read, Unread};
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -45,8 +45,8 @@ pub struct Crate {
     /// Each file that is a module or is included, with its tokens.
     pub(super) files: RefCell<Vec<(PathBuf, Rc<Group>, Site)>>,
     /// By the addresses of their groups, which are kept so that no address is used again.
-    pub(super) blocks: RefCell<BTreeMap<usize, (Rc<Group>, Site)>>,
-    pub(super) expansions: RefCell<BTreeMap<usize, [Rc<Group>; 2]>>,
+    pub(super) blocks: RefCell<HashMap<usize, (Rc<Group>, Site)>>,
+    pub(super) expansions: RefCell<HashMap<usize, [Rc<Group>; 2]>>,
     /// The tokens that could not be indexed, and so may hold an `impl`, each with why.
     pub unindexed: RefCell<Vec<(Rc<Group>, Unread)>>,
 }

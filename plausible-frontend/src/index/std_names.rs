@@ -3,14 +3,14 @@
 
 use super::Namespace;
 use plausible_prover::lean::CollectVec;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 /// `.ci/std-names` writes it. A line is a key and its names. The keys are `type:`, `value:` or
 /// `macro:` with a module's path, and `impl:` or `trait:` with a name.
 const LISTING: &str = include_str!("../../prelude/names.txt");
 
 thread_local! {
-    static LINES: BTreeMap<&'static str, &'static str> = LISTING.lines().filter_map(|line| line.split_once(' ')).collect();
+    static LINES: HashMap<&'static str, &'static str> = LISTING.lines().filter_map(|line| line.split_once(' ')).collect();
 }
 
 fn names(kind: &str, key: &str) -> impl Iterator<Item = &'static str> + use<> {

@@ -3,13 +3,13 @@
 
 use plausible_prover::Problem;
 use plausible_prover::kernel::{Function, Op, Program, Term};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 struct Copier {
     old: Program,
     new: Program,
-    functions: BTreeMap<usize, usize>,
-    terms: BTreeMap<Term, Term>,
+    functions: HashMap<usize, usize>,
+    terms: HashMap<Term, Term>,
 }
 
 impl Copier {
@@ -55,7 +55,7 @@ pub(super) fn compact(problem: &mut Problem, outputs: &mut [Term]) {
     let mut new = Program::default();
     new.data.clone_from(&old.data);
     new.faulty = old.faulty;
-    let mut copier = Copier { old, new, functions: BTreeMap::new(), terms: BTreeMap::new() };
+    let mut copier = Copier { old, new, functions: HashMap::new(), terms: HashMap::new() };
     let Problem { variables, bounds, truth, safety, lemmas, advice, .. } = problem;
     for variable in variables {
         [&mut variable.term, &mut variable.domain].into_iter().for_each(|term| copier.copy(term));

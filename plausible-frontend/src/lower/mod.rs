@@ -42,7 +42,7 @@ use plausible_prover::Problem;
 use plausible_prover::kernel::{Function, Op, Sort, Term};
 use plausible_prover::lean::CollectVec;
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 use values::Value;
 
@@ -73,7 +73,7 @@ struct Instance {
     body: Rc<Body>,
     args: Rc<[Ty]>,
     /// What each callee in it has been found to be, by its address.
-    resolved: RefCell<BTreeMap<usize, Callee>>,
+    resolved: RefCell<HashMap<usize, Callee>>,
 }
 
 /// One call of a function or a closure.
@@ -100,10 +100,10 @@ struct Lowering {
     holes: holes::Holes,
     drops: drops::Drops,
     /// Generated functions, by a description of what they compute.
-    helpers: BTreeMap<String, usize>,
+    helpers: HashMap<String, usize>,
     unknowns: Vec<String>,
     /// The machine type of each variable that has been read as a number. Once signed, it stays so.
-    numbers: BTreeMap<Term, Int>,
+    numbers: HashMap<Term, Int>,
     /// The operation in the user's code that is being run.
     origin: Origin,
     observed: Vec<Option<Term>>,

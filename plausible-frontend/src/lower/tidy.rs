@@ -4,7 +4,7 @@
 use super::values::Value;
 use super::{Lowering, Run};
 use plausible_prover::kernel::{Op, Program, Sort, Term};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 const MAX_STEPS: u32 = 6_000;
 
@@ -13,7 +13,7 @@ struct Tidier<'p> {
     /// The conditions that are settled on the way here.
     facts: Vec<(Term, bool)>,
     /// Whether a term has a condition in it.
-    branches: BTreeMap<Term, bool>,
+    branches: HashMap<Term, bool>,
     steps: u32,
 }
 
@@ -115,7 +115,7 @@ impl Lowering {
         let mut tidier = Tidier {
             program: &mut self.problem.program,
             facts: Vec::new(),
-            branches: BTreeMap::new(),
+            branches: HashMap::new(),
             steps: MAX_STEPS,
         };
         let tidied = tidier.tidy(term);

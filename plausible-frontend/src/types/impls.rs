@@ -5,14 +5,14 @@ use crate::index::{Crate, Definition, Item, Namespace};
 use crate::syntax::ast::Type;
 use crate::unread::{Read, Unread};
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 #[derive(Default)]
 struct Table {
     count: usize,
     inherent: Vec<Item>,
-    by_trait: BTreeMap<usize, Vec<Item>>,
+    by_trait: HashMap<usize, Vec<Item>>,
     /// Those of traits in published crates, which are opened only on demand.
     of_published: Vec<Item>,
     /// Those whose header or trait could not be read.
@@ -20,7 +20,7 @@ struct Table {
 }
 
 thread_local! {
-    static TABLES: RefCell<BTreeMap<usize, Rc<RefCell<Table>>>> = RefCell::default();
+    static TABLES: RefCell<HashMap<usize, Rc<RefCell<Table>>>> = RefCell::default();
 }
 
 fn table(krate: &Rc<Crate>) -> Rc<RefCell<Table>> {

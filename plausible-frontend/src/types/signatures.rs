@@ -8,7 +8,7 @@ use crate::syntax::ast::{ItemKind, Path};
 use crate::unread::{Read, Unread};
 use plausible_prover::lean::CollectVec;
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::thread::LocalKey;
 
@@ -36,7 +36,7 @@ pub struct Signature {
     pub implemented: Option<(Item, Vec<Ty>)>,
 }
 
-type Cache<T> = RefCell<BTreeMap<usize, Read<Rc<T>>>>;
+type Cache<T> = RefCell<HashMap<usize, Read<Rc<T>>>>;
 
 thread_local! {
     static GENERICS: Cache<Generics> = RefCell::default();
