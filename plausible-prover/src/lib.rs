@@ -5,7 +5,6 @@
 //! searches for a certificate, and hands that to the checker in [`kernel`].
 
 mod cache;
-pub mod lean;
 mod notation;
 mod problem;
 mod search;
@@ -17,6 +16,7 @@ mod words;
 
 pub use kernel::{Model, Value};
 pub use plausible_kernel as kernel;
+pub use plausible_lean as lean;
 pub use problem::{Advice, Answer, Decline, Hint, Input, Problem, Safety, Settled, Variable};
 pub use smt::to_smt_lib;
 pub use verdict::{answer, prove};

@@ -1,9 +1,9 @@
 //! Terms as a user would write them.
 
 use crate::kernel::{Function, Op, Sort, Term, TextOp};
-use crate::lean::CollectVec;
 use crate::problem::Problem;
 use crate::sorts::is_list;
+use plausible_lean::CollectVec;
 use std::fmt;
 
 /// The functions and the formulas, for those who work on the search.

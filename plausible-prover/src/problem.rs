@@ -1,7 +1,7 @@
 //! What the prover is asked, and what it answers.
 
 use crate::kernel::{Certificate, Op, Program, Refusal, Sort, Term};
-use crate::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::fmt;
 
 /// A claim over a [`Program`]. The variables of the claim are numbered 0, 1, 2 ...

@@ -4,8 +4,7 @@ use crate::kernel::{
     Branch, Certificate, Instance, Lemma, Node, Op, Premises, Program, Proof, Rules, Sort, Term,
     TextOp, Unfolding,
 };
-use crate::lean::CollectVec;
-use std::collections::BTreeSet;
+use plausible_lean::{Arrange, CollectVec};
 
 /// One query for each lemma, each of which should be `unsat`.
 ///
@@ -238,12 +237,10 @@ fn declarations(program: &Program) -> Vec<String> {
             spaced(program.data.iter().enumerate().map(constructors).collect_vec())
         ));
     }
-    let sorts: BTreeSet<Sort> = program
-        .nodes()
-        .iter()
-        .filter(|node| node.op == Op::Unspecified)
-        .map(|node| node.sort)
-        .collect();
+    let unspecified = program.nodes().iter().filter(|node| node.op == Op::Unspecified);
+    let mut sorts = unspecified.map(|node| node.sort).collect_vec();
+    sorts.arrange();
+    sorts.dedup();
     lines.extend(
         (0..program.data.len()).map(|index| format!("(declare-fun SizeD{index} (D{index}) Int)")),
     );
@@ -256,7 +253,10 @@ fn declarations(program: &Program) -> Vec<String> {
             sort(node.sort)
         ))
     });
-    lines.extend(unknowns.collect::<BTreeSet<_>>());
+    let mut unknowns = unknowns.collect_vec();
+    unknowns.arrange_by(&String::cmp);
+    unknowns.dedup();
+    lines.append(&mut unknowns);
     let declared = |own: &Sort| !matches!(own, Sort::Data(index) if *index >= program.data.len());
     lines.extend(
         sorts

@@ -3,8 +3,8 @@
 use crate::kernel::{
     Certificate, Data, Field, Function, Instance, Lemma, Op, Program, Proof, Sort, Term, Variant,
 };
-use crate::lean::CollectVec;
 use crate::problem::{Advice, Hint, Input, Problem, Safety, Variable};
+use plausible_lean::CollectVec;
 
 pub(crate) struct Writer<'p> {
     program: &'p Program,

@@ -2,12 +2,12 @@
 
 use crate::kernel::Value;
 use crate::kernel::{Certificate, Lemma, Op, Program, Sort, Term};
-use crate::lean::{Arrange, CollectVec};
 use crate::notation::Writer;
 use crate::problem::{Decline, Problem};
 use crate::search::safety::operations_in;
 use crate::search::{Stuck, lemmas_used};
 use crate::sorts::leads_to_recursion;
+use plausible_lean::{Arrange, CollectVec};
 
 /// How many lemmas or operations a message lists.
 const LISTED: usize = 4;

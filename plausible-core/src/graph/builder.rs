@@ -3,12 +3,12 @@
 use super::{Filling, Graph, Kind, Node, Part, Shape};
 use crate::tape::Digest;
 use std::any::{TypeId, type_name};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 #[derive(Default)]
 pub(super) struct Builder {
     nodes: Vec<Node>,
-    known: BTreeMap<(TypeId, Option<(i128, i128)>), usize>,
+    known: HashMap<(TypeId, Option<(i128, i128)>), usize>,
     opaque: bool,
     partial: bool,
     field_bounds: bool,

@@ -2,7 +2,7 @@
 
 use std::backtrace::Backtrace;
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 /// How many frames a report shows, and how many are searched for a recursion.
 const SHOWN: usize = 40;
@@ -52,14 +52,16 @@ pub(super) fn of_the_claim(backtrace: &str) -> String {
 
 /// The user's function that fills the most of the innermost frames.
 pub(super) fn recursing(backtrace: &str) -> Option<String> {
-    let mut counts = BTreeMap::new();
+    let mut counts = HashMap::new();
     for (function, _) in
         frames(backtrace).into_iter().filter(|(function, _)| is_the_users(function))
     {
         *counts.entry(function.trim_end_matches("::{{closure}}")).or_insert(0) += 1;
     }
-    let commonest =
-        counts.into_iter().max_by_key(|&(_, count)| count).filter(|&(_, count)| count > 3);
+    let commonest = counts
+        .into_iter()
+        .max_by_key(|&(function, count)| (count, function))
+        .filter(|&(_, count)| count > 3);
     commonest.map(|(function, _)| function.to_owned())
 }
 

@@ -2,8 +2,8 @@
 
 use super::matching::Patterns;
 use crate::kernel::{Op, Program, Rule, Term, TextOp};
-use crate::lean::CollectVec;
 use crate::sorts::holds_itself;
+use plausible_lean::CollectVec;
 use std::rc::Rc;
 
 #[derive(Debug, Clone)]

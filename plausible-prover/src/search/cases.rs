@@ -5,9 +5,9 @@ use super::Search;
 use super::relaxation::{Relaxed, Solution, first_atom, relax};
 use super::samples::{Distribution, schedule};
 use crate::kernel::{Branch, Op, Program, Sort, Term, TextOp, Unfolding, Value};
-use crate::lean::{Arrange, CollectVec};
 use crate::problem::Input;
 use crate::sorts::is_list;
+use plausible_lean::{Arrange, CollectVec};
 
 const SAMPLES: usize = 24;
 const MAX_CASES: usize = 48;

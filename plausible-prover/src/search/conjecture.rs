@@ -4,8 +4,8 @@ use super::Search;
 use super::candidate::{Candidate, variables_of};
 use super::library::{Limits, Stuck};
 use crate::kernel::{Branch, Op, Program, Sort, Term, Unfolding};
-use crate::lean::{Arrange, CollectVec};
 use crate::sorts::sorts_within;
+use plausible_lean::{Arrange, CollectVec};
 
 const WORK_TO_DERIVE: u64 = 1_500;
 const WORK_TO_GO_DEEPER: u64 = 12_000;

@@ -4,7 +4,7 @@ use super::candidate::Candidate;
 use super::library::Limits;
 use super::{Search, recursion};
 use crate::kernel::{CallGraph, Function, Op, Program, Rule, Sort, Term, Unfolding};
-use crate::lean::CollectVec;
+use plausible_lean::CollectVec;
 
 const WORK_FOR_A_RULE: u64 = 15_000;
 

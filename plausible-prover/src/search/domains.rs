@@ -3,7 +3,7 @@
 use super::Search;
 use super::candidate::variables_of;
 use crate::kernel::{Sort, Term};
-use crate::lean::CollectVec;
+use plausible_lean::CollectVec;
 
 impl Search<'_> {
     pub(super) fn range(&self, variable: Term) -> Option<(i128, i128)> {

@@ -8,7 +8,7 @@ use super::candidate::variables_of;
 use super::conjecture::size;
 use super::tester::{Rows, Tester};
 use crate::kernel::{Branch, Op, Program, Sort, Term};
-use crate::lean::{Arrange, CollectVec};
+use plausible_lean::{Arrange, CollectVec};
 
 const MAX_LITERALS: usize = 14;
 const MAX_CLAUSES: usize = 3;

@@ -3,7 +3,7 @@
 //! Elimination is modulo a prime, since sampled values can be huge. Small coefficients are read
 //! back from their residues, and the equation is then checked exactly.
 
-use crate::lean::CollectVec;
+use plausible_lean::CollectVec;
 
 const PRIME: u64 = (1 << 61) - 1;
 const LARGEST_DENOMINATOR: u64 = 12;

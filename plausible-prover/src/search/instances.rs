@@ -3,7 +3,7 @@
 use super::matching::{Binding, Scene, is_application};
 use super::tableau::Tableau;
 use crate::kernel::{Instance, Op, Program, Sort, Term, Unfolding};
-use crate::lean::{Arrange, CollectVec};
+use plausible_lean::{Arrange, CollectVec};
 
 /// The most instances of laws that one round adds, and that one branch holds.
 const LAWS_IN_A_ROUND: usize = 24;

@@ -6,8 +6,8 @@ use crate::kernel::{
     Branch, CallGraph, Certificate, Lemma, Measures, Op, Premises, Program, Promise, Proof, Term,
     Unfolding,
 };
-use crate::lean::{Arrange, CollectVec};
 use crate::problem::Advice;
+use plausible_lean::{Arrange, CollectVec};
 
 /// A branch of an induction that would not close.
 #[derive(Clone)]

@@ -4,8 +4,8 @@
 use super::Search;
 use super::candidate::{nested_calls, variables_of};
 use crate::kernel::{Op, Sort, Term, Unfolding};
-use crate::lean::CollectVec;
 use crate::sorts::{is_list, smallest};
+use plausible_lean::CollectVec;
 
 const MAX_LIFTS: usize = 6;
 

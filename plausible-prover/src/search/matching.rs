@@ -2,7 +2,7 @@
 
 use super::candidate::variables_of;
 use crate::kernel::{Op, Program, Sort, Term, Unfolding};
-use crate::lean::{Arrange, CollectVec};
+use plausible_lean::{Arrange, CollectVec};
 
 /// A value for each of a law's variables, as far as it is known.
 pub(super) type Binding = Vec<Option<Term>>;

@@ -4,8 +4,8 @@
 
 use super::candidate::nested_calls;
 use crate::kernel::{Branch, Op, Program, Sort, Term, Unfolding};
-use crate::lean::{Arrange, CollectVec};
 use crate::problem::Advice;
+use plausible_lean::{Arrange, CollectVec};
 
 const MAX_MEASURES: usize = 120;
 /// Variables from here up are the fields of an unfolded tree.

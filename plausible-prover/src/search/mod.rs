@@ -32,16 +32,16 @@ mod tester;
 use crate::kernel::{
     Branch, CallGraph, Certificate, Evaluator, Op, Program, Sort, Term, Unfolding, Value,
 };
-use crate::lean::{Arrange, CollectVec};
 use crate::problem::{Decline, Finding, Problem};
 use crate::words;
 use candidate::{Candidate, nested_calls};
 pub(crate) use library::Stuck;
 use library::{Library, Limits};
 use measures::Measures;
+use plausible_lean::{Arrange, CollectVec};
 use samples::Sampler;
 use sources::Sources;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 pub(crate) use tableau::lemmas_used;
 use tester::Tester;
 
@@ -89,7 +89,7 @@ struct Search<'a> {
     /// The goal's place among the lemmas.
     concluded: Option<usize>,
     /// Whether a formula followed at once from so many lemmas.
-    derived: BTreeMap<(Term, usize), bool>,
+    derived: HashMap<(Term, usize), bool>,
     generalised: Vec<Vec<(Term, Term)>>,
     /// Where the induction on the claim itself last stopped.
     open_goal: Option<Stuck>,
@@ -152,7 +152,7 @@ impl<'a> Search<'a> {
             last_attempt: None,
             concluded: None,
             table_testers: BTreeMap::new(),
-            derived: BTreeMap::new(),
+            derived: HashMap::new(),
             generalised: Vec::new(),
             open_goal: None,
             hints: Vec::new(),

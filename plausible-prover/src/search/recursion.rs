@@ -1,7 +1,7 @@
 //! Finding which argument each function recurses on, and which others change on the way.
 
 use crate::kernel::{CallGraph, Op, Program, Sort, Unfolding, descent};
-use crate::lean::CollectVec;
+use plausible_lean::CollectVec;
 
 /// Sets `decreasing` for the functions of a cycle, if they recurse on the parts of a tree.
 pub(super) fn choose_decreasing(program: &mut Program, graph: &CallGraph, cycle: &[usize]) -> bool {

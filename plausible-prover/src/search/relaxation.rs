@@ -2,7 +2,7 @@
 
 use super::simplex::{self, Answer};
 use crate::kernel::{Branch, Fact, Op, Program, Sort, Term};
-use crate::lean::CollectVec;
+use plausible_lean::CollectVec;
 
 pub(super) enum Relaxed {
     Contradictory(Vec<(Term, i128)>),

@@ -7,9 +7,9 @@
 use super::Search;
 use super::definitions::inlined;
 use crate::kernel::{Op, Program, Sort, Term, TextOp, Value};
-use crate::lean::CollectVec;
 use crate::problem::Safety;
 use crate::sorts::{holds_itself, smallest};
+use plausible_lean::CollectVec;
 
 /// A new function: an old one at particular arguments, or one field of that.
 struct Piece {

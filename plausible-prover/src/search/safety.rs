@@ -4,7 +4,7 @@ use super::candidate::{Candidate, nested_calls, variables_of};
 use super::sources::bounds::{self, Step};
 use super::{Search, WORK, goal_candidate};
 use crate::kernel::{Op, Program, Sort, Term};
-use crate::lean::{Arrange, CollectVec};
+use plausible_lean::{Arrange, CollectVec};
 
 /// What a function may be safe under, weakest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

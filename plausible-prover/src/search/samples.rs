@@ -2,8 +2,8 @@
 
 use crate::kernel::Value;
 use crate::kernel::{Op, Program, Sort};
-use crate::lean::CollectVec;
 use crate::sorts::{leads_to_recursion, sorts_within};
+use plausible_lean::CollectVec;
 use std::rc::Rc;
 
 /// How the numbers of one sample are chosen.

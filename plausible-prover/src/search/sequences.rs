@@ -6,8 +6,8 @@
 use super::Search;
 use super::candidate::Candidate;
 use crate::kernel::{Branch, Op, Program, Sort, Term, Unfolding};
-use crate::lean::CollectVec;
 use crate::sorts::{Sequence, sequence};
+use plausible_lean::CollectVec;
 
 /// A cell of a list, made of new variables, and its tail.
 fn cell(program: &mut Program, sort: Sort, shape: Sequence, first: u32) -> (Vec<Term>, Term) {

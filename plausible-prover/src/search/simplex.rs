@@ -1,7 +1,7 @@
 //! Decides whether linear inequalities have a rational solution, exactly.
 
 use crate::kernel::gcd;
-use crate::lean::CollectVec;
+use plausible_lean::CollectVec;
 
 pub(super) enum Answer {
     /// The value of each unknown, times the denominator that follows.

@@ -6,7 +6,7 @@ use super::samples::{Distribution, schedule};
 use super::tester::Tester;
 use crate::kernel::Value;
 use crate::kernel::{Op, Sort, Term, TextOp};
-use crate::lean::{Arrange, CollectVec};
+use plausible_lean::{Arrange, CollectVec};
 
 /// A set of rows.
 pub(super) type Rows = u128;

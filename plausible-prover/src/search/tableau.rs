@@ -4,8 +4,8 @@ use super::candidate::Candidate;
 use super::library::Stuck;
 use super::relaxation::{Relaxed, first_atom, relax};
 use crate::kernel::{Branch, Instance, Op, Premises, Proof, Sort, Term};
-use crate::lean::{Arrange, CollectVec};
 use crate::sorts::holds_itself;
+use plausible_lean::{Arrange, CollectVec};
 
 const MAX_DEPTH: usize = 60;
 const NEAR_THE_TOP: usize = 5;

@@ -3,8 +3,8 @@
 use super::Search;
 use super::recursion::choose_decreasing;
 use crate::kernel::{CallGraph, Measures, Op, Program, Promise, Sort, Term, Unfolding};
-use crate::lean::{Arrange, CollectVec};
 use crate::sorts::holds_itself;
+use plausible_lean::{Arrange, CollectVec};
 
 const MAX_PARTS: usize = 4;
 const MAX_PROMISED_PARTS: usize = 12;

@@ -2,7 +2,7 @@
 
 use super::samples::{Distribution, Sampler};
 use crate::kernel::{Evaluator, Op, Program, Sort, Term, Value};
-use crate::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 use std::rc::Rc;

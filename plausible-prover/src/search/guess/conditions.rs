@@ -2,9 +2,9 @@
 
 use super::{ALWAYS, Condition, Guesser, Level, strip_not};
 use crate::kernel::{Op, Term};
-use crate::lean::CollectVec;
 use crate::search::candidate::variables_of;
 use crate::search::table::{Column, Rows, each_row};
+use plausible_lean::CollectVec;
 
 impl Guesser<'_, '_> {
     pub(super) fn equal_trees(&mut self) {

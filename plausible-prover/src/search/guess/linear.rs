@@ -2,9 +2,9 @@
 
 use super::{ALWAYS, Condition, Form, Guesser, Level, strip_not};
 use crate::kernel::{Op, Sort, Term};
-use crate::lean::{Arrange, CollectVec};
 use crate::search::hull::{Dependence, Hull};
 use crate::search::table::{Column, each_row};
+use plausible_lean::{Arrange, CollectVec};
 
 impl Guesser<'_, '_> {
     /// Guesses on the rows where a condition holds, and returns the columns independent there.

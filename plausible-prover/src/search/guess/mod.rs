@@ -7,7 +7,7 @@ use super::Search;
 use super::candidate::Candidate;
 use super::table::{Rows, Table, each_row};
 use crate::kernel::{Op, Term, Value};
-use crate::lean::CollectVec;
+use plausible_lean::CollectVec;
 
 /// How far guessing goes. Each level includes those before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

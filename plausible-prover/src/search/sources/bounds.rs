@@ -3,11 +3,11 @@
 
 use super::Source;
 use crate::kernel::{Op, Program, Sort, Term};
-use crate::lean::CollectVec;
 use crate::search::Search;
 use crate::search::candidate::{Candidate, nested_calls, variables_of};
 use crate::sorts::{holds_itself, smallest};
-use std::collections::BTreeMap;
+use plausible_lean::CollectVec;
+use std::collections::HashMap;
 
 #[derive(Default)]
 pub(super) struct Bounds {
@@ -44,7 +44,7 @@ impl Step {
 
 /// What a body adds to the results of its calls, which are taken to be 0.
 pub(crate) fn step(program: &Program, body: Term, ranges: &[(Term, (i128, i128))]) -> Step {
-    let mut steps: BTreeMap<Term, Step> = BTreeMap::new();
+    let mut steps: HashMap<Term, Step> = HashMap::new();
     for term in program.subterms(&[body]) {
         let node = program.node(term);
         let parts = node.args.iter().map(|arg| steps[arg]);

@@ -4,12 +4,12 @@
 use super::Source;
 use super::stuck::Generalisations;
 use crate::kernel::{Op, Program, Sort, Term, Unfolding};
-use crate::lean::{Arrange, CollectVec};
 use crate::search::Search;
 use crate::search::candidate::variables_of;
 use crate::search::conjecture::size;
 use crate::search::matching::is_instance;
 use crate::search::tester::{ByHash, Rows, Tester, mix};
+use plausible_lean::{Arrange, CollectVec};
 use std::collections::VecDeque;
 
 const MAX_SIZE: usize = 9;

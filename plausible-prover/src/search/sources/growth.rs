@@ -2,9 +2,9 @@
 
 use super::Source;
 use crate::kernel::{Op, Program, Sort, Term};
-use crate::lean::{Arrange, CollectVec};
 use crate::search::Search;
 use crate::search::candidate::{Candidate, nested_calls};
+use plausible_lean::{Arrange, CollectVec};
 
 const MAX_MEASURES: usize = 8;
 

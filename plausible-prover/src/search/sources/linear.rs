@@ -3,11 +3,11 @@
 
 use super::Source;
 use crate::kernel::{Sort, Term};
-use crate::lean::CollectVec;
 use crate::search::Search;
 use crate::search::candidate::Candidate;
 use crate::search::guess::{self, Level};
 use crate::search::table::Table;
+use plausible_lean::CollectVec;
 
 /// Each stage: how far to guess, and whether to bring in the measures of the language's bounds.
 const STAGES: [(Level, bool); 5] = [

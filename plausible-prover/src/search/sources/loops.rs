@@ -2,9 +2,9 @@
 
 use super::Source;
 use crate::kernel::{Op, Sort, Term, Unfolding};
-use crate::lean::CollectVec;
 use crate::search::Search;
 use crate::search::hull::{Dependence, Hull};
+use plausible_lean::CollectVec;
 
 const WORK_FOR_A_TRY: u64 = 24_000;
 const FEWEST_ROWS: usize = 16;

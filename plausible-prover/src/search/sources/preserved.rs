@@ -3,9 +3,9 @@
 
 use super::Source;
 use crate::kernel::{Op, Program, Sort, Term};
-use crate::lean::CollectVec;
 use crate::search::Search;
 use crate::search::candidate::{Candidate, nested_calls, variables_of};
+use plausible_lean::CollectVec;
 
 const WORK_FOR_A_TRY: u64 = 24_000;
 const MAX_TURNS: usize = 3;

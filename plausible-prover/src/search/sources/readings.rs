@@ -3,11 +3,11 @@
 
 use super::Source;
 use crate::kernel::{Branch, Op, Sort, Term, Value};
-use crate::lean::CollectVec;
 use crate::search::Search;
 use crate::search::candidate::{nested_calls, variables_of};
 use crate::search::tester::Rows;
 use crate::sorts::{holds_itself, sequence, smallest};
+use plausible_lean::CollectVec;
 
 const MAX_DEPTH: usize = 4;
 

@@ -2,9 +2,9 @@
 
 use super::Source;
 use crate::kernel::Term;
-use crate::lean::CollectVec;
 use crate::search::conjecture::size;
 use crate::search::{Search, Stuck};
+use plausible_lean::CollectVec;
 use std::collections::VecDeque;
 
 const MAX_DEPTH: usize = 4;

@@ -1,7 +1,8 @@
-//! Collecting and sorting that are cheap to compile.
+//! Collecting and sorting that are cheap to compile, for [plausible](https://docs.rs/plausible).
+//! Depend on that crate instead: this one has no stable interface of its own.
 //!
-//! Every user builds this crate and the front end. `std` compiles a dozen functions for each
-//! iterator that is collected, and a whole sorting algorithm for each key.
+//! `std` compiles a dozen functions for each iterator that is collected, and a whole sorting
+//! algorithm for each key. Every user pays for those in a clean build.
 
 use std::cmp::Ordering;
 
@@ -36,6 +37,9 @@ pub trait Arrange<T> {
     /// Sorts by a key, which is computed once for each item.
     fn arrange_by_key<K: Ord>(&mut self, key: impl FnMut(&T) -> K);
 
+    /// Sorts by a comparison.
+    fn arrange_by(&mut self, compare: &dyn Fn(&T, &T) -> Ordering);
+
     /// Sorts the items themselves.
     fn arrange(&mut self)
     where
@@ -48,27 +52,32 @@ pub trait Arrange<T> {
 impl<T> Arrange<T> for [T] {
     fn arrange_by_key<K: Ord>(&mut self, key: impl FnMut(&T) -> K) {
         let keys = self.iter().map(key).collect_vec();
-        sort_by_position(keys.len(), &|a, b| keys[a].cmp(&keys[b]), &mut |a, b| self.swap(a, b));
+        permute(self, sorted_positions(keys.len(), &|a, b| keys[a].cmp(&keys[b])));
+    }
+
+    fn arrange_by(&mut self, compare: &dyn Fn(&T, &T) -> Ordering) {
+        let sources = sorted_positions(self.len(), &|a, b| compare(&self[a], &self[b]));
+        permute(self, sources);
     }
 }
 
-/// `compare` is given the positions that two items had at the start.
-fn sort_by_position(
-    length: usize,
-    compare: &dyn Fn(usize, usize) -> Ordering,
-    swap: &mut dyn FnMut(usize, usize),
-) {
-    let mut sources = (0..length).collect_vec();
-    sources.sort_by(|&a, &b| compare(a, b));
-    // Each cycle of the permutation is walked once, and marked as done on the way.
-    for start in 0..length {
+fn sorted_positions(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    let mut positions = (0..length).collect_vec();
+    positions.sort_by(|&a, &b| compare(a, b));
+    positions
+}
+
+/// Puts at each position the item that was at its source.
+fn permute<T>(items: &mut [T], mut sources: Vec<usize>) {
+    // Each cycle is walked once, and marked as done on the way.
+    for start in 0..items.len() {
         let mut at = start;
         while sources[at] != start {
             let source = std::mem::replace(&mut sources[at], at);
             if source == at {
                 break;
             }
-            swap(at, source);
+            items.swap(at, source);
             at = source;
         }
         sources[at] = at;
@@ -84,10 +93,11 @@ mod tests {
         for length in 0..=6 {
             for digits in 0..4usize.pow(length) {
                 let mut ours = (0..length).map(|at| (digits >> (2 * at) & 3, at)).collect_vec();
-                let mut expected = ours.clone();
+                let (mut compared, mut expected) = (ours.clone(), ours.clone());
+                compared.arrange_by(&|a, b| a.0.cmp(&b.0));
                 ours.arrange_by_key(|&(key, _)| key);
                 expected.sort_by_key(|&(key, _)| key);
-                assert_eq!(ours, expected);
+                assert_eq!([&ours, &compared], [&expected; 2]);
             }
         }
     }
