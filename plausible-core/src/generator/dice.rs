@@ -103,6 +103,7 @@ fn split_mix(seed: u64, number: u64) -> u64 {
 
 /// `rotate_left`, which is a call in a debug build.
 #[inline(always)]
+#[allow(clippy::manual_rotate)]
 fn rotated(word: u64, bits: u32) -> u64 {
     word << bits | word >> (64 - bits)
 }
