@@ -1,7 +1,7 @@
 //! The spaces that a family gives a claim, derived from its declarations alone.
 
 use crate::address::{HAZARDS, choose_params};
-use crate::{Address, Carrier, Decline, Family, Fiber};
+use crate::{Address, Carrier, Decline, Family, Fiber, Param};
 use plausible_core::Gen;
 use plausible_core::space::{Coverage, Discard, NotAMember, Sampleable};
 
@@ -105,7 +105,8 @@ impl<F: Family> Sampleable for Members<F> {
     /// A parameter's `max` is a limit of the kernel and not of the family, so reaching it proves
     /// nothing.
     fn is_enumerable(&self) -> bool {
-        self.limit.is_some() || self.family.params().is_empty()
+        let is_reached = |param: &Param| self.limit.is_some_and(|limit| limit <= param.max);
+        self.family.params().iter().all(is_reached)
     }
 
     fn coverage(&self, _: usize) -> Coverage {

@@ -243,3 +243,18 @@ fn a_parameter_with_no_name_is_drawn_apart_from_the_others() {
     }
     has_verdict(&check!(for same in L[reachable(Same), len <= 0], same.0), Verdict::Falsified);
 }
+
+#[cfg(feature = "families")]
+#[test]
+fn a_family_is_not_exhausted_past_the_reach_of_its_kernel() {
+    use plausible::families::{Enumerated, Family, Param};
+    let singletons = Enumerated::new(
+        "Singletons",
+        const { &[Param::axis("n", 0, 3)] },
+        |_| 1,
+        |q| q.params::<1>().into_iter(),
+        |q, member: &u64| q.params() == [*member],
+    );
+    has_verdict(&check!(for n in (&singletons).up_to(9), n != 7), Verdict::Holds);
+    has_verdict(&check!(for n in (&singletons).up_to(3), n != 7), Verdict::Proven);
+}
