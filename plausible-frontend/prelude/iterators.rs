@@ -223,7 +223,8 @@ adapter!(TakeWhile<I, P>(I, P, bool) [I: Iterator, P: FnMut(&I::Item) -> bool] -
     it.2 || it.0.each(&mut |x| if (it.1)(&x) { f(x) } else { it.2 = true; false }) || it.2
 });
 adapter!(Successes<I>(I, &mut bool) [A, I: Iterator<Item = Option<A>>] -> A, |it, f| {
-    it.0.each(&mut |x| match x { Some(x) => f(x), None => { *it.1 = true; false } }) || *it.1
+    let mut ended = false;
+    it.0.each(&mut |x| match x { Some(x) => f(x), None => { *it.1 = true; ended = true; false } }) || ended
 });
 
 macro_rules! reversible {

@@ -269,7 +269,11 @@ macro_rules! sequence {
             pub fn reserve(&mut self, more: usize) { make_room(more) }
             pub fn shrink_to_fit(&mut self) {}
             pub fn resize(&mut self, count: usize, value: T) where T: Clone {
-                if count <= self.len() { self.truncate(count) } else { *self = same(append(self.list(), &repeated(value, exact_sub(count, self.len())))) }
+                if count <= self.len() { return self.truncate(count); }
+                // The capacity is for the old elements too, but only more than a modest number of new ones can overflow it.
+                let more = exact_sub(count, self.len());
+                if is_length(more) { make_room(more) } else if more > 1 << 32 { reserve::<T>(count) }
+                *self = same(append(self.list(), &copies(plain(value), more)))
             }
             pub fn retain_mut<F: FnMut(&mut T) -> bool>(&mut self, mut keep: F) {
                 *self = replace(self, Self::new()).into_iter().filter_map(|mut x| if keep(&mut x) { Some(x) } else { None }).collect()

@@ -120,3 +120,42 @@ fn hash_maps_compare_their_values_in_any_order() {
     is_refuted(&check!(for x in L[u32], table(x) != table(x)));
     is_proven(&check!(for x in L[u32], assuming !hit(x), table(x) != table(x)));
 }
+
+#[test]
+fn resizing_makes_room_for_the_old_elements_too() {
+    fn resizes(length: usize) -> bool {
+        vec![1u8].resize(length, 0);
+        true
+    }
+    is_false(|| resizes(1 << 63));
+    is_declined_for(&check!(for x in L[u32], !hit(x) || resizes(1 << 63)), ".resize(length, 0)`");
+    is_proven(&check!(for x in L[u8], resizes(x as usize)));
+}
+
+#[test]
+fn an_iterator_over_units_is_longer_than_any_list_of_references() {
+    fn reserves<T>(like: &[T]) -> bool {
+        Vec::<&T>::with_capacity(like.iter().len()).is_empty()
+    }
+    is_false(|| reserves(&[(); usize::MAX]));
+    is_declined_for(&check!(for v in L[Vec<()>], reserves(v)), "with_capacity(");
+    is_proven(&check!(for v in L[Vec<u64>], reserves(v)));
+}
+
+#[test]
+fn a_sum_of_options_may_read_on_past_a_none() {
+    struct Lone;
+    impl std::iter::Sum<u8> for Lone {
+        fn sum<I: Iterator<Item = u8>>(mut source: I) -> Lone {
+            source.next();
+            assert!(!source.any(|_| true));
+            Lone
+        }
+    }
+    fn fails(second: Option<u8>) -> bool {
+        [None, second].into_iter().sum::<Option<Lone>>().is_none()
+    }
+    is_false(|| fails(Some(1)));
+    is_refuted(&check!(for x in L[u32], !hit(x) || fails(Some(1))));
+    is_proven(&check!(for x in L[u32], !hit(x) || fails(None)));
+}

@@ -235,7 +235,11 @@ impl Lowering {
             }
             ("length", [list]) => {
                 let length = self.term(list).and_then(|list| self.length(list))?;
-                self.lists.facts.lengths.push((length, ty.clone()));
+                // An iterator over a list has references in the model only, so they take no room.
+                let stored = if ty.head == Head::Ref { &ty.args[0] } else { ty };
+                if stored == ty || stored.is_float() || self.least_bytes(stored, 0)? > 0 {
+                    self.lists.facts.lengths.push((length, ty.clone()));
+                }
                 length
             }
             ("append", [start, end]) => {
