@@ -47,4 +47,6 @@ mod shapes;
 mod std_traps;
 #[rustfmt::skip]
 mod surroundings;
+#[rustfmt::skip]
+mod token_traps;
 mod traps;

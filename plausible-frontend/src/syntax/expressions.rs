@@ -2,6 +2,7 @@
 
 use super::ast::{Arm, Expr, ExprKind, Path, Statement, Statements, Type};
 use super::literals::{self, Literal};
+use super::parser::has_one_spelling;
 use super::{Delimiter, Group, Name, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Read, Unread};
 use plausible_prover::lean::CollectVec;
@@ -198,10 +199,10 @@ impl<'t> Parser<'t> {
                 self.skip(1);
                 self.grouped(group)?
             }
-            TokenKind::Lifetime(label) => {
-                self.skip(1);
+            TokenKind::Lifetime(label) if has_one_spelling(&label.text) => {
+                let label = self.eat_lifetime();
                 self.expect(":")?;
-                self.labelled(Some(label.clone()))?
+                self.labelled(label)?
             }
             TokenKind::Punct(b'|', _) => self.closure(structs)?,
             _ => self.worded(structs)?,

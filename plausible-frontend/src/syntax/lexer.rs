@@ -92,7 +92,7 @@ impl Unlexed {
             (b'\'', _) => {
                 let from = start + if bytes[start..].starts_with(b"'r#") { 3 } else { 1 };
                 let end = word_end(bytes, from);
-                (Some(TokenKind::Lifetime(name(from, end))), end)
+                (Some(TokenKind::Lifetime(name(start + 1, end))), end)
             }
             (b'b' | b'c', b'"') | (b'b', b'\'') => literal(quoted_end(bytes, start + 1)),
             (b'0'..=b'9', _) => literal(number_end(bytes, start)),
@@ -130,13 +130,20 @@ fn doc_attribute(comment: &str, place: &Place) -> Vec<Token> {
         }
         _ => return Vec::new(),
     };
-    let text = Token::new(TokenKind::Literal(format!("{text:?}").into()), place);
+    let text = Token::new(TokenKind::Literal(raw_string(text).into()), place);
     let name = TokenKind::Word { name: Name { text: "doc".into(), mark: 0 }, is_raw: false };
     let inside = vec![Token::new(name, place), Token::punct('=', false, place), text];
     let mut tokens = vec![Token::punct('#', false, place)];
     tokens.extend(is_inner.then(|| Token::punct('!', false, place)));
     tokens.push(Token::group(Delimiter::Bracket, inside, place));
     tokens
+}
+
+/// The literal that rustc gives a macro for a comment's text. It has the fewest hashes that will do.
+fn raw_string(text: &str) -> String {
+    let needed = |after: &str| 1 + after.len() - after.trim_start_matches('#').len();
+    let hashes = "#".repeat(text.split('"').skip(1).map(needed).max().unwrap_or(0));
+    format!("r{hashes}\"{text}\"{hashes}")
 }
 
 /// Most of a large crate passes through this loop, so it looks only at what matters.
@@ -187,13 +194,15 @@ fn word_end(bytes: &[u8], mut at: usize) -> usize {
     at
 }
 
-/// `1.5e-3` is one token, and so is the `0.1` of `pair.0.1`. `1.max(2)` and `1..2` are not.
+/// `1.5e-3` is one token, and so is the `0.1` of `pair.0.1`. `1.max(2)`, `1..2` and `1u8.0` are not.
 fn number_end(bytes: &[u8], start: usize) -> usize {
     let mut end = word_end(bytes, start);
 
     let next = byte(bytes, end + 1);
-    let has_fraction = next.is_ascii_digit() || (next != b'.' && !is_word_byte(next));
-    if byte(bytes, end) == b'.' && has_fraction {
+    let has_fraction =
+        next.is_ascii_digit() || (next != b'.' && word_end(bytes, end + 1) == end + 1);
+    let is_bare = bytes[start..end].iter().all(|byte| matches!(byte, b'0'..=b'9' | b'_'));
+    if byte(bytes, end) == b'.' && has_fraction && is_bare {
         end = word_end(bytes, end + 1);
     }
     let is_decimal = bytes[start..end - 1].iter().all(|byte| b"0123456789._".contains(byte));

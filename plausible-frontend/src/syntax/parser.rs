@@ -158,7 +158,7 @@ impl<'t> Parser<'t> {
     pub fn eat_lifetime(&mut self) -> Option<Name> {
         let TokenKind::Lifetime(name) = &self.rest.first()?.kind else { return None };
         self.skip(1);
-        Some(name.clone())
+        Some(Name { text: name.text.trim_start_matches("r#").into(), mark: name.mark })
     }
 
     pub(super) fn at_name(&self) -> bool {

@@ -43,6 +43,7 @@ pub enum TokenKind {
         name: Name,
         is_raw: bool,
     },
+    /// With its `r#`, if it has one.
     Lifetime(Name),
     Literal(Symbol),
     /// With whether another mark follows at once.

@@ -1,7 +1,9 @@
 //! Matching a call against a rule. As in rustc, every way through the repetitions is followed at
 //! once, a token at a time, and a fragment is parsed only where no other way is left.
 
-use super::{Bindings, Matched, fragments, repetition, token_length, variables};
+use super::{
+    Bindings, Matched, ensure_one_spelling, fragments, repetition, token_length, variables,
+};
 use crate::syntax::{Delimiter, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Read, Unread};
 use plausible_prover::lean::CollectVec;
@@ -125,6 +127,9 @@ impl Matcher<'_> {
             let next = &input.rest[..token_length(input.rest)];
             let (mut literal, mut parsing) = (Vec::new(), Vec::new());
             for thread in threads {
+                if let Step::Token(wanted) = self.steps[thread.step] {
+                    ensure_one_spelling(&wanted[0]).and(ensure_one_spelling(first))?;
+                }
                 match self.steps[thread.step] {
                     Step::Token(wanted)
                         if wanted.len() == next.len()

@@ -4,6 +4,7 @@ mod fragments;
 mod matcher;
 mod writer;
 
+use super::parser::has_one_spelling;
 use super::{Delimiter, Group, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Read, Unread};
 use plausible_prover::lean::CollectVec;
@@ -49,10 +50,30 @@ impl Rules<'_> {
                 matcher::bindings(matcher.tokens(), input.tokens(), self.edition)?
             {
                 let template = template.documented().unwrap_or_else(|| template.clone());
+                let mut named = variables(matcher.tokens());
+                named.extend(variables(template.tokens()));
+                named.iter().try_for_each(|name| ensure_plainly_spelled(name))?;
                 return writer::write(self, template.tokens(), &bindings);
             }
         }
         Err(Unread::construct("a macro call that no rule was found to match"))
+    }
+}
+
+/// rustc compares names after Unicode normalisation, and this expander as they are written.
+fn ensure_plainly_spelled(name: &str) -> Read<()> {
+    match has_one_spelling(name) {
+        true => Ok(()),
+        false => Err(Unread::construct(format!("a macro that compares the name `{name}`"))),
+    }
+}
+
+fn ensure_one_spelling(token: &Token) -> Read<()> {
+    match &token.kind {
+        TokenKind::Word { name, .. } | TokenKind::Lifetime(name) => {
+            ensure_plainly_spelled(&name.text)
+        }
+        _ => Ok(()),
     }
 }
 
