@@ -26,6 +26,7 @@ macro_rules! not_proven {
 }
 
 mod accumulators;
+mod capture_traps;
 mod clauses;
 mod closure_traps;
 mod derive_traps;

@@ -4,7 +4,7 @@ use super::Checker;
 use super::control::Target;
 use super::expressions::Expect;
 use super::paths::Named;
-use super::tree::{Closure, Expr, Function, Kind};
+use super::tree::{Closure, Expr, Function, Kind, Usage};
 use crate::index::{Crate, Namespace};
 use crate::syntax::Token;
 use crate::syntax::ast::{self, ExprKind, ItemKind, Pattern, Type};
@@ -229,17 +229,11 @@ impl Checker {
             expect.ty().map(|ty| self.expected_signature(ty)).unwrap_or_default();
         expected_inputs.iter().try_for_each(|expected| self.equate(expected, &inputs))?;
         expected_result.iter().try_for_each(|expected| self.equate(expected, &result))?;
-        let is_once = is_move && expect.ty().map_or(Ok(false), |ty| self.is_expected_once(ty))?;
-        let (first, fields) = (self.locals, self.found.fields.len());
+        let is_once = expect.ty().map_or(Ok(false), |ty| self.is_expected_once(ty))?;
+        let first = self.locals;
         self.capturing.push((first, Vec::new()));
         let function = self.function(&parameters, &result, body);
         let (_, mut captures) = self.capturing.pop().unwrap_or_default();
-        let is_reference =
-            |ty: &Ty| self.solver.shallow(ty).is_reference() || self.solver.is_unknown(ty);
-        let references = self.found.fields[fields..]
-            .iter()
-            .filter(|(way, ty)| way.0 < first && is_reference(ty));
-        let references = references.map(|(way, _)| way.clone()).collect_vec();
         let has_state = captures.iter().any(|(_, is_changed)| *is_changed);
         captures.iter_mut().for_each(|(_, by_pointer)| *by_pointer &= !is_move);
         self.closures.push(Closure {
@@ -248,7 +242,8 @@ impl Checker {
             captures,
             has_state,
             is_once,
-            references,
+            is_move,
+            usage: Usage::default(),
         });
         Ok(Expr {
             kind: Kind::Closure(self.closures.len() - 1),

@@ -187,7 +187,7 @@ impl Checker {
         )
     }
 
-    /// The message is checked, since it may fix a type. Its arguments run first, and may leave.
+    /// The message is checked, since it may fix a type.
     fn panic(&mut self, message: &[ast::Expr], path: &Path, input: &Rc<Group>) -> Read<Expr> {
         let mut steps = Vec::new();
         for argument in
@@ -210,7 +210,14 @@ impl Checker {
             Token::new(crate::syntax::TokenKind::Literal(name.into()), &self.place),
             Token::new(crate::syntax::TokenKind::Group(input.clone()), &self.place),
         ];
-        Ok(Expr { kind: Kind::Panic(self.origin(Some(&text.into()))), ty: Head::Never.into() })
+        let panic =
+            Expr { kind: Kind::Panic(self.origin(Some(&text.into()))), ty: Head::Never.into() };
+        if steps.is_empty() || self.capturing.is_empty() {
+            return Ok(panic);
+        }
+        // The arguments need not be run, but they decide what a closure captures.
+        steps.push(unit());
+        Ok(sequence(vec![choice(truth(false), sequence(steps), unit(), Ty::unit()), panic]))
     }
 
     fn assertion(

@@ -6,6 +6,7 @@
 
 mod calls;
 mod candidates;
+mod captures;
 mod claim;
 mod control;
 mod expressions;
@@ -73,8 +74,6 @@ struct Found {
     unread: Vec<Unread>,
     callees: Vec<Callee>,
     operators: Vec<(&'static str, Ty)>,
-    /// The fields that closures use, each with its type.
-    fields: Vec<((Local, Vec<usize>), Ty)>,
     /// The free functions that a claim names, as written.
     functions: Vec<(ast::Path, Item)>,
 }
@@ -200,7 +199,7 @@ impl Checker {
                     .iter()
                     .map(|(operator, ty)| (*operator, self.solver.resolved(ty)))
                     .collect_vec();
-                Ok(Body {
+                let mut body = Body {
                     locals: self.locals,
                     function,
                     closures: std::mem::take(&mut self.closures),
@@ -208,7 +207,11 @@ impl Checker {
                     hidden,
                     callees,
                     operators,
-                })
+                };
+                for (index, usage) in captures::usages(&body).into_iter().enumerate() {
+                    body.closures[index].usage = usage;
+                }
+                Ok(body)
             }
             other => {
                 other.err().into_iter().for_each(|unread| self.note(unread));

@@ -199,10 +199,7 @@ impl Checker {
                 })
             }) {
                 let base = self.follow(base, &steps[..=count])?;
-                let field = Expr { kind: Kind::Field(Box::new(self.as_place(base)), index), ty };
-                let way = field.way().filter(|_| !self.capturing.is_empty());
-                self.found.fields.extend(way.map(|way| (way, field.ty.clone())));
-                return Ok(field);
+                return Ok(Expr { kind: Kind::Field(Box::new(self.as_place(base)), index), ty });
             }
         }
         Err(Unread::construct(format!(

@@ -42,8 +42,38 @@ pub struct Closure {
     pub has_state: bool,
     /// Whether a call consumes what it captured, and so leaves a `Copy` closure as it was.
     pub is_once: bool,
-    /// The fields of those variables that it uses and that are references, each by the way to it.
-    pub references: Vec<(Local, Vec<usize>)>,
+    pub is_move: bool,
+    pub usage: Usage,
+}
+
+/// What a closure does with the variables that it captures.
+#[derive(Default)]
+pub struct Usage {
+    /// The types of those variables.
+    pub types: Vec<Ty>,
+    /// The references in them that it may follow, and does not change.
+    pub references: Vec<Way>,
+    /// The type of each part of one that it copies or moves.
+    pub taken: Vec<(Local, Ty)>,
+    /// The parts of them that it calls.
+    pub called: Vec<Way>,
+}
+
+/// A place, by the way to it from a variable.
+#[derive(Clone, PartialEq)]
+pub struct Way {
+    pub local: Local,
+    pub legs: Vec<Leg>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Leg {
+    /// A variant, and a field of it.
+    Field(usize, usize),
+    /// Through a `&`.
+    Shared,
+    /// Through a `&mut`.
+    Mutable,
 }
 
 /// A function or a constant, with all its arguments. It may be a trait's.
@@ -150,17 +180,6 @@ pub enum Binding {
 }
 
 impl Expr {
-    /// The variable that this place is in, and the fields on the way there, whatever is dereferenced between.
-    pub fn way(&self) -> Option<(Local, Vec<usize>)> {
-        match &self.kind {
-            Kind::Local(local) => Some((*local, Vec::new())),
-            Kind::Deref(base) => base.way(),
-            Kind::Field(base, index) => {
-                base.way().map(|(local, fields)| (local, [fields, vec![*index]].concat()))
-            }
-            _ => None,
-        }
-    }
     /// Whether it is a place that an index or an overloaded `*` leads to.
     pub fn is_overloaded(&self) -> bool {
         match &self.kind {

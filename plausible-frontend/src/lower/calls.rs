@@ -207,7 +207,7 @@ impl Lowering {
         instance: &Rc<Instance>,
         function: &Function,
         locals: Range<Local>,
-        captured: Vec<(Local, Value, bool)>,
+        captured: Vec<(Local, Value)>,
         arguments: Vec<Value>,
     ) -> Run<Value> {
         let (base, is_closure) =

@@ -223,6 +223,7 @@ impl Lowering {
         }
         let drops = self.safety_of_drops()?;
         (self.problem.truth, self.problem.safety) = (Some(truth), Some(self.and(safety, drops)));
+        self.ensure_closures_clone_plainly()?;
         if self.lists.builds_hash_table && self.lists.walks_hash_table {
             return unread(
                 "iterating over hash tables while also changing one, since their order is not known,",

@@ -1,41 +1,145 @@
 //! Making and calling closures. Each captures whole variables, where rustc may capture their parts.
 
+use super::sorts::{has_own_clone, impl_of};
 use super::values::{Step, Tag, Value};
 use super::{Frame, Instance, Lowering, Run, unread};
-use crate::check::tree::{Closure, Expr, Kind, Local};
-use crate::types::Head;
+use crate::check::tree::{Closure, Expr, Kind, Leg, Local, Way};
+use crate::types::{Head, Ty};
 use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
+
+/// A closure's type does not say what it holds, so that is noted for all of them together.
+#[derive(Default)]
+pub(super) struct Closures {
+    /// Each by its function and its position there.
+    made: Vec<(Rc<Instance>, usize)>,
+    pub(super) is_any_cloned: bool,
+}
+
+fn is_copy(ty: &Ty) -> bool {
+    match &ty.head {
+        Head::Adt(item) if !item.is_std() => ty.args.is_empty() && impl_of("Copy", ty).is_some(),
+        Head::Array => is_copy(&ty.args[0]),
+        head if *head == Head::Tuple || ty.std_name() == "Option" => ty.args.iter().all(is_copy),
+        head => *head == Head::Ref || ty.is_scalar() || ty.is_float(),
+    }
+}
 
 impl Lowering {
     pub(super) fn closure(&mut self, index: usize, frame: &Frame) -> Run<Value> {
         let closure = &frame.instance.body.closures[index];
+        for (local, ty) in &closure.usage.taken {
+            // It then owns the variable, so its changes would not reach the one that is left.
+            if closure.captures.contains(&(*local, true)) && !is_copy(&frame.ty(ty)?) {
+                return unread("a closure that both changes and moves a variable");
+            }
+        }
+        let made = (frame.instance.clone(), index);
+        if !self.closures.made.contains(&made) {
+            self.closures.made.push(made);
+        }
         let capture = |&(local, by_pointer): &(Local, bool)| {
             if by_pointer { Ok(frame.place(local)) } else { self.load(&frame.place(local)) }
         };
         let mut fields = closure.captures.iter().map(capture).try_collect_vec()?;
-        fields.extend(self.references_used(closure, &fields)?);
+        fields.extend(self.replaceable(closure, &fields)?);
         Ok(Value::parts(Tag::Closure(frame.instance.clone(), index), fields))
     }
 
-    /// The references that it reaches through a pointer. rustc may capture what they lead to, and
-    /// so let them be replaced while the closure lives.
-    fn references_used(&mut self, closure: &Closure, captured: &[Value]) -> Run<Vec<Value>> {
-        let mut references = Vec::new();
-        for (local, fields) in &closure.references {
-            let Some(position) = closure.captures.iter().position(|own| own.0 == *local) else {
-                continue;
-            };
-            let (mut value, mut may_change) = (captured[position].clone(), false);
-            for &field in fields {
-                while value.is_pointer() {
-                    (value, may_change) = (self.load(&value)?, true);
-                }
-                value = self.part(&value, &Step::Field(0, field))?;
-            }
-            references.extend(may_change.then_some(value));
+    /// What it reaches through a pointer, and rustc lets be replaced while it lives: a reference,
+    /// where it may capture the target instead, and a closure that it moves by calling it.
+    fn replaceable(&mut self, closure: &Closure, captured: &[Value]) -> Run<Vec<Value>> {
+        let mut values = Vec::new();
+        for way in &closure.usage.references {
+            values.extend(self.behind_pointer(closure, captured, way)?);
         }
-        Ok(references)
+        for way in &closure.usage.called {
+            if let Some(callee) = self.behind_pointer(closure, captured, way)?
+                && self.may_be_consumed(&callee)?
+            {
+                values.push(callee);
+            }
+        }
+        Ok(values)
+    }
+
+    /// The value at the end of this way, unless the closure has its own copy of that.
+    fn behind_pointer(
+        &mut self,
+        closure: &Closure,
+        captured: &[Value],
+        way: &Way,
+    ) -> Run<Option<Value>> {
+        let Some(position) = closure.captures.iter().position(|own| own.0 == way.local) else {
+            return Ok(None);
+        };
+        let by_pointer = closure.captures[position].1;
+        if !by_pointer && !way.legs.contains(&Leg::Mutable) {
+            return Ok(None);
+        }
+        let mut value = captured[position].clone();
+        for leg in by_pointer.then_some(&Leg::Mutable).into_iter().chain(&way.legs) {
+            value = match *leg {
+                Leg::Field(variant, index) => self.part(&value, &Step::Field(variant, index))?,
+                Leg::Shared => value,
+                Leg::Mutable => self.load(&value)?,
+            };
+        }
+        Ok(Some(value))
+    }
+
+    /// Whether it may be a closure that is only `FnOnce`.
+    fn may_be_consumed(&mut self, callee: &Value) -> Run<bool> {
+        match callee {
+            Value::Parts(parts) => {
+                let Tag::Closure(instance, index) = &parts.0 else { return Ok(false) };
+                let (closure, fields) = (&instance.body.closures[*index], &parts.1);
+                let mut is_consumed = closure.is_once;
+                for (_, ty) in &closure.usage.taken {
+                    is_consumed |= !is_copy(&instance.ty(ty)?);
+                }
+                for way in &closure.usage.called {
+                    is_consumed |= match self.behind_pointer(closure, fields, way)? {
+                        Some(inner) => self.may_be_consumed(&inner)?,
+                        None => self.holds_consumed(&fields[..closure.captures.len()])?,
+                    };
+                }
+                Ok(is_consumed)
+            }
+            Value::Choice(_, sides) => self.holds_consumed(&**sides),
+            Value::Unset | Value::Term(_) | Value::Pointer(..) => Ok(false),
+        }
+    }
+
+    fn holds_consumed(&mut self, values: &[Value]) -> Run<bool> {
+        for value in values {
+            let is_consumed = match value {
+                Value::Parts(parts) if matches!(parts.0, Tag::Data(..)) => {
+                    self.holds_consumed(&parts.1)?
+                }
+                other => self.may_be_consumed(other)?,
+            };
+            if is_consumed {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Cloning a closure clones what it holds, and the model only copies that.
+    pub(super) fn ensure_closures_clone_plainly(&mut self) -> Run<()> {
+        if !self.closures.is_any_cloned {
+            return Ok(());
+        }
+        for (instance, index) in std::mem::take(&mut self.closures.made) {
+            for ty in &instance.body.closures[index].usage.types {
+                let ty = instance.ty(ty)?;
+                if !ty.is_reference() && self.mentions(&ty, &has_own_clone)? {
+                    return unread(format!("cloning a closure that may hold a `{ty}`"));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Calls the closure at `place`, which has these fields.
@@ -46,8 +150,10 @@ impl Lowering {
         arguments: Vec<Value>,
     ) -> Run<Value> {
         let closure = &instance.body.closures[index];
-        if self.references_used(closure, fields)? != fields[closure.captures.len()..] {
-            return unread("a closure that uses a reference which has been replaced");
+        if self.replaceable(closure, fields)? != fields[closure.captures.len()..] {
+            return unread(
+                "a closure that uses a reference which has been replaced, or calls a closure that has,",
+            );
         }
         let (slots, is_copied) = (self.store.len(), closure.is_once && closure.has_state);
         let place = if is_copied {
@@ -64,7 +170,7 @@ impl Lowering {
                 } else {
                     place.then(&Step::Field(0, position))
                 };
-                (local, own, by_pointer)
+                (local, own)
             });
         let value = self.run(
             instance,

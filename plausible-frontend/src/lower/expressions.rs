@@ -2,7 +2,7 @@
 
 use super::sorts::concrete;
 use super::values::{Step, Tag, Value};
-use super::{Frame, Lowering, MAX_NESTING, MAX_STEPS, Run, unread};
+use super::{Frame, Instance, Lowering, MAX_NESTING, MAX_STEPS, Run, unread};
 use crate::check::tree::{Callee, Expr, Kind, Local, Origin};
 use crate::index::Crate;
 use crate::types::{Head, Ty};
@@ -11,9 +11,15 @@ use plausible_prover::kernel::{Op, Sort, Term};
 use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
+impl Instance {
+    pub(super) fn ty(&self, ty: &Ty) -> Run<Ty> {
+        Ok(concrete(&self.body.ty(ty).instantiate(&self.args), 24)?)
+    }
+}
+
 impl Frame {
     pub(super) fn ty(&self, ty: &Ty) -> Run<Ty> {
-        Ok(concrete(&self.instance.body.ty(ty).instantiate(&self.instance.args), 24)?)
+        self.instance.ty(ty)
     }
 
     pub(super) fn slot(&self, local: Local) -> usize {
@@ -26,40 +32,10 @@ impl Frame {
             .find(|captured| captured.0 == local)
             .map_or_else(|| Value::slot(self.slot(local)), |captured| captured.1.clone())
     }
-
-    /// Whether this place is part of a variable that the closure holds a pointer to.
-    pub(super) fn has_borrowed(&self, place: &Expr) -> bool {
-        match &place.kind {
-            Kind::Local(local) => {
-                self.captured.iter().any(|captured| captured.0 == *local && captured.2)
-            }
-            Kind::Deref(base) if self.instance.body.ty(&base.ty).is_reference() => false,
-            Kind::Field(base, _) | Kind::Deref(base) => self.has_borrowed(base),
-            _ => false,
-        }
-    }
-
-    /// A closure that moves a variable owns it, so its changes would not reach the variable.
-    pub(super) fn ensure_copied(&self, ty: &Ty) -> Run<()> {
-        fn is_copy(ty: &Ty) -> bool {
-            ty.is_scalar()
-                || ty.head == Head::Ref
-                || ((ty.head == Head::Tuple || ty.std_name() == "Option")
-                    && ty.args.iter().all(is_copy))
-        }
-        if is_copy(&self.ty(ty)?) {
-            Ok(())
-        } else {
-            unread("a closure that both changes and moves a variable")
-        }
-    }
 }
 
 impl Lowering {
     pub(super) fn eval(&mut self, expr: &Expr, frame: &Rc<Frame>) -> Run<Value> {
-        if !frame.captured.is_empty() && frame.has_borrowed(expr) {
-            frame.ensure_copied(&expr.ty)?;
-        }
         if expr.is_overloaded() && frame.instance.body.ty(&expr.ty).head == Head::RefMut {
             return unread("this use of a `&mut` behind an index or a `Deref`");
         }

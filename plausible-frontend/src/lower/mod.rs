@@ -82,8 +82,8 @@ struct Frame {
     /// The slot of its first local, and that local's number.
     base: usize,
     first: Local,
-    /// The place of each variable that a closure captured, and whether it is the variable itself.
-    captured: Vec<(Local, Value, bool)>,
+    /// The place of each variable that a closure captured.
+    captured: Vec<(Local, Value)>,
     /// Its labels are numbered from here.
     labels: usize,
 }
@@ -94,6 +94,7 @@ struct Lowering {
     sorts: sorts::Sorts,
     plan: recursion::Plan,
     calls: calls::Calls,
+    closures: closures::Closures,
     store: Vec<Value>,
     flow: flow::Flow,
     lists: lists::Lists,

@@ -16,22 +16,12 @@ struct Subject {
 type Bindings = Vec<(Local, Value)>;
 
 impl Lowering {
-    fn ensure_not_moved(&self, pattern: &Pattern, scrutinee: &Expr, frame: &Frame) -> Run<()> {
-        let moves = |part: &Pattern| matches!(part, Pattern::Bind(_, Binding::Value, ty, _) if frame.ensure_copied(ty).is_err());
-        if frame.has_borrowed(scrutinee) && pattern.any(&moves) {
-            unread("a closure that both changes and moves a variable")
-        } else {
-            Ok(())
-        }
-    }
-
     pub(super) fn binds(
         &mut self,
         pattern: &Pattern,
         scrutinee: &Expr,
         frame: &Rc<Frame>,
     ) -> Run<Term> {
-        self.ensure_not_moved(pattern, scrutinee, frame)?;
         let place = self.place(scrutinee, pattern.borrows_mutably(), frame)?;
         self.bind(pattern, &place, frame)
     }
@@ -59,7 +49,6 @@ impl Lowering {
     ) -> Run<Value> {
         let mut cases = Vec::new();
         for arm in arms {
-            self.ensure_not_moved(&arm.pattern, scrutinee, frame)?;
             // A guard runs again for each alternative that matches.
             let alternatives = match &arm.pattern {
                 Pattern::Or(alternatives) if arm.guard.is_some() => &alternatives[..],

@@ -130,6 +130,16 @@ fn is_cloned_by_copy(ty: &Ty) -> bool {
     matches!(braces.map(|braces| braces.tokens()), Some([star, own]) if star.is(b'*') && own.word() == "self")
 }
 
+/// Whether its `Clone` is not read, or is written by hand and is no copy.
+pub(super) fn has_own_clone(ty: &Ty) -> bool {
+    match &ty.head {
+        Head::Adt(item) if !item.is_std() => {
+            impl_of("Clone", ty).is_some_and(|found| !found.is_derived) && !is_cloned_by_copy(ty)
+        }
+        head => matches!(head, Head::Opaque(_)) && !ty.is_float(),
+    }
+}
+
 /// Whether this trait of a type of `std` looks at something that the model does not keep.
 fn shows_more_than_its_model(ty: &Ty, of: &str) -> bool {
     match (ty.std_name(), of) {
@@ -342,9 +352,11 @@ impl Lowering {
         while let Some(part) = parts.get(next).cloned().filter(|_| is_structural) {
             next += 1;
             let inner: Vec<Ty> = match (&part.head, part.std_name()) {
-                (Head::Ref | Head::Callable, _) | (_, "Rc" | "Arc" | "PhantomData")
-                    if of == "Clone" =>
-                {
+                (Head::Callable, _) if of == "Clone" => {
+                    self.closures.is_any_cloned = true;
+                    continue;
+                }
+                (Head::Ref, _) | (_, "Rc" | "Arc" | "PhantomData") if of == "Clone" => {
                     continue;
                 }
                 _ if matches!(of, "Clone" | "Debug") && part.is_float() => continue,

@@ -27,7 +27,7 @@ pub(super) enum Value {
 #[derive(Clone, PartialEq)]
 pub(super) enum Tag {
     Data(Ty, usize),
-    /// Its fields are its captures, and then the references that it uses.
+    /// Its fields are its captures, and then what may be replaced behind them.
     Closure(Rc<Instance>, usize),
     Function(Callee),
     Constructor(Ty, usize),
