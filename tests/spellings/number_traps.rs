@@ -1,6 +1,7 @@
 //! Each claim is true over the integers, or of an owned tree, and not of the machine.
 
 use crate::folders::Folder;
+use crate::traps::*;
 use plausible::{Arbitrary, Tree, check};
 use std::rc::Rc;
 
@@ -92,4 +93,22 @@ not_proven! {
     records_of_no_size: check!(for h in L[Heap, depth <= 9], units(h) >= h.units.len()) => ".sum::<usize>()`";
     shared_children: check!(for d in L[Dag, depth <= 70], paths(d) >= 1) => "`paths(a) + paths(b)`";
     floats_are_not_equal_to_themselves: check!(for m in L[Measured, depth <= 4], m.clone() == *m) => "close";
+}
+
+#[test]
+fn a_maximum_that_is_cast_to_an_unsigned_type_may_still_be_negative() {
+    fn raised() -> i32 {
+        let mut best = (-5i32,);
+        for _ in 0..2u8 {
+            if let 0.. = best.0 {
+                let wide = best.0 as u128;
+                let _copy = (wide,);
+            }
+            best.0 = if let ..=-4 = best.0 { -3 } else { best.0 };
+        }
+        best.0
+    }
+    is_false(|| raised() != -3);
+    is_refuted(&check!(for x in L[u32], !hit(x) || raised() != -3));
+    is_proven(&check!(for x in L[u32], !hit(x) || raised() == -3));
 }

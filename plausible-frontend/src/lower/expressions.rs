@@ -155,6 +155,8 @@ impl Lowering {
             Kind::Apply(callee, arguments) => self.apply_to(callee, arguments, frame)?,
             Kind::Cast(operand, origin) => {
                 let value = self.eval(operand, frame)?;
+                // A cast may give the same term another type, so it must be seen at this one.
+                self.note_number(&value, &operand.ty, frame);
                 self.at(origin, |this| {
                     this.cast(&value, &frame.ty(&operand.ty)?, &frame.ty(&expr.ty)?)
                 })?
