@@ -26,6 +26,7 @@ macro_rules! not_proven {
 }
 
 mod accumulators;
+mod capture_traps;
 mod clauses;
 mod closure_traps;
 mod derive_traps;
@@ -47,4 +48,6 @@ mod shapes;
 mod std_traps;
 #[rustfmt::skip]
 mod surroundings;
+#[rustfmt::skip]
+mod token_traps;
 mod traps;
