@@ -7,7 +7,7 @@ use super::{Property, Workload};
 use crate::peers::{hegel_finds, proptest_finds};
 use hegel::generators::{self as hegel_gen, Generator};
 use proptest::prelude::{Just, Strategy, any, prop_oneof};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
 /// Two keys and two values.
@@ -115,9 +115,17 @@ pub fn in_proptest(
     }
 }
 
+/// By default it discards up to 100 draws for each case, of trees of up to 100 leaves. It is held to
+/// the others' limits: 20 discards for each case, and trees of 21 leaves, which is 41 records.
 pub fn in_hegel(workload: Workload, p: Property, cases: u64, seed: u64, judge: Judge<'_>) -> bool {
+    const LEAVES: usize = 21;
     let (key, truth) = (hegel_gen::integers::<i32>, hegel_gen::booleans);
+    let draws = Cell::new(0);
     hegel_finds(cases, seed, |case| {
+        // It has no setting for this, so the rest of its cases are empty.
+        if draws.replace(draws.get() + 1) >= 21 * cases {
+            return Some(true);
+        }
         let arguments = || case.draw_silent(hegel::tuples!(key(), key(), truth(), truth()));
         match workload {
             Workload::Bst => {
@@ -125,8 +133,11 @@ pub fn in_hegel(workload: Workload, p: Property, cases: u64, seed: u64, judge: J
                     hegel::tuples!(inner.clone(), key(), truth(), inner)
                         .map(|(l, k, v, r)| Bst::node(l, k, v, r))
                 };
-                let tree =
-                    |_| case.draw_silent(hegel_gen::recursive(hegel_gen::just(Bst::Leaf), branch));
+                let tree = |_| {
+                    case.draw_silent(
+                        hegel_gen::recursive(hegel_gen::just(Bst::Leaf), branch).max_leaves(LEAVES),
+                    )
+                };
                 judge(Input::Bst((0..bst::trees_of(p)).map(tree).collect(), arguments()))
             }
             Workload::Rbt => {
@@ -134,7 +145,9 @@ pub fn in_hegel(workload: Workload, p: Property, cases: u64, seed: u64, judge: J
                     hegel::tuples!(truth(), inner.clone(), key(), truth(), inner).map(colored)
                 };
                 judge(Input::Rbt(
-                    case.draw_silent(hegel_gen::recursive(hegel_gen::just(Rbt::Leaf), branch)),
+                    case.draw_silent(
+                        hegel_gen::recursive(hegel_gen::just(Rbt::Leaf), branch).max_leaves(LEAVES),
+                    ),
                     arguments(),
                 ))
             }
@@ -144,14 +157,16 @@ pub fn in_hegel(workload: Workload, p: Property, cases: u64, seed: u64, judge: J
                     let pair = |inner: hegel_gen::SubtreeGenerator<Type>| {
                         hegel::tuples!(inner.clone(), inner).map(function)
                     };
-                    let ty = hegel_gen::recursive(hegel_gen::just(Type::Bool), pair);
+                    let ty = hegel_gen::recursive(hegel_gen::just(Type::Bool), pair).max_leaves(4);
                     hegel::one_of!(
                         hegel::tuples!(ty, inner.clone())
                             .map(|(ty, body)| Term::Abs(ty, Box::new(body))),
                         hegel::tuples!(inner.clone(), inner).map(|(f, x)| Term::app(f, x)),
                     )
                 };
-                judge(Input::Term(case.draw_silent(hegel_gen::recursive(leaf, branch))))
+                judge(Input::Term(
+                    case.draw_silent(hegel_gen::recursive(leaf, branch).max_leaves(LEAVES)),
+                ))
             }
         }
     })
