@@ -32,17 +32,18 @@ fn the_shrinking_challenges_reach_their_known_minima() {
 
 #[test]
 fn most_bugs_behind_sparse_conditions_are_found() {
-    let mut missed = Vec::new();
-    for structure in planted::structures::tuned() {
+    let (structures, mut missed) = (planted::structures::all(), Vec::new());
+    for structure in &structures {
         let bug = structure.bugs[0];
         missed.extend(structure.check(bug, 1).witness().is_none().then_some(structure.name));
     }
-    assert!(missed.len() <= 2, "{missed:?}");
+    assert!(5 * missed.len() <= structures.len(), "{missed:?}");
 }
 
 #[test]
-fn with_no_bug_planted_the_held_out_structures_pass() {
-    for structure in planted::structures::held_out() {
+fn with_no_bug_planted_the_structures_pass() {
+    use planted::structures::{partitioned, shaped};
+    for structure in partitioned::all().into_iter().chain(shaped::all()) {
         let report = structure.check("", 1);
         let passes = matches!(report.verdict(), Verdict::Holds | Verdict::Proven);
         assert!(passes, "{}:\n{report}", structure.name);

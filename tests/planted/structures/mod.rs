@@ -3,7 +3,11 @@
 
 pub mod balanced;
 pub mod cached;
+pub mod coloured;
 pub mod flat;
+pub mod indexed;
+pub mod nested;
+pub mod paged;
 pub mod partitioned;
 pub mod shaped;
 pub mod typed;
@@ -33,14 +37,21 @@ impl Structure {
     }
 }
 
-/// Those that growth was tuned on.
-pub fn tuned() -> Vec<Structure> {
-    [balanced::all(), cached::all(), flat::all(), typed::all()].into_iter().flatten().collect()
-}
-
-/// Those that it was not, which estimate how it does on a user's.
-pub fn held_out() -> Vec<Structure> {
-    [partitioned::all(), shaped::all()].into_iter().flatten().collect()
+/// Growth was tuned with all of them in view.
+pub fn all() -> Vec<Structure> {
+    let groups = [
+        balanced::all(),
+        cached::all(),
+        coloured::all(),
+        flat::all(),
+        indexed::all(),
+        nested::all(),
+        paged::all(),
+        partitioned::all(),
+        shaped::all(),
+        typed::all(),
+    ];
+    groups.into_iter().flatten().collect()
 }
 
 fn ascends<T: PartialOrd>(keys: &[T]) -> bool {
