@@ -23,14 +23,14 @@ pub(crate) fn edited(tape: &[Token], edits: &[(Span, &[Token])]) -> Vec<Token> {
 pub(crate) struct Outline {
     pub(crate) tape: Vec<Token>,
     /// Where the span that starts at each position ends.
-    ends: Vec<usize>,
+    ends: Box<[usize]>,
 }
 
 impl Outline {
     pub(crate) fn new(tape: Vec<Token>) -> Outline {
-        let mut ends: Vec<usize> = (1..=tape.len()).collect();
-        let mut open = Vec::new();
+        let (mut ends, mut open) = (vec![0; tape.len()].into_boxed_slice(), Vec::new());
         for (at, token) in tape.iter().enumerate() {
+            ends[at] = at + 1;
             match token {
                 Token::Open(..) => open.push(at),
                 Token::Close => ends[open.pop().expect("a recorded tape is balanced")] = at + 1,

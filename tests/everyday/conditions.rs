@@ -212,3 +212,116 @@ fn a_weak_run_says_so_first() {
     let few = check!(for n in L[u64], assuming n.wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(n as u32) % 9 == 4, !n.to_string().is_empty(); seed = 1, retries = 2);
     begins(few, "of the 1000 cases asked for were run");
 }
+
+/// The share of a run's cases for which `is_hard` holds.
+fn share_of<T: Arbitrary + std::fmt::Debug>(
+    is_valid: fn(&T) -> bool,
+    is_hard: fn(&T) -> bool,
+) -> f64 {
+    let (mut hard, mut all) = (0, 0);
+    passes(check!(for t in L[T, nodes <= 63], assuming is_valid(t), {
+        (hard, all) = (hard + u32::from(is_hard(t)), all + 1);
+    }; seed = 1, cases = 500, isolate = false));
+    f64::from(hard) / f64::from(all)
+}
+
+#[test]
+fn colours_are_mixed_on_every_level() {
+    #[derive(Debug, Arbitrary, Tree)]
+    struct Node(bool, Option<Box<Node>>, Option<Box<Node>>);
+    type Link = Option<Box<Node>>;
+    fn is_red(link: &Link) -> bool {
+        link.as_ref().is_some_and(|node| node.0)
+    }
+    fn black_height(link: &Link) -> Option<usize> {
+        let Some(Node(red, left, right)) = link.as_deref() else { return Some(0) };
+        let height = black_height(left).filter(|&own| Some(own) == black_height(right))?;
+        (!(is_red(right) || (*red && is_red(left)))).then_some(height + usize::from(!red))
+    }
+    fn has_a_high_red(link: &Link) -> bool {
+        let Some(Node(red, left, right)) = link.as_deref() else { return false };
+        (*red && black_height(link) >= Some(2)) || has_a_high_red(left) || has_a_high_red(right)
+    }
+    let share = share_of(|t| black_height(t).is_some(), has_a_high_red);
+    assert!(share > 0.1, "{share}");
+}
+
+#[test]
+fn an_order_that_alternates_by_level_is_learned() {
+    #[derive(Debug, Arbitrary, Tree)]
+    struct Split([i16; 2], Option<Box<Split>>, Option<Box<Split>>);
+    fn points(link: &Option<Box<Split>>) -> Vec<[i16; 2]> {
+        link.as_ref().map_or(vec![], |n| [points(&n.1), vec![n.0], points(&n.2)].concat())
+    }
+    fn is_valid(link: &Option<Box<Split>>, axis: usize) -> bool {
+        let Some(Split(own, low, high)) = link.as_deref() else { return true };
+        points(low).iter().all(|point| point[axis] < own[axis])
+            && points(high).iter().all(|point| point[axis] > own[axis])
+            && is_valid(low, 1 - axis)
+            && is_valid(high, 1 - axis)
+    }
+    let is_scattered = |t: &Option<Box<Split>>| {
+        nodes(t) >= 10 && (0..2).all(|axis| !points(t).is_sorted_by_key(|point| point[axis]))
+    };
+    let share = share_of(|t| is_valid(t, 0), is_scattered);
+    assert!(share > 0.2, "{share}");
+}
+
+#[test]
+fn keys_are_parted_by_their_bits() {
+    #[derive(Debug, Arbitrary, Tree)]
+    enum CritBit {
+        Key(u32),
+        Fork(u8, Box<CritBit>, Box<CritBit>),
+    }
+    fn ends(t: &CritBit) -> Option<(u32, u32)> {
+        match t {
+            CritBit::Key(key) => Some((*key, *key)),
+            CritBit::Fork(bit, zero, one) => {
+                let (zero, one) = (ends(zero)?, ends(one)?);
+                let parts = |a: u32, b: u32| a < b && (a ^ b).ilog2() == u32::from(*bit);
+                (parts(zero.0, one.1) && parts(zero.1, one.0)).then_some((zero.0, one.1))
+            }
+        }
+    }
+    let share = share_of(|t| ends(t).is_some(), |t| nodes(t) >= 15);
+    assert!(share > 0.2, "{share}");
+}
+
+#[test]
+fn a_parity_is_computed() {
+    #[derive(Debug, Arbitrary, Tree)]
+    enum Parity {
+        Word(u32),
+        Pair(u32, Box<Parity>, Box<Parity>),
+    }
+    fn checked(t: &Parity) -> Option<u32> {
+        match t {
+            Parity::Word(word) => Some(*word),
+            Parity::Pair(own, a, b) => (checked(a)? ^ checked(b)? == *own).then_some(*own),
+        }
+    }
+    let share = share_of(|t| checked(t).is_some(), |t| nodes(t) >= 15 && checked(t) > Some(9));
+    assert!(share > 0.2, "{share}");
+}
+
+#[test]
+fn bound_names_are_used() {
+    #[derive(Debug, Arbitrary, Tree)]
+    enum Term {
+        Unit,
+        Name(String),
+        Bind(String, Box<Term>),
+        Pair(Box<Term>, Box<Term>),
+    }
+    fn uses(t: &Term, scope: &[&str]) -> Option<usize> {
+        match t {
+            Term::Unit => Some(0),
+            Term::Name(name) => scope.contains(&name.as_str()).then_some(1),
+            Term::Bind(name, body) => uses(body, &[scope, &[name]].concat()),
+            Term::Pair(a, b) => Some(uses(a, scope)? + uses(b, scope)?),
+        }
+    }
+    let share = share_of(|t| uses(t, &[]).is_some(), |t| uses(t, &[]) >= Some(3));
+    assert!(share > 0.2, "{share}");
+}

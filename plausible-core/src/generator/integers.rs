@@ -119,6 +119,7 @@ impl Gen {
             return self.random_integer(low, high);
         }
         fitting.sort_unstable();
+        fitting.dedup();
         let index = match *last_landmark {
             Some(last) if !self.dice.one_in(3) => {
                 let distance = self.dice.leaning_low(1, 8) as usize;
@@ -130,7 +131,10 @@ impl Gen {
             _ => self.dice.index(fitting.len()),
         };
         *last_landmark = Some(index);
-        let step = [0, 0, 0, 0, 1, -1][self.dice.index(6)];
+        let steps = [[0, 0], [0, 0], [0, 0], [0, 0], [1, -1], [-1, 1]][self.dice.index(6)];
+        let is_gap =
+            |step: &i128| fitting.binary_search(&fitting[index].saturating_add(*step)).is_err();
+        let step = steps.into_iter().find(is_gap).unwrap_or(0);
         self.remember_number(fitting[index].saturating_add(step).clamp(low, high))
     }
 

@@ -85,8 +85,8 @@ impl Gen {
     fn random_text(&mut self, min: usize, max: usize) -> String {
         let mut roll = self.dice.spare();
         let mut leaning = self.style.text(roll.below(8));
-        if self.sifting.is_guided() && roll.below(2) == 0 {
-            leaning = Leaning::Near;
+        if self.sifting.is_guided() && roll.below(4) > 0 {
+            leaning = if roll.below(3) == 0 { Leaning::Near } else { Leaning::Repeat };
         }
         let (memory, hints) = (&mut self.memory, self.context.hints.texts);
         let start = memory.text.len();

@@ -47,6 +47,12 @@ impl<T: Copy + PartialEq> Bandit<T> {
         self.options[dice.weighted(self.arms.len(), weight)].0
     }
 
+    /// The one that has paid best of two picks.
+    pub(super) fn pick_good(&self, dice: &mut Dice) -> T {
+        let [one, other] = [self.pick(dice), self.pick(dice)];
+        if self.rate(one) < self.rate(other) { other } else { one }
+    }
+
     pub(super) fn rate(&self, option: T) -> f64 {
         let index = self.options.iter().position(|(own, _)| *own == option);
         index.map_or(0.0, |index| self.arms[index].rate())

@@ -1,19 +1,18 @@
 //! Proposing cases, and learning from what the condition says of them.
 
-use super::Standing;
 use super::archive::{Archive, Case, Entry};
 use super::arm::Bandit;
-use super::laws::{Laws, Treatment};
-use super::moves::{Editor, MOVES, Move};
+use super::laws::{self, Laws, Treat, Treatment};
+use super::moves::{Editor, Move};
 use super::novelty::{Features, Novelty};
 use super::stock::Stock;
+use super::tactics::Tactics;
+use super::{LONGEST_TAPE, Standing};
 use crate::generator::{Dice, Guide};
 use crate::outline::Outline;
 use crate::tape::{self, GUARDED, Group, Token};
 use std::collections::HashSet;
 
-/// Nothing longer is learned from or grown.
-const LONGEST_TAPE: usize = 12_000;
 /// A value of this size earns the whole reward.
 const AMPLE_SIZE: usize = 12;
 /// How many edits are tried for one proposal, before a repeated case will do.
@@ -21,10 +20,12 @@ const EDITS: usize = 24;
 
 /// A proposal should be about this many times as novel as recent cases.
 const CHOOSINESS: f64 = 1.3;
-/// Turning proposals down takes time, so it is done only while the tokens edited for each valid case
-/// stay within this. An edit costs a little whatever its length.
-const WORK_FOR_A_CASE: i64 = 1_200;
-const WORK_OF_AN_EDIT: usize = 60;
+/// Experiments take time, so they are made only while the work for each valid case stays within this.
+/// Work is counted in tokens edited or drawn, and an edit costs a little whatever its length.
+const WORK_FOR_A_CASE: i64 = 1_400;
+const WORK_OF_AN_EDIT: usize = 50;
+/// There is most to learn at first.
+const WORK_IN_ADVANCE: i64 = 400_000;
 
 /// After this many refusals in a row, as many proposals play safe.
 const DROUGHT: u64 = 14;
@@ -89,7 +90,7 @@ struct Subject {
     novelty: Novelty,
     /// How novel its recent proposals have been.
     usual_novelty: f64,
-    moves: Bandit<Move>,
+    tactics: Tactics,
     companions: Bandit<Companion>,
     /// The most that random draws have held, which stands in for the space's bounds.
     ceiling: Bulk,
@@ -106,7 +107,7 @@ impl Subject {
             archive: Archive::default(),
             novelty: Novelty::default(),
             usual_novelty: 0.0,
-            moves: Bandit::new(MOVES, 0.08),
+            tactics: Tactics::new(),
             companions: Bandit::new(COMPANIONS, 0.02),
             ceiling: Bulk::default(),
             latest: Vec::new(),
@@ -120,13 +121,17 @@ impl Subject {
     }
 
     fn pay(&mut self, recipe: &Recipe, reward: f64) {
-        self.moves.pay(recipe.edit, reward);
+        self.tactics.pay(recipe.edit, reward);
         recipe.parent.into_iter().for_each(|size| self.archive.pay(size, reward));
+    }
+
+    fn is_tree(&self) -> bool {
+        self.ceiling.depth > 1
     }
 
     /// Records, or elements where a value has only a few records whatever its size.
     fn size(&self, bulk: Bulk) -> usize {
-        if self.ceiling.depth > 1 { bulk.records } else { bulk.records + bulk.elements }
+        if self.is_tree() { bulk.records } else { bulk.records + bulk.elements }
     }
 }
 
@@ -148,7 +153,7 @@ pub(crate) struct Grower {
     /// The best that any case has done. Cases that do as well are the ones to grow from.
     standing: Standing,
     proposed: HashSet<u64>,
-    /// What is left for being choosy, in tokens edited.
+    /// What is left for experiments and for being choosy.
     spare_work: i64,
     /// What is left of the refusals that valid cases have paid for.
     spare_refusals: u64,
@@ -174,7 +179,7 @@ impl Grower {
             stock: Stock::default(),
             standing: Standing::Refused(0),
             proposed: HashSet::new(),
-            spare_work: 0,
+            spare_work: WORK_IN_ADVANCE,
             spare_refusals: 0,
             refused_in_a_row: 0,
             has_members: false,
@@ -193,6 +198,12 @@ impl Grower {
         self.has_members
             && self.spare_refusals == 0
             && self.refused_in_a_row % (2 * DROUGHT) >= DROUGHT
+    }
+
+    /// The share that is left of the time for experiments. They never stop while no case can be run.
+    fn leisure(&self) -> f64 {
+        let share = self.spare_work as f64 / WORK_IN_ADVANCE as f64;
+        if self.has_members { share } else { share.max(0.1) }
     }
 
     /// From now on, grows no variable larger than it is in this case.
@@ -217,22 +228,30 @@ impl Grower {
             let focus = self.dice.weighted(self.subjects.len(), weight);
             let subject = self.subjects.get(focus).filter(|subject| subject.is_guarded)?;
             let is_cautious = self.is_in_drought();
-            let edit = if is_cautious { Move::Keep } else { subject.moves.pick(&mut self.dice) };
+            let leisure = self.leisure();
+            let edit = match is_cautious {
+                true => Move::Keep,
+                false => subject.tactics.pick(subject.is_tree(), leisure, &mut self.dice),
+            };
             if edit == Move::Adopt && subject.is_adopted {
                 break;
             }
             let Some((guide, recipe)) = self.prepare(focus, edit) else {
-                self.subjects[focus].moves.pay(edit, 0.0);
+                self.spare_work -= WORK_OF_AN_EDIT as i64;
+                self.subjects[focus].tactics.pay(edit, 0.0);
+                self.subjects[focus].tactics.judge(edit, false, false);
                 continue;
             };
-            self.spare_work -= (guide[focus].len() + WORK_OF_AN_EDIT) as i64;
+            self.spare_work -=
+                (WORK_OF_AN_EDIT + laws::work(&recipe.treatments, guide[focus].len())) as i64;
             let subject = &self.subjects[focus];
-            let is_worn =
-                tried < EDITS_FOR_A_NEW_SHAPE && subject.novelty.is_worn(&recipe.features);
+            let patience = if leisure > 0.0 { EDITS_FOR_A_NEW_SHAPE } else { 1 };
+            let is_worn = tried < patience && subject.novelty.is_worn(&recipe.features);
+            // Being choosy is the first thing to give up when time is short.
             let is_worth_a_case = is_cautious
+                || edit == Move::Probe
                 || (!is_worn
-                    && (self.spare_work < 0
-                        || subject.is_promising(&recipe.features, &mut self.dice)));
+                    && (leisure < 0.4 || subject.is_promising(&recipe.features, &mut self.dice)));
             if is_worth_a_case && self.is_new(&guide) {
                 self.recipe = Some(recipe);
                 return Some(guide);
@@ -254,7 +273,8 @@ impl Grower {
     fn prepare(&mut self, focus: usize, edit: Move) -> Option<(Guide, Recipe)> {
         let Grower { dice, subjects, stock, .. } = self;
         let subject = &mut subjects[focus];
-        let parent = subject.archive.any(&subject.novelty, dice);
+        let is_frugal = subject.tactics.is_frugal(edit, dice);
+        let parent = subject.archive.any(&subject.novelty, is_frugal, dice);
         let (size, parent) = parent.map(|entry| (entry.size, entry.case.clone())).unzip();
         let is_adopting = edit == Move::Adopt;
         subject.is_adopted |= is_adopting;
@@ -262,17 +282,27 @@ impl Grower {
             Some(parent) if !is_adopting => parent[focus].clone(),
             _ => Some(subject.latest.clone()).filter(|latest| !latest.is_empty())?,
         };
-        value = Editor { value: &Outline::new(value), stock, dice }.apply(edit)?;
+        value = match edit {
+            Move::Regrow(_) if parent.is_none() => return None,
+            Move::Regrow(signature) => subject.laws.regrow(signature, &value, dice)?,
+            _ => Editor { value: &Outline::new(value), stock, dice }.apply(edit)?,
+        };
         // Some conditions are kept only by two edits at once.
-        if dice.one_in(5) {
-            let second = subject.moves.pick(dice);
+        if !matches!(edit, Move::Regrow(_) | Move::Probe) && dice.one_in(5) {
+            let second = subject.tactics.pick_second(dice);
             let edited = Editor { value: &Outline::new(value.clone()), stock, dice }.apply(second);
             value = edited.unwrap_or(value);
         }
         if value.len() > LONGEST_TAPE || !Bulk::of(&value).fits(subject.ceiling) {
             return None;
         }
-        let (treatments, features) = subject.laws.treat(&mut value, true, dice);
+        let treat = match edit {
+            Move::Regrow(_) => Treat::Derived,
+            Move::Probe if dice.one_in(2) => Treat::Nothing,
+            Move::Probe => Treat::Equations,
+            _ => Treat::Fully,
+        };
+        let (treatments, features) = subject.laws.treat(&mut value, treat, dice);
         let (mut guide, mut companions) = (vec![Vec::new(); subjects.len()], Vec::new());
         for (index, other) in subjects.iter().enumerate() {
             if !other.is_guarded || index == focus {
@@ -285,7 +315,7 @@ impl Grower {
             guide[index] = match companion {
                 Companion::Kept => from(parent.as_ref()),
                 Companion::Borrowed => {
-                    from(other.archive.any(&other.novelty, dice).map(|entry| &entry.case))
+                    from(other.archive.any(&other.novelty, false, dice).map(|entry| &entry.case))
                 }
                 Companion::Mirrored if other.latest.get(1) == value.get(1) => value.clone(),
                 Companion::Mirrored | Companion::Random => Vec::new(),
@@ -303,7 +333,7 @@ impl Grower {
         for (subject, value) in
             self.subjects.iter_mut().zip(&mut guide).filter(|(subject, _)| subject.is_guarded)
         {
-            subject.laws.treat(value, false, &mut self.dice);
+            subject.laws.treat(value, Treat::Laws, &mut self.dice);
         }
         guide
     }
@@ -330,6 +360,8 @@ impl Grower {
             false => self.spare_refusals.saturating_sub(1),
         };
         self.has_members |= standing == Standing::Valid;
+        let passes = if standing == Standing::Refused(0) { 1 } else { 3 };
+        self.spare_work -= (passes * tape.len().min(LONGEST_TAPE) / 2) as i64;
         let mut rewards = Vec::new();
         if tape.len() <= 3 * LONGEST_TAPE {
             let case: Case = variables(tape).into();
@@ -340,13 +372,19 @@ impl Grower {
             if is_random {
                 self.take_stock(&case);
             }
-            rewards = self.keep(&case, standing);
+            let derived = recipe.as_ref().filter(|recipe| matches!(recipe.edit, Move::Regrow(_)));
+            rewards = self.keep(&case, standing, derived.is_some());
         }
         let Some(recipe) = recipe else { return };
         let reward = |index: usize| rewards.get(index).copied().unwrap_or(0.0);
         let subject = &mut self.subjects[recipe.focus];
         subject.pay(&recipe, reward(recipe.focus));
-        subject.laws.pay(&recipe.treatments, reward(recipe.focus).sqrt());
+        let is_leaf = subject.is_tree() && recipe.features.is_leaf();
+        subject.tactics.judge(recipe.edit, !rewards.is_empty(), is_leaf);
+        // Any law will do for a lone leaf.
+        if !(is_leaf && was_run) {
+            subject.laws.pay(&recipe.treatments, reward(recipe.focus).sqrt());
+        }
         if rewards.is_empty() {
             subject.novelty.count(&recipe.features, false);
         }
@@ -369,7 +407,7 @@ impl Grower {
     }
 
     /// Keeps a case that did as well as any, and gives what each of its variables has earned.
-    fn keep(&mut self, case: &Case, standing: Standing) -> Vec<f64> {
+    fn keep(&mut self, case: &Case, standing: Standing, is_derived: bool) -> Vec<f64> {
         let is_member = standing == Standing::Valid;
         let standing = if standing == Standing::BelowBounds { Standing::Valid } else { standing };
         if standing < self.standing || standing == Standing::Refused(0) {
@@ -383,13 +421,13 @@ impl Grower {
             }
         }
         self.spare_work =
-            (self.spare_work + WORK_FOR_A_CASE).clamp(-20 * WORK_FOR_A_CASE, 20 * WORK_FOR_A_CASE);
+            (self.spare_work + WORK_FOR_A_CASE).clamp(-20 * WORK_FOR_A_CASE, WORK_IN_ADVANCE);
         let Grower { dice, subjects, stock, is_confined, .. } = self;
         let keep = |(subject, value): (&mut Subject, &Vec<Token>)| {
             if !subject.is_guarded {
                 return 0.0;
             }
-            let (features, bulk) = (subject.laws.observe(value, dice), Bulk::of(value));
+            let (features, bulk) = (subject.laws.observe(value, is_derived, dice), Bulk::of(value));
             stock.add_valid(&Outline::new(value.clone()), dice);
             if !*is_confined {
                 subject.ceiling = subject.ceiling.join(bulk);
@@ -400,7 +438,15 @@ impl Grower {
             let novelty = (subject.novelty.of(&features) / (2.0 * subject.usual_novelty)).min(1.0);
             subject.usual_novelty += (subject.novelty.of(&features) - subject.usual_novelty) / 20.0;
             subject.novelty.count(&features, true);
-            let entry = Entry { case: case.clone(), size, depth: bulk.depth, features, is_member };
+            let novelty = novelty * features.variety * features.variety;
+            let entry = Entry {
+                case: case.clone(),
+                length: value.len(),
+                size,
+                depth: bulk.depth,
+                features,
+                is_member,
+            };
             subject.archive.add(entry, dice);
             let ample = subject.size(subject.ceiling).min(AMPLE_SIZE);
             let share = (size.min(ample) + 1) as f64 / (ample + 1) as f64;

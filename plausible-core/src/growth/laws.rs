@@ -1,118 +1,53 @@
-//! Guesses about what a condition asks of each field.
-//!
-//! A valid value refutes every law that it breaks. Among the rest, those that have led to valid
-//! values are imposed most often. A wrong guess costs a discard, since the condition is the judge.
+//! What valid values have shown of one variable, and bringing an edited value into line with it.
 
-use super::anatomy::{Anatomy, Kind, Layout, set_number};
-use super::arm::{Arm, Bandit};
-use super::equations::{Equation, Measures};
-use super::novelty::Features;
-use super::orders::{Order, Sequence, Walk};
+use super::anatomy::{Anatomy, number};
+use super::equations::Equation;
+use super::grammar::{Grammar, SIGNATURES, Signature};
+use super::guesses::{Guesses, Law, Occasion};
+use super::layout::{Kind, Layout};
+use super::novelty::{Features, Role};
+use super::redraws::Redraw;
+use super::relations::Relations;
 use crate::generator::Dice;
 use crate::outline::{Span, edited};
 use crate::tape::Token;
+use std::ops::RangeInclusive;
 
-/// A refuted order may still be enough, as sorting an array makes it a heap.
-const REFUTED_WEIGHT: f64 = 0.004;
-/// After this many valid values, most are no longer checked against the laws.
-const WELL_KNOWN: u32 = 150;
+/// A field with no other values is a mark.
+const MARKS: RangeInclusive<i128> = -2..=9;
 
-/// What is done to a field's values before any law, so that a value differs from its parent.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Redraw {
-    None,
-    All,
-    Some,
-    Tiny,
-    Extremes,
-}
-
-const REDRAWS: &[(Redraw, f64)] = &[
-    (Redraw::None, 4.0),
-    (Redraw::All, 1.5),
-    (Redraw::Some, 1.0),
-    (Redraw::Tiny, 1.5),
-    (Redraw::Extremes, 0.25),
-];
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Law {
-    Free,
-    Order(Order),
-    Equation(Equation),
-}
-
-struct Guess {
-    law: Law,
-    refuted: bool,
-    arm: Arm,
-}
-
-struct Guesses {
-    /// `Free`, then the orders, then the equations that still stand.
-    all: Vec<Guess>,
-    redraws: Bandit<Redraw>,
-    /// How many valid values have had the field.
-    sightings: u32,
+/// How much is done to an edited value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Treat {
+    Nothing,
+    Equations,
+    Laws,
+    /// Laws, and redraws of all but the marks, which the grammar has got right.
+    Derived,
+    /// Laws and redraws.
+    Fully,
 }
 
 /// What was done to one field.
 #[derive(Clone, Copy)]
 pub(super) struct Treatment {
     field: usize,
-    redraw: Redraw,
+    redraw: Option<Redraw>,
     law: Law,
 }
 
-/// What is known of one variable's fields.
+/// About how long it takes to treat a tape, in tokens read.
+pub(super) fn work(treatments: &[Treatment], length: usize) -> usize {
+    let is_related = treatments.iter().any(|treatment| matches!(treatment.law, Law::Related(_)));
+    length * (1 + usize::from(is_related)) + treatments.len() * (16 + length / 32)
+}
+
 #[derive(Default)]
 pub(super) struct Laws {
     pub(super) layout: Layout,
     guesses: Vec<Guesses>,
-}
-
-impl Guesses {
-    fn new(kind: Kind) -> Guesses {
-        let laws = [Law::Free].into_iter().chain(Order::all(kind).into_iter().map(Law::Order));
-        Guesses {
-            all: laws.map(Guess::new).collect(),
-            redraws: Bandit::new(REDRAWS, 0.02),
-            sightings: 0,
-        }
-    }
-
-    fn standing(&self) -> impl Iterator<Item = Law> {
-        self.all[1..].iter().filter(|guess| !guess.refuted).map(|guess| guess.law)
-    }
-
-    fn pick(&self, dice: &mut Dice) -> Law {
-        // Left alone now and then, a field can show that a law which always worked is not needed.
-        if dice.one_in(30) {
-            return Law::Free;
-        }
-        let (mut orders, mut equations) = (0.0f64, 0.0f64);
-        self.standing()
-            .for_each(|law| if let Law::Order(_) = law { orders += 1.0 } else { equations += 1.0 });
-        let (per_order, per_equation) = (3.0 / orders.max(3.0), 3.0 / equations.max(1.0));
-        let weight = |index: usize| {
-            let guess = &self.all[index];
-            let share = match guess.law {
-                _ if guess.refuted => REFUTED_WEIGHT,
-                Law::Free if orders + equations == 0.0 => 4.0,
-                Law::Free => 1.0,
-                Law::Order(_) => per_order,
-                Law::Equation(_) => per_equation,
-            };
-            share * (guess.arm.rate() * guess.arm.rate() + 1e-5)
-        };
-        self.all[dice.weighted(self.all.len(), weight)].law
-    }
-}
-
-impl Guess {
-    fn new(law: Law) -> Guess {
-        Guess { law, refuted: false, arm: Arm::NEW }
-    }
+    relations: Relations,
+    grammar: Grammar,
 }
 
 impl Laws {
@@ -125,73 +60,107 @@ impl Laws {
         (anatomy, (0..is_present.len()).filter(|&field| is_present[field]).collect())
     }
 
-    /// Forgets what was refuted, since the values that did it have turned out not to be valid.
+    /// Forgets what was learned, since the values that taught it have turned out not to be valid.
     pub(super) fn revive(&mut self) {
-        self.guesses.clear();
+        *self = Laws { layout: std::mem::take(&mut self.layout), ..Laws::default() };
     }
 
-    /// Refutes the laws that a valid value breaks.
-    pub(super) fn observe(&mut self, tape: &[Token], dice: &mut Dice) -> Features {
-        let (anatomy, present) = self.dissect(tape);
-        for field in present {
-            let guesses = &mut self.guesses[field];
-            guesses.sightings += 1;
-            if guesses.sightings > WELL_KNOWN && !dice.one_in(6) {
-                continue;
-            }
-            let mut measures = Measures::new(&anatomy, tape);
-            let mut walked: Option<(Walk, Sequence)> = None;
-            for guess in guesses.all.iter_mut().filter(|guess| !guess.refuted) {
-                guess.refuted = match guess.law {
-                    Law::Free => false,
-                    Law::Equation(equation) => !equation.holds(field, &mut measures),
-                    Law::Order(order) => {
-                        walked.take_if(|(walk, _)| *walk != order.walk);
-                        let walk = || {
-                            (
-                                order.walk,
-                                order.walk.sequence(&[field], &self.layout, &anatomy, tape),
-                            )
-                        };
-                        !order.holds(&walked.get_or_insert_with(walk).1, &anatomy, tape)
-                    }
-                };
-            }
-            guesses.all.retain(|guess| !(guess.refuted && matches!(guess.law, Law::Equation(_))));
-            if guesses.sightings == 1
-                && matches!(self.layout.fields[field].kind, Kind::Int(_) | Kind::Tag)
-            {
-                let fitting = Equation::fitting(field, &self.layout, &mut measures);
-                guesses.all.extend(fitting.into_iter().map(Law::Equation).map(Guess::new));
-            }
+    /// Learns from a valid value. One that the grammar derived has little to teach it.
+    pub(super) fn observe(
+        &mut self,
+        tape: &[Token],
+        is_derived: bool,
+        dice: &mut Dice,
+    ) -> Features {
+        let (anatomy, mut present) = self.dissect(tape);
+        for cell in &anatomy.cells {
+            let field = &mut self.layout.fields[cell.field];
+            field.is_mark &= field.kind == Kind::Tag || MARKS.contains(&number(tape[cell.at]));
         }
+        let value = (&self.layout, &anatomy);
+        if anatomy.nodes.len() > 1 && !is_derived {
+            self.grammar.observe(&SIGNATURES, value, tape, dice);
+        }
+        for &field in &present {
+            self.guesses[field].observe(field, value, tape, dice);
+        }
+        present.retain(|&field| self.layout.fields[field].kind.is_number());
+        self.relations.observe(&present, value, tape, dice);
         self.features(tape, &anatomy)
     }
 
-    /// A field that cannot be redrawn freely, such as a colour or an index, is part of the shape.
-    fn features(&self, tape: &[Token], anatomy: &Anatomy) -> Features {
-        let matters = |guesses: &Guesses| {
-            guesses.redraws.rate(Redraw::All) < 0.5 * guesses.redraws.rate(Redraw::None)
-        };
-        Features::of(tape, anatomy, &self.guesses.iter().map(matters).collect::<Vec<_>>())
+    pub(super) fn regrow(
+        &mut self,
+        signature: Signature,
+        tape: &[Token],
+        dice: &mut Dice,
+    ) -> Option<Vec<Token>> {
+        let anatomy = self.layout.dissect(tape);
+        self.grammar.regrow(signature, (&self.layout, &anatomy), tape, dice)
     }
 
-    /// Redraws some fields if `varying`, and imposes a law on each.
+    fn features(&self, tape: &[Token], anatomy: &Anatomy) -> Features {
+        let fields = || self.guesses.iter().zip(&self.layout.fields);
+        let named: Vec<Kind> = fields()
+            .filter(|(guesses, _)| guesses.reference().is_some())
+            .map(|(_, field)| field.kind)
+            .collect();
+        let roles = fields().map(|(guesses, field)| match field.kind {
+            _ if guesses.reference().is_some() => Role::Use,
+            kind if named.contains(&kind) => Role::Binder,
+            _ if field.is_mark && guesses.matters() => Role::Mark,
+            _ if field.is_mark => Role::Flag,
+            _ => Role::Payload,
+        });
+        Features::of(tape, anatomy, &roles.collect::<Vec<_>>())
+    }
+
+    /// Redraws some fields, and imposes a law on each.
     pub(super) fn treat(
         &mut self,
         tape: &mut Vec<Token>,
-        varying: bool,
+        treat: Treat,
         dice: &mut Dice,
     ) -> (Vec<Treatment>, Features) {
-        let (mut anatomy, present) = self.dissect(tape);
-        let mut treatments: Vec<Treatment> = Vec::new();
-        for field in present {
-            let redraw =
-                if varying { self.guesses[field].redraws.pick(dice) } else { Redraw::None };
-            let law = self.pick_law(field, &treatments, dice);
-            treatments.push(Treatment { field, redraw, law });
+        let (mut anatomy, mut present) = self.dissect(tape);
+        if treat == Treat::Nothing {
+            present.clear();
         }
-        let edits = self.redraw(&treatments, &anatomy, tape, dice);
+        // New fields come last, so that they can take after those that are known.
+        let (known, new): (Vec<usize>, _) =
+            present.iter().partition(|&&field| self.guesses[field].sightings >= 3);
+        present = [known, new].concat();
+        let (is_greedy, is_tree) = (!dice.one_in(3), anatomy.nodes.len() > 2);
+        // Fields are likelier to agree when all are tiny.
+        let (tiny, are_all_tiny) = (dice.between(1, 4), !is_greedy && dice.one_in(8));
+        let (mut treatments, mut edits) = (Vec::new(), Vec::new());
+        for index in present {
+            let (field, guesses) = (&self.layout.fields[index], &self.guesses[index]);
+            let is_settled = treat == Treat::Derived && field.is_mark && guesses.matters();
+            let redraw = match field.kind {
+                _ if matches!(treat, Treat::Laws | Treat::Equations) || is_settled => None,
+                Kind::Int(_) | Kind::Text if are_all_tiny => Some(Redraw::Tiny),
+                _ => Some(guesses.pick_redraw(treat == Treat::Derived, dice)),
+            };
+            if let Some(redraw) = redraw.filter(|&redraw| redraw != Redraw::None) {
+                edits.extend(redraw.apply((index, field), tiny, &anatomy, tape, dice));
+            }
+            let occasion = Occasion {
+                is_greedy,
+                is_tree,
+                is_inner: anatomy.is_inner(index),
+                is_mark: field.is_mark,
+            };
+            let law = self.pick_law(index, &treatments, occasion, dice);
+            if treat == Treat::Equations && !matches!(law, Law::Equation(_)) {
+                continue;
+            }
+            treatments.push(Treatment {
+                field: index,
+                redraw: redraw.filter(|_| !are_all_tiny),
+                law,
+            });
+        }
         self.apply(&edits, &mut anatomy, tape);
         self.impose(&treatments, &mut anatomy, tape, dice);
         (treatments, self.features(tape, &anatomy))
@@ -202,65 +171,55 @@ impl Laws {
         let (mut anatomy, present) = self.dissect(tape);
         let treatment = |field: usize| {
             let mut laws: Vec<Law> = self.guesses[field].standing().collect();
-            laws.retain(|law| matches!(law, Law::Equation(_)));
-            Some(Treatment { field, redraw: Redraw::None, law: *laws.get(dice.index(laws.len()))? })
+            laws.retain(|law| match law {
+                Law::Equation(own) => !own.is_for_inner_records() || anatomy.is_inner(field),
+                _ => false,
+            });
+            Some(Treatment { field, redraw: None, law: *laws.get(dice.index(laws.len()))? })
         };
         let treatments: Vec<Treatment> = present.into_iter().filter_map(treatment).collect();
         self.impose(&treatments, &mut anatomy, tape, dice);
         !treatments.is_empty()
     }
 
-    fn pick_law(&self, field: usize, earlier: &[Treatment], dice: &mut Dice) -> Law {
-        let (guesses, kind) = (&self.guesses[field], self.layout.fields[field].kind);
-        // The keys of a tree's several variants are ordered together.
-        let is_shared = |other: &&Treatment| {
-            matches!(other.law, Law::Order(_))
-                && self.layout.fields[other.field].kind == kind
-                && guesses.standing().any(|law| law == other.law)
-        };
-        match earlier.iter().find(is_shared) {
-            Some(other) if !dice.one_in(if guesses.sightings < 20 { 3 } else { 10 }) => other.law,
-            _ if guesses.sightings == 0 && matches!(kind, Kind::Int(_)) && dice.one_in(2) => {
-                Law::Equation(Equation::any(&self.layout, dice))
-            }
-            _ => guesses.pick(dice),
-        }
-    }
-
-    fn redraw(
+    fn pick_law(
         &self,
-        treatments: &[Treatment],
-        anatomy: &Anatomy,
-        tape: &mut [Token],
+        field: usize,
+        earlier: &[Treatment],
+        occasion: Occasion,
         dice: &mut Dice,
-    ) -> Vec<(Span, Vec<Token>)> {
-        let mut edits = Vec::new();
-        for Treatment { field: index, redraw, .. } in
-            treatments.iter().filter(|each| each.redraw != Redraw::None)
-        {
-            let field = &self.layout.fields[*index];
-            let tiny = dice.between(1, 4);
-            for cell in anatomy.cells.iter().filter(|cell| cell.field == *index) {
-                match (redraw, field.kind, field.samples.any(dice)) {
-                    (_, _, None) => {}
-                    (Redraw::Some | Redraw::Extremes, ..) if !dice.one_in(3) => {}
-                    (Redraw::Tiny, Kind::Int(_), _) => {
-                        set_number(&mut tape[cell.at], dice.between(0, tiny).into())
-                    }
-                    (Redraw::Extremes, Kind::Int(_), _) => {
-                        set_number(
-                            &mut tape[cell.at],
-                            if dice.one_in(2) { field.low } else { field.high },
-                        );
-                    }
-                    (_, Kind::Text, Some(sample)) => {
-                        edits.push((cell.at..cell.end, sample.clone()))
-                    }
-                    (_, _, Some(sample)) => tape[cell.at] = sample[0],
-                }
+    ) -> Law {
+        let (guesses, kind) = (&self.guesses[field], self.layout.fields[field].kind);
+        // A field of a variant that is new may be like one of another variant.
+        if guesses.sightings < 3 && dice.one_in(2) {
+            let like = earlier.get(dice.index(earlier.len())).filter(|_| dice.one_in(2));
+            let is_alike = |other: &&Treatment| self.layout.fields[other.field].kind == kind;
+            let twin = earlier.iter().filter(is_alike).find(|other| {
+                self.layout.fields[other.field].item == self.layout.fields[field].item
+            });
+            if let Some(other) =
+                like.filter(is_alike).or(twin).filter(|other| other.law != Law::Free)
+            {
+                return other.law;
             }
         }
-        edits
+        let own = match kind {
+            Kind::Int(_) if guesses.sightings == 0 && dice.one_in(3) => {
+                Law::Equation(Equation::any(field, &self.layout, dice))
+            }
+            _ => guesses.pick(occasion, dice),
+        };
+        // The keys of a tree's several variants are ordered together.
+        let least = if matches!(own, Law::Equation(_)) { 0.7 } else { 0.2 } * guesses.rate(own);
+        let is_shared = |other: &&Treatment| {
+            matches!(other.law, Law::Order(_) | Law::Related(_))
+                && self.layout.fields[other.field].kind == kind
+                && guesses.rate(other.law) > least
+        };
+        let is_sure = occasion.is_greedy && guesses.sightings >= 20;
+        let shared =
+            earlier.iter().find(is_shared).filter(|_| !dice.one_in(if is_sure { 16 } else { 3 }));
+        shared.map_or(own, |other| other.law)
     }
 
     fn impose(
@@ -271,25 +230,40 @@ impl Laws {
         dice: &mut Dice,
     ) {
         let mut edits = Vec::new();
-        for treatment in treatments {
-            let Law::Order(order) = treatment.law else { continue };
-            let kind = |each: &Treatment| self.layout.fields[each.field].kind;
-            let together = treatments
-                .iter()
-                .filter(|other| other.law == treatment.law && kind(other) == kind(treatment));
-            let fields: Vec<usize> = together.map(|other| other.field).collect();
-            if fields[0] == treatment.field {
-                edits.extend(order.impose(&fields, (&self.layout, anatomy), tape, dice));
+        for &Treatment { field, law, .. } in treatments {
+            let (layout, mut fields) = (&self.layout, Vec::new());
+            for other in treatments.iter().filter(|other| other.law == law) {
+                if layout.fields[other.field].kind == layout.fields[field].kind {
+                    fields.push(other.field);
+                }
+            }
+            match law {
+                Law::Trie(end) => end.impose((field, &layout.fields[field]), anatomy, tape, dice),
+                _ if fields[0] != field => {}
+                Law::Order(order) => {
+                    edits.extend(order.impose(&fields, (layout, anatomy), tape, dice))
+                }
+                Law::Related(manner) => {
+                    self.relations.impose((&fields, manner), (layout, anatomy), tape, dice)
+                }
+                Law::Free | Law::Reference(_) | Law::Equation(_) => {}
             }
         }
         self.apply(&edits, anatomy, tape);
-        let equations = treatments.iter().filter_map(|treatment| match treatment.law {
-            Law::Equation(equation) => Some((treatment.field, equation)),
-            _ => None,
-        });
+        let mut equations = Vec::new();
+        for &Treatment { field, law, .. } in treatments {
+            match law {
+                Law::Reference(scope) => {
+                    let edits = scope.impose(field, (&self.layout, anatomy), tape, dice);
+                    self.apply(&edits, anatomy, tape);
+                }
+                Law::Equation(equation) => equations.push((field, equation)),
+                _ => {}
+            }
+        }
         // One equation may read the field of another, in either order.
-        for _ in 0..equations.clone().count().min(2) {
-            equations.clone().for_each(|(field, equation)| equation.impose(field, anatomy, tape));
+        for _ in 0..equations.len().min(2) {
+            equations.iter().for_each(|&(field, equation)| equation.impose(field, anatomy, tape));
         }
     }
 
@@ -309,10 +283,8 @@ impl Laws {
 
     pub(super) fn pay(&mut self, treatments: &[Treatment], reward: f64) {
         for treatment in treatments {
-            let Some(guesses) = self.guesses.get_mut(treatment.field) else { continue };
-            guesses.redraws.pay(treatment.redraw, reward);
-            if let Some(guess) = guesses.all.iter_mut().find(|guess| guess.law == treatment.law) {
-                guess.arm.pay(reward);
+            if let Some(guesses) = self.guesses.get_mut(treatment.field) {
+                guesses.pay(treatment.redraw, treatment.law, reward);
             }
         }
     }

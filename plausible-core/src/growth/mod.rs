@@ -7,13 +7,21 @@
 mod anatomy;
 mod archive;
 mod arm;
+mod bits;
 mod equations;
+mod grammar;
 mod grower;
+mod guesses;
 mod laws;
+mod layout;
 mod moves;
 mod novelty;
 mod orders;
+mod redraws;
+mod references;
+mod relations;
 mod stock;
+mod tactics;
 
 pub(crate) use grower::Grower;
 
@@ -39,6 +47,8 @@ pub(crate) enum Proposal {
     Grown(Guide),
 }
 
+/// Nothing longer is learned from or grown.
+const LONGEST_TAPE: usize = 12_000;
 /// Random draws are independent, which grown ones are not. They are left to do the work while this
 /// share of what they draw, by length, is in valid cases.
 const ENOUGH_BY_CHANCE: f64 = 0.3;
@@ -94,7 +104,10 @@ impl Growth {
             return Proposal::Random;
         }
         let is_in_drought = self.grower.as_ref().is_some_and(Grower::is_in_drought);
-        let is_random = self.dice.one_in(if is_in_drought { 3 } else { 12 });
+        // Random draws are long, and soon have little more to show.
+        self.draws += 1;
+        let scouting = 12 + (self.draws / 64).min(20);
+        let is_random = self.dice.one_in(if is_in_drought { 3 } else { scouting });
         let grower = self.grower().filter(|_| !is_random);
         match grower.and_then(|grower| on_large_stack(|| grower.propose())) {
             Some(guide) => Proposal::Grown(guide),

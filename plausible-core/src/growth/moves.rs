@@ -1,6 +1,7 @@
 //! The edits that make a new value out of a valid one.
 
 use super::anatomy::{number, set_number};
+use super::grammar::Signature;
 use super::stock::{Stock, sort_of};
 use crate::generator::Dice;
 use crate::outline::{Outline, Span};
@@ -12,6 +13,8 @@ pub(super) enum Move {
     Adopt,
     /// Leaves the shape as it is.
     Keep,
+    /// Derives the value or a part of it anew from the grammar.
+    Regrow(Signature),
     /// Puts the whole value under a new record.
     Compose(Siblings),
     /// Puts a part of it under a new record.
@@ -40,6 +43,8 @@ pub(super) enum Move {
     /// Joins a list and a donor's.
     Join,
     Nudge,
+    /// The same, with no law to undo it. It shows which laws are stricter than the condition.
+    Probe,
     /// Gives every copy of one scalar the value of another, as when two names become one.
     Unify,
     ChangeVariant,
@@ -54,16 +59,16 @@ pub(super) enum Siblings {
 }
 
 pub(super) const MOVES: &[(Move, f64)] = &[
-    (Move::Adopt, 3.0),
+    (Move::Adopt, 2.0),
     (Move::Keep, 0.5),
     (Move::Compose(Siblings::Any), 1.0),
     (Move::Compose(Siblings::AsDeep), 1.5),
     (Move::Compose(Siblings::Copies), 0.3),
     (Move::Wrap(Siblings::Any), 1.0),
     (Move::Wrap(Siblings::AsDeep), 1.5),
-    (Move::Wrap(Siblings::Copies), 0.7),
-    (Move::WrapTwice, 2.0),
-    (Move::Embed, 2.0),
+    (Move::Wrap(Siblings::Copies), 2.0),
+    (Move::WrapTwice, 1.5),
+    (Move::Embed, 1.5),
     (Move::Stack, 0.2),
     (Move::Exchange, 1.0),
     (Move::Graft, 1.0),
@@ -71,13 +76,20 @@ pub(super) const MOVES: &[(Move, f64)] = &[
     (Move::Copy, 0.5),
     (Move::Mirror, 1.0),
     (Move::Hoist, 0.3),
-    (Move::Insert, 1.5),
+    (Move::Insert, 3.0),
     (Move::InsertInEach, 0.7),
     (Move::Remove, 0.4),
     (Move::Join, 0.7),
     (Move::Unify, 0.7),
     (Move::Nudge, 0.7),
     (Move::ChangeVariant, 0.7),
+];
+
+pub(super) const REGROWTHS: &[(Move, f64)] = &[
+    (Move::Regrow(Signature::Height), 1.0),
+    (Move::Regrow(Signature::Size), 1.0),
+    (Move::Regrow(Signature::Colour), 1.0),
+    (Move::Regrow(Signature::Family), 1.0),
 ];
 
 /// The most tokens that stacking may come to.
@@ -93,28 +105,28 @@ fn is_compound(token: Token) -> bool {
     matches!(token, Token::Open(Group::Record | Group::Part, _)) && sort_of(token).is_some()
 }
 
-fn is_list(token: Token) -> bool {
-    matches!(token, Token::Open(Group::List | Group::Text, _))
-}
-
 impl Editor<'_> {
     /// The edited tape, unless the value has nothing for this move to work on.
     pub(super) fn apply(&mut self, edit: Move) -> Option<Vec<Token>> {
         let value = self.value;
         let (span, new): (Span, Vec<Token>) = match edit {
             Move::Adopt | Move::Keep => return Some(value.tape.clone()),
-            Move::Insert => self.place(is_list).and_then(|list| self.insertion(list))?,
+            Move::Regrow(_) => return None,
+            Move::Insert => self.list().and_then(|list| self.insertion(list))?,
             Move::InsertInEach => return self.insert_in_each(),
             Move::Remove => {
-                (self.place(is_list).and_then(|list| self.one_of(value.items(list)))?, Vec::new())
+                (self.list().and_then(|list| self.one_of(value.items(list)))?, Vec::new())
             }
             Move::Join => self.joining()?,
             Move::Unify => return self.unified(),
-            Move::Nudge => self.nudging()?,
+            Move::Nudge | Move::Probe => self.nudging()?,
             Move::ChangeVariant => {
                 let at = self.place(|token| matches!(token, Token::Variant(_, 2..)))?;
                 let Token::Variant(own, count) = value.tape[at] else { return None };
                 let other = (own + self.dice.between(1, u64::from(count) - 1) as u32) % count;
+                if !self.stock.suits_variant(&value.tape[at - 1..], other, self.dice) {
+                    return None;
+                }
                 (at..at + 1, vec![Token::Variant(other, count)])
             }
             Move::Compose(_) | Move::Stack => {
@@ -182,10 +194,29 @@ impl Editor<'_> {
         probed.or_else(|| self.one_of(self.value.positions(wanted)))
     }
 
+    /// A list or a text to edit. Those near the top are picked more often than their number would have it.
+    fn list(&mut self) -> Option<usize> {
+        let (value, tries) = (self.value, 1 << self.dice.below(4));
+        let stock = self.stock;
+        (0..tries)
+            .map_while(|_| self.place(|token| stock.is_resizable(token)))
+            .max_by_key(|&at| value.span(at).len())
+    }
+
     /// A struct or enum to edit. It is mostly of the value's main sort, and large ones are picked
     /// more often than their number would have it.
     fn part(&mut self, favours_large: bool) -> Option<usize> {
-        let main = self.outermost().filter(|_| !self.dice.one_in(6)).map(|at| self.value.tape[at]);
+        let main = self.outermost().filter(|_| !self.dice.one_in(6));
+        if let Some(mut at) = main.filter(|_| favours_large) {
+            // Each level is as likely as another.
+            let mut path = vec![at];
+            while let Some(heir) = self.one_of(self.value.heirs(at)) {
+                at = heir;
+                path.push(at);
+            }
+            return self.one_of(path);
+        }
+        let main = main.map(|at| self.value.tape[at]);
         let wanted = |token| main.map_or(is_compound(token), |main| token == main);
         let (value, tries) = (self.value, 1 + self.dice.below(if favours_large { 3 } else { 1 }));
         (0..tries).filter_map(|_| self.place(wanted)).max_by_key(|&at| value.span(at).len())
@@ -263,6 +294,7 @@ impl Editor<'_> {
     /// A random record with its lists cut short, and donors for its records of other sorts.
     fn simplified(&mut self, frame: &Outline) -> Vec<Token> {
         let (mut edits, mut at): (Vec<(Span, Vec<Token>)>, _) = (Vec::new(), 1);
+        let children = [1, 2, 2, 2, 3, 4][self.dice.index(6)];
         while let Some(&token) = frame.tape.get(at) {
             let span = frame.span(at);
             let is_other = !frame.tape[span.clone()].contains(&frame.tape[0]);
@@ -272,8 +304,15 @@ impl Editor<'_> {
                     edits.extend(self.donor(token, depth).map(|donor| (span.clone(), donor)));
                     at = span.end;
                 }
-                Token::Open(Group::List, _) => {
-                    let (items, length) = (frame.items(at), self.dice.between(1, 4) as usize);
+                Token::Open(Group::List, _) if self.stock.is_resizable(token) => {
+                    // A record's lists are often as long as each other, or have a key between two children.
+                    let length = match self.dice.below(4) {
+                        _ if !is_other => children,
+                        0 => self.dice.between(1, 4) as usize,
+                        1 => children,
+                        _ => children - 1,
+                    };
+                    let items = frame.items(at);
                     let kept = items.into_iter().cycle().take(length);
                     edits.push((
                         frame.inside(at),
@@ -335,6 +374,9 @@ impl Editor<'_> {
 
     fn insertion(&mut self, list: usize) -> Option<(Span, Vec<Token>)> {
         let value = self.value;
+        if let Some(insertion) = self.insertion_by_depth(list).filter(|_| !self.dice.one_in(3)) {
+            return Some(insertion);
+        }
         let sibling = self.one_of(value.items(list)).map(|item| &value.tape[item]);
         let element = match (value.tape[list], sibling) {
             (_, Some(sibling)) if self.dice.one_in(4) => sibling.to_vec(),
@@ -353,6 +395,24 @@ impl Editor<'_> {
         Some((self.gap(list), element))
     }
 
+    /// If a list's trees are in order of depth, one of a depth that it lacks, in its place.
+    fn insertion_by_depth(&mut self, list: usize) -> Option<(Span, Vec<Token>)> {
+        let (value, items) = (self.value, self.value.items(list));
+        let like = value.tape[items.first().filter(|_| items.len() <= 8)?.start];
+        let depths: Vec<usize> =
+            items.iter().map(|item| depth(&value.tape[item.clone()])).collect();
+        let rises = depths.get(1).map_or(self.dice.one_in(2), |&second| depths[0] < second);
+        let precedes = |one: usize, other: usize| if rises { one < other } else { other < one };
+        if depths[0] == 0 || !depths.is_sorted_by(|&one, &other| precedes(one, other)) {
+            return None;
+        }
+        let deepest = depths[0].max(depths[depths.len() - 1]);
+        let new = self.one_of((1..deepest + 2).filter(|new| !depths.contains(new)).collect())?;
+        let later = depths.iter().position(|&other| precedes(new, other));
+        let at = later.map_or(value.inside(list).end, |later| items[later].start);
+        Some((at..at, self.donor(like, Some(new))?))
+    }
+
     fn insert_in_each(&mut self) -> Option<Vec<Token>> {
         let value = self.value;
         let mut lists = self.place(is_compound).map(|owner| value.items(owner))?;
@@ -363,7 +423,7 @@ impl Editor<'_> {
     }
 
     fn joining(&mut self) -> Option<(Span, Vec<Token>)> {
-        let list = self.place(is_list)?;
+        let list = self.list()?;
         let other = self
             .donor(self.value.tape[list], Some(depth(&self.value.tape[self.value.span(list)])))?;
         Some((self.gap(list), other[1..other.len() - 1].to_vec()))

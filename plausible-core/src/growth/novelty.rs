@@ -4,7 +4,7 @@
 //! its children. Left alone, growth yields what is easiest to keep valid, such as terms with no
 //! variables. Favouring rare features evens that out.
 
-use super::anatomy::{Anatomy, Cell, mix, number};
+use super::anatomy::{Anatomy, Cell, Node, mix, number};
 use crate::tape::{Group, Token};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -15,14 +15,51 @@ const COUNTERS: usize = 1 << 14;
 const DILUTION: f64 = 30.0;
 /// Around this many features, a value begins to lose for being large: it is slow, and hides its bugs.
 const CROWDING: f64 = 250.0;
+/// With fewer different numbers than this, a value loses for being dull.
+const AMPLE_VARIETY: u32 = 6;
 /// Every count starts here, so that one unseen feature does not outweigh all the rest.
 const HEAD_START: f64 = 16.0;
+
+/// What a field's values mean to a value's shape.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Payload,
+    /// They count as part of their record's variant.
+    Mark,
+    /// They are few, but free.
+    Flag,
+    /// It counts only which are the same. A name is bound in one field, and used in another.
+    Binder,
+    Use,
+}
 
 #[derive(Clone)]
 pub(super) struct Features {
     counters: Rc<[usize]>,
     shape: u64,
     records: usize,
+    /// From 0 to 1: whether its numbers differ. Where all are the same, most conditions hold.
+    pub(super) variety: f64,
+    /// How many of its scalars the condition has a say in, up to a few.
+    constrained: usize,
+}
+
+fn variety(tape: &[Token], anatomy: &Anatomy, roles: &[Role]) -> f64 {
+    let mut fields = vec![(0, 0u64); roles.len()].into_boxed_slice();
+    for cell in &anatomy.cells {
+        if let (Token::Int(value, _), Role::Payload | Role::Binder) =
+            (tape[cell.at], roles[cell.field])
+        {
+            let (count, seen) = &mut fields[cell.field];
+            (*count, *seen) = (*count + 1, *seen | 1 << (mix(0, value as u64) >> 58));
+        }
+    }
+    let (mut found, mut possible) = (1, 1);
+    for (&(count, seen), role) in fields.iter().zip(roles) {
+        let ample = if *role == Role::Binder { 2 } else { AMPLE_VARIETY };
+        (found, possible) = (found + seen.count_ones().min(ample), possible + ample.min(count));
+    }
+    f64::from(found) / f64::from(possible)
 }
 
 #[inline(always)]
@@ -31,43 +68,61 @@ fn counter(feature: u64) -> usize {
 }
 
 impl Features {
-    /// The values of the fields that `matters` accepts count as part of their record's variant.
-    pub(super) fn of(tape: &[Token], anatomy: &Anatomy, matters: &[bool]) -> Features {
+    pub(super) fn of(tape: &[Token], anatomy: &Anatomy, roles: &[Role]) -> Features {
         let nodes = &anatomy.nodes[..];
+        let variety = variety(tape, anatomy, roles);
         if nodes.len() == 1 {
-            return Features::of_flat(tape, anatomy);
+            return Features::of_flat(tape, anatomy, variety);
         }
         let mut own: Box<[u64]> = nodes.iter().map(|node| mix(node.place, node.variant)).collect();
         for cell in &anatomy.cells {
-            if matters[cell.field] {
+            if roles[cell.field] == Role::Mark {
                 own[cell.node] = mix(own[cell.node], number(tape[cell.at]).clamp(-1, 3) as u64);
             }
         }
         // A name is as new as the number of records above it that bind the same one.
         let mut above: Vec<&Cell> = Vec::new();
-        for cell in anatomy.cells.iter().filter(|cell| cell.end > cell.at + 1) {
-            above.retain(|upper| (upper.node..nodes[upper.node].after).contains(&cell.node));
+        for cell in anatomy
+            .cells
+            .iter()
+            .filter(|cell| matches!(roles[cell.field], Role::Binder | Role::Use))
+        {
+            let is_in_scope = |upper: &&Cell| cell.node < nodes[nodes[upper.node].parent].after;
+            above.retain(is_in_scope);
             let is_same = |upper: &&&Cell| tape[upper.at..upper.end] == tape[cell.at..cell.end];
-            own[cell.node] =
-                mix(own[cell.node], above.iter().filter(is_same).take(2).count() as u64);
+            let (mut over, mut beside) = (0, 0);
+            for upper in above.iter().filter(is_same) {
+                *(if cell.node < nodes[upper.node].after { &mut over } else { &mut beside }) += 1;
+            }
+            own[cell.node] = mix(own[cell.node], 2 * over.min(2) + beside.min(1));
             above.push(cell);
         }
-        let (mut families, mut shape) = (own.clone(), 0);
-        let mut counters = vec![0; 3 * (nodes.len() - 1)].into_boxed_slice();
+        let is_constrained = |cell: &&Cell| matches!(roles[cell.field], Role::Mark | Role::Use);
+        let constrained = anatomy.cells.iter().filter(is_constrained).take(4).count();
+        let (mut families, mut shape, mut records) = (own.clone(), 0, 0);
+        let mut counters = Vec::with_capacity(3 * nodes.len());
         for index in (1..nodes.len()).rev() {
-            let parent = nodes[index].parent;
-            let pair = mix(own[index], own[parent]);
+            let Node { parent, height, elements, is_full, .. } = nodes[index];
             families[parent] = mix(families[parent], own[index]);
-            counters[3 * index - 1] = counter(own[index]);
-            counters[3 * index - 2] = counter(mix(pair, own[nodes[parent].parent]));
-            counters[3 * index - 3] = counter(mix(families[index], own[parent]));
-            shape = mix(mix(shape, own[index]), nodes[index].elements as u64);
+            shape = mix(mix(shape, own[index]), elements as u64);
+            // An empty node is told by its parent's family.
+            if is_full {
+                records += 1;
+                counters.push(counter(mix(families[index], height.min(4) as u64)));
+                counters
+                    .push(counter(mix(mix(own[index], own[parent]), own[nodes[parent].parent])));
+                counters.push(counter(mix(families[index], own[parent])));
+            }
         }
-        Features { counters: counters.into(), shape, records: nodes.len() - 1 }
+        Features { counters: counters.into(), shape, records: records.max(1), variety, constrained }
+    }
+
+    pub(super) fn is_leaf(&self) -> bool {
+        self.records == 1
     }
 
     /// With no records, the features are runs of variants, and the shape has the numbers' ups and downs.
-    fn of_flat(tape: &[Token], anatomy: &Anatomy) -> Features {
+    fn of_flat(tape: &[Token], anatomy: &Anatomy, variety: f64) -> Features {
         let (mut counters, mut runs, mut shape) = (Vec::new(), [0; 3], tape.len() as u64);
         for pair in tape.windows(2) {
             if let [Token::Open(Group::Part, label), Token::Variant(index, _)] = *pair {
@@ -78,9 +133,13 @@ impl Features {
             }
         }
         for pair in anatomy.cells.windows(2) {
+            // The first few elements of each list count, so that no list stays short for long.
+            if pair[1].nth < 8 {
+                counters.push(counter(mix(pair[1].field as u64, pair[1].nth as u64)));
+            }
             shape = mix(shape, number(tape[pair[0].at]).cmp(&number(tape[pair[1].at])) as u64);
         }
-        Features { counters: counters.into(), shape, records: 0 }
+        Features { counters: counters.into(), shape, records: 0, variety, constrained: 0 }
     }
 }
 
@@ -112,13 +171,14 @@ impl Novelty {
             (total, counters) = (total + 1.0 / seen[*counter], rest);
         }
         let count = features.counters.len() as f64;
-        total / (DILUTION + count + count * count / CROWDING)
+        (1.0 + features.constrained as f64 * 2.0) * features.variety * total
+            / (DILUTION + count + count * count / CROWDING)
     }
 
     /// Whether a tree's shape has been run often, for its size.
     pub(super) fn is_worn(&self, features: &Features) -> bool {
         let runs = self.shapes.get(&features.shape).copied().unwrap_or(0.0);
-        features.records > 0 && 4.0 * runs > (features.records + 1) as f64
+        features.records > 0 && 2.0 * runs * runs > features.records as f64
     }
 
     /// The rarity, and less for a shape that has been run before.

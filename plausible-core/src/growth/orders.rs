@@ -1,6 +1,7 @@
 //! Laws that order the values of a field, as the keys of a search tree or a heap are ordered.
 
-use super::anatomy::{Anatomy, Cell, Field, Kind, Layout, number, set_number};
+use super::anatomy::{Anatomy, Cell, number, set_number};
+use super::layout::{Field, Kind, Layout};
 use crate::generator::Dice;
 use crate::outline::{Span, edited};
 use crate::tape::Token;
@@ -79,6 +80,14 @@ impl Order {
         all
     }
 
+    /// Whether it is the order of a search tree or of a heap, which are tried first.
+    pub(super) fn is_usual(self) -> bool {
+        match (self.walk, self.spacing) {
+            (Walk::Inorder | Walk::InorderByKind(1), Spacing::Strict) => !self.descending,
+            (walk, spacing) => (walk, spacing) == (Walk::Heap, Spacing::Loose),
+        }
+    }
+
     /// Whether cells that stand in this law's walk obey it.
     pub(super) fn holds(self, sequence: &Sequence, anatomy: &Anatomy, tape: &[Token]) -> bool {
         let follows = |earlier: &Cell, later: &Cell| {
@@ -127,7 +136,7 @@ impl Order {
         let mut sequence = self.walk.sequence(fields, layout, anatomy, tape);
         let mut edits = Vec::new();
         // Gaps leave room for another variable to fall between two keys.
-        let gap = if self.spacing == Spacing::Strict && !dice.one_in(4) { 2 } else { 1 };
+        let gap = if self.spacing == Spacing::Strict && !dice.one_in(6) { 2 } else { 1 };
         let holds = self.holds(&sequence, anatomy, tape);
         if holds && (gap == 1 || matches!(self.walk, Walk::Heap | Walk::ArrayHeap)) {
             return edits;
@@ -177,13 +186,19 @@ impl Order {
             Spacing::Equal => values.fill(any),
             Spacing::Counting => values = (0..values.len() as i128).collect(),
             Spacing::Strict => {
+                values[0] = values[0]
+                    .max(field.low.saturating_add(gap - 1).min(values[0].saturating_add(1)));
                 for index in 1..values.len() {
                     values[index] = values[index].max(values[index - 1].saturating_add(gap));
                 }
-                let mut top = field.high.max(field.low.saturating_add(values.len() as i128 - 1));
+                // A narrow type may have no room for the gaps.
+                let top = field.top(values.len());
+                let gap =
+                    if top.saturating_sub(field.low) > 2 * values.len() as i128 { gap } else { 1 };
+                let mut top = top - (gap - 1);
                 for value in values.iter_mut().rev() {
                     *value = top.min(*value);
-                    top = value.saturating_sub(1);
+                    top = value.saturating_sub(gap);
                 }
             }
         }

@@ -1,10 +1,13 @@
 //! The material that new values are made of.
 
+use super::anatomy::mix;
+use super::layout::sorts_of_items;
 use crate::generator::Dice;
 use crate::outline::Outline;
 use crate::tape::{Group, Token, depth};
 use std::collections::BTreeMap;
 
+const COUNTERS: usize = 1 << 10;
 const POOL_SIZE: usize = 32;
 /// A longer part of a random draw has too much in it to be valid by chance.
 const LONGEST_RAW_PART: usize = 120;
@@ -47,6 +50,20 @@ pub(super) fn sort_of(token: Token) -> Option<Sort> {
     }
 }
 
+/// The variant of a part, or of what an element holds.
+fn variant(part: &[Token]) -> u32 {
+    match part {
+        [_, Token::Variant(index, _), ..]
+        | [Token::Open(Group::Element, _), Token::Open(..), Token::Variant(index, _), ..] => *index,
+        _ => 0,
+    }
+}
+
+fn counter(opening: Token, variant: u32) -> usize {
+    let (group, label) = sort_of(opening).unwrap_or_default();
+    (mix(mix(group.into(), label.into()), variant.into()) >> 40) as usize % COUNTERS
+}
+
 type Shelves<K> = BTreeMap<(Sort, K), Pool<Vec<Token>>>;
 
 #[derive(Default)]
@@ -55,11 +72,19 @@ pub(super) struct Stock {
     donors: Shelves<usize>,
     /// Parts of random draws, by whether they hold their own sort, and by variant.
     raw: Shelves<(bool, u32)>,
+    /// How often each variant has been in valid values, by a digest of it and its sort.
+    uses: Vec<u32>,
+    /// The sorts of list that have been seen at two lengths, and a length of each of the others.
+    lengths: Vec<(Token, Option<usize>)>,
 }
 
 impl Stock {
     pub(super) fn add_valid(&mut self, outline: &Outline, dice: &mut Dice) {
         let groups = outline.positions(|token| sort_of(token).is_some());
+        self.uses.resize(COUNTERS, 0);
+        for &at in &groups {
+            self.uses[counter(outline.tape[at], variant(&outline.tape[at..]))] += 1;
+        }
         let chosen =
             [0, dice.index(groups.len()), dice.index(groups.len()), dice.index(groups.len())];
         for &at in chosen.iter().filter_map(|&index| groups.get(index)) {
@@ -74,16 +99,42 @@ impl Stock {
         let groups = outline.positions(|token| sort_of(token).is_some());
         for &at in &groups {
             let part = &outline.tape[outline.span(at)];
+            if outline.group(at) == Some(Group::List) {
+                self.note_length(part[0], outline.items(at).len());
+            }
             let Some(sort) = sort_of(part[0]).filter(|_| dice.index(groups.len()) < 16) else {
                 continue;
             };
             let recurs = part[1..].contains(&part[0]);
-            let variant = if let Token::Variant(index, _) = part[1] { index } else { 0 };
-            let shelf = (sort, (recurs, variant));
+            let shelf = (sort, (recurs, variant(part)));
             if part.len() <= LONGEST_RAW_PART || !self.raw.contains_key(&shelf) {
                 self.raw.entry(shelf).or_default().add(part.to_vec(), dice);
             }
         }
+    }
+
+    fn note_length(&mut self, list: Token, length: usize) {
+        match self.lengths.iter_mut().find(|(own, _)| *own == list) {
+            Some((_, known)) => *known = known.filter(|&known| known == length),
+            None => self.lengths.push((list, Some(length))),
+        }
+    }
+
+    /// Whether this opens a text, or a list that is no array.
+    pub(super) fn is_resizable(&self, token: Token) -> bool {
+        match token {
+            Token::Open(Group::List, _) => self.lengths.contains(&(token, None)),
+            _ => matches!(token, Token::Open(Group::Text, _)),
+        }
+    }
+
+    /// Whether the fields of the part that starts here would do for another variant.
+    pub(super) fn suits_variant(&self, part: &[Token], other: u32, dice: &mut Dice) -> bool {
+        let Some(sort) = sort_of(part[0]) else { return true };
+        let shelf =
+            [true, false].into_iter().find_map(|recurs| self.raw.get(&(sort, (recurs, other))));
+        let model = shelf.and_then(|shelf| shelf.any(dice));
+        model.is_none_or(|model| sorts_of_items(&model[2..]) == sorts_of_items(&part[2..]))
     }
 
     /// A part of a valid value, as deep as this or the next shallower.
@@ -94,10 +145,15 @@ impl Stock {
         pool.any(dice).map(Vec::as_slice)
     }
 
-    /// A part of a random draw, with each variant as likely as another.
+    /// A part of a random draw, with the variants that valid values lack the likeliest.
     pub(super) fn raw(&self, sort: Sort, recurs: bool, dice: &mut Dice) -> Option<&[Token]> {
-        let mut shelves = self.raw.range((sort, (recurs, 0))..=(sort, (recurs, u32::MAX)));
-        let (_, pool) = shelves.nth(dice.index(shelves.clone().count()))?;
-        pool.any(dice).map(Vec::as_slice)
+        let shelves = self.raw.range((sort, (recurs, 0))..=(sort, (recurs, u32::MAX)));
+        let (count, mut best) = (shelves.clone().count(), None);
+        for _ in 0..2 {
+            let part = shelves.clone().nth(dice.index(count))?.1.any(dice)?;
+            let uses = self.uses.get(counter(part[0], variant(part)));
+            best = best.filter(|&(least, _)| least <= uses).or(Some((uses, part.as_slice())));
+        }
+        best.map(|(_, part)| part)
     }
 }
