@@ -39,11 +39,8 @@ type Rule = [Outcomes; PERIOD];
 /// The outcomes that a rule allows on a level, or none if it has not been seen.
 fn allowed(seen: &Rule, level: usize, by_thirds: bool) -> Outcomes {
     let by_two = seen[level % 2] | seen[level % 2 + 2] | seen[level % 2 + 4];
-    match by_two {
-        0 => seen.iter().fold(0, |all, one| all | one),
-        _ if by_thirds && seen[level] != 0 => by_two & (seen[level % 3] | seen[level % 3 + 3]),
-        _ => by_two,
-    }
+    let by_three = seen[level % 3] | seen[level % 3 + 3];
+    if by_thirds && seen[level] != 0 { by_two & by_three } else { by_two }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,6 +76,7 @@ enum Doubt {
     Most,
     SomeFields,
     SomeKinships,
+    SomeLevels,
     SomeContexts,
 }
 
@@ -94,6 +92,7 @@ impl Doubt {
             Doubt::Most => is_like && is_ancestor,
             Doubt::SomeFields => lot(pair.names.0.wrapping_add(pair.names.1)) > 2,
             Doubt::SomeKinships => lot(pair.kinship as u64) > 2,
+            Doubt::SomeLevels => lot(mix(pair.names.0, pair.level as u64 % 2)) > 2,
             Doubt::SomeContexts => lot((2 * pair.slot + pair.level % 2) as u64) > 0,
         }
     }
@@ -247,13 +246,14 @@ impl Relations {
             is_doubtful: false,
         };
         self.impositions += 1;
-        let doubt = match dice.below(12 + (self.impositions / 8).min(48)) {
+        let doubt = match dice.below(14 + (self.impositions / 8).min(48)) {
             0 => Doubt::UnlikeFields,
             1 => Doubt::AllButAncestors,
             2 => Doubt::Most,
             3 => Doubt::SomeFields,
             4 => Doubt::SomeKinships,
-            5 | 6 => Doubt::SomeContexts,
+            5 | 6 => Doubt::SomeLevels,
+            7 => Doubt::SomeContexts,
             _ => Doubt::None,
         };
         constraints.is_doubtful = !matches!(doubt, Doubt::None);
@@ -261,7 +261,11 @@ impl Relations {
         let (salt, by_analogy, mut ordered) = (dice.roll(), dice.one_in(2), Vec::new());
         for pair @ &Pair { first, second, .. } in pairs {
             let allowed = match allowed(&self.rules[pair.slot], pair.level, by_thirds) {
-                0 if by_analogy => self.rules[pair.wider_slot][0],
+                0 if by_analogy => match self.rules[pair.slot].iter().fold(0, |all, one| all | one)
+                {
+                    0 => self.rules[pair.wider_slot][0],
+                    on_any_level => on_any_level,
+                },
                 allowed => allowed,
             };
             if allowed == 0 || allowed | EQUAL == ANY || !doubt.spares(pair, salt) {

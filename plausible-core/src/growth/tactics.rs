@@ -32,16 +32,16 @@ impl Tactics {
 
     /// `leisure` is the share that is left of the time for experiments.
     pub(super) fn pick(&self, is_tree: bool, leisure: f64, dice: &mut Dice) -> Move {
-        if is_tree && !self.has_grown && dice.one_in(2) {
+        if is_tree && !self.has_grown && !dice.one_in(3) {
             return Move::Compose(Siblings::AsDeep);
         }
-        if leisure > 0.0 && dice.one_in(12 + self.probes / 2) {
+        if leisure > 0.0 && dice.one_in(12 + self.probes) {
             return Move::Probe;
         }
         // The grammar pays best at once, but yields only what edits have found. So they keep a
         // share of the proposals for as long as there is time for them.
         let (edit, most) = match leisure > 0.0 {
-            true => (self.edits.pick(dice), 0.5 - 0.2 * leisure),
+            true => (self.edits.pick(dice), 0.6 - 0.25 * leisure),
             false => (self.safe_edits.pick_good(dice), 0.9),
         };
         let regrowth = self.regrowths.pick(dice);
