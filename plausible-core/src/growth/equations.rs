@@ -87,23 +87,25 @@ pub(super) struct Equation {
 pub(super) struct Measures<'a> {
     anatomy: &'a Anatomy,
     tape: &'a [Token],
+    /// Those of the field that the equations are for.
+    cells: Vec<&'a Cell>,
     known: Vec<(Measure, Vec<i128>)>,
 }
 
 impl<'a> Measures<'a> {
-    pub(super) fn new(anatomy: &'a Anatomy, tape: &'a [Token]) -> Self {
-        Measures { anatomy, tape, known: Vec::new() }
+    pub(super) fn new(field: usize, anatomy: &'a Anatomy, tape: &'a [Token]) -> Self {
+        let cells = anatomy.cells.iter().filter(|cell| cell.field == field).collect();
+        Measures { anatomy, tape, cells, known: Vec::new() }
     }
 
     /// The one number by which each of the field's cells exceeds the formula, if there is one. It is
     /// 0 if the formula applies to none.
-    fn offset(&mut self, field: usize, measure: Measure, over: Over) -> Option<i128> {
+    fn offset(&mut self, measure: Measure, over: Over) -> Option<i128> {
         if self.known.last().is_none_or(|(last, _)| *last != measure) {
             self.known.push((measure, measure.of_each(self.anatomy, self.tape)));
         }
         let values = &self.known.last()?.1;
-        let cells = self.anatomy.cells.iter().filter(|cell| cell.field == field);
-        let mut offsets = cells.filter_map(|cell| {
+        let mut offsets = self.cells.iter().filter_map(|cell| {
             Some(number(self.tape[cell.at]).saturating_sub(over.apply(
                 values,
                 self.anatomy,
@@ -262,7 +264,7 @@ impl Equation {
         });
         for measure in Measure::all(layout) {
             for over in overs.clone().filter(|&over| measure.suits(field, over)) {
-                let offset = measures.offset(field, measure, over);
+                let offset = measures.offset(measure, over);
                 let near = offset.filter(|offset| offset.unsigned_abs() <= LARGEST_OFFSET as u128);
                 fitting.extend(near.map(|offset| Equation { measure, over, offset }));
             }
@@ -304,8 +306,8 @@ impl Equation {
         matches!(self.over, Over::InnerSum | Over::InnerMax | Over::InnerMin)
     }
 
-    pub(super) fn holds(self, field: usize, measures: &mut Measures<'_>) -> bool {
-        measures.offset(field, self.measure, self.over) == Some(self.offset)
+    pub(super) fn holds(self, measures: &mut Measures<'_>) -> bool {
+        measures.offset(self.measure, self.over) == Some(self.offset)
     }
 
     pub(super) fn impose(self, field: usize, anatomy: &Anatomy, tape: &mut [Token]) {

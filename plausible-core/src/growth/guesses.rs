@@ -116,14 +116,14 @@ impl Guesses {
             return;
         }
         self.was_inner = self.was_inner || anatomy.is_inner(field);
-        let mut measures = Measures::new(anatomy, tape);
+        let mut measures = Measures::new(field, anatomy, tape);
         let mut walked: Option<(Walk, Sequence)> = None;
         for guess in self.all.iter_mut().filter(|guess| !guess.refuted) {
             guess.refuted = match guess.law {
                 Law::Free | Law::Related(_) => false,
                 Law::Reference(scope) => !scope.holds(field, (layout, anatomy), tape),
                 Law::Trie(end) => !end.holds(field, anatomy, tape),
-                Law::Equation(equation) => !equation.holds(field, &mut measures),
+                Law::Equation(equation) => !equation.holds(&mut measures),
                 Law::Order(order) => {
                     walked.take_if(|(walk, _)| *walk != order.walk);
                     let walk =
