@@ -3,6 +3,7 @@
 mod planted;
 
 use planted::Problem;
+use planted::structures::Structure;
 use plausible::Verdict;
 
 #[track_caller]
@@ -30,20 +31,37 @@ fn the_shrinking_challenges_reach_their_known_minima() {
     assert_smallest(planted::challenges());
 }
 
-#[test]
-fn most_bugs_behind_sparse_conditions_are_found() {
-    let (structures, mut missed) = (planted::structures::all(), Vec::new());
-    for structure in &structures {
-        let bug = structure.bugs[0];
-        missed.extend(structure.check(bug, 1).witness().is_none().then_some(structure.name));
-    }
-    assert!(5 * missed.len() <= structures.len(), "{missed:?}");
+/// The names of those whose first bug one run does not find.
+fn missed(groups: impl IntoIterator<Item = Vec<Structure>>) -> Vec<&'static str> {
+    let is_missed =
+        |structure: &Structure| structure.check(structure.bugs[0], 1).witness().is_none();
+    groups.into_iter().flatten().filter(is_missed).map(|structure| structure.name).collect()
 }
 
 #[test]
-fn with_no_bug_planted_the_structures_pass() {
-    use planted::structures::{partitioned, shaped};
-    for structure in partitioned::all().into_iter().chain(shaped::all()) {
+fn nearly_all_bugs_behind_common_conditions_are_found() {
+    use planted::structures::{balanced, cached, flat, partitioned, shaped, typed};
+    let missed = missed([
+        balanced::all(),
+        cached::all(),
+        flat::all(),
+        partitioned::all(),
+        shaped::all(),
+        typed::all(),
+    ]);
+    assert!(missed.len() <= 2, "{missed:?}");
+}
+
+#[test]
+fn most_bugs_behind_intricate_conditions_are_found() {
+    use planted::structures::{coloured, indexed, nested, paged};
+    let missed = missed([coloured::all(), indexed::all(), nested::all(), paged::all()]);
+    assert!(missed.len() <= 7, "{missed:?}");
+}
+
+#[test]
+fn with_no_bug_planted_the_held_out_structures_pass() {
+    for structure in planted::structures::held_out() {
         let report = structure.check("", 1);
         let passes = matches!(report.verdict(), Verdict::Holds | Verdict::Proven);
         assert!(passes, "{}:\n{report}", structure.name);

@@ -11,12 +11,13 @@ const SEEDS: u64 = 10;
 const KEYS: usize = 9;
 
 pub fn table() {
-    bugs(structures::all());
+    bugs("tuned", structures::tuned());
+    bugs("held-out", structures::held_out());
     shapes("AVL", balanced::is_avl, |left, right| 1 + left.max(right));
     shapes("weight-balanced", balanced::is_weight_balanced, |left, right| 1 + left + right);
 }
 
-fn bugs(structures: Vec<Structure>) {
+fn bugs(group: &str, structures: Vec<Structure>) {
     println!(
         "| structure | bugs | found, of {SEEDS} each | time for 1,000 valid cases |\n|---|---|---|---|"
     );
@@ -30,7 +31,7 @@ fn bugs(structures: Vec<Structure>) {
         assert_eq!(report.witness(), None, "{report}");
         println!("| {} | {} | {each:?} | {time:.1?} |", structure.name, each.len());
     }
-    println!("\n{found} of {runs} runs found their bug\n");
+    println!("\n{found} of {runs} runs on {group} structures found their bug\n");
 }
 
 fn shape(link: &Link) -> String {

@@ -3,13 +3,16 @@
 
 pub mod balanced;
 pub mod cached;
+pub mod canonical;
 pub mod coloured;
 pub mod flat;
 pub mod indexed;
 pub mod nested;
 pub mod paged;
 pub mod partitioned;
+pub mod ranked;
 pub mod shaped;
+pub mod spanned;
 pub mod typed;
 
 use plausible::Report;
@@ -37,8 +40,8 @@ impl Structure {
     }
 }
 
-/// Growth was tuned with all of them in view.
-pub fn all() -> Vec<Structure> {
+/// Those that growth was tuned on.
+pub fn tuned() -> Vec<Structure> {
     let groups = [
         balanced::all(),
         cached::all(),
@@ -52,6 +55,11 @@ pub fn all() -> Vec<Structure> {
         typed::all(),
     ];
     groups.into_iter().flatten().collect()
+}
+
+/// Those that it was not, which estimate how it does on a user's.
+pub fn held_out() -> Vec<Structure> {
+    [canonical::all(), ranked::all(), spanned::all()].into_iter().flatten().collect()
 }
 
 fn ascends<T: PartialOrd>(keys: &[T]) -> bool {
