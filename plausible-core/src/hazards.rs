@@ -3,6 +3,7 @@
 use crate::generator::Fill::{self, Edge, Highest, Lowest, Simplest};
 use HazardShape::{Chain, Comb, Hollow, Largest, Small, Smallest, Widest};
 use Subjects::{All, Documents, Records};
+use plausible_lean::CollectVec;
 use std::sync::OnceLock;
 
 /// How many nodes a hazard has where nothing bounds them: past 255.
@@ -129,6 +130,6 @@ impl Subjects {
     pub fn hazards(self) -> &'static [Hazard] {
         static LISTS: [OnceLock<Vec<Hazard>>; 3] = [const { OnceLock::new() }; 3];
         let applies = |hazard: &Hazard| hazard.subjects == All || hazard.subjects == self;
-        LISTS[self as usize].get_or_init(|| OF_TREES.iter().copied().filter(applies).collect())
+        LISTS[self as usize].get_or_init(|| OF_TREES.iter().copied().filter(applies).collect_vec())
     }
 }

@@ -1,6 +1,7 @@
 //! A tape together with its brackets, and the edits that shrinking and growth are made of.
 
 use crate::tape::{Group, Token};
+use plausible_lean::{Arrange, CollectVec};
 use std::ops::Range;
 
 /// A token, or a group from its opening to its close.
@@ -9,7 +10,7 @@ pub(crate) type Span = Range<usize>;
 /// The tape with these disjoint spans replaced.
 pub(crate) fn edited(tape: &[Token], edits: &[(Span, &[Token])]) -> Vec<Token> {
     let mut edits = edits.to_vec();
-    edits.sort_by_key(|(span, _)| (span.start, span.end));
+    edits.arrange_by_key(|(span, _)| (span.start, span.end));
     let (mut new, mut copied) = (Vec::with_capacity(tape.len()), 0);
     for (span, replacement) in edits {
         new.extend_from_slice(&tape[copied..span.start]);
@@ -58,7 +59,7 @@ impl Outline {
         let inside = self.inside(at);
         let starts =
             std::iter::successors(Some(inside.start), |&item| self.ends.get(item).copied());
-        starts.take_while(|&item| item < inside.end).map(|item| self.span(item)).collect()
+        starts.take_while(|&item| item < inside.end).map(|item| self.span(item)).collect_vec()
     }
 
     /// The outermost groups inside this one that could take its place.
@@ -77,14 +78,14 @@ impl Outline {
     }
 
     pub(crate) fn positions(&self, wanted: impl Fn(Token) -> bool) -> Vec<usize> {
-        (0..self.tape.len()).filter(|&at| wanted(self.tape[at])).collect()
+        (0..self.tape.len()).filter(|&at| wanted(self.tape[at])).collect_vec()
     }
 
     pub(crate) fn integers(&self) -> Vec<(usize, i128)> {
         let value = |(at, token): (usize, &Token)| {
             if let Token::Int(value, _) = token { Some((at, *value)) } else { None }
         };
-        self.tape.iter().enumerate().filter_map(value).collect()
+        self.tape.iter().enumerate().filter_map(value).collect_vec()
     }
 
     pub(crate) fn edited(&self, edits: &[(Span, &[Token])]) -> Vec<Token> {

@@ -5,6 +5,7 @@
 
 use crate::difference::first_difference;
 use crate::run::show;
+use plausible_lean::CollectVec;
 use std::fmt::Debug;
 
 /// How much of each side of a comparison, or of an error, is shown.
@@ -165,7 +166,7 @@ pub fn given<T>(value: T) -> Option<T> {
 
 /// The `examples` option.
 pub fn collect<T>(examples: impl IntoIterator<Item = T>) -> Vec<T> {
-    examples.into_iter().collect()
+    examples.into_iter().collect_vec()
 }
 
 /// Hands a parameter of a `#[property]` function a copy of an explicit example.

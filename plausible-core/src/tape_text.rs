@@ -4,6 +4,7 @@
 //! tokens that start 5 back, which keeps a long chain to one short line.
 
 use crate::tape::{Group, Token, digest};
+use plausible_lean::CollectVec;
 use std::fmt::{self, Write};
 
 /// The most tokens that a text may unpack to.
@@ -40,7 +41,7 @@ pub(crate) fn encode(tape: &[Token]) -> String {
             Token::Variant(index, _) => Token::Variant(index, 0),
             other => other,
         })
-        .collect();
+        .collect_vec();
     encode_in_full(&bare)
 }
 

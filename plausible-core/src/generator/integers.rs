@@ -5,6 +5,7 @@ use super::style::Leaning;
 use super::{Dice, Gen, Sifting};
 use crate::bounds::Limit;
 use crate::tape::Token;
+use plausible_lean::{Arrange, CollectVec};
 use std::fmt::Debug;
 use std::ops::{Bound, RangeBounds};
 
@@ -114,11 +115,11 @@ impl Gen {
         let Sifting { landmarks, last_landmark, .. } = &mut self.sifting;
         let fits = |&(value, width): &(i128, u8)| width == bits && (low..=high).contains(&value);
         let mut fitting: Vec<i128> =
-            landmarks.iter().copied().filter(fits).map(|(value, _)| value).collect();
+            landmarks.iter().copied().filter(fits).map(|(value, _)| value).collect_vec();
         if fitting.is_empty() || self.dice.one_in(16) {
             return self.random_integer(low, high);
         }
-        fitting.sort_unstable();
+        fitting.arrange();
         fitting.dedup();
         let index = match *last_landmark {
             Some(last) if !self.dice.one_in(3) => {

@@ -2,6 +2,7 @@
 
 use crate::generator::length_limits;
 use crate::{Arbitrary, Gen};
+use plausible_lean::CollectVec;
 use std::any::{TypeId, type_name};
 use std::ops::RangeBounds;
 
@@ -63,7 +64,7 @@ impl Shape {
         Shape::Sum {
             record,
             conditions,
-            variants: variants.iter().map(|fields| fields.to_vec()).collect(),
+            variants: variants.iter().map(|fields| fields.to_vec()).collect_vec(),
         }
     }
 }

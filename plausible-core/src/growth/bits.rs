@@ -4,6 +4,7 @@ use super::anatomy::{Anatomy, number, set_number};
 use super::layout::{Field, Kind};
 use crate::generator::Dice;
 use crate::tape::Token;
+use plausible_lean::CollectVec;
 
 /// The end of a key whose bits are read first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -61,7 +62,7 @@ impl End {
                 (Cached::Prefix, End::Low) => key & ((1 << index) - 1),
             }
         };
-        shared_bits(field, anatomy, tape).into_iter().map(of).collect()
+        shared_bits(field, anatomy, tape).into_iter().map(of).collect_vec()
     }
 
     pub(super) fn holds(self, field: usize, anatomy: &Anatomy, tape: &[Token]) -> bool {

@@ -5,6 +5,7 @@ use super::bits::{Cached, End};
 use super::layout::{Kind, Layout};
 use crate::generator::Dice;
 use crate::tape::Token;
+use plausible_lean::{Arrange, CollectVec};
 
 /// How many numeric fields an equation may read.
 const MOST_OPERANDS: usize = 12;
@@ -94,7 +95,7 @@ pub(super) struct Measures<'a> {
 
 impl<'a> Measures<'a> {
     pub(super) fn new(field: usize, anatomy: &'a Anatomy, tape: &'a [Token]) -> Self {
-        let cells = anatomy.cells.iter().filter(|cell| cell.field == field).collect();
+        let cells = anatomy.cells.iter().filter(|cell| cell.field == field).collect_vec();
         Measures { anatomy, tape, cells, known: Vec::new() }
     }
 
@@ -159,12 +160,12 @@ impl Measure {
             Measure::Parting(field, end, cached) => {
                 return end.cached(cached, field, anatomy, tape);
             }
-            Measure::Level => return nodes.iter().map(|node| node.level as i128 - 1).collect(),
+            Measure::Level => return nodes.iter().map(|node| node.level as i128 - 1).collect_vec(),
             Measure::Turn(levels) => {
                 return nodes
                     .iter()
                     .map(|node| ((node.level + levels - 1) % levels) as i128)
-                    .collect();
+                    .collect_vec();
             }
             _ => {}
         }
@@ -176,7 +177,7 @@ impl Measure {
             _ => one.or(other),
         };
         let mut values: Vec<Option<i128>> =
-            (0..nodes.len()).map(|index| self.own(anatomy, index)).collect();
+            (0..nodes.len()).map(|index| self.own(anatomy, index)).collect_vec();
         for cell in &anatomy.cells {
             let value = match self {
                 Measure::Count(field) if field == cell.field => 1,
@@ -203,7 +204,7 @@ impl Measure {
                 values[nodes[index].parent] = join(values[nodes[index].parent], values[index]);
             }),
         }
-        values.into_iter().map(Option::unwrap_or_default).collect()
+        values.into_iter().map(Option::unwrap_or_default).collect_vec()
     }
 
     /// What a node adds by itself, apart from its cells.
@@ -312,9 +313,9 @@ impl Equation {
 
     pub(super) fn impose(self, field: usize, anatomy: &Anatomy, tape: &mut [Token]) {
         let mut values = self.measure.of_each(anatomy, tape);
-        let mut cells: Vec<_> = anatomy.cells.iter().filter(|cell| cell.field == field).collect();
+        let mut cells = anatomy.cells.iter().filter(|cell| cell.field == field).collect_vec();
         // Children first, since a record's value may be made of theirs.
-        cells.sort_by_key(|cell| std::cmp::Reverse(cell.node));
+        cells.arrange_by_key(|cell| std::cmp::Reverse(cell.node));
         for cell in cells {
             let Some(value) = self.over.apply(&values, anatomy, cell) else { continue };
             let value = value.saturating_add(self.offset);

@@ -9,6 +9,7 @@ use super::anatomy::{Anatomy, mix, number};
 use super::layout::Layout;
 use crate::generator::Dice;
 use crate::tape::Token;
+use plausible_lean::CollectVec;
 use std::collections::BTreeMap;
 
 const MOST_STATES: usize = 4_000;
@@ -71,7 +72,7 @@ struct Derivation<'a> {
 
 /// Each node's variant, and each of its marks.
 fn colours(layout: &Layout, anatomy: &Anatomy, tape: &[Token]) -> Vec<(usize, u64)> {
-    let mut all: Vec<_> = anatomy.nodes.iter().map(|node| node.variant).enumerate().collect();
+    let mut all = anatomy.nodes.iter().map(|node| node.variant).enumerate().collect_vec();
     for cell in &anatomy.cells {
         if layout.fields[cell.field].is_mark && cell.list <= anatomy.nodes[cell.node].at {
             all.push((cell.node, mix(cell.field as u64, number(tape[cell.at]) as u64)));
@@ -160,7 +161,8 @@ impl Grammar {
     ) {
         let colours = colours(layout, anatomy, tape);
         self.sort_colours(&colours, anatomy);
-        let mut labels: Vec<u64> = anatomy.nodes.iter().map(|node| node.elements as u64).collect();
+        let mut labels: Vec<u64> =
+            anatomy.nodes.iter().map(|node| node.elements as u64).collect_vec();
         colours.iter().for_each(|&(node, colour)| labels[node] = mix(labels[node], colour));
         for &signature in signatures {
             let states = self.states(signature, &colours, anatomy, tape);

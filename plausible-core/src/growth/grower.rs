@@ -11,6 +11,7 @@ use super::{LONGEST_TAPE, Standing};
 use crate::generator::{Dice, Guide};
 use crate::outline::Outline;
 use crate::tape::{self, GUARDED, Group, Token};
+use plausible_lean::CollectVec;
 use std::collections::HashSet;
 
 /// A value of this size earns the whole reward.
@@ -168,7 +169,7 @@ pub(crate) struct Grower {
 /// A case's tape is one group for each variable.
 fn variables(tape: &[Token]) -> Vec<Vec<Token>> {
     let case = Outline::new(Group::Part.around(tape));
-    case.items(0).into_iter().map(|span| case.tape[span].to_vec()).collect()
+    case.items(0).into_iter().map(|span| case.tape[span].to_vec()).collect_vec()
 }
 
 impl Grower {
@@ -452,6 +453,6 @@ impl Grower {
             let share = (size.min(ample) + 1) as f64 / (ample + 1) as f64;
             share * if ample == 0 { 1.0 } else { novelty }
         };
-        subjects.iter_mut().zip(case.iter()).map(keep).collect()
+        subjects.iter_mut().zip(case.iter()).map(keep).collect_vec()
     }
 }

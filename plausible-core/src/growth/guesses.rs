@@ -14,6 +14,7 @@ use super::references::{SCOPES, Scope};
 use super::relations::Manner;
 use crate::generator::Dice;
 use crate::tape::Token;
+use plausible_lean::CollectVec;
 
 /// A refuted order may still be enough, as sorting an array makes it a heap.
 const REFUTED_WEIGHT: f64 = 0.004;
@@ -78,7 +79,7 @@ impl Guesses {
             laws.extend([Law::Trie(End::High), Law::Trie(End::Low)]);
         }
         let (all, redraws) =
-            (laws.into_iter().map(Guess::new).collect(), Bandit::new(REDRAWS, 0.02));
+            (laws.into_iter().map(Guess::new).collect_vec(), Bandit::new(REDRAWS, 0.02));
         Guesses { kind, all, redraws, sightings: 0, was_inner: false }
     }
 

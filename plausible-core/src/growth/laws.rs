@@ -11,6 +11,7 @@ use super::relations::Relations;
 use crate::generator::Dice;
 use crate::outline::{Span, edited};
 use crate::tape::Token;
+use plausible_lean::CollectVec;
 use std::ops::RangeInclusive;
 
 /// A field with no other values is a mark.
@@ -57,7 +58,7 @@ impl Laws {
         self.guesses.extend(new.iter().map(|field| Guesses::new(field.kind)));
         let mut is_present = vec![false; self.guesses.len()];
         anatomy.cells.iter().for_each(|cell| is_present[cell.field] = true);
-        (anatomy, (0..is_present.len()).filter(|&field| is_present[field]).collect())
+        (anatomy, (0..is_present.len()).filter(|&field| is_present[field]).collect_vec())
     }
 
     /// Forgets what was learned, since the values that taught it have turned out not to be valid.
@@ -104,7 +105,7 @@ impl Laws {
         let named: Vec<Kind> = fields()
             .filter(|(guesses, _)| guesses.reference().is_some())
             .map(|(_, field)| field.kind)
-            .collect();
+            .collect_vec();
         let roles = fields().map(|(guesses, field)| match field.kind {
             _ if guesses.reference().is_some() => Role::Use,
             kind if named.contains(&kind) => Role::Binder,
@@ -112,7 +113,7 @@ impl Laws {
             _ if field.is_mark => Role::Flag,
             _ => Role::Payload,
         });
-        Features::of(tape, anatomy, &roles.collect::<Vec<_>>())
+        Features::of(tape, anatomy, &roles.collect_vec())
     }
 
     /// Redraws some fields, and imposes a law on each.
@@ -170,14 +171,14 @@ impl Laws {
     pub(super) fn recompute(&mut self, tape: &mut Vec<Token>, dice: &mut Dice) -> bool {
         let (mut anatomy, present) = self.dissect(tape);
         let treatment = |field: usize| {
-            let mut laws: Vec<Law> = self.guesses[field].standing().collect();
+            let mut laws: Vec<Law> = self.guesses[field].standing().collect_vec();
             laws.retain(|law| match law {
                 Law::Equation(own) => !own.is_for_inner_records() || anatomy.is_inner(field),
                 _ => false,
             });
             Some(Treatment { field, redraw: None, law: *laws.get(dice.index(laws.len()))? })
         };
-        let treatments: Vec<Treatment> = present.into_iter().filter_map(treatment).collect();
+        let treatments: Vec<Treatment> = present.into_iter().filter_map(treatment).collect_vec();
         self.impose(&treatments, &mut anatomy, tape, dice);
         !treatments.is_empty()
     }
@@ -274,8 +275,8 @@ impl Laws {
         tape: &mut Vec<Token>,
     ) {
         if !edits.is_empty() {
-            let edits: Vec<_> =
-                edits.iter().map(|(span, tokens)| (span.clone(), &tokens[..])).collect();
+            let edits =
+                edits.iter().map(|(span, tokens)| (span.clone(), &tokens[..])).collect_vec();
             *tape = edited(tape, &edits);
             *anatomy = self.dissect(tape).0;
         }

@@ -6,6 +6,7 @@ use super::stock::{Stock, sort_of};
 use crate::generator::Dice;
 use crate::outline::{Outline, Span};
 use crate::tape::{Group, Token, depth};
+use plausible_lean::CollectVec;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Move {
@@ -153,8 +154,9 @@ impl Editor<'_> {
             Move::Embed => {
                 let depth = 2 + self.dice.index(3);
                 let host = Outline::new(self.donor(old[0], Some(depth))?);
-                let hole = self
-                    .one_of(host.inside(0).filter(|&inner| host.tape[inner] == old[0]).collect())?;
+                let hole = self.one_of(
+                    host.inside(0).filter(|&inner| host.tape[inner] == old[0]).collect_vec(),
+                )?;
                 Some(host.edited(&[(host.span(hole), old)]))
             }
             Move::Stack => self.stacked(old[0]),
@@ -285,8 +287,8 @@ impl Editor<'_> {
         let is_proven = proven.is_some() && self.dice.below(5) < 2;
         let model = if is_proven { proven } else { self.stock.raw(sort, true, self.dice) }?;
         let model = Outline::new(model.to_vec());
-        let emptied: Vec<_> =
-            model.heirs(0).into_iter().map(|heir| (model.inside(heir), &[][..])).collect();
+        let emptied =
+            model.heirs(0).into_iter().map(|heir| (model.inside(heir), &[][..])).collect_vec();
         let frame = model.edited(&emptied);
         Some(Outline::new(if is_proven { frame } else { self.simplified(&Outline::new(frame)) }))
     }
@@ -316,14 +318,14 @@ impl Editor<'_> {
                     let kept = items.into_iter().cycle().take(length);
                     edits.push((
                         frame.inside(at),
-                        kept.flat_map(|item| frame.tape[item].to_vec()).collect(),
+                        kept.flat_map(|item| frame.tape[item].to_vec()).collect_vec(),
                     ));
                     at = span.end;
                 }
                 _ => at += 1,
             }
         }
-        let edits: Vec<_> = edits.iter().map(|(span, new)| (span.clone(), &new[..])).collect();
+        let edits = edits.iter().map(|(span, new)| (span.clone(), &new[..])).collect_vec();
         self.localised(&frame.edited(&edits))
     }
 
@@ -343,11 +345,11 @@ impl Editor<'_> {
             Siblings::Any => self.donor(old[0], None),
         };
         let children: Vec<Vec<Token>> = (0..holes.len()).map(&mut child).collect::<Option<_>>()?;
-        let edits: Vec<_> = holes
+        let edits = holes
             .iter()
             .zip(&children)
             .map(|(&hole, child)| (frame.span(hole), &child[..]))
-            .collect();
+            .collect_vec();
         Some(frame.edited(&edits))
     }
 
@@ -357,8 +359,7 @@ impl Editor<'_> {
         let mut stack = self.donor(like, Some(1))?;
         for _ in 0..self.dice.between(1, 6) {
             if stack.len() * holes.len() < TALLEST_STACK {
-                let edits: Vec<_> =
-                    holes.iter().map(|&hole| (frame.span(hole), &stack[..])).collect();
+                let edits = holes.iter().map(|&hole| (frame.span(hole), &stack[..])).collect_vec();
                 stack = frame.edited(&edits);
             }
         }
@@ -400,14 +401,15 @@ impl Editor<'_> {
         let (value, items) = (self.value, self.value.items(list));
         let like = value.tape[items.first().filter(|_| items.len() <= 8)?.start];
         let depths: Vec<usize> =
-            items.iter().map(|item| depth(&value.tape[item.clone()])).collect();
+            items.iter().map(|item| depth(&value.tape[item.clone()])).collect_vec();
         let rises = depths.get(1).map_or(self.dice.one_in(2), |&second| depths[0] < second);
         let precedes = |one: usize, other: usize| if rises { one < other } else { other < one };
         if depths[0] == 0 || !depths.is_sorted_by(|&one, &other| precedes(one, other)) {
             return None;
         }
         let deepest = depths[0].max(depths[depths.len() - 1]);
-        let new = self.one_of((1..deepest + 2).filter(|new| !depths.contains(new)).collect())?;
+        let new =
+            self.one_of((1..deepest + 2).filter(|new| !depths.contains(new)).collect_vec())?;
         let later = depths.iter().position(|&other| precedes(new, other));
         let at = later.map_or(value.inside(list).end, |later| items[later].start);
         Some((at..at, self.donor(like, Some(new))?))
@@ -417,8 +419,8 @@ impl Editor<'_> {
         let value = self.value;
         let mut lists = self.place(is_compound).map(|owner| value.items(owner))?;
         lists.retain(|item| value.group(item.start) == Some(Group::List));
-        let edits: Vec<_> = lists.iter().filter_map(|list| self.insertion(list.start)).collect();
-        let edits: Vec<_> = edits.iter().map(|(span, new)| (span.clone(), &new[..])).collect();
+        let edits = lists.iter().filter_map(|list| self.insertion(list.start)).collect_vec();
+        let edits = edits.iter().map(|(span, new)| (span.clone(), &new[..])).collect_vec();
         (edits.len() > 1).then(|| value.edited(&edits))
     }
 
@@ -436,7 +438,7 @@ impl Editor<'_> {
         let new =
             self.place(|token| are_alike(token, old[0])).map(|at| &value.tape[value.span(at)])?;
         let copies = (0..value.tape.len()).filter(|&at| value.tape[at..].starts_with(old));
-        Some(value.edited(&copies.map(|at| (value.span(at), new)).collect::<Vec<_>>()))
+        Some(value.edited(&copies.map(|at| (value.span(at), new)).collect_vec()))
     }
 
     fn nudging(&mut self) -> Option<(Span, Vec<Token>)> {

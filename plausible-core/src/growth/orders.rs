@@ -5,6 +5,7 @@ use super::layout::{Field, Kind, Layout};
 use crate::generator::Dice;
 use crate::outline::{Span, edited};
 use crate::tape::Token;
+use plausible_lean::{Arrange, CollectVec};
 
 /// The sequence in which a law visits a field's cells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -146,7 +147,7 @@ impl Order {
             for node in 1..heights.len() {
                 heights[node] = heights[anatomy.nodes[node].parent] + dice.between(1, 1 << 16);
             }
-            sequence.sort_by_key(|(_, cell)| heights[cell.node]);
+            sequence.arrange_by_key(|(_, cell)| heights[cell.node]);
         }
         if self.walk == Walk::ArrayHeap {
             let mut heights: Vec<(u64, _)> = Vec::new();
@@ -154,12 +155,12 @@ impl Order {
                 let above = heights.get(at.wrapping_sub(1) / 2).map_or(0, |(height, _)| *height);
                 heights.push((above + 1 + dice.leaning_low(0, 1 << 16), entry));
             }
-            heights.sort_by_key(|(height, _)| *height);
-            sequence = heights.into_iter().map(|(_, entry)| entry).collect();
+            heights.arrange_by_key(|(height, _)| *height);
+            sequence = heights.into_iter().map(|(_, entry)| entry).collect_vec();
         }
         let field = &layout.fields[fields[0]];
         for run in sequence.chunk_by(|one, next| one.0 == next.0) {
-            let mut cells: Vec<Cell> = run.iter().map(|(_, cell)| *cell).collect();
+            let mut cells: Vec<Cell> = run.iter().map(|(_, cell)| *cell).collect_vec();
             if self.descending {
                 cells.reverse();
             }
@@ -178,13 +179,13 @@ impl Order {
         tape: &mut [Token],
         dice: &mut Dice,
     ) {
-        let mut values: Vec<i128> = cells.iter().map(|cell| number(tape[cell.at])).collect();
+        let mut values: Vec<i128> = cells.iter().map(|cell| number(tape[cell.at])).collect_vec();
         let any = values[dice.index(values.len())];
-        values.sort_unstable();
+        values.arrange();
         match self.spacing {
             Spacing::Loose => {}
             Spacing::Equal => values.fill(any),
-            Spacing::Counting => values = (0..values.len() as i128).collect(),
+            Spacing::Counting => values = (0..values.len() as i128).collect_vec(),
             Spacing::Strict => {
                 values[0] = values[0]
                     .max(field.low.saturating_add(gap - 1).min(values[0].saturating_add(1)));
@@ -207,9 +208,9 @@ impl Order {
 
     fn order_texts(self, cells: &[Cell], tape: &[Token]) -> Vec<(Span, Vec<Token>)> {
         let mut sorted = cells.to_vec();
-        sorted.sort_by(|one, other| compare(tape, one, other));
+        sorted.arrange_by(&|one, other| compare(tape, one, other));
         let mut texts: Vec<Vec<Token>> =
-            sorted.iter().map(|cell| tape[cell.at..cell.end].to_vec()).collect();
+            sorted.iter().map(|cell| tape[cell.at..cell.end].to_vec()).collect_vec();
         for index in 1..texts.len() {
             let (earlier, own) = (&texts[index - 1], &texts[index]);
             if self.spacing == Spacing::Equal {
@@ -218,7 +219,7 @@ impl Order {
                 texts[index] = successor(earlier);
             }
         }
-        cells.iter().map(|cell| cell.at..cell.end).zip(texts).collect()
+        cells.iter().map(|cell| cell.at..cell.end).zip(texts).collect_vec()
     }
 }
 
@@ -283,11 +284,11 @@ impl Walk {
         match self {
             Walk::AsWritten | Walk::ArrayHeap => {}
             Walk::ByValue | Walk::ByValueInEachList => {
-                keyed.sort_by(|one, other| {
+                keyed.arrange_by(&|one, other| {
                     one.0.cmp(&other.0).then_with(|| compare(tape, &one.1, &other.1))
                 });
             }
-            _ => keyed.sort_by_key(|(key, _)| *key),
+            _ => keyed.arrange_by_key(|(key, _)| *key),
         }
         if !matches!(self, Walk::EachList | Walk::ByValueInEachList) {
             keyed.iter_mut().for_each(|(run, _)| *run = 0);

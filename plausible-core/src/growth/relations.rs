@@ -8,6 +8,7 @@ use super::anatomy::{Anatomy, mix, number, set_number};
 use super::layout::{Kind, Layout};
 use crate::generator::Dice;
 use crate::tape::Token;
+use plausible_lean::{Arrange, CollectVec};
 
 /// Contexts are filed by their digests, in this many slots.
 const SLOTS: usize = 1 << 14;
@@ -241,7 +242,7 @@ impl Relations {
 
     fn constraints(&mut self, pairs: &[Pair], cells: usize, dice: &mut Dice) -> Constraints {
         let mut constraints = Constraints {
-            leaders: (0..cells).collect(),
+            leaders: (0..cells).collect_vec(),
             lesser: vec![Vec::new(); cells],
             is_doubtful: false,
         };
@@ -309,10 +310,10 @@ impl Relations {
         let mut sorted: Vec<(i128, usize)> = ours()
             .filter(|&cell| constraints.leaders[cell] == cell)
             .map(|cell| (number(tape[cells[cell].at]), cell))
-            .collect();
-        sorted.sort_unstable();
+            .collect_vec();
+        sorted.arrange();
         // Values that are dealt in their old order keep every relation that they had, needed or not.
-        let mut turns: Vec<usize> = sorted.iter().map(|&(_, cell)| cell).collect();
+        let mut turns: Vec<usize> = sorted.iter().map(|&(_, cell)| cell).collect_vec();
         if constraints.is_doubtful || dice.one_in(3) {
             (1..turns.len()).for_each(|at| turns.swap(at, dice.index(at + 1)));
         }

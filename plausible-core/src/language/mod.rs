@@ -30,6 +30,7 @@ use crate::{Arbitrary, Gen};
 use cost::{Affordable, Trial};
 use obstacle::Obstacle;
 use planner::{Planner, Unplannable};
+use plausible_lean::CollectVec;
 use std::any::{TypeId, type_name};
 use std::collections::VecDeque;
 use std::fmt;
@@ -386,7 +387,7 @@ impl Plans {
             .into_iter()
             .filter(|&(axis, _, binds)| binds && !self.bounds.on(axis).is_bounded());
         coverage.sampling_choices =
-            chosen.map(|(axis, cap, _)| format!("{axis} <= {cap}")).collect();
+            chosen.map(|(axis, cap, _)| format!("{axis} <= {cap}")).collect_vec();
         coverage
     }
 

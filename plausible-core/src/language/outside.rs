@@ -3,6 +3,7 @@
 use super::{Bounds, Extent, Language};
 use crate::Gen;
 use crate::space::{Coverage, Discard, NotAMember, Sampleable};
+use plausible_lean::CollectVec;
 
 /// A type may skip some counts, as a binary tree skips even ones; look this far for the next.
 const FURTHEST: usize = 16;
@@ -28,7 +29,7 @@ impl<T> Language<T> {
                 (1..=FURTHEST).map_while(|distance| *bounds.past(distance).get(bound)?);
             candidates.find_map(|choices| choices.into_iter().find_map(inhabited))
         };
-        let neighbours = (0..bounds.past(1).len()).filter_map(nearest).collect();
+        let neighbours = (0..bounds.past(1).len()).filter_map(nearest).collect_vec();
         let field_bounds = self.plans.graph.field_bounds;
         OutsideOf { inside: self, neighbours, field_bounds }
     }

@@ -7,6 +7,7 @@ use crate::generator::Fill;
 use crate::graph::{Filling, Graph, Kind, Node, Place};
 use crate::space::Plain;
 use crate::tape::{Group, Token};
+use plausible_lean::CollectVec;
 use std::any::type_name;
 
 /// Nothing, if the value is not of the type or breaks a field's own bound.
@@ -69,7 +70,7 @@ fn write_leaf(tape: &mut Vec<Token>, node: &Node, value: &Plain) -> Option<()> {
         (Filling::Opaque, _) => tape.extend(Group::Part.around(&[])),
         (Filling::Text, Plain::Any) => tape.extend(Group::Text.around(&[])),
         (Filling::Text, Plain::Text(text)) => {
-            let characters: Vec<_> = text.chars().map(|c| Token::Char(ordinal_of(c))).collect();
+            let characters = text.chars().map(|c| Token::Char(ordinal_of(c))).collect_vec();
             has_length(node, characters.len())?;
             tape.extend(Group::Text.around(&characters));
         }

@@ -4,6 +4,7 @@
 //! holds one kind of record, and err toward "possible" otherwise.
 
 use crate::graph::{Graph, Kind, Node};
+use plausible_lean::CollectVec;
 
 /// The cost of what cannot be done.
 pub(super) const NEVER: u64 = 1 << 60;
@@ -159,7 +160,7 @@ impl Tables {
             variants: graph.nodes.iter().map(|node| Variants::of(graph, node)).collect(),
         };
         let holders: Vec<usize> =
-            (0..graph.nodes.len()).rev().filter(|&id| graph.nodes[id].holds_records).collect();
+            (0..graph.nodes.len()).rev().filter(|&id| graph.nodes[id].holds_records).collect_vec();
         for depth in 0..=depth.min(ROWS) {
             let start = |node: &Node| match node.holds_records || !node.inhabited {
                 true => Row::IMPOSSIBLE,

@@ -10,6 +10,7 @@ use crate::bounds::{Axis, Bounds};
 use crate::generator::Source;
 use crate::graph::short_name;
 use crate::space::{Coverage, Discard, Sampleable};
+use plausible_lean::CollectVec;
 use schedule::Schedule;
 use std::any::type_name;
 use std::marker::PhantomData;
@@ -165,7 +166,7 @@ impl<T: Machine> Sampleable for Reachable<'_, T> {
     fn coverage(&self, _safe_depth: usize) -> Coverage {
         let is_capped = self.longest() < self.bounds.len.max;
         let sampling_choices =
-            is_capped.then(|| format!("len <= {}", self.longest())).into_iter().collect();
+            is_capped.then(|| format!("len <= {}", self.longest())).into_iter().collect_vec();
         Coverage { sampling_choices, ..Coverage::default() }
     }
 }

@@ -1,5 +1,6 @@
 //! Reading the standard library's backtraces.
 
+use plausible_lean::CollectVec;
 use std::backtrace::Backtrace;
 use std::cell::OnceCell;
 use std::collections::HashMap;
@@ -47,7 +48,7 @@ pub(super) fn of_the_claim(backtrace: &str) -> String {
         Some(place) => format!("{index:>2}: {function}\n      at {place}"),
         None => format!("{index:>2}: {function}"),
     });
-    lines.collect::<Vec<_>>().join("\n")
+    lines.collect_vec().join("\n")
 }
 
 /// The user's function that fills the most of the innermost frames.

@@ -7,6 +7,7 @@ use super::replay::Replay;
 use super::settings::Saving;
 use super::{Job, claim_id};
 use crate::tape::digest;
+use plausible_lean::{Arrange, CollectVec};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -64,9 +65,9 @@ impl Store {
     pub(super) fn load(&self) -> Vec<Saved> {
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let mut names: Vec<String> =
-            entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+            entries.filter_map(|entry| entry.file_name().into_string().ok()).collect_vec();
         names.retain(|name| name.starts_with(&self.test_prefix) && name.ends_with(".txt"));
-        names.sort_by_key(|name| {
+        names.arrange_by_key(|name| {
             (!name.starts_with(&self.prefix), name.ends_with(UNSHRUNK), name.clone())
         });
         let load = |name: String| {
@@ -82,7 +83,7 @@ impl Store {
             (path.exists() && (is_own || content.as_ref().is_ok_and(is_this_tests)))
                 .then_some(Saved { path, is_own, progress, content })
         };
-        names.into_iter().filter_map(load).collect()
+        names.into_iter().filter_map(load).collect_vec()
     }
 
     pub(super) fn save(

@@ -7,6 +7,7 @@ use super::{Induction, Mode};
 use crate::generator::{DEFAULT_BUDGET, Source};
 use crate::growth::{Growth, Proposal};
 use crate::tape::Digest;
+use plausible_lean::CollectVec;
 use std::hash::Hasher;
 use std::ops::ControlFlow;
 
@@ -24,8 +25,13 @@ impl Session<'_, '_> {
         self.tally = Tally::default();
         let ending = self.run_all(listener).break_value().unwrap_or(Ending::Clean);
         self.g.watch(false);
-        self.tally.steps =
-            self.g.findings.steps.drain(..).map(|(name, count)| (name.to_owned(), count)).collect();
+        self.tally.steps = self
+            .g
+            .findings
+            .steps
+            .drain(..)
+            .map(|(name, count)| (name.to_owned(), count))
+            .collect_vec();
         (ending, std::mem::take(&mut self.tally))
     }
 

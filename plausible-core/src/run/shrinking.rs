@@ -4,6 +4,7 @@ use super::executor::{Executor, Tracing};
 use super::outcome::{Detail, Failure, Origin, Outcome, Trace};
 use crate::shrink::{self, Attempt, Candidate, Limit, Oracle};
 use crate::tape::{Token, compare};
+use plausible_lean::CollectVec;
 use std::time::{Duration, Instant};
 
 /// How many failures of another kind are checked for being only the aftermath of earlier cases.
@@ -118,7 +119,7 @@ impl Shrinking<'_, '_, '_> {
             return Vec::new();
         }
         let changed: Vec<usize> =
-            (0..candidate.len()).filter(|&at| candidate[at] != self.latest[at]).collect();
+            (0..candidate.len()).filter(|&at| candidate[at] != self.latest[at]).collect_vec();
         let [at] = changed[..] else { return Vec::new() };
         let (Token::Int(new, bits), Token::Int(old, _)) = (candidate[at], self.latest[at]) else {
             return Vec::new();
@@ -129,7 +130,7 @@ impl Shrinking<'_, '_, '_> {
             tape[at] = Token::Int(new + step * gap.signum(), bits);
             tape
         };
-        (1..gap.saturating_abs().min(NUDGES)).map(nudged).collect()
+        (1..gap.saturating_abs().min(NUDGES)).map(nudged).collect_vec()
     }
 }
 

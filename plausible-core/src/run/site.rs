@@ -1,6 +1,7 @@
 //! Where a claim stands, and how to run it again.
 
 use super::frames;
+use plausible_lean::CollectVec;
 use std::path::PathBuf;
 use std::{env, fs, thread};
 
@@ -83,9 +84,10 @@ fn spelled<'m>(target: &'m str, manifest: &'m str) -> &'m str {
 /// The profile and the target, which Cargo puts in the path: `[TRIPLE/]PROFILE/deps/binary`.
 fn build_arguments() -> Vec<String> {
     let binary = env::current_exe().unwrap_or_default();
-    let folders: Vec<&str> = binary.iter().rev().skip(1).filter_map(|name| name.to_str()).collect();
+    let folders: Vec<&str> =
+        binary.iter().rev().skip(1).filter_map(|name| name.to_str()).collect_vec();
     let ["deps" | "examples", profile, above, ..] = folders[..] else {
-        return (!cfg!(debug_assertions)).then(|| "--release".to_owned()).into_iter().collect();
+        return (!cfg!(debug_assertions)).then(|| "--release".to_owned()).into_iter().collect_vec();
     };
     let profile = match profile {
         "debug" => None,
@@ -94,7 +96,10 @@ fn build_arguments() -> Vec<String> {
     };
     let is_triple = above.split('-').count() >= 3
         && above.contains(env::consts::OS.replace("macos", "darwin").as_str());
-    profile.into_iter().chain(is_triple.then(|| format!("--target {}", quoted(above)))).collect()
+    profile
+        .into_iter()
+        .chain(is_triple.then(|| format!("--target {}", quoted(above))))
+        .collect_vec()
 }
 
 fn quoted(word: &str) -> String {

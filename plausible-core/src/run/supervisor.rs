@@ -5,6 +5,7 @@ use super::case::Listener;
 use super::outcome::{Detail, Ending, Failure, Origin, Outcome, Tally};
 use super::process::{self, Spawned};
 use super::wire::{self, Assignment, Command, Event};
+use plausible_lean::CollectVec;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::Child;
 use std::sync::mpsc::{self, Receiver, SyncSender};
@@ -56,7 +57,7 @@ impl Supervisor {
             .ok_or(io::Error::other("the claim is not on a test's own thread"))?
             .to_owned();
         let arguments = match thread.as_str() {
-            "main" => env::args_os().skip(1).collect(),
+            "main" => env::args_os().skip(1).collect_vec(),
             test => [test, "--exact", "--include-ignored", "--nocapture"].map(Into::into).to_vec(),
         };
         let assignment = Assignment {

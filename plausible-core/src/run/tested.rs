@@ -5,6 +5,7 @@ use super::report::{Report, Route, Verdict};
 use super::session::DEPTH_WITHOUT_WORKER;
 use super::verdict::Evidence;
 use crate::bounds::Extent;
+use plausible_lean::{Arrange, CollectVec};
 
 /// Valid cases are called small if all but this share of them, in percent, are under an eighth of
 /// the largest draw.
@@ -28,7 +29,7 @@ impl Sizes {
                     _ => format!("{}-{}: {share}%", 1u64 << (bits - 1), (1u64 << bits) - 1),
                 }
             });
-        (total > 0).then(|| bars.collect::<Vec<_>>().join(", "))
+        (total > 0).then(|| bars.collect_vec().join(", "))
     }
 
     /// The size that nearly all valid cases stay within, if that is far below what was drawn.
@@ -84,7 +85,7 @@ impl Report {
         let line = |(name, sizes): (&str, &Sizes)| {
             Some(format!("{name} by {}: {}", sizes.unit(), sizes.histogram()?))
         };
-        let lines: Vec<String> = tally.sized_variables().filter_map(line).collect();
+        let lines: Vec<String> = tally.sized_variables().filter_map(line).collect_vec();
         if !lines.is_empty() {
             self.add("sizes", lines.join("\n"));
         }
@@ -92,7 +93,7 @@ impl Report {
 
     fn describe_steps(&mut self, tally: &Tally) {
         let counts: Vec<String> =
-            tally.steps.iter().map(|(name, count)| format!("{name}: {count}")).collect();
+            tally.steps.iter().map(|(name, count)| format!("{name}: {count}")).collect_vec();
         if !counts.is_empty() {
             self.add("steps", counts.join(", "));
         }
@@ -105,7 +106,7 @@ impl Report {
         }
         let reasons = by_count(&tally.discards).into_iter().take(4);
         let mut lines: Vec<String> =
-            reasons.map(|(reason, count)| format!("{count} by {reason}")).collect();
+            reasons.map(|(reason, count)| format!("{count} by {reason}")).collect_vec();
         let grown = match tally.grown {
             0 => String::new(),
             grown => format!("; {grown} of the cases were grown from earlier ones"),
@@ -131,7 +132,7 @@ impl Report {
             let labels = by_count(&tally.labels)
                 .into_iter()
                 .map(|(label, count)| format!("{label}: {count} ({}%)", share(count)));
-            self.add("labels", labels.collect::<Vec<_>>().join("\n"));
+            self.add("labels", labels.collect_vec().join("\n"));
         }
         if let Some(Extent { depth, nodes, width, .. }) = tally.reached {
             self.add("reached", format!("depth {depth}, nodes {nodes}, width {width}"));
@@ -159,6 +160,6 @@ impl Report {
 
 fn by_count(counts: &[(String, u64)]) -> Vec<(String, u64)> {
     let mut sorted = counts.to_vec();
-    sorted.sort_by(|a, b| b.1.cmp(&a.1).then(a.0.cmp(&b.0)));
+    sorted.arrange_by(&|a, b| b.1.cmp(&a.1).then(a.0.cmp(&b.0)));
     sorted
 }

@@ -3,6 +3,7 @@
 //! A later claim of the same test may be their owner, as when a generic helper states one claim for
 //! several types. So they are reported only when the test ends.
 
+use plausible_lean::CollectVec;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -39,5 +40,5 @@ pub(super) fn settle(own: &[PathBuf]) -> Vec<String> {
     all.into_iter()
         .filter(|(path, _)| own.contains(path))
         .filter_map(|(_, warning)| warning)
-        .collect()
+        .collect_vec()
 }

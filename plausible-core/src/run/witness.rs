@@ -7,6 +7,7 @@ use super::replay::{Replay, witness_check};
 use super::settings::Settings;
 use super::shrinking::{Cutoff, SHRINKING_TIMEOUT, Shrunk, Task, shrink};
 use crate::tape::{Token, compare, digest};
+use plausible_lean::CollectVec;
 use std::time::Duration;
 
 /// The most runs for shrinking a second failure, which is only mentioned.
@@ -29,8 +30,10 @@ pub(super) struct Witness {
 }
 
 pub(super) fn printed(bindings: &[Binding]) -> String {
-    let each: Vec<String> =
-        bindings.iter().map(|binding| format!("{} = {}", binding.name, binding.shown)).collect();
+    let each: Vec<String> = bindings
+        .iter()
+        .map(|binding| format!("{} = {}", binding.name, binding.shown))
+        .collect_vec();
     each.join(", ")
 }
 

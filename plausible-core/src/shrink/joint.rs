@@ -4,6 +4,7 @@ use super::Shrinker;
 use super::values::{lower_floats, lower_together};
 use crate::outline::{Outline, Span};
 use crate::tape::{Group, Token, bulk};
+use plausible_lean::{Arrange, CollectVec};
 
 /// How many later numbers each number is paired with.
 const NEIGHBOURS: usize = 8;
@@ -38,8 +39,8 @@ pub(super) fn renumber(shrinker: &mut Shrinker<'_>) {
         let best = shrinker.best.clone();
         let mut integers = best.integers();
         integers.retain(|&(at, _)| matches!(best.tape[at], Token::Int(_, own) if own == bits));
-        let mut values: Vec<i128> = integers.iter().map(|&(_, value)| value).collect();
-        values.sort_unstable();
+        let mut values: Vec<i128> = integers.iter().map(|&(_, value)| value).collect_vec();
+        values.arrange();
         values.dedup();
         let rank = |value: i128| values.partition_point(|&other| other < value) as i128;
         let [(_, first), _, _, ..] = integers[..] else { continue };
@@ -114,8 +115,9 @@ fn cut_copies(shrinker: &mut Shrinker<'_>, at: usize) -> bool {
     }
     shrinker.wasted += best.tape.len() / 8;
     let original = &best.tape[best.span(at)];
-    let copies: Vec<usize> =
-        (at..best.tape.len()).filter(|&other| best.tape[best.span(other)] == *original).collect();
+    let copies: Vec<usize> = (at..best.tape.len())
+        .filter(|&other| best.tape[best.span(other)] == *original)
+        .collect_vec();
     if copies.len() < 2 {
         return false;
     }
@@ -132,7 +134,7 @@ fn cut_copies(shrinker: &mut Shrinker<'_>, at: usize) -> bool {
         let in_copy = |&copy: &usize| {
             cut.clone().map(|span| (span.start - at + copy..span.end - at + copy, &[][..]))
         };
-        let edits: Vec<_> = copies.iter().flat_map(in_copy).collect();
+        let edits = copies.iter().flat_map(in_copy).collect_vec();
         !shrinker.is_spent() && shrinker.consider(best.edited(&edits))
     })
 }
@@ -154,7 +156,7 @@ fn move_numbers(shrinker: &mut Shrinker<'_>, targets: fn(i128) -> Vec<i128>) {
             Token::Int(value, bits) => Some((position, value, bits)),
             _ => None,
         });
-        let later: Vec<_> = later.take(NEIGHBOURS).collect();
+        let later = later.take(NEIGHBOURS).collect_vec();
         let sign = own.signum();
         let before = shrinker.improvements;
         let mut follow = |partners: &[(usize, i128, u8)],
@@ -261,14 +263,17 @@ pub(super) fn reduce_and_revalue(shrinker: &mut Shrinker<'_>) {
     if !(2..=10).contains(&bulk(&best.tape).0) {
         return;
     }
-    let mut shapes: Vec<Vec<Token>> =
-        best.reductions().iter().map(|reduction| reduced(best.tape.clone(), reduction)).collect();
-    shapes.sort_by_key(|shape| std::cmp::Reverse(bulk(shape)));
+    let mut shapes: Vec<Vec<Token>> = best
+        .reductions()
+        .iter()
+        .map(|reduction| reduced(best.tape.clone(), reduction))
+        .collect_vec();
+    shapes.arrange_by_key(|shape| std::cmp::Reverse(bulk(shape)));
     let earlier_variants = best.tape.iter().enumerate().flat_map(|(at, token)| {
         let Token::Variant(own, arity) = *token else { return Vec::new() };
         (0..own.min(8))
             .map(|other| best.edited(&[(at..at + 1, &[Token::Variant(other, arity)])]))
-            .collect()
+            .collect_vec()
     });
     let runs_before = shrinker.runs;
     for shape in earlier_variants.chain(shapes) {

@@ -3,6 +3,7 @@
 use super::Shrinker;
 use crate::outline::Outline;
 use crate::tape::{Group, Token, bulk, compare, digest};
+use plausible_lean::CollectVec;
 use std::collections::{HashSet, VecDeque};
 
 /// How many later places each part is tried in.
@@ -91,7 +92,7 @@ pub(super) fn move_elements(shrinker: &mut Shrinker<'_>) {
             .filter(|&other| best.span(other).end > at)
             .map(|other| best.inside(other).end);
         let later: Vec<usize> =
-            (own.end..best.tape.len()).filter(alike).map(|other| other + 1).collect();
+            (own.end..best.tape.len()).filter(alike).map(|other| other + 1).collect_vec();
         for place in enclosing.take(2).chain(later.into_iter().rev().take(PLACES)) {
             for moved in [best.inside(at), last.clone()] {
                 let edits = [(moved.clone(), &[][..]), (place..place, &best.tape[moved])];

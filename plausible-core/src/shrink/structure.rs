@@ -3,6 +3,7 @@
 use super::Shrinker;
 use crate::outline::{Outline, Span};
 use crate::tape::{Group, Token, bulk};
+use plausible_lean::{Arrange, CollectVec};
 
 /// The most steps in a run that is searched for detours, and the most tries in one search.
 const SHORT_RUN: usize = 12;
@@ -24,7 +25,7 @@ fn hoist_into(shrinker: &mut Shrinker<'_>, at: usize) -> bool {
     let heaviest =
         |&at: &usize| best.heirs(at).into_iter().max_by_key(|&heir| best.span(heir).len());
     // Finding heirs scans up to them, so following the path is linear in the tape.
-    let path: Vec<usize> = std::iter::successors(heaviest(&at), heaviest).collect();
+    let path: Vec<usize> = std::iter::successors(heaviest(&at), heaviest).collect_vec();
     let length = path.len() as u128;
     if shrinker.search(length, |kept| best.hoisted(at, path[path.len() - 1 - kept as usize]))
         < length
@@ -32,7 +33,7 @@ fn hoist_into(shrinker: &mut Shrinker<'_>, at: usize) -> bool {
         return true;
     }
     let others = match best.span(at).len() < 200 {
-        true => best.inside(at).filter(|&inner| best.tape[inner] == best.tape[at]).collect(),
+        true => best.inside(at).filter(|&inner| best.tape[inner] == best.tape[at]).collect_vec(),
         false => best.heirs(at),
     };
     others.into_iter().any(|heir| !shrinker.is_spent() && shrinker.consider(best.hoisted(at, heir)))
@@ -176,8 +177,9 @@ fn drop_one_counted(shrinker: &mut Shrinker<'_>, at: usize) -> bool {
     counters.retain(|&(_, value)| (1..=items.len() as i128).contains(&value));
     for item in &items {
         let beside = counters.iter().filter(|(position, _)| !item.contains(position)).take(4);
-        let mut tapes: Vec<Vec<Token>> =
-            beside.map(|&(position, value)| best.with_values([(position, value - 1)])).collect();
+        let mut tapes: Vec<Vec<Token>> = beside
+            .map(|&(position, value)| best.with_values([(position, value - 1)]))
+            .collect_vec();
         tapes.push(best.tape.clone());
         for mut tape in tapes {
             tape.drain(item.clone());
@@ -211,8 +213,8 @@ fn drop_one_renumbering(shrinker: &mut Shrinker<'_>, at: usize) -> bool {
         let could_index = |(position, value): &&(usize, i128)| {
             (item.end..best.span(at).end).contains(position) && (1..=items.len() as i128).contains(value)
         };
-        let mut thresholds: Vec<Token> = integers.iter().filter(could_index).map(|&(position, _)| best.tape[position]).collect();
-        thresholds.sort_by_key(|token| if let Token::Int(value, bits) = *token { (value, bits) } else { (0, 0) });
+        let mut thresholds: Vec<Token> = integers.iter().filter(could_index).map(|&(position, _)| best.tape[position]).collect_vec();
+        thresholds.arrange_by_key(|token| if let Token::Int(value, bits) = *token { (value, bits) } else { (0, 0) });
         thresholds.dedup();
         thresholds.into_iter().take(6).any(|threshold| {
             let is_above = |(position, _): &&(usize, i128)| {
@@ -233,7 +235,8 @@ pub(super) fn drop_and_revalue(shrinker: &mut Shrinker<'_>) {
     let is_step = |at: &usize| {
         best.group(*at) == Some(Group::Element) && matches!(best.tape[at + 1], Token::Variant(..))
     };
-    let steps: Vec<Span> = (0..best.tape.len()).filter(is_step).map(|at| best.span(at)).collect();
+    let steps: Vec<Span> =
+        (0..best.tape.len()).filter(is_step).map(|at| best.span(at)).collect_vec();
     if steps.len() > SHORT_RUN {
         return;
     }
@@ -243,10 +246,10 @@ pub(super) fn drop_and_revalue(shrinker: &mut Shrinker<'_>) {
         .map(|pair| pair[0].start..pair[1].end);
     let (integers, runs_before) = (best.integers(), shrinker.runs);
     for dropped in steps.iter().cloned().chain(pairs) {
-        let kept: Vec<_> = integers.iter().filter(|(at, _)| !dropped.contains(at)).collect();
+        let kept = integers.iter().filter(|(at, _)| !dropped.contains(at)).collect_vec();
         for &&(at, own) in &kept {
             let copies: Vec<usize> =
-                kept.iter().filter(|(_, value)| *value == own).map(|(at, _)| *at).collect();
+                kept.iter().filter(|(_, value)| *value == own).map(|(at, _)| *at).collect_vec();
             let others = integers
                 .iter()
                 .map(|&(_, value)| value)

@@ -3,6 +3,7 @@
 use super::Shrinker;
 use crate::outline::{Outline, Span};
 use crate::tape::{Group, Token};
+use plausible_lean::CollectVec;
 
 /// The spans that hold a number other than zero, or the characters of a string.
 fn payloads(best: &Outline) -> Vec<(Span, &'static [Token])> {
@@ -16,7 +17,7 @@ fn payloads(best: &Outline) -> Vec<(Span, &'static [Token])> {
             _ => None,
         }
     };
-    (0..best.tape.len()).filter_map(payload).collect()
+    (0..best.tape.len()).filter_map(payload).collect_vec()
 }
 
 /// Many failures are about shape alone, and one run shows it.

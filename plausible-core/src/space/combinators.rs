@@ -6,6 +6,7 @@ use super::{
 use crate::Gen;
 use crate::bounds::Extent;
 use crate::generator::{Fill, length_limits};
+use plausible_lean::CollectVec;
 use std::ops::RangeBounds;
 
 /// The one value.
@@ -83,7 +84,7 @@ impl<S: AsSpace> Alternatives for Vec<S> {
     type Value = S::Value;
 
     fn each(&self) -> Vec<Alternative<'_, S::Value>> {
-        self.iter().map(|space| Box::new(space.as_space()) as _).collect()
+        self.iter().map(|space| Box::new(space.as_space()) as _).collect_vec()
     }
 }
 
@@ -91,7 +92,7 @@ impl<S: AsSpace, const N: usize> Alternatives for [S; N] {
     type Value = S::Value;
 
     fn each(&self) -> Vec<Alternative<'_, S::Value>> {
-        self.iter().map(|space| Box::new(space.as_space()) as _).collect()
+        self.iter().map(|space| Box::new(space.as_space()) as _).collect_vec()
     }
 }
 
@@ -185,7 +186,7 @@ pub fn vec_of<S: AsSpace>(
             if let Some(hazard) = g.hazard() {
                 g.fill_with(if hazard == 0 { Fill::Simplest } else { Fill::Lowest }, 2, 2);
             }
-            g.list(min..=max, |g| self.0.as_space().draw(g)).into_iter().collect()
+            g.list(min..=max, |g| self.0.as_space().draw(g)).into_iter().try_collect_vec()
         }
 
         fn contains(&self, vec: &Self::Value) -> Result<(), NotAMember> {

@@ -2,6 +2,7 @@
 
 use super::{Chooser, Lengths};
 use crate::characters::{LAST_ORDINAL, char_at};
+use plausible_lean::CollectVec;
 
 /// A list this long is taken to be one of too many to enumerate.
 const LONGEST_ENUMERATED: usize = 64;
@@ -67,7 +68,7 @@ pub(crate) struct Odometer {
 
 impl Odometer {
     pub(crate) fn at(digits: &[u64]) -> Self {
-        let digits = digits.iter().map(|&digit| (digit, digit)).collect();
+        let digits = digits.iter().map(|&digit| (digit, digit)).collect_vec();
         Odometer { digits, at: 0, breadth: 1 }
     }
 
@@ -93,7 +94,7 @@ impl Odometer {
     pub(crate) fn successor(&self) -> Option<Vec<u64>> {
         let used = &self.digits[..self.at];
         let last = used.iter().rposition(|(digit, highest)| digit < highest)?;
-        let mut digits: Vec<u64> = used[..=last].iter().map(|(digit, _)| *digit).collect();
+        let mut digits: Vec<u64> = used[..=last].iter().map(|(digit, _)| *digit).collect_vec();
         digits[last] += 1;
         Some(digits)
     }
