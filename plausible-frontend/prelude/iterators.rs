@@ -184,7 +184,11 @@ macro_rules! adapter {
     };
 }
 adapter!(Map<I, F>(I, F) [B, I: Iterator, F: FnMut(I::Item) -> B] -> B, |it, f| it.0.each(&mut |x| f((it.1)(x))), as long as 0);
-adapter!(Filter<I, P>(I, P) [I: Iterator, P: FnMut(&I::Item) -> bool] -> I::Item, |it, f| it.0.each(&mut |x| if (it.1)(&x) { f(x) } else { true }));
+adapter!(Filter<I, P>(I, P) [I: Iterator, P: FnMut(&I::Item) -> bool] -> I::Item, |it, f| {
+    // The real `count` asks the source for its size.
+    it.0.hint();
+    it.0.each(&mut |x| if (it.1)(&x) { f(x) } else { true })
+});
 adapter!(FilterMap<I, F>(I, F) [B, I: Iterator, F: FnMut(I::Item) -> Option<B>] -> B, |it, f| it.0.each(&mut |x| match (it.1)(x) { Some(y) => f(y), None => true }));
 adapter!(Rev<I>(I) [I: DoubleEndedIterator] -> I::Item, |it, f| it.0.each_back(f), as long as 0);
 adapter!(Enumerate<I>(I, usize, bool) [I: Iterator] -> (usize, I::Item), |it, f| {

@@ -198,7 +198,11 @@ impl<T> [T] {
     pub fn rotate_left(&mut self, by: usize) { set(self, append(&self[by..], &self[..by])) }
     pub fn rotate_right(&mut self, by: usize) { self.rotate_left(self.len() - by) }
     pub fn fill(&mut self, value: T) where T: Clone { set(self, copies(plain(value), self.len())) }
-    pub fn is_sorted(&self) -> bool where T: PartialOrd { self.windows(2).all(|pair| pair[0] <= pair[1]) }
+    pub fn is_sorted(&self) -> bool where T: PartialOrd {
+        // The real one may compare pairs after the first that is out of order.
+        if !is_plain_key::<T, ()>() && !is_float::<T>() { for pair in self.windows(2) { let _ = pair[0] <= pair[1]; } }
+        self.windows(2).all(|pair| pair[0] <= pair[1])
+    }
     pub fn to_vec(&self) -> Vec<T> where T: Clone { if is_plain_clone::<T>() { owned(self) } else { self.iter().cloned().collect() } }
     pub fn reverse(&mut self) { set(self, reversed(self)) }
     pub fn swap(&mut self, a: usize, b: usize) { let old = copy(&self[a]); self[a] = copy(&self[b]); self[b] = old; }

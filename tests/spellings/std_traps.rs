@@ -159,3 +159,57 @@ fn a_sum_of_options_may_read_on_past_a_none() {
     is_refuted(&check!(for x in L[u32], !hit(x) || fails(Some(1))));
     is_proven(&check!(for x in L[u32], !hit(x) || fails(None)));
 }
+
+#[test]
+fn counting_what_is_filtered_asks_for_a_size() {
+    struct Nothing(u32);
+    impl Iterator for Nothing {
+        type Item = u32;
+        fn next(&mut self) -> Option<u32> {
+            None
+        }
+        fn size_hint(&self) -> (usize, Option<usize>) {
+            assert!(!hit(self.0));
+            (0, None)
+        }
+    }
+    is_false(|| Nothing(NEEDLE).filter(|_| true).count() == 0);
+    is_refuted(&check!(for x in L[u32], Nothing(x).filter(|_| true).count() == 0));
+    is_proven(&check!(for x in L[u32], Nothing(x).count() == 0));
+}
+
+#[test]
+fn a_long_slice_is_compared_past_its_first_descent() {
+    #[derive(Clone, Copy, PartialEq)]
+    struct Touchy(u32);
+    impl PartialOrd for Touchy {
+        fn partial_cmp(&self, other: &Touchy) -> Option<std::cmp::Ordering> {
+            assert!(!hit(other.0));
+            self.0.partial_cmp(&other.0)
+        }
+    }
+    fn descends(x: u32) -> bool {
+        let mut all = [Touchy(0); 34];
+        (all[0], all[2]) = (Touchy(1), Touchy(x));
+        !all.is_sorted()
+    }
+    is_false(|| descends(NEEDLE));
+    is_refuted(&check!(for x in L[u32], descends(x)));
+    is_proven(&check!(for x in L[u32], assuming !hit(x), descends(x)));
+}
+
+#[test]
+fn arguments_that_are_debugged_pass_on_an_error() {
+    struct Failing(u32);
+    impl std::fmt::Display for Failing {
+        fn fmt(&self, _: &mut std::fmt::Formatter) -> std::fmt::Result {
+            if hit(self.0) { Err(std::fmt::Error) } else { Ok(()) }
+        }
+    }
+    fn shows(x: u32) -> bool {
+        let _ = format!("{:?}", format_args!("{}", Failing(x)));
+        true
+    }
+    is_false(|| shows(NEEDLE));
+    is_declined_for(&check!(for x in L[u32], shows(x)), "formatting with a style");
+}

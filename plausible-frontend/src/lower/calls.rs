@@ -25,7 +25,7 @@ pub(super) struct Calls {
     pub(super) trusted: Vec<Callee>,
     /// Whether the body of a recursive function is being run, in a store of its own.
     pub(super) is_outlining: bool,
-    /// How many calls of `from_iter` and `extend` of `std` are under way.
+    /// How many calls of `std` are under way that may ask an iterator for its size.
     pub(super) collecting: usize,
 }
 
@@ -91,6 +91,15 @@ fn ensure_only_required(of: &Item, found: &Item) -> Result<(), Unread> {
         }
     }
     Ok(())
+}
+
+/// Whether the real function of `std` may call a `size_hint`. What is flattened may be a filter.
+fn asks_for_size(callee: &Callee) -> bool {
+    let may_filter = |part: &Ty| matches!(part.std_name(), "Filter" | "Flatten");
+    match callee.item.name() {
+        "count" => callee.args.iter().any(|arg| arg.any(&may_filter)),
+        name => matches!(name, "from_iter" | "extend"),
+    }
 }
 
 impl Lowering {
@@ -164,7 +173,7 @@ impl Lowering {
             return self.recursive_call(callee, &instance, &arguments);
         }
         if item.is_std() {
-            let collects = usize::from(matches!(item.name(), "from_iter" | "extend"));
+            let collects = usize::from(asks_for_size(callee));
             self.calls.collecting += collects;
             let value = self.inline(&instance, arguments);
             self.calls.collecting -= collects;

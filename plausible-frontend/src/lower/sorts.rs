@@ -145,7 +145,7 @@ fn shows_more_than_its_model(ty: &Ty, of: &str) -> bool {
     match (ty.std_name(), of) {
         ("" | "Range" | "RangeFrom" | "RangeInclusive", _) => false,
         ("HashMap" | "HashSet", _) => of != "Clone",
-        ("Peekable", _) => true,
+        ("Peekable", _) | ("Arguments", "Debug") => true,
         (_, "Debug") => impl_of("Iterator", ty).is_some(),
         _ => false,
     }
