@@ -34,6 +34,7 @@ mod expressions;
 #[rustfmt::skip]
 mod false_claims;
 mod folders;
+mod hidden_impl_traps;
 mod impl_traps;
 mod machine_traps;
 mod machines;

@@ -94,10 +94,11 @@ impl Site {
             return self.clone();
         }
         let mut site = self.inner(None);
+        let folder = self.scope.module().folder.get().cloned().unwrap_or_default();
         Collector { may_resolve: true, ..Collector::default() }.add_all(
             items,
             &mut site,
-            &Folders::default(),
+            &Folders { children: folder.clone(), paths: folder },
         );
         krate.blocks.borrow_mut().insert(key, (braces.clone(), site.clone()));
         site
@@ -169,6 +170,7 @@ impl Scope {
             items: Default::default(),
             imports: Default::default(),
             unexpanded: Default::default(),
+            folder: Default::default(),
             traits: Default::default(),
         })
     }
@@ -236,7 +238,11 @@ impl Crate {
 impl Collector {
     fn add_tokens(&mut self, tokens: &Rc<Group>, site: &mut Site, folders: &Folders) {
         let mut parser = Parser::new(tokens.tokens());
-        parser.inner_attributes();
+        let attributes = site.scope.krate.applied(&parser.inner_attributes());
+        if attributes.iter().any(|attribute| attribute.name() == "no_implicit_prelude") {
+            site.doubt = Some(Unread::construct("a module with `no_implicit_prelude`"));
+        }
+        site.scope.folder.get_or_init(|| folders.paths.clone());
         match parser.items() {
             _ if !site.scope.is_module => self.add_all(items_among(tokens.tokens()), site, folders),
             Ok(items) => self.add_all(items, site, folders),
@@ -316,14 +322,28 @@ impl Collector {
 
     /// False if a `#![cfg]` in its file removes it.
     fn add_module(&mut self, item: &Item, site: &mut Site, folders: &Folders) -> Read<bool> {
-        let stated = item.attributes.iter().find(|attribute| attribute.name() == "path");
-        if stated.is_some_and(|path| path.applies == Truth::Unknown) {
-            return Err(Unread::uncertain(format!(
-                "the file of `{}` depends on a `cfg`",
-                item.name()
-            )));
+        let paths =
+            item.attributes.iter().filter(|attribute| attribute.name() == "path").collect_vec();
+        if paths.first().is_none_or(|path| path.applies != Truth::Unknown) {
+            return self.add_module_at(paths.first().copied(), item, site, folders);
         }
-        let stated = stated.and_then(Applied::text).map(|path| folders.paths.join(path));
+        // Any of its files may hold an `impl`.
+        let doubt = Unread::uncertain(format!("the file of `{}` depends on a `cfg`", item.name()));
+        for path in paths.into_iter().map(Some).chain([None]) {
+            let outer = Site { doubt: Some(doubt.clone()), ..item.site() };
+            let _ = self.add_module_at(path, item, &mut outer.inner(Some(item.name())), folders);
+        }
+        Err(doubt)
+    }
+
+    fn add_module_at(
+        &mut self,
+        path: Option<&Applied>,
+        item: &Item,
+        site: &mut Site,
+        folders: &Folders,
+    ) -> Read<bool> {
+        let stated = path.and_then(Applied::text).map(|path| folders.paths.join(path));
         let folder = folders.children.join(item.name());
         if let Some(braces) = item.raw.contents() {
             let folder = stated.unwrap_or(folder);

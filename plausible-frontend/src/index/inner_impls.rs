@@ -2,7 +2,7 @@
 
 use super::collect::{MAX_EXPANSION_DEPTH, items_among};
 use super::macros::called_before;
-use super::{Crate, Expansion, Item, Site};
+use super::{Crate, Definition, Expansion, Item, Site};
 use crate::syntax::ast::ItemKind;
 use crate::syntax::{Delimiter, Group, Token};
 use crate::unread::Unread;
@@ -17,18 +17,11 @@ impl Crate {
             self.searched.set(self.searched.get() + 1);
             let derived = item.derived_impls();
             self.impls.borrow_mut().extend(derived);
-            let has_code = matches!(
+            let has_code = !matches!(
                 item.kind(),
-                ItemKind::Function
-                    | ItemKind::Const
-                    | ItemKind::Static
-                    | ItemKind::Impl
-                    | ItemKind::Trait
-                    | ItemKind::Struct
-                    | ItemKind::Enum
-                    | ItemKind::Alias
+                ItemKind::Module | ItemKind::MacroRules | ItemKind::MacroCall | ItemKind::Use
             );
-            if item.kind() == ItemKind::MacroRules && item.is_in_block() {
+            if names_macros(item.kind()) && item.is_in_block() {
                 words = None;
             }
             if has_code && !self.is_std {
@@ -39,24 +32,56 @@ impl Crate {
         self.impls.borrow()[first..].to_vec()
     }
 
+    /// The keywords, and each name of a macro that leads to one of them.
     fn words_that_bring_impls(&self) -> Vec<String> {
-        let mut words = vec!["impl".to_owned(), "include!".to_owned()];
-        let items = self.items.borrow();
-        let macros: Vec<&Item> =
-            items.iter().filter(|item| item.kind() == ItemKind::MacroRules).collect_vec();
-        let brings = |item: &Item, words: &[String]| {
-            item.raw
-                .contents()
-                .is_some_and(|rules| words.iter().any(|word| rules.may_mention(word)))
-        };
-        while let Some(item) = macros
-            .iter()
-            .find(|item| !words.iter().any(|word| word == item.name()) && brings(item, &words))
+        let mut words = vec!["impl".to_owned(), "include!".to_owned(), "mod".to_owned()];
+        let mut names = Vec::new();
+        self.add_names_of_macros(&mut names, &mut Vec::new());
+        let brings =
+            |meaning: &Token, words: &[String]| words.iter().any(|word| meaning.may_mention(word));
+        while let Some((name, _)) =
+            names.iter().find(|(name, meaning)| !words.contains(name) && brings(meaning, &words))
         {
-            words.push(item.name().to_owned());
+            words.push(name.clone());
         }
         words
     }
+
+    /// Each with its rules, or with the name that an import changes. The user's other crates count.
+    fn add_names_of_macros(&self, names: &mut Vec<(String, Token)>, seen: &mut Vec<usize>) {
+        if seen.contains(&self.id) {
+            return;
+        }
+        seen.push(self.id);
+        for item in self.items.borrow().iter().filter(|item| names_macros(item.kind())) {
+            let tokens = item.raw.tokens.iter();
+            if item.kind() == ItemKind::MacroRules {
+                let rules = tokens.filter(|token| token.as_group().is_some());
+                names.extend(rules.map(|rules| (item.name().to_owned(), rules.clone())));
+                continue;
+            }
+            let mut leaves = Vec::new();
+            for token in tokens {
+                token.each_leaf(&mut |leaf| leaves.push(leaf.clone()));
+            }
+            for renaming in leaves.windows(3).filter(|words| words[1].word() == "as") {
+                names.extend(
+                    renaming[2].name().map(|new| (new.text.to_string(), renaming[0].clone())),
+                );
+            }
+        }
+        for (name, _) in &self.externs {
+            if let Ok(Some(Definition::Module(root))) = self.dependency(name, false)
+                && !root.krate.is_std
+            {
+                root.krate.add_names_of_macros(names, seen);
+            }
+        }
+    }
+}
+
+fn names_macros(kind: ItemKind) -> bool {
+    matches!(kind, ItemKind::MacroRules | ItemKind::Use)
 }
 
 /// A search through one item, which opens only what mentions one of the words.
@@ -84,6 +109,9 @@ impl Search<'_> {
                     Search { depth: self.depth + 1, ..self }.statements(&written, site.clone());
                 }
                 Some(Ok(Expansion::Standard(_))) => self.among(group.tokens(), site),
+                // Much text mentions `mod`, and a macro that is not read implements only what it is given.
+                Some(_) if !self.words.iter().filter(|word| *word != "mod").any(is_of_interest) => {
+                }
                 Some(_) => {
                     let doubt = Unread::uncertain("a macro that is not read might write an `impl`")
                         .at(&token.place);
@@ -121,7 +149,7 @@ impl Search<'_> {
         };
         let rest: Vec<Token> =
             group.tokens().iter().filter(|token| !is_in_item(token)).cloned().collect_vec();
-        let defines_macros = items.iter().any(|item| item.kind == ItemKind::MacroRules);
+        let defines_macros = items.iter().any(|item| names_macros(item.kind));
         let words = defines_macros.then(|| site.scope.krate.words_that_bring_impls());
         Search { words: words.as_deref().unwrap_or(self.words), ..self }.code(&rest, site);
     }

@@ -44,6 +44,8 @@ pub struct Scope {
     imports: RefCell<Vec<(Import, Item)>>,
     /// The input of each macro here that could not be expanded.
     unexpanded: RefCell<Vec<(Item, Rc<Group>)>>,
+    /// For a module, what a `#[path]` in it is relative to.
+    folder: OnceCell<std::path::PathBuf>,
     traits: [OnceCell<Rc<traits_in_scope::Traits>>; 2],
 }
 

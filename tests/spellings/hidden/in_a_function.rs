@@ -1,0 +1,7 @@
+//! An `impl` that only a `#[path]` leads to.
+
+impl Drop for crate::hidden_impl_traps::InFile {
+    fn drop(&mut self) {
+        assert!(!crate::traps::hit(self.0));
+    }
+}

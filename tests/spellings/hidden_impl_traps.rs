@@ -1,0 +1,74 @@
+//! False claims about types whose `Drop`, which panics on the needle, stands far from them.
+
+#![allow(dead_code, non_local_definitions)]
+
+use crate::traps::*;
+use plausible::{Report, Verdict, check};
+
+#[track_caller]
+fn may_panic(report: &Report) {
+    assert_ne!(report.verdict(), Verdict::Proven, "{report}");
+    is_declined_for(report, "may overflow or panic");
+}
+
+#[test]
+fn a_macro_may_be_called_by_another_name() {
+    struct Renamed(u32);
+    macro_rules! panics_when_dropped {
+        ($ty:ty) => {
+            impl Drop for $ty {
+                fn drop(&mut self) {
+                    assert!(!hit(self.0));
+                }
+            }
+        };
+    }
+    use panics_when_dropped as harmless;
+    fn elsewhere() {
+        harmless!(Renamed);
+    }
+    is_false(|| Renamed(NEEDLE).0 == NEEDLE);
+    may_panic(&check!(for x in L[u32], Renamed(x).0 == x));
+}
+
+#[test]
+fn a_union_may_hold_code() {
+    struct InUnion(u32);
+    union Holder {
+        bytes: [u8; {
+            impl Drop for InUnion {
+                fn drop(&mut self) {
+                    assert!(!hit(self.0));
+                }
+            }
+            1
+        }],
+    }
+    is_false(|| InUnion(NEEDLE).0 == NEEDLE);
+    may_panic(&check!(for x in L[u32], InUnion(x).0 == x));
+}
+
+pub struct InFile(pub u32);
+
+fn declares_a_file() {
+    #[path = "hidden/in_a_function.rs"]
+    mod inner;
+}
+
+#[test]
+fn a_function_may_declare_a_file() {
+    is_false(|| InFile(NEEDLE).0 == NEEDLE);
+    may_panic(&check!(for x in L[u32], InFile(x).0 == x));
+}
+
+pub struct UnderCfg(pub u32);
+
+#[cfg_attr(debug_assertions, path = "hidden/under_a_cfg.rs")]
+#[cfg_attr(not(debug_assertions), path = "hidden/under_a_cfg.rs")]
+mod either;
+
+#[test]
+fn a_file_that_a_cfg_picks_is_searched() {
+    is_false(|| UnderCfg(NEEDLE).0 == NEEDLE);
+    is_declined_for(&check!(for x in L[u32], UnderCfg(x).0 == x), "depends on a `cfg`");
+}
