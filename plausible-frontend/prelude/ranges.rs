@@ -42,7 +42,12 @@ impl<T> RangeInclusive<T> {
     pub fn start(&self) -> &T { &self.first }
     pub fn end(&self) -> &T { &self.last }
 }
-impl ExactSizeIterator for Range<usize> { fn len(&self) -> usize { self.end.saturating_sub(self.start) } }
+macro_rules! exact_size {
+    ($($ty:ident)*) => {$(impl ExactSizeIterator for Range<$ty> {
+        fn len(&self) -> usize { if self.end < self.start { 0 } else { widen(exact_sub(self.end, self.start)) } }
+    })*};
+}
+exact_size!(u8 u16 u32 usize i8 i16 i32 isize);
 macro_rules! contains {
     ($($range:ident),*) => {$(impl<T: PartialOrd> $range<T> { pub fn contains(&self, value: &T) -> bool { self.has(value) } })*};
 }

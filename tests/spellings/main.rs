@@ -26,6 +26,7 @@ macro_rules! not_proven {
 }
 
 mod accumulators;
+mod bound_traps;
 mod capture_traps;
 mod clauses;
 mod closure_traps;
@@ -44,6 +45,8 @@ mod number_traps;
 mod properties;
 #[rustfmt::skip]
 mod real_code;
+mod reference_traps;
+mod rival_traps;
 mod search_trees;
 mod shapes;
 mod std_traps;

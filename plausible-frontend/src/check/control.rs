@@ -135,9 +135,9 @@ impl Checker {
                 let (leaves, ty) = (self.new_label(), self.joined(expect));
                 self.targets
                     .push(Target { name: Some(name.clone()), ..Target::function(leaves, &ty) });
-                let body = self
-                    .statements(braces, Expect::Coerced(&ty))
-                    .and_then(|body| self.coerce(body, &ty));
+                // A cast gives its type to the last value, and through that to each `break`.
+                let last = if let Expect::Cast(_) = expect { expect } else { Expect::Coerced(&ty) };
+                let body = self.statements(braces, last).and_then(|body| self.coerce(body, &ty));
                 self.targets.pop();
                 body.map(|body| labelled(leaves, body, ty))
             }
@@ -223,9 +223,19 @@ impl Checker {
             self.whole_pattern(pattern, &ty);
             return Ok(unit());
         };
-        let value = self.coerced(value, &ty);
+        let checked = self.expr(value, Expect::Coerced(&ty));
+        let was_place = checked.is_place();
+        let coerced = self.coerce(checked, &ty).map_err(|unread| unread.at(&value.place));
+        let value = self.recover(coerced);
+        let is_copied = was_place && !value.is_place();
         let otherwise = otherwise.map(|otherwise| self.inferred(otherwise));
         let matches = self.matching(pattern, value)?;
+        // rustc does not coerce what is bound by `ref mut`, so that leads to the place itself.
+        if is_copied
+            && matches!(&matches.kind, Kind::Let(pattern, _) if pattern.borrows_all_mutably())
+        {
+            return Err(Unread::construct("`ref mut` on a reference whose type is written"));
+        }
         Ok(match otherwise {
             Some(otherwise) => choice(matches, unit(), otherwise, Ty::unit()),
             None => sequence(vec![matches, unit()]),

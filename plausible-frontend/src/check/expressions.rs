@@ -39,6 +39,7 @@ impl Checker {
             self.by_kind(&expr.kind, expect)
         };
         let checked = self.recover(checked);
+        self.found.types.push(checked.ty.clone());
         self.nesting -= 1;
         self.place = outer;
         checked

@@ -114,9 +114,13 @@ impl Checker {
                 }
                 Missing::OfTrait(Some(of)) if of.header()?.generics.parameters.is_empty() => {
                     let mut applies = false;
-                    for step in steps {
-                        applies |=
-                            self.may_hold(Goal::Implements(of.clone(), [step.clone()].into()))?;
+                    // No iterator of `std` has a method of its own that one of its traits hides.
+                    let is_settled = is_inherent && picked.member.is_std();
+                    for step in &steps[..steps.len() - usize::from(is_settled)] {
+                        self.solver.gap = None;
+                        applies |= self
+                            .may_hold(Goal::Implements(of.clone(), [step.clone()].into()))?
+                            || (of.name().ends_with("Iterator") && self.solver.gap.is_some());
                     }
                     applies
                 }
@@ -163,6 +167,7 @@ impl Checker {
             let candidates = self.candidates(steps, &written.name.text, thorough)?;
             if let Some((_, picked)) = self.first_pick(&candidates, steps, false)? {
                 self.ensure_nothing_missed(&candidates, steps, &picked)?;
+                self.ensure_no_rival(&candidates, steps, &picked, false)?;
                 return self.confirm(&picked, ty, false, written);
             }
         }
@@ -236,6 +241,10 @@ impl Checker {
                 ));
             }
             self.ensure_nothing_missed(&candidates, &steps[..=count], &picked)?;
+            // A method of what a pointer leads to may take that pointer as its `self`.
+            let is_pointer = steps[count].is_reference() || steps[count].std_name() == "Box";
+            let reached = &steps[..steps.len().min(count + 1 + usize::from(is_pointer))];
+            self.ensure_no_rival(&candidates, reached, &picked, true)?;
             self.ensure_timing_is_harmless(&candidates, &receiver.ty, &steps, name)?;
             let callee = self.confirm(&picked, &types[position], true, written)?;
             let receiver = self.follow(receiver, &steps[..=count])?;

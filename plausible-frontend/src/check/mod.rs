@@ -17,6 +17,7 @@ mod operators;
 mod paths;
 mod patterns;
 mod places;
+mod rivals;
 pub mod tree;
 
 pub use claim::{Checked, Subject, check_claim};
@@ -74,6 +75,8 @@ struct Found {
     unread: Vec<Unread>,
     callees: Vec<Callee>,
     operators: Vec<(&'static str, Ty)>,
+    /// The type of each expression, and each that is written.
+    types: Vec<Ty>,
     /// The free functions that a claim names, as written.
     functions: Vec<(ast::Path, Item)>,
 }
@@ -169,7 +172,11 @@ impl Checker {
     fn finish(&mut self, checked: Read<(Function, Vec<(usize, Ty)>)>) -> Result<Body, Faults> {
         let settled = checked.and_then(|checked| {
             self.solver.settle()?;
+            let mut types = std::mem::take(&mut self.found.types);
+            self.found.callees.iter().for_each(|callee| types.extend_from_slice(&callee.args));
+            self.solver.require_bounds_of(&types)?;
             self.solver.ensure_numbers_are_free()?;
+            self.solver.ensure_no_impl_fixes_numbers(&types)?;
             self.solver.fall_back();
             self.solver.settle()?;
             // A goal left open might have fixed a type that has now fallen back.
@@ -235,7 +242,9 @@ impl Checker {
 
     fn ty(&mut self, ty: &Type) -> Read<Ty> {
         let ty = self.written().ty(ty)?;
-        Ok(self.solver.normalized(&ty))
+        let ty = self.solver.normalized(&ty);
+        self.found.types.push(ty.clone());
+        Ok(ty)
     }
 
     fn fresh(&mut self) -> Ty {

@@ -39,7 +39,7 @@ impl Checker {
     fn bind_in_error(&mut self, pattern: &ast::Pattern, mode: Mode) {
         match pattern {
             ast::Pattern::Name { name, .. } => drop(self.bind(name, Head::Error.into(), mode)),
-            ast::Pattern::Reference(inner) => self.bind_in_error(inner, mode),
+            ast::Pattern::Reference { to, .. } => self.bind_in_error(to, mode),
             ast::Pattern::Tuple(_, parts)
             | ast::Pattern::Slice(parts)
             | ast::Pattern::Or(parts) => {
@@ -127,9 +127,9 @@ impl Checker {
             _ => {}
         }
         let mut ty = self.current(ty)?;
-        if let ast::Pattern::Reference(inner) = pattern {
+        if let ast::Pattern::Reference { is_mut, to: inner } = pattern {
             if !ty.is_reference() {
-                let reference = self.fresh().borrowed(false);
+                let reference = self.fresh().borrowed(*is_mut);
                 self.equate(&ty, &reference)?;
                 ty = reference;
             }

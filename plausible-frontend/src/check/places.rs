@@ -147,6 +147,10 @@ impl Checker {
             return Ok(Expr { kind: Kind::Sequence(vec![expr]), ty: to.clone() });
         }
         let target = if from.is_reference() { self.current(to)? } else { self.solver.shallow(to) };
+        // Where branches meet, rustc would make the earlier `&mut` a `&` instead.
+        if from.head == Head::Ref && target.head == Head::RefMut {
+            return Err(Unread::construct("a `&` in a branch after one that gives a `&mut`"));
+        }
         if from.is_reference() && target.is_reference() {
             let steps = self.unsizing_derefs(&from)?;
             let fits = |this: &mut Checker, step: &Ty| {

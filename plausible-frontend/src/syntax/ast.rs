@@ -253,7 +253,10 @@ pub enum Pattern {
         end: Option<Box<Expr>>,
         is_inclusive: bool,
     },
-    Reference(Box<Pattern>),
+    Reference {
+        is_mut: bool,
+        to: Box<Pattern>,
+    },
     Tuple(Option<Path>, Vec<Pattern>),
     Struct(Path, Vec<(Symbol, Pattern)>),
     Slice(Vec<Pattern>),

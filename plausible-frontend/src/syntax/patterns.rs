@@ -38,8 +38,8 @@ impl Parser<'_> {
             return self.list_in(group, Parser::pattern).map(Pattern::Slice);
         }
         if self.eat("&") {
-            self.eat_word("mut");
-            return Ok(Pattern::Reference(Box::new(self.single_pattern()?)));
+            let is_mut = self.eat_word("mut");
+            return Ok(Pattern::Reference { is_mut, to: Box::new(self.single_pattern()?) });
         }
         if self.eat_word("_") {
             return Ok(Pattern::Wild);

@@ -1,7 +1,7 @@
 //! What is known of `std`'s traits beyond the `impl`s in its model.
 
-use super::{Head, Ty, fields_of};
-use crate::index::Item;
+use super::{Head, Ty, fields_of, signature_of, trait_impls};
+use crate::index::{Crate, Item};
 
 /// Traits that have no methods to run.
 pub(super) fn is_marker(of: &Item) -> bool {
@@ -10,6 +10,30 @@ pub(super) fn is_marker(of: &Item) -> bool {
             of.name(),
             "Sized" | "Send" | "Sync" | "Unpin" | "Copy" | "Eq" | "Hash" | "Debug" | "Error"
         )
+}
+
+/// Whether `std` or one of its macros may ask for this trait where the model does not.
+pub(super) fn may_be_required_unseen(of: &Item) -> bool {
+    is_marker(of)
+        || (of.is_std()
+            && matches!(
+                of.name(),
+                "Borrow" | "Clone" | "Default" | "Display" | "Ord" | "PartialEq" | "PartialOrd"
+            ))
+}
+
+/// Whether it asks if a range of characters is an iterator, as it is in `std` and not in the model.
+pub(super) fn steps_through_characters(of: &Item, ty: &Ty) -> bool {
+    of.is_std()
+        && of.name().ends_with("Iterator")
+        && ty.std_name().starts_with("Range")
+        && ty.args.first().is_some_and(|element| element.head == Head::Char)
+}
+
+fn is_iterator_of_std(ty: &Ty) -> bool {
+    let is_for_it = |item: &Item| signature_of(item).is_ok_and(|own| own.ty.head == ty.head);
+    trait_impls(&Crate::std_item("Iterator"), std::slice::from_ref(ty), None)
+        .map_or(true, |impls| impls.iter().any(is_for_it))
 }
 
 /// The model's own traits, each of which stands for a list of primitive types.
@@ -52,14 +76,9 @@ pub(super) fn surely_lacks(ty: &Ty, of: &Item) -> bool {
         || is_users
         || is_class(of)
         || match of.name() {
-            "Iterator"
-            | "DoubleEndedIterator"
-            | "ExactSizeIterator"
-            | "Fn"
-            | "FnMut"
-            | "FnOnce"
-            | "Deref"
-            | "DerefMut" => true,
+            "Iterator" | "Fn" | "FnMut" | "FnOnce" | "Deref" => true,
+            "DoubleEndedIterator" | "ExactSizeIterator" => !is_iterator_of_std(ty),
+            "DerefMut" => ty.std_name() != "String",
             "Clone" => is_unsized || ty.head == Head::RefMut,
             "Ord" => ty.is_float(),
             "AsRef" | "AsMut" => matches!(ty.std_name(), "Option" | "Result"),

@@ -4,12 +4,13 @@
 //! does *not* hold is harder to know, since the model of `std` is incomplete; where a choice hangs
 //! on that, the answer is an error.
 
+mod open_numbers;
 mod unify;
 
 pub use unify::Class;
 
 use super::stand_ins::{is_bounded_as_in_std, may_be_told_apart};
-use super::std_facts::{is_class, is_marker, is_sized, surely_lacks};
+use super::std_facts::{is_class, is_marker, is_sized, steps_through_characters, surely_lacks};
 use super::{Generics, Goal, Head, Int, Ty, generics_of, signature_of, trait_impls};
 use crate::index::{Crate, Item};
 use crate::unread::{Read, Unread};
@@ -385,6 +386,9 @@ impl Solver {
             return Ok(if answer == Answer::Yes { Ok(Source::BuiltIn) } else { Err(answer) });
         }
         let args: Vec<Ty> = args.iter().map(|arg| self.resolved(arg)).collect_vec();
+        if steps_through_characters(of, &args[0]) {
+            return Err(self.unmet(&Goal::Implements(of.clone(), args.into())));
+        }
         let impls = trait_impls(of, &args, self.nearby.as_ref())?;
         if may_be_told_apart(of, &impls, &args)? {
             let is_open =

@@ -1,0 +1,78 @@
+//! Where a method of a user's trait has the name of one of `std`'s own. The model gives those to more
+//! or fewer types than `std` does, so its choice between the two may not be rustc's.
+
+use super::Checker;
+use super::candidates::{Candidate, Candidates, std_key};
+use crate::index::{Crate, Item, std_names};
+use crate::types::{Class, Goal, Head, Ty, inherent_impls, signature_of, trait_impls};
+use crate::unread::{Read, Unread};
+
+/// The methods that a hash table has whatever its keys are.
+const FOR_ANY_KEY: &str = "clear into_keys into_values is_empty iter iter_mut keys len new retain values \
+    values_mut with_capacity";
+
+impl Checker {
+    pub(super) fn ensure_no_rival(
+        &self,
+        candidates: &Candidates,
+        steps: &[Ty],
+        picked: &Candidate,
+        is_receiver: bool,
+    ) -> Read<()> {
+        let name = picked.member.name();
+        let has_rival = match (picked.member.is_std(), picked.is_inherent()) {
+            (false, false) => steps.iter().any(|step| self.std_has_own(step, name, is_receiver)),
+            (true, true) => {
+                candidates.groups[1].iter().any(|other| !other.member.is_std())
+                    && !FOR_ANY_KEY.split(' ').any(|own| own == name)
+                    && steps.iter().any(|step| self.may_lack_hashing(step))
+            }
+            _ => false,
+        };
+        if has_rival { Err(Unread::untyped(format!("which `{name}` is meant"))) } else { Ok(()) }
+    }
+
+    /// Whether it may have the method in `std` and not in the model. Numbers are checked elsewhere.
+    fn std_has_own(&self, ty: &Ty, name: &str, is_receiver: bool) -> bool {
+        let key = match std_key(ty, Class::Any) {
+            "" if !is_receiver => ty.std_name(),
+            key => key,
+        };
+        let is_for_all = |member: &Item| {
+            let own = member.owner.as_ref().and_then(|owner| signature_of(owner).ok());
+            own.is_some_and(|own| {
+                own.ty.args.iter().all(|arg| matches!(arg.head, Head::Parameter(_)))
+            })
+        };
+        std_names::type_has(key, name)
+            && !inherent_impls(ty, name).is_ok_and(|all| all.iter().any(is_for_all))
+    }
+
+    /// Whether it is a hash table whose keys are not known to have `Hash` and `Eq`.
+    fn may_lack_hashing(&self, table: &Ty) -> bool {
+        let lacks = |part: &Ty| {
+            ["Hash", "Eq"].into_iter().any(|of| !self.surely_has(part, &Crate::std_item(of)))
+        };
+        table.std_name().starts_with("Hash") && self.solver.resolved(&table.args[0]).any(&lacks)
+    }
+
+    /// For `Hash` or `Eq`, given that the type's arguments have it.
+    fn surely_has(&self, ty: &Ty, of: &Item) -> bool {
+        let is_for_it = |item: &Item| signature_of(item).is_ok_and(|own| own.ty.head == ty.head);
+        match &ty.head {
+            Head::Parameter(_) | Head::Projection(_) | Head::Hidden(..) => {
+                let goal = Goal::Implements(of.clone(), [ty.clone()].into());
+                self.solver.known_of(ty).is_ok_and(|known| known.contains(&goal))
+            }
+            Head::Adt(item) if !item.is_std() => trait_impls(of, std::slice::from_ref(ty), None)
+                .is_ok_and(|impls| impls.iter().any(is_for_it)),
+            Head::Adt(item) => matches!(
+                item.name(),
+                "Arc" | "Box" | "Cow" | "Option" | "Rc" | "Result" | "String" | "Vec"
+            ),
+            Head::Opaque(_) | Head::Callable => false,
+            Head::Variable(_) => self.solver.class(ty) != Class::Float,
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! False claims in which a number gets its type from something that is easily passed over.
+
+use crate::traps::*;
+use plausible::check;
+use std::fmt;
+
+/// Whether the number's type is the one that it falls back to.
+trait Fallback {
+    fn is_default(self) -> bool;
+}
+
+impl Fallback for u8 {
+    fn is_default(self) -> bool {
+        false
+    }
+}
+
+impl Fallback for i32 {
+    fn is_default(self) -> bool {
+        true
+    }
+}
+
+#[test]
+fn the_bounds_of_a_struct_hold_wherever_it_is_named() {
+    trait Small {}
+    impl Small for u8 {}
+    struct Holder<T: Small>(T);
+    fn alike<T>(_: &T, _: &T) {}
+    fn falls_back() -> bool {
+        let n = 1;
+        let _compare = |holder: &Holder<_>| alike(&holder.0, &n);
+        n.is_default()
+    }
+    is_false(|| falls_back());
+    is_refuted(&check!(for x in L[u32], !hit(x) || falls_back()));
+    is_proven(&check!(for x in L[u32], !hit(x) || !falls_back()));
+}
+
+#[test]
+fn unwrap_and_messages_need_an_impl() {
+    struct Byte<T>(T);
+    impl fmt::Debug for Byte<u8> {
+        fn fmt(&self, _: &mut fmt::Formatter) -> fmt::Result {
+            Ok(())
+        }
+    }
+    struct Any<T>(T);
+    impl<T: Fallback> fmt::Debug for Any<T> {
+        fn fmt(&self, _: &mut fmt::Formatter) -> fmt::Result {
+            Ok(())
+        }
+    }
+    fn unwrapped(x: u32) -> bool {
+        let n = 1;
+        let result = if n > 0 { Ok(x) } else { Err(Byte(n)) };
+        !hit(result.unwrap()) || n.is_default()
+    }
+    fn in_a_message(x: u32) -> bool {
+        let n = 1;
+        assert!(n > 0, "{:?}", Byte(n));
+        !hit(x) || n.is_default()
+    }
+    fn of_any_type(x: u32) -> bool {
+        let n = 1;
+        assert!(n > 0, "{:?}", Any(n));
+        !hit(x) || n.is_default()
+    }
+    is_false(|| unwrapped(NEEDLE));
+    is_false(|| in_a_message(NEEDLE));
+    is_declined_for(&check!(for x in L[u32], unwrapped(x)), "the type of a number in `Byte<_>`");
+    is_declined_for(&check!(for x in L[u32], in_a_message(x)), "the type of a number in `Byte<_>`");
+    is_proven(&check!(for x in L[u32], of_any_type(x)));
+}
+
+#[test]
+fn a_cast_gives_its_type_to_a_labelled_block() {
+    fn cast(x: u32) -> bool {
+        let n = 1;
+        let _ = ('early: {
+            if x == 0 {
+                break 'early n;
+            }
+            0
+        }) as u8;
+        !hit(x) || n.is_default()
+    }
+    is_false(|| cast(NEEDLE));
+    is_refuted(&check!(for x in L[u32], cast(x)));
+    is_proven(&check!(for x in L[u32], cast(x) != hit(x)));
+}
+
+#[test]
+fn the_length_of_a_range_does_not_make_its_ends_usize() {
+    fn is_signed() -> bool {
+        let n = 1;
+        (0..n).len() == 1 && !n < n
+    }
+    is_false(|| !is_signed());
+    is_refuted(&check!(for x in L[u32], !hit(x) || !is_signed()));
+    is_proven(&check!(for x in L[u32], (0..x).len() == x as usize));
+}
