@@ -100,3 +100,21 @@ fn the_length_of_a_range_does_not_make_its_ends_usize() {
     is_refuted(&check!(for x in L[u32], !hit(x) || !is_signed()));
     is_proven(&check!(for x in L[u32], (0..x).len() == x as usize));
 }
+
+#[test]
+fn the_bounds_of_an_impl_of_a_marker_count() {
+    trait Small {}
+    impl Small for u8 {}
+    #[derive(Clone)]
+    struct Holder<T>(T);
+    impl<T: Small + Copy> Copy for Holder<T> {}
+    fn needs_copy<T: Copy>(_: T) {}
+    fn falls_back() -> bool {
+        let n = 1;
+        needs_copy(Holder(n));
+        n.is_default()
+    }
+    is_false(|| falls_back());
+    let report = check!(for x in L[u32], !hit(x) || falls_back());
+    is_declined_for(&report, "the type of a number in `Holder<_>`");
+}
