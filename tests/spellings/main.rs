@@ -26,6 +26,7 @@ macro_rules! not_proven {
 }
 
 mod accumulators;
+mod bound_traps;
 mod capture_traps;
 mod clauses;
 mod closure_traps;
@@ -34,6 +35,7 @@ mod expressions;
 #[rustfmt::skip]
 mod false_claims;
 mod folders;
+mod hidden_impl_traps;
 mod impl_traps;
 mod machine_traps;
 mod machines;
@@ -43,6 +45,8 @@ mod number_traps;
 mod properties;
 #[rustfmt::skip]
 mod real_code;
+mod reference_traps;
+mod rival_traps;
 mod search_trees;
 mod shapes;
 mod std_traps;
