@@ -32,30 +32,21 @@ fn the_shrinking_challenges_reach_their_known_minima() {
 }
 
 /// The names of those whose first bug one run does not find.
-fn missed(groups: impl IntoIterator<Item = Vec<Structure>>) -> Vec<&'static str> {
+fn missed(structures: Vec<Structure>) -> Vec<&'static str> {
     let is_missed =
         |structure: &Structure| structure.check(structure.bugs[0], 1).witness().is_none();
-    groups.into_iter().flatten().filter(is_missed).map(|structure| structure.name).collect()
+    structures.into_iter().filter(is_missed).map(|structure| structure.name).collect()
 }
 
 #[test]
 fn nearly_all_bugs_behind_common_conditions_are_found() {
-    use planted::structures::{balanced, cached, flat, partitioned, shaped, typed};
-    let missed = missed([
-        balanced::all(),
-        cached::all(),
-        flat::all(),
-        partitioned::all(),
-        shaped::all(),
-        typed::all(),
-    ]);
+    let missed = missed(planted::structures::common());
     assert!(missed.len() <= 2, "{missed:?}");
 }
 
 #[test]
 fn most_bugs_behind_intricate_conditions_are_found() {
-    use planted::structures::{coloured, indexed, nested, paged};
-    let missed = missed([coloured::all(), indexed::all(), nested::all(), paged::all()]);
+    let missed = missed(planted::structures::intricate());
     assert!(missed.len() <= 7, "{missed:?}");
 }
 

@@ -11,7 +11,8 @@ const SEEDS: u64 = 10;
 const KEYS: usize = 9;
 
 pub fn table() {
-    bugs("tuned", structures::tuned());
+    bugs("common", structures::common());
+    bugs("intricate", structures::intricate());
     bugs("held-out", structures::held_out());
     shapes("AVL", balanced::is_avl, |left, right| 1 + left.max(right));
     shapes("weight-balanced", balanced::is_weight_balanced, |left, right| 1 + left + right);

@@ -40,16 +40,12 @@ impl Structure {
     }
 }
 
-/// Those that growth was tuned on.
-pub fn tuned() -> Vec<Structure> {
+/// Growth was tuned on these.
+pub fn common() -> Vec<Structure> {
     let groups = [
         balanced::all(),
         cached::all(),
-        coloured::all(),
         flat::all(),
-        indexed::all(),
-        nested::all(),
-        paged::all(),
         partitioned::all(),
         shaped::all(),
         typed::all(),
@@ -57,7 +53,12 @@ pub fn tuned() -> Vec<Structure> {
     groups.into_iter().flatten().collect()
 }
 
-/// Those that it was not, which estimate how it does on a user's.
+/// And on these, many of which tie several numbers together.
+pub fn intricate() -> Vec<Structure> {
+    [coloured::all(), indexed::all(), nested::all(), paged::all()].into_iter().flatten().collect()
+}
+
+/// It was not tuned on these, so they estimate how it does on a user's.
 pub fn held_out() -> Vec<Structure> {
     [canonical::all(), ranked::all(), spanned::all()].into_iter().flatten().collect()
 }
