@@ -7,7 +7,7 @@ use crate::index::{Item, Location};
 use crate::syntax::ast::ItemKind;
 use crate::types::signature_of;
 use crate::unread::{Place, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 
 /// One function.
 pub struct Outline {

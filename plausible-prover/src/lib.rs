@@ -16,7 +16,6 @@ mod words;
 
 pub use kernel::{Model, Value};
 pub use plausible_kernel as kernel;
-pub use plausible_lean as lean;
 pub use problem::{Advice, Answer, Decline, Hint, Input, Problem, Safety, Settled, Variable};
 pub use smt::to_smt_lib;
 pub use verdict::{answer, prove};

@@ -10,7 +10,7 @@ use crate::syntax::Token;
 use crate::syntax::ast::{self, ExprKind, ItemKind, Pattern, Type};
 use crate::types::{Goal, Head, Ty, associated_type};
 use crate::unread::{Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::rc::Rc;
 
 fn is_call_trait(of: &crate::index::Item) -> bool {

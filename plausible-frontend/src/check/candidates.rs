@@ -8,7 +8,7 @@ use crate::types::{
     trait_impls,
 };
 use crate::unread::{Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::rc::Rc;
 
 #[derive(Clone)]

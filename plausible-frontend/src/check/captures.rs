@@ -3,7 +3,7 @@
 
 use super::tree::{Binding, Body, Expr, Kind, Leg, Local, Pattern, Usage, Way};
 use crate::types::{Head, Ty};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 
 enum Act {
     /// The variable, which has this type, is mentioned.

@@ -12,7 +12,7 @@ use crate::syntax::literals::{self, Literal};
 use crate::syntax::{Parser, Token, TokenKind};
 use crate::types::{Class, Head, Int, Ty, constants};
 use crate::unread::{Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 
 pub struct Checked {
     pub body: Result<Body, Faults>,

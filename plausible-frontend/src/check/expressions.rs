@@ -7,7 +7,7 @@ use crate::syntax::ast::{self, ExprKind, Type};
 use crate::syntax::literals::Literal;
 use crate::types::{Class, Head, Int, Ty};
 use crate::unread::{Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 
 /// What is known beforehand of an expression's type.
 #[derive(Clone, Copy)]

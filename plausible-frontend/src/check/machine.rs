@@ -7,7 +7,7 @@ use crate::syntax::ast::{ExprKind, Pattern, Segment};
 use crate::syntax::{Name, Parser, Token};
 use crate::types::{Answer, Goal, Head, Solver, Ty, generics_of, inherent_blocks, signature_of};
 use crate::unread::{Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::rc::Rc;
 
 pub struct Operation {

@@ -10,7 +10,7 @@ use crate::syntax::Token;
 use crate::syntax::ast::{self, Segment};
 use crate::types::{Class, Goal, Head, Ty, has_stand_in, signature_of};
 use crate::unread::{Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::rc::Rc;
 
 impl Checker {

@@ -28,7 +28,7 @@ use crate::syntax::ast::{self, Type};
 use crate::syntax::{Name, Parser};
 use crate::types::{Goal, Head, Solver, Ty, Written, generics_of, maybe_unsized, signature_of};
 use crate::unread::{Cause, Place, Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;

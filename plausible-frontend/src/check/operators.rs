@@ -7,7 +7,7 @@ use crate::syntax::Token;
 use crate::syntax::ast::{self, ExprKind};
 use crate::types::{Head, Ty};
 use crate::unread::{Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::rc::Rc;
 
 #[rustfmt::skip]

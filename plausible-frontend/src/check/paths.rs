@@ -8,7 +8,7 @@ use crate::syntax::ast::{Arguments, ItemKind, Path, Segment, Style};
 use crate::syntax::macro_rules::may_name_variables;
 use crate::types::{Head, Omitted, Ty, fields_of, generics_of, signature_of};
 use crate::unread::{Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::rc::Rc;
 
 pub(super) enum Named {

@@ -9,7 +9,7 @@ use crate::syntax::ast::{self, ItemKind, Path, Segment};
 use crate::syntax::{Name, Parser};
 use crate::types::{Head, Ty};
 use crate::unread::{Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 
 /// How a pattern is being read.
 #[derive(Clone, Copy)]

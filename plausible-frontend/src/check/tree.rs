@@ -4,7 +4,7 @@ use crate::index::Item;
 use crate::syntax::Token;
 use crate::types::Ty;
 use crate::unread::Place;
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::ops::Range;
 use std::rc::Rc;
 

@@ -5,7 +5,7 @@ use crate::syntax::ast::{Attribute, Header};
 use crate::syntax::literals::{self, Literal};
 use crate::syntax::{Delimiter, Symbol, Token, TokenKind, text_of};
 use crate::unread::{Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 
 /// In order, so that `all` is a minimum and `any` a maximum.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,7 +3,7 @@
 //! Neither is a stable interface, so whatever is missing is unknown and never an error.
 
 use super::{Truth, doc_test};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::{env, fs};

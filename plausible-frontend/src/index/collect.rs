@@ -6,7 +6,7 @@ use super::{Applied, Crate, Expansion, Item, ItemData, Macros, Scope, Site, Trut
 use crate::syntax::ast::{ItemKind, Path as SyntaxPath, RawItem};
 use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, lex, text_of};
 use crate::unread::{Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;

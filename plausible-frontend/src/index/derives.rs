@@ -6,7 +6,7 @@ use super::{Crate, Definition, Item, Namespace, Site, Truth};
 use crate::syntax::ast::{Header, ItemKind, Type, Variant};
 use crate::syntax::{Delimiter, Group, Name, Parser, Token, TokenKind, lex};
 use crate::unread::{Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 
 const STANDARD: [&str; 9] =
     ["Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"];

@@ -1,6 +1,6 @@
 //! The source of a doc test, which rustdoc hands to rustc on standard input.
 
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 

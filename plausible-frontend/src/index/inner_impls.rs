@@ -6,7 +6,7 @@ use super::{Crate, Definition, Expansion, Item, Site};
 use crate::syntax::ast::ItemKind;
 use crate::syntax::{Delimiter, Group, Token};
 use crate::unread::Unread;
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::rc::Rc;
 
 impl Crate {

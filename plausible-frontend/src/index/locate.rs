@@ -6,7 +6,7 @@ use super::{Crate, Expansion, Item, Site, doc_test};
 use crate::syntax::ast::{self, ItemKind};
 use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Cause, Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::fs;
 use std::path::Path;
 use std::rc::Rc;

@@ -4,7 +4,7 @@ use super::{Crate, Item, Scope, std_names};
 use crate::syntax::Symbol;
 use crate::syntax::ast::{Header, Import, ItemKind, Path, Style};
 use crate::unread::{Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::rc::Rc;
 
 const MAX_STEPS: u32 = 20_000;

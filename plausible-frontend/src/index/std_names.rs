@@ -2,7 +2,7 @@
 //! be taken for the next thing that happens to bear it.
 
 use super::Namespace;
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::collections::HashMap;
 
 /// `.ci/std-names` writes it. A line is a key and its names. The keys are `type:`, `value:` or

@@ -4,7 +4,7 @@ use super::resolve::Resolver;
 use super::{Crate, Definition, Item, Namespace, Scope, std_names};
 use crate::syntax::ast::ItemKind;
 use crate::unread::Unread;
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::rc::Rc;
 
 #[derive(Default)]

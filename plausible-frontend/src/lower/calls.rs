@@ -8,7 +8,7 @@ use crate::index::Item;
 use crate::syntax::ast::ItemKind;
 use crate::types::{Solver, Source, Ty, generics_of, signature_of};
 use crate::unread::Unread;
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;

@@ -12,8 +12,8 @@ use crate::claim::{Axis, Claim};
 use crate::index::{Item, Location};
 use crate::types::{Head, Ty, signature_of};
 use crate::unread::Unread;
+use plausible_lean::CollectVec;
 use plausible_prover::kernel::{Sort, Term};
-use plausible_prover::lean::CollectVec;
 use plausible_prover::{Hint, Problem, Variable};
 use std::rc::Rc;
 

@@ -5,7 +5,7 @@ use super::values::{Step, Tag, Value};
 use super::{Frame, Instance, Lowering, Run, unread};
 use crate::check::tree::{Closure, Expr, Kind, Leg, Local, Way};
 use crate::types::{Head, Ty};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::rc::Rc;
 
 /// A closure's type does not say what it holds, so that is noted for all of them together.

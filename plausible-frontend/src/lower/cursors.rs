@@ -8,8 +8,8 @@ use super::loops::{Carried, Summary};
 use super::values::{Step, Tag, Value};
 use super::{Lowering, Run, unread};
 use crate::types::Ty;
+use plausible_lean::CollectVec;
 use plausible_prover::kernel::Term;
-use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 #[derive(Clone)]

@@ -7,8 +7,8 @@ use crate::check::tree::{Callee, Expr, Kind, Local, Origin};
 use crate::index::Crate;
 use crate::types::{Head, Ty};
 use crate::unread::Unread;
+use plausible_lean::CollectVec;
 use plausible_prover::kernel::{Op, Sort, Term};
-use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 impl Instance {

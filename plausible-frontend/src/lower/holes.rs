@@ -6,8 +6,8 @@
 
 use super::values::{Step, Tag, Value};
 use super::{Lowering, Run, unread};
+use plausible_lean::CollectVec;
 use plausible_prover::kernel::{Op, Term};
-use plausible_prover::lean::CollectVec;
 
 /// The tag of a tree with a hole. Its fields are the arguments of `function`.
 #[derive(Clone, Copy, PartialEq)]

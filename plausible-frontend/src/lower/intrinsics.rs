@@ -8,8 +8,8 @@ use super::{Lowering, Run, unread};
 use crate::check::tree::Callee;
 use crate::index::Crate;
 use crate::types::{Head, Ty};
+use plausible_lean::CollectVec;
 use plausible_prover::kernel::{Op, Sort, Term, TextOp};
-use plausible_prover::lean::CollectVec;
 
 const TEXT_OPS: [(&str, TextOp, Sort); 10] = [
     ("text_bytes", TextOp::Bytes, Sort::Int),

@@ -4,8 +4,8 @@ use super::flow::PANIC;
 use super::values::{Step, Tag, Value};
 use super::{Frame, Lowering, Run, Stop};
 use crate::check::tree::{Expr, For};
+use plausible_lean::Arrange;
 use plausible_prover::kernel::{Op, Sort, Term};
-use plausible_prover::lean::Arrange;
 use std::ops::Range;
 use std::rc::Rc;
 

@@ -5,8 +5,8 @@ use super::sorts::erased;
 use super::{Lowering, Run};
 use crate::claim::Axis;
 use crate::types::{Head, Ty};
+use plausible_lean::CollectVec;
 use plausible_prover::kernel::{Op, Sort, Term};
-use plausible_prover::lean::CollectVec;
 
 /// No value takes more memory than this.
 const MEMORY: i128 = i64::MAX as i128;

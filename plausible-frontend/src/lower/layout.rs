@@ -4,7 +4,7 @@ use super::measures::is_record;
 use super::sorts::erased;
 use super::{Lowering, Run, unread};
 use crate::types::{Head, Ty};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 
 /// The index of a field's type, and the field's stated range.
 pub type FieldLayout = (usize, Option<(i128, i128)>);

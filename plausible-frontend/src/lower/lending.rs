@@ -5,8 +5,8 @@
 use super::values::{Step, Value};
 use super::{Lowering, Run, unread};
 use crate::types::{Head, Ty};
+use plausible_lean::CollectVec;
 use plausible_prover::kernel::Term;
-use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 /// How a result holds its `&mut`.

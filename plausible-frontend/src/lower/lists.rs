@@ -5,8 +5,8 @@ use super::sorts::list_of;
 use super::values::{Step, Value};
 use super::{Lowering, Run, unread};
 use crate::types::{Head, Int, Ty};
+use plausible_lean::CollectVec;
 use plausible_prover::kernel::{Op, Sort, Term, TextOp};
-use plausible_prover::lean::CollectVec;
 
 const UTF8: &str = "bytes";
 

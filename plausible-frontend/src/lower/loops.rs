@@ -7,9 +7,9 @@ use super::cursors::Cursor;
 use super::flow::{Exit, Flow};
 use super::values::{Tag, Value};
 use super::{Lowering, Run};
+use plausible_lean::{Arrange, CollectVec};
 use plausible_prover::Safety;
 use plausible_prover::kernel::{Op, Program, Sort, Term};
-use plausible_prover::lean::{Arrange, CollectVec};
 use std::ops::Range;
 
 /// A value that changes from step to step.

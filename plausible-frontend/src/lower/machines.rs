@@ -7,8 +7,8 @@ use super::{Instance, Lowering, Run, unread};
 use crate::check::tree::Body;
 use crate::check::{Operation, operations_of};
 use crate::types::{Head, Ty, signature_of};
+use plausible_lean::CollectVec;
 use plausible_prover::kernel::{Sort, Term};
-use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 /// A parameter of a start or a step, which the problem has as one more variable.

@@ -4,9 +4,9 @@ use super::sorts::{Field, erased};
 use super::values::Value;
 use super::{Lowering, Run, unread};
 use crate::types::{Head, Ty};
+use plausible_lean::CollectVec;
 use plausible_prover::Problem;
 use plausible_prover::kernel::{Op, Sort, Term, TextOp};
-use plausible_prover::lean::CollectVec;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Measure {

@@ -7,9 +7,9 @@ use super::values::{Step, Tag, Value};
 use super::{Instance, Lowering, Run, Stop, unread};
 use crate::check::tree::Callee;
 use crate::types::Ty;
+use plausible_lean::CollectVec;
 use plausible_prover::Safety;
 use plausible_prover::kernel::{Op, Sort, Term};
-use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 const MOST_SPREAD: usize = 6;

@@ -7,8 +7,8 @@ use crate::syntax::Parser;
 use crate::syntax::ast::{self, ItemKind};
 use crate::types::{Head, Solver, Source, Ty, constants, fields_of};
 use crate::unread::{Read, Unread};
+use plausible_lean::CollectVec;
 use plausible_prover::kernel::{self, Sort};
-use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 const MAX_SORTS: usize = 160;

@@ -6,8 +6,8 @@ use super::{Instance, Lowering, Run, unread};
 use crate::check::tree::Callee;
 use crate::index::Crate;
 use crate::types::{Head, Ty};
+use plausible_lean::CollectVec;
 use plausible_prover::kernel::{Op, Sort, Term};
-use plausible_prover::lean::CollectVec;
 use std::rc::Rc;
 
 #[derive(Clone, Default)]

@@ -3,7 +3,7 @@
 use super::literals::Literal;
 use super::{Group, Name, Symbol, Token};
 use crate::unread::{Place, Read};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::rc::Rc;
 
 /// What is inside the brackets of `#[..]`.

@@ -5,7 +5,7 @@ use super::literals::{self, Literal};
 use super::parser::has_one_spelling;
 use super::{Delimiter, Group, Name, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::rc::Rc;
 
 const ASSIGNMENT: u8 = 1;

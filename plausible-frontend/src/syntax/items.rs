@@ -6,7 +6,7 @@ use super::ast::{
 use super::parser::{has_one_spelling, is_reserved};
 use super::{Delimiter, Parser, Token, TokenKind};
 use crate::unread::Read;
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::rc::Rc;
 
 impl Parser<'_> {

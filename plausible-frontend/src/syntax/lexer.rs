@@ -3,7 +3,7 @@
 
 use super::token::{Delimiter, Group, Name, Token, TokenKind};
 use crate::unread::Place;
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;

@@ -1,6 +1,6 @@
 //! The values of literals.
 
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Literal {

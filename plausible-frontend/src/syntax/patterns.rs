@@ -3,7 +3,7 @@
 use super::ast::{Expr, ExprKind, Pattern};
 use super::{Delimiter, Parser, Symbol, TokenKind};
 use crate::unread::Read;
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 
 impl Parser<'_> {
     pub fn pattern(&mut self) -> Read<Pattern> {

@@ -18,7 +18,7 @@ pub use written::{Omitted, Written};
 
 use crate::index::{Crate, Item};
 use crate::syntax::Symbol;
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::fmt;
 use std::rc::Rc;
 

@@ -6,7 +6,7 @@ use crate::index::{Crate, Item};
 use crate::syntax::Symbol;
 use crate::syntax::ast::{ItemKind, Path};
 use crate::unread::{Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;

@@ -6,7 +6,7 @@ use crate::index::{Definition, Expansion, Item, Namespace, Site};
 use crate::syntax::Parser;
 use crate::syntax::ast::{Arguments, ExprKind, ItemKind, Path, Segment, Type};
 use crate::unread::{Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::cell::Cell;
 use std::rc::Rc;
 

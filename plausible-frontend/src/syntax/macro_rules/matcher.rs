@@ -6,7 +6,7 @@ use super::{
 };
 use crate::syntax::{Delimiter, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 
 const MAX_MOVES: usize = 1_000_000;
 

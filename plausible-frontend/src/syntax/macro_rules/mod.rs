@@ -7,7 +7,7 @@ mod writer;
 use super::parser::has_one_spelling;
 use super::{Delimiter, Group, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 pub use writer::may_name_variables;
 
 /// A macro's rules, and what they take from the place where they are written.

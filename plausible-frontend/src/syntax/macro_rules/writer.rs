@@ -3,7 +3,7 @@
 use super::{Bindings, Matched, Repetition, Rules, repetition, variables};
 use crate::syntax::{Group, Name, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::cell::Cell;
 
 const MAX_TOKENS: usize = 200_000;

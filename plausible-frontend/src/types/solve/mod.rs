@@ -14,7 +14,7 @@ use super::std_facts::{is_class, is_marker, is_sized, steps_through_characters, 
 use super::{Generics, Goal, Head, Int, Ty, generics_of, signature_of, trait_impls};
 use crate::index::{Crate, Item};
 use crate::unread::{Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 use std::rc::Rc;
 
 const MAX_STEPS: u32 = 40_000;

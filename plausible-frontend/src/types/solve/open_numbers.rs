@@ -6,7 +6,7 @@ use crate::index::Item;
 use crate::types::std_facts::may_be_required_unseen;
 use crate::types::{Head, Int, Ty, generics_of, signature_of};
 use crate::unread::{Read, Unread};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 
 impl Solver {
     /// rustc requires the bounds of a struct or an enum wherever it meets one.

@@ -2,7 +2,7 @@
 
 use super::Solver;
 use crate::types::{Head, Int, Ty};
-use plausible_prover::lean::CollectVec;
+use plausible_lean::CollectVec;
 
 /// What a variable may become.
 #[derive(Clone, Copy, PartialEq)]
