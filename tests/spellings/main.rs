@@ -37,6 +37,7 @@ mod false_claims;
 mod folders;
 mod hidden_impl_traps;
 mod impl_traps;
+mod lending_traps;
 mod machine_traps;
 mod machines;
 mod macro_traps;

@@ -28,6 +28,13 @@ pub(super) struct Cursor {
     context: Term,
 }
 
+impl Cursor {
+    /// What its root holds while the loop runs.
+    fn stand_in(&self) -> Value {
+        Value::parts(Tag::Lent(self.last), Vec::new())
+    }
+}
+
 fn stray<T>() -> Run<T> {
     unread("a `&mut` that a loop moves other than down a tree")
 }
@@ -109,11 +116,12 @@ impl Lowering {
         };
         let initial = self.load(&root)?;
         let initial = self.term(&initial)?;
-        self.assign(&root, &Value::parts(Tag::Lent, Vec::new()))?;
-        self.store.push(Value::Unset);
         let (target, last) =
-            (self.store.len() - 1, self.new_variable(self.problem.program.sort(initial)));
-        Ok((Cursor { slot, target, root, optional, last, next: last, context: last }, initial))
+            (self.store.len(), self.new_variable(self.problem.program.sort(initial)));
+        let cursor = Cursor { slot, target, root, optional, last, next: last, context: last };
+        self.assign(&cursor.root, &cursor.stand_in())?;
+        self.store.push(Value::Unset);
+        Ok((cursor, initial))
     }
 
     /// Points a cursor at a new variable of the loop.
@@ -177,7 +185,7 @@ impl Lowering {
         for exit in exits.iter_mut().filter(|exit| exit.store.len() > cursor.target) {
             std::mem::swap(&mut self.store, &mut exit.store);
             let part = self.store.pop().unwrap_or_default();
-            if self.load(&cursor.root)? != Value::parts(Tag::Lent, Vec::new()) {
+            if self.load(&cursor.root)? != cursor.stand_in() {
                 return stray();
             }
             let place = self.lend_hole(&cursor.root, hole, &arguments, part)?;

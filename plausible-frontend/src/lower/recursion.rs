@@ -125,7 +125,9 @@ impl Lowering {
                 passed.terms.push(term);
                 Ok(Value::Term(program.var(passed.terms.len() as u32 - 1, program.sort(term))))
             }
-            (Err(_), Value::Parts(parts)) if passed.terms.len() < 40 && parts.0 != Tag::Lent => {
+            (Err(_), Value::Parts(parts))
+                if passed.terms.len() < 40 && !matches!(parts.0, Tag::Lent(_)) =>
+            {
                 let is_closure = usize::from(matches!(parts.0, Tag::Closure(..)));
                 passed.closures += is_closure;
                 let fields = parts

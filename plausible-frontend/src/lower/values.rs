@@ -36,8 +36,9 @@ pub(super) enum Tag {
     /// A jump that waits for an iterator to finish, with its value.
     Jump(usize),
     Hole(Hole),
-    /// What stands at the root of a cursor while its loop runs.
-    Lent,
+    /// What stands at the root of a cursor while its loop runs. A way out of the loop may copy it
+    /// to another root, so each has a variable of its cursor to tell it apart.
+    Lent(Term),
 }
 
 #[derive(Clone, PartialEq)]
@@ -171,7 +172,7 @@ impl Lowering {
                 let (ty, variant, fields) = match &**parts {
                     (Tag::Data(ty, variant), fields) => (ty, variant, fields),
                     (Tag::Hole(hole), fields) => return self.filled(*hole, fields),
-                    (Tag::Lent, _) => {
+                    (Tag::Lent(_), _) => {
                         return unread("using a tree inside a loop that moves a `&mut` down it");
                     }
                     _ => return unread("a closure that is stored or returned by recursion"),
@@ -248,7 +249,7 @@ impl Lowering {
     /// A tree that has a hole, or is lent, as a term.
     fn whole(&mut self, value: &Value) -> Run<Option<Value>> {
         match value {
-            Value::Parts(parts) if matches!(parts.0, Tag::Hole(_) | Tag::Lent) => {
+            Value::Parts(parts) if matches!(parts.0, Tag::Hole(_) | Tag::Lent(_)) => {
                 self.term(value).map(|term| Some(Value::Term(term)))
             }
             _ => Ok(None),

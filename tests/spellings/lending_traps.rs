@@ -1,0 +1,74 @@
+//! False claims about a tree that is changed while a loop or a recursion has a `&mut` deep into it.
+
+use crate::traps::*;
+use plausible::{Arbitrary, Tree, check};
+
+#[derive(Debug, Clone, Arbitrary, Tree)]
+struct Node {
+    value: u8,
+    next: Option<Box<Node>>,
+}
+
+const LEAF: Node = Node { value: 0, next: None };
+
+#[test]
+fn the_roots_of_two_cursors_are_told_apart() {
+    fn swapped(list: &Node) -> u8 {
+        let (mut one, mut two) =
+            (Node { value: 1, ..list.clone() }, Node { value: 2, ..list.clone() });
+        let (mut in_one, mut in_two) = (&mut one, &mut two);
+        loop {
+            if in_one.next.is_none() || in_two.next.is_none() {
+                std::mem::swap(&mut one, &mut two);
+                break;
+            }
+            in_one = in_one.next.as_mut().unwrap();
+            in_two = in_two.next.as_mut().unwrap();
+        }
+        one.value
+    }
+    fn walked(list: &Node) -> u8 {
+        let (mut one, mut two) =
+            (Node { value: 1, ..list.clone() }, Node { value: 2, ..list.clone() });
+        let (mut in_one, mut in_two) = (&mut one, &mut two);
+        while in_one.next.is_some() && in_two.next.is_some() {
+            in_one = in_one.next.as_mut().unwrap();
+            in_two = in_two.next.as_mut().unwrap();
+        }
+        std::mem::swap(&mut one, &mut two);
+        one.value
+    }
+    is_false(|| swapped(&LEAF) == 1);
+    let report =
+        check!(for x in L[u32], for list in L[Node, nodes <= 9], !hit(x) || swapped(list) == 1);
+    is_declined_for(&report, "other than down a tree");
+    is_proven(&check!(for list in L[Node, nodes <= 9], walked(list) == 2));
+}
+
+#[test]
+fn the_root_of_an_earlier_cursor_is_another_tree() {
+    fn replaced(list: &Node) -> u8 {
+        let (mut one, mut two) =
+            (Node { value: 1, ..list.clone() }, Node { value: 2, ..list.clone() });
+        let mut cursor = &mut one;
+        let copy = loop {
+            if cursor.next.is_none() {
+                break one.clone();
+            }
+            cursor = cursor.next.as_mut().unwrap();
+        };
+        let mut cursor = &mut two;
+        loop {
+            if cursor.next.is_none() {
+                two = copy;
+                break;
+            }
+            cursor = cursor.next.as_mut().unwrap();
+        }
+        two.value
+    }
+    is_false(|| replaced(&LEAF) == 2);
+    let report =
+        check!(for x in L[u32], for list in L[Node, nodes <= 9], !hit(x) || replaced(list) == 2);
+    is_declined_for(&report, "other than down a tree");
+}
