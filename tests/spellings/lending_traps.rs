@@ -72,3 +72,32 @@ fn the_root_of_an_earlier_cursor_is_another_tree() {
         check!(for x in L[u32], for list in L[Node, nodes <= 9], !hit(x) || replaced(list) == 2);
     is_declined_for(&report, "other than down a tree");
 }
+
+#[test]
+fn a_closure_lends_only_the_field_that_it_uses() {
+    fn delayed<'a>(steps: u8, lend: impl FnOnce() -> &'a mut u8) -> &'a mut u8 {
+        if steps == 0 { lend() } else { delayed(steps - 1, lend) }
+    }
+    fn passed_on(steps: u8, lent: &mut u8) -> &mut u8 {
+        if steps == 0 { lent } else { passed_on(steps - 1, lent) }
+    }
+    fn through_closure(steps: u8) -> u8 {
+        let mut node = Node { value: 1, next: None };
+        let value = delayed(steps, || &mut node.value);
+        node.next = None;
+        *value = 2;
+        node.value
+    }
+    fn directly(steps: u8) -> u8 {
+        let mut node = Node { value: 1, next: None };
+        let value = passed_on(steps, &mut node.value);
+        node.next = None;
+        *value = 2;
+        node.value
+    }
+    is_false(|| through_closure(0) == 1);
+    let report =
+        check!(for x in L[u32], for steps in L[u8], !hit(x) || through_closure(steps) == 1);
+    is_declined_for(&report, "into what a closure captures");
+    is_proven(&check!(for x in L[u32], for steps in L[u8], !hit(x) || directly(steps) == 2));
+}

@@ -54,6 +54,8 @@ struct Passed {
     pointers: Vec<Value>,
     /// How many closures the value at hand is in.
     closures: usize,
+    /// The pointers that closures hold. Each may lead to more than rustc takes to be borrowed.
+    captured: Vec<Value>,
 }
 
 impl Lowering {
@@ -101,6 +103,7 @@ impl Lowering {
         passed: &mut Passed,
     ) -> Run<Value> {
         if value.is_pointer() {
+            passed.captured.extend((passed.closures > 0).then(|| value.clone()));
             // Closures that each use a field of a variable here hold pointers to all of it.
             if let Some(slot) = passed.pointers.iter().position(|known| known == value) {
                 return Ok(Value::slot(slot));
@@ -175,6 +178,10 @@ impl Lowering {
         let Some(function) = outlined.result else { return Ok(Value::unit()) };
         let result = self.problem.program.call(function, &passed.terms);
         match &outlined.lends {
+            // A hole takes up the whole of its place, and the rest of that would stay in use.
+            Some(_) if passed.captured.contains(&passed.pointers[0]) => {
+                unread("recursion that returns a `&mut` into what a closure captures")
+            }
             Some((lending, puts_back)) => self.borrowed_from(
                 &passed.pointers[0],
                 lending,
