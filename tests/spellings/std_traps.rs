@@ -213,3 +213,17 @@ fn arguments_that_are_debugged_pass_on_an_error() {
     is_false(|| shows(NEEDLE));
     is_declined_for(&check!(for x in L[u32], shows(x)), "formatting with a style");
 }
+
+#[test]
+fn a_list_of_boxes_on_one_path_makes_no_room_on_another() {
+    fn has_room<T: Copy>(items: &[T]) -> bool {
+        if items.len() < 9 {
+            let boxes: Vec<Box<T>> = items.iter().map(|item| Box::new(*item)).collect();
+            return boxes.len() == items.len();
+        }
+        Vec::<Box<T>>::with_capacity(items.len()).is_empty()
+    }
+    is_false(|| has_room(&[(); usize::MAX]));
+    is_declined_for(&check!(for v in L[Vec<()>], has_room(v)), "with_capacity");
+    is_proven(&check!(for v in L[Vec<u64>], has_room(v)));
+}

@@ -2,7 +2,7 @@
 //! well enough to need none.
 
 use super::measures::Measure;
-use super::sorts::{erased, impl_of, list_of};
+use super::sorts::{canonical, erased, impl_of, list_of};
 use super::values::{Lens, Step, Value};
 use super::{Lowering, Run, unread};
 use crate::check::tree::Callee;
@@ -24,7 +24,8 @@ const TEXT_OPS: [(&str, TextOp, Sort); 10] = [
     ("text_of_char", TextOp::OfChar, Sort::Text),
 ];
 
-/// So many more elements overflow the capacity of no collection that is in memory.
+/// So many more elements overflow the capacity of no collection that is in memory, unless each
+/// takes gigabytes.
 const MODEST: i128 = 1 << 32;
 
 fn borrows_iterator(ty: &Ty) -> bool {
@@ -235,9 +236,10 @@ impl Lowering {
             }
             ("length", [list]) => {
                 let length = self.term(list).and_then(|list| self.length(list))?;
-                // An iterator over a list has references in the model only, so they take no room.
-                let stored = if ty.head == Head::Ref { &ty.args[0] } else { ty };
-                if stored == ty || stored.is_float() || self.least_bytes(stored, 0)? > 0 {
+                // A list of pointers may be the same term as the list of their targets, and only
+                // that one need exist.
+                let stored = canonical(ty);
+                if stored == *ty || stored.is_float() || self.least_bytes(&stored, 0)? > 0 {
                     self.lists.facts.lengths.push((length, ty.clone()));
                 }
                 length

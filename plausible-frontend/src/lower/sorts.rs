@@ -66,7 +66,7 @@ pub(super) fn erased(ty: &Ty) -> Ty {
 }
 
 /// Types that differ only in how they hold their parts share a sort.
-fn canonical(ty: &Ty) -> Ty {
+pub(super) fn canonical(ty: &Ty) -> Ty {
     let ty = erased(ty);
     match ty.item().is_none_or(Item::is_std) && !ty.args.is_empty() {
         true => Ty::new(ty.head.clone(), ty.args.iter().map(canonical).collect_vec()),
