@@ -97,3 +97,53 @@ fn a_block_under_an_open_cfg_may_not_be_the_machine() {
     }
     is_declined_for(&check!(for m in L[reachable(Register)], !hit(m.0)), "depends on a `cfg`");
 }
+
+#[test]
+#[allow(unused_parens)]
+fn a_step_whose_borrow_is_hidden_gives_the_next_state() {
+    type Shared<'a> = &'a Aliased;
+    struct Aliased(u32);
+    #[plausible::machine]
+    impl Aliased {
+        #[start]
+        fn new() -> Self {
+            Aliased(0)
+        }
+
+        #[step]
+        fn set(self: Shared<'_>, x: u32) -> Self {
+            Aliased(x)
+        }
+    }
+    struct Bracketed(u32);
+    #[plausible::machine]
+    impl Bracketed {
+        #[start]
+        fn new() -> Self {
+            Bracketed(0)
+        }
+
+        #[step]
+        #[rustfmt::skip]
+        fn set(self: (&mut Self), x: u32) -> Self {
+            Bracketed(x)
+        }
+    }
+    struct Plain(u32);
+    #[plausible::machine]
+    impl Plain {
+        #[start]
+        fn new() -> Self {
+            Plain(0)
+        }
+
+        #[step]
+        fn set(self: &Self, x: u32) -> Self {
+            Plain(x)
+        }
+    }
+    assert!(check!(for m in L[reachable(Aliased)], m.0 == 0).witness().is_some());
+    is_declined_for(&check!(for m in L[reachable(Aliased)], !hit(m.0)), "with no plain `&`");
+    is_declined_for(&check!(for m in L[reachable(Bracketed)], !hit(m.0)), "with no plain `&`");
+    is_proven(&check!(for m in L[reachable(Plain)], !hit(m.0)));
+}

@@ -4,7 +4,7 @@ use super::tree::{self, Body, Callee, Expr, Function, Kind};
 use super::{Checker, choice, truth};
 use crate::index::{Applied, Item, Truth};
 use crate::syntax::ast::{ExprKind, Pattern, Segment};
-use crate::syntax::{Name, Parser, Token};
+use crate::syntax::{Delimiter, Name, Parser, Token};
 use crate::types::{Answer, Goal, Head, Solver, Ty, generics_of, inherent_blocks, signature_of};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
@@ -91,6 +91,24 @@ fn ensure_not_hidden(state: &Ty, step: &Item) -> Read<()> {
     }
 }
 
+/// The attribute knows no types. Unless it sees a `&`, it takes a step's result for the next state.
+fn ensure_borrow_is_written(step: &Item, receiver: &Ty) -> Read<()> {
+    let parameters = step.raw.tokens.iter().find_map(|own| own.delimited(Delimiter::Parenthesis));
+    let mut around_self =
+        parameters.map_or(&[][..], |own| own.tokens()).split(|token| token.word() == "self");
+    let (before, after) =
+        (around_self.next().unwrap_or_default(), around_self.next().unwrap_or_default());
+    let is_written = before.iter().any(|token| token.is(b'&'))
+        || matches!(after, [colon, first, ..] if colon.is(b':') && first.is(b'&'));
+    match is_written || !receiver.is_reference() {
+        true => Ok(()),
+        false => Err(Unread::construct(format!(
+            "the step `{}`, which borrows `self` with no plain `&`,",
+            step.name()
+        ))),
+    }
+}
+
 fn operation(state: &Ty, callee: Callee, mark: &Applied) -> Read<Operation> {
     let (method, is_start) = (&callee.item, mark.name() == "start");
     method.certain()?;
@@ -114,6 +132,7 @@ fn operation(state: &Ty, callee: Callee, mark: &Applied) -> Read<Operation> {
     });
     if !is_start {
         ensure_not_hidden(state, method)?;
+        ensure_borrow_is_written(method, &types[0])?;
         types[0] = own;
     }
     let within = body(method, |checker| checker.within(method, &types, is_start))?;
