@@ -17,6 +17,6 @@ mod unread;
 
 pub use hints::{Hints, hints};
 pub use index::{Location, cargo_arguments, locate};
-pub use lower::{Failure, Layout, Lowered, lower};
+pub use lower::{Failure, Layout, Lowered, lower, watched};
 pub use syntax::{Delimiter, Token, lex};
 pub use unread::{Cause, Place, Unread};

@@ -3,7 +3,7 @@
 //! A file is the format's line, a checksum and the finding. One that is absent, damaged or of
 //! another format is a miss, and one that cannot be written is done without.
 
-use crate::problem::{Decline, Finding, Problem};
+use crate::problem::{Decline, Finding, Input, Problem};
 use crate::wire::{Reader, Writer};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -31,13 +31,29 @@ impl Entry {
         Entry { path: folder.join(format!("{key:016x}")), key, functions }
     }
 
-    pub(crate) fn read(&self, problem: &mut Problem) -> Option<Finding> {
+    /// For a problem that is only aimed at.
+    pub(crate) fn of_cases(folder: &Path, problem: &Problem) -> Entry {
+        let entry = Entry::new(folder, problem);
+        Entry { path: entry.path.with_file_name(format!("{:016x}-cases", entry.key)), ..entry }
+    }
+
+    fn load(&self) -> Option<Vec<u8>> {
         let file = fs::read(&self.path).ok()?;
         let (checksum, bytes) = file.strip_prefix(FORMAT)?.split_first_chunk()?;
-        if u64::from_le_bytes(*checksum) != digest((self.key, bytes)) {
-            return None;
-        }
-        let mut from = Reader::new(&mut problem.program, bytes);
+        (u64::from_le_bytes(*checksum) == digest((self.key, bytes))).then(|| bytes.to_vec())
+    }
+
+    pub(crate) fn read_cases(&self, problem: &mut Problem) -> Option<Vec<Vec<Input>>> {
+        Reader::new(&mut problem.program, &self.load()?).get()
+    }
+
+    pub(crate) fn write_cases(&self, problem: &Problem, cases: &[Vec<Input>]) -> io::Result<()> {
+        self.store(&Writer::new(&problem.program).put(&cases.to_vec()).bytes)
+    }
+
+    pub(crate) fn read(&self, problem: &mut Problem) -> Option<Finding> {
+        let bytes = self.load()?;
+        let mut from = Reader::new(&mut problem.program, &bytes);
         from.get_functions()?;
         problem.advice = from.get()?;
         let cases = from.get()?;
@@ -70,11 +86,15 @@ impl Entry {
                 return Ok(());
             }
         };
-        let checksum = digest((self.key, &to.bytes[..])).to_le_bytes();
+        self.store(&to.bytes)
+    }
+
+    fn store(&self, bytes: &[u8]) -> io::Result<()> {
+        let checksum = digest((self.key, bytes)).to_le_bytes();
         // Several compilers may be at work on one claim.
         let draft = self.path.with_extension(process::id().to_string());
         self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::write(&draft, [FORMAT, &checksum, &to.bytes].concat())?;
+        fs::write(&draft, [FORMAT, &checksum, bytes].concat())?;
         fs::rename(draft, &self.path)
     }
 }

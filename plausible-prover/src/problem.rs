@@ -88,6 +88,9 @@ pub struct Safety {
 }
 
 impl Problem {
+    /// Marks its argument as a test that the source makes, in a problem for [`aim`](crate::aim).
+    pub const WATCH: Op = Op::Unknown(u32::MAX);
+
     /// `conclusion`, given all that is known of the variables.
     pub fn goal(&mut self, conclusion: Term) -> Term {
         let known: Vec<Term> = self

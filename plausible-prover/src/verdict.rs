@@ -2,7 +2,7 @@
 
 use crate::cache::Entry;
 use crate::kernel::{Certificate, Program, Refusal, Term, Theory};
-use crate::problem::{Answer, Decline, Finding, Problem, Settled};
+use crate::problem::{Answer, Decline, Finding, Input, Problem, Settled};
 use crate::{search, words};
 use std::path::Path;
 
@@ -41,6 +41,16 @@ pub fn answer(problem: &mut Problem, cache: Option<&Path>) -> Answer {
     // A cache that cannot be written costs only time.
     drop(entry.map(|entry| entry.write(&copy, &finding)));
     conclude(&copy, finding, copy.program.work)
+}
+
+/// Cases that take each rare side of the tests marked in the problem's safety. Nothing is proved of it.
+pub fn aim(problem: &mut Problem, cache: Option<&Path>) -> Vec<Vec<Input>> {
+    let entry = cache.map(|folder| Entry::of_cases(folder, problem));
+    entry.as_ref().and_then(|entry| entry.read_cases(problem)).unwrap_or_else(|| {
+        let cases = search::aim(problem);
+        drop(entry.map(|entry| entry.write_cases(problem, &cases)));
+        cases
+    })
 }
 
 fn freeze(problem: &mut Problem) -> Result<(Theory, [Term; 2]), Decline> {

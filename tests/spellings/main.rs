@@ -27,6 +27,7 @@ macro_rules! not_proven {
 
 mod accumulators;
 mod bound_traps;
+mod branches;
 mod capture_traps;
 mod clauses;
 mod closure_traps;

@@ -5,6 +5,7 @@ use super::languages::Limits;
 use super::layout::Layout;
 use super::sorts::{concrete, range_of};
 use super::values::Value;
+use super::watching::Purpose;
 use super::{Instance, Lowering, Run, Stop, compact, unread};
 use crate::check::tree::{Body, Callee};
 use crate::check::{Checked, Subject, body_of, check_claim};
@@ -61,6 +62,14 @@ fn limits_of(subject: &Subject) -> Limits {
 /// # Errors
 /// If any of that is outside the subset.
 pub fn lower(claim: &Claim, location: &Location) -> Result<Lowered, Failure> {
+    lower_for(Purpose::Proving, claim, location)
+}
+
+pub(super) fn lower_for(
+    purpose: Purpose,
+    claim: &Claim,
+    location: &Location,
+) -> Result<Lowered, Failure> {
     let Checked { body, subjects, using, trusting, functions } = check_claim(claim, location);
     let is_large = |subject: &Subject| match subject.range {
         Some((low, high)) => {
@@ -79,7 +88,8 @@ pub fn lower(claim: &Claim, location: &Location) -> Result<Lowered, Failure> {
     let body = Rc::new(body.map_err(|faults| fail(faults.unread, &faults.callees))?);
     let mut lowering = Lowering::default();
     for _ in 0..MAX_PLANS {
-        lowering = Lowering { plan: lowering.plan, steps: lowering.steps, ..Lowering::default() };
+        lowering =
+            Lowering { purpose, plan: lowering.plan, steps: lowering.steps, ..Lowering::default() };
         lowering.calls.trusted.clone_from(&trusting);
         match lowering.claim(&body, &subjects, &using) {
             Ok((mut outputs, layouts, indices)) => {

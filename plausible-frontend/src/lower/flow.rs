@@ -2,6 +2,7 @@
 //! condition; those conditions exclude each other.
 
 use super::values::Value;
+use super::watching::Purpose;
 use super::{Lowering, Run, Stop};
 use crate::syntax::text_of;
 use plausible_prover::kernel::{Op, Sort, Term};
@@ -104,7 +105,7 @@ impl Lowering {
         match condition {
             Term::TRUE => return yes(self),
             Term::FALSE => return no(self),
-            _ => {}
+            _ => self.watch(condition),
         }
         let before = self.store.clone();
         let yes = self.region(yes)?;
@@ -214,7 +215,7 @@ impl Lowering {
 
     /// Requires a condition, in the name of the operation that is being run.
     pub(super) fn oblige(&mut self, condition: Term) {
-        if condition == Term::TRUE {
+        if condition == Term::TRUE || self.purpose == Purpose::Watching {
             return;
         }
         let text: String = self

@@ -126,7 +126,11 @@ impl Lowering {
             }
             ("reserve", [count]) => self.reserve(count, &types[0]).map(|()| Value::unit()),
             ("make_room", [count]) => self.make_room(count).map(|()| Value::unit()),
-            _ => self.scalar_intrinsic(name, types, values).map(Value::Term),
+            _ => {
+                let result = self.scalar_intrinsic(name, types, values)?;
+                self.watch(result);
+                Ok(Value::Term(result))
+            }
         }
     }
 

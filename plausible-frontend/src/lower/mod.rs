@@ -30,9 +30,11 @@ mod recursion;
 mod sorts;
 mod tidy;
 mod values;
+mod watching;
 
 pub use claim::{Failure, Lowered, lower};
 pub use layout::Layout;
+pub use watching::watched;
 
 use crate::check::tree::{Body, Callee, Local, Origin};
 use crate::index::Item;
@@ -90,6 +92,7 @@ struct Frame {
 
 #[derive(Default)]
 struct Lowering {
+    purpose: watching::Purpose,
     problem: Problem,
     sorts: sorts::Sorts,
     plan: recursion::Plan,

@@ -176,17 +176,17 @@ fn prove(
     cases: &mut Vec<Vec<plausible_prover::Input>>,
 ) -> Result<(Lowered, plausible_prover::Settled), Declined> {
     let property = handover::property_name(claim);
-    let mut lowered =
-        plausible_frontend::lower(&handover::claim(claim), location).map_err(|mut failure| {
-            // Trusting the property itself would leave nothing to prove.
-            if property.as_ref().is_some_and(|name| failure.to_trust.contains(name)) {
-                failure.to_trust.clear();
-            }
-            Declined {
-                reason: Reason::Unread(failure.unread, failure.to_trust),
-                is_too_large_to_run: failure.is_too_large_to_run,
-            }
-        })?;
+    let handed = handover::claim(claim);
+    let mut lowered = plausible_frontend::lower(&handed, location).map_err(|mut failure| {
+        // Trusting the property itself would leave nothing to prove.
+        if property.as_ref().is_some_and(|name| failure.to_trust.contains(name)) {
+            failure.to_trust.clear();
+        }
+        Declined {
+            reason: Reason::Unread(failure.unread, failure.to_trust),
+            is_too_large_to_run: failure.is_too_large_to_run,
+        }
+    })?;
     if let Some(name) = property {
         // The attribute moves the function into a test of the same name.
         let own =
@@ -202,6 +202,12 @@ fn prove(
         reason: if lowered.is_invariant { Reason::NotKept(reason) } else { Reason::Search(reason) },
         is_too_large_to_run: lowered.is_too_large_to_run,
     })?;
+    if !lowered.is_invariant {
+        let watched = plausible_frontend::watched(&handed, location);
+        let mut aimed = watched.map(search::aim).unwrap_or_default();
+        aimed.retain(|case| !cases.contains(case));
+        cases.append(&mut aimed);
+    }
     Ok((lowered, settled))
 }
 

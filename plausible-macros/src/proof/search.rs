@@ -38,6 +38,10 @@ pub fn run(problem: &mut Problem, name: &str) -> Answer {
     answer
 }
 
+pub fn aim(mut watched: Problem) -> Vec<Vec<Input>> {
+    plausible_prover::aim(&mut watched, cache_folder().as_deref())
+}
+
 /// Beside what the compiler writes, so that `cargo clean` removes it.
 fn cache_folder() -> Option<PathBuf> {
     let output = env::args_os().skip_while(|argument| argument != "--out-dir").nth(1)?;

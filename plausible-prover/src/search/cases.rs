@@ -10,11 +10,11 @@ use crate::sorts::is_list;
 use plausible_lean::{Arrange, CollectVec};
 
 const SAMPLES: usize = 24;
-const MAX_CASES: usize = 48;
+pub(super) const MAX_CASES: usize = 48;
 /// How many calls deep a branch is looked for.
-const MAX_CALLS: usize = 6;
+pub(super) const MAX_CALLS: usize = 6;
 const WORK_FOR_A_TARGET: u64 = 6_000;
-const WORK_FOR_ALL: u64 = 90_000;
+pub(super) const WORK_FOR_ALL: u64 = 90_000;
 
 #[derive(Default)]
 pub(super) struct Explored {
@@ -23,7 +23,7 @@ pub(super) struct Explored {
     pub(super) counterexample: Option<Vec<(Term, Value)>>,
 }
 
-fn input(program: &Program, sort: Sort, value: &Value) -> Input {
+pub(super) fn input(program: &Program, sort: Sort, value: &Value) -> Input {
     let parts = |tree: &crate::kernel::Built| {
         let fields = program.variants(sort)[tree.variant].fields.iter().zip(&tree.fields);
         fields.map(|(field, value)| input(program, field.sort, value)).collect_vec()
@@ -45,7 +45,7 @@ fn input(program: &Program, sort: Sort, value: &Value) -> Input {
 }
 
 /// Whether random values are unlikely to decide this test both ways.
-fn is_narrow(program: &Program, test: Term) -> bool {
+pub(super) fn is_narrow(program: &Program, test: Term) -> bool {
     let node = program.node(test);
     match node.op {
         Op::Zero | Op::Ask(_) => true,
@@ -283,7 +283,7 @@ impl Search<'_> {
         branches
     }
 
-    fn satisfy(&mut self, target: Term) -> Option<Vec<(Term, Value)>> {
+    pub(super) fn satisfy(&mut self, target: Term) -> Option<Vec<(Term, Value)>> {
         let limit = self.problem.program.work + WORK_FOR_A_TARGET;
         let mut branch = Branch::new(&mut self.problem.program);
         branch.variables = self.measures.fixed;

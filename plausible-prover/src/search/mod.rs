@@ -3,6 +3,7 @@
 //! It shows that the functions terminate, looks for a counterexample, and then has its sources
 //! guess and prove lemmas until the claim follows from them or the budget is spent.
 
+mod aim;
 mod candidate;
 mod cases;
 mod conjecture;
@@ -34,6 +35,7 @@ use crate::kernel::{
 };
 use crate::problem::{Decline, Finding, Problem};
 use crate::words;
+pub(crate) use aim::aim;
 use candidate::{Candidate, nested_calls};
 pub(crate) use library::Stuck;
 use library::{Library, Limits};
@@ -167,13 +169,19 @@ impl<'a> Search<'a> {
         search
     }
 
-    /// Shows that each function terminates, restates it, and learns its laws, after those that it calls.
-    fn prepare(&mut self) -> Result<(), Decline> {
+    /// Returns the cycles of calls, each after those that it calls.
+    fn plan_unfoldings(&mut self) -> Vec<Vec<usize>> {
         let functions: Vec<usize> = (0..self.bodies.len()).collect_vec();
         let cycles = self.cycles_among(&functions);
         self.problem.program.unfolding = vec![Unfolding::Eager; functions.len()];
         self.problem.program.functions.iter_mut().for_each(|function| function.decreasing = None);
         self.choose_unfoldings(&cycles);
+        cycles
+    }
+
+    /// Shows that each function terminates, restates it, and learns its laws, after those that it calls.
+    fn prepare(&mut self) -> Result<(), Decline> {
+        let cycles = self.plan_unfoldings();
         self.find_appends();
         let is_used = self.functions_used();
         for cycle in cycles {
