@@ -227,3 +227,14 @@ fn a_list_of_boxes_on_one_path_makes_no_room_on_another() {
     is_declined_for(&check!(for v in L[Vec<()>], has_room(v)), "with_capacity");
     is_proven(&check!(for v in L[Vec<u64>], has_room(v)));
 }
+
+#[test]
+fn room_for_vast_elements_overflows_sooner() {
+    type Cube<T> = [[[T; 64]; 64]; 64];
+    fn has_room(x: u32) -> bool {
+        !hit(x) || Vec::<Option<Cube<Cube<u8>>>>::with_capacity(1 << 30).is_empty()
+    }
+    is_false(|| has_room(NEEDLE));
+    is_declined_for(&check!(for x in L[u32], has_room(x)), "with_capacity");
+    is_proven(&check!(for n in L[u8], Vec::<Cube<u8>>::with_capacity(n.into()).is_empty()));
+}

@@ -151,7 +151,7 @@ impl Lowering {
             let most = if element.is_scalar() {
                 i128::from(i64::MAX) / element.int().map_or(4, |int| i128::from(int.bits / 8))
             } else {
-                MODEST
+                MODEST.min(i128::from(i64::MAX) / self.most_bytes(element)?)
             };
             let is_modest = self.problem.program.within(count, None, Some(most));
             self.oblige(is_modest);

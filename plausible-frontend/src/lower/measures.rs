@@ -306,6 +306,32 @@ impl Lowering {
         Ok(false)
     }
 
+    /// An upper bound on `size_of`, if no type that is not read holds a vast array of its own.
+    pub(super) fn most_bytes(&mut self, ty: &Ty) -> Run<i128> {
+        /// Enough for any scalar, pointer, collection or tag, with its padding.
+        const SLOT: i128 = 64;
+        self.steps += 1;
+        if self.steps > super::MAX_STEPS {
+            return Err(crate::unread::Unread::TOO_LARGE.into());
+        }
+        let parts = match ty.head {
+            _ if erased(ty) != *ty => Vec::new(),
+            Head::Array => match ty.args[1].head {
+                Head::Constant(length) => {
+                    return Ok(self.most_bytes(&ty.args[0])?.saturating_mul(length.max(1)));
+                }
+                _ => return unread(format!("the size of `{ty}`")),
+            },
+            Head::Adt(_) | Head::Tuple => {
+                let variants = self.variants(ty)?;
+                variants.iter().flat_map(|own| &own.fields).map(|own| own.ty.clone()).collect_vec()
+            }
+            Head::Opaque(_) => ty.args.to_vec(),
+            _ => Vec::new(),
+        };
+        parts.iter().try_fold(SLOT, |sum, part| Ok(sum.saturating_add(self.most_bytes(part)?)))
+    }
+
     /// A lower bound on `size_of`.
     pub(super) fn least_bytes(&mut self, ty: &Ty, nesting: u32) -> Run<i128> {
         const POINTER: i128 = 8;
