@@ -230,6 +230,12 @@ impl Checker {
                 continue;
             };
             let (count, borrow) = ways[position];
+            // An older edition hides only the `into_iter` of `std` from an array or a box.
+            let is_contested = candidates.groups.concat().iter().any(|own| !own.member.is_std());
+            let is_hiding = ways.len() < 3 * steps.len();
+            if is_contested && is_hiding {
+                return Err(Unread::untyped(format!("which `{name}` is meant")));
+            }
             if name == "into_iter"
                 && written.name.mark != 0
                 && steps
