@@ -5,7 +5,7 @@ use crate::check::body_of;
 use crate::check::tree::Callee;
 use crate::index::{Item, Location};
 use crate::syntax::ast::ItemKind;
-use crate::types::signature_of;
+use crate::types::{Head, Ty, has_stand_in, signature_of};
 use crate::unread::{Place, Unread};
 use plausible_lean::CollectVec;
 
@@ -27,6 +27,8 @@ pub struct Facts {
     pub calls: Vec<Call>,
     /// Each operator whose left side is an integer, with that integer's type.
     pub operators: Vec<(&'static str, String)>,
+    /// Each variable whose type rustc would write with the same names, and that type.
+    pub variables: Vec<(String, String)>,
 }
 
 /// A function that is called or passed.
@@ -73,6 +75,13 @@ fn outline(item: &Item) -> Outline {
             .filter(|(_, ty)| ty.int().is_some())
             .map(|(operator, ty)| (*operator, ty.to_string()))
             .collect_vec(),
+        variables: body
+            .named
+            .iter()
+            .map(|(name, ty)| (name, body.ty(ty)))
+            .filter(|(_, ty)| !has_stand_in(ty) && !ty.any(&is_written_otherwise))
+            .map(|(name, ty)| (name.to_string(), ty.to_string()))
+            .collect_vec(),
     });
     Outline {
         name: item.name().to_owned(),
@@ -80,6 +89,20 @@ fn outline(item: &Item) -> Outline {
         owner: item.owner.as_ref().map(|owner| owner.raw.place().clone()),
         read,
     }
+}
+
+/// rustc leaves out an argument that is the default.
+fn is_written_otherwise(ty: &Ty) -> bool {
+    let header = ty.item().and_then(|item| item.header().ok());
+    header.is_some_and(|own| own.generics.parameters.iter().any(|(_, default)| default.is_some()))
+        || matches!(
+            ty.head,
+            Head::Parameter(_)
+                | Head::Projection(_)
+                | Head::Hidden(..)
+                | Head::Variable(_)
+                | Head::Never
+        )
 }
 
 fn call(Callee { item, args }: &Callee) -> Call {

@@ -26,7 +26,7 @@ fn scratch(name: &str) -> PathBuf {
 fn mir() -> Outcome<()> {
     let listed = fs::read_to_string(home().join("mir.txt"))?;
     let folder = fetch::packages("mir", listed.split_whitespace())?;
-    let test = "test -p plausible-frontend --test against_mir -- --ignored --nocapture";
+    let test = "test -p plausible-frontend --test against_rustc published -- --ignored --nocapture";
     let mut cargo = Command::new("cargo");
     cargo.args(test.split(' ')).env("PLAUSIBLE_CRATES", folder).current_dir(checkout());
     if cargo.status()?.success() { Ok(()) } else { Err("the comparison failed".into()) }

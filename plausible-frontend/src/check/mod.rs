@@ -25,7 +25,7 @@ pub use machine::{Operation, operations_of};
 
 use crate::index::{Crate, Item, Site};
 use crate::syntax::ast::{self, Type};
-use crate::syntax::{Name, Parser};
+use crate::syntax::{Name, Parser, Symbol};
 use crate::types::{Goal, Head, Solver, Ty, Written, generics_of, maybe_unsized, signature_of};
 use crate::unread::{Cause, Place, Read, Unread};
 use plausible_lean::CollectVec;
@@ -67,7 +67,7 @@ struct Names {
     /// The variables in scope, each with the site of its declaration.
     variables: Vec<(Name, Local, Ty, Site)>,
     /// In a claim, the names that the function around it may have bound.
-    enclosing: Vec<crate::syntax::Symbol>,
+    enclosing: Vec<Symbol>,
 }
 
 #[derive(Default)]
@@ -75,6 +75,7 @@ struct Found {
     unread: Vec<Unread>,
     callees: Vec<Callee>,
     operators: Vec<(&'static str, Ty)>,
+    named: Vec<(Symbol, Ty)>,
     /// The type of each expression, and each that is written.
     types: Vec<Ty>,
     /// The free functions that a claim names, as written.
@@ -214,6 +215,7 @@ impl Checker {
                     hidden,
                     callees,
                     operators,
+                    named: std::mem::take(&mut self.found.named),
                 };
                 for (index, usage) in captures::usages(&body).into_iter().enumerate() {
                     body.closures[index].usage = usage;

@@ -59,6 +59,7 @@ impl Checker {
             return self.equate(&known, &ty).map(|()| local);
         }
         let local = self.new_local();
+        self.found.named.push((name.text.clone(), ty.clone()));
         self.names.variables.push((name.clone(), local, ty, self.site.clone()));
         Ok(local)
     }

@@ -1,7 +1,7 @@
 //! The typed tree. Every name is resolved, and every borrow, deref and coercion is written out.
 
 use crate::index::Item;
-use crate::syntax::Token;
+use crate::syntax::{Symbol, Token};
 use crate::types::Ty;
 use crate::unread::Place;
 use plausible_lean::CollectVec;
@@ -24,6 +24,8 @@ pub struct Body {
     pub callees: Vec<Callee>,
     /// Each overloadable operator in it, with its type, for comparison with rustc.
     pub operators: Vec<(&'static str, Ty)>,
+    /// Each variable that the source names, for the same.
+    pub named: Vec<(Symbol, Ty)>,
 }
 
 pub struct Function {

@@ -7,8 +7,10 @@
 
 mod compiled;
 mod inputs;
+mod mir;
 mod modelled;
 mod random;
+mod upstream;
 
 use compiled::{Library, Outcome};
 use inputs::Input;

@@ -6,6 +6,7 @@ use plausible_frontend::claim::{Claim, Clause, Conjunct, Passing, Space};
 use plausible_frontend::{Location, Lowered, Token, lex, lower};
 use plausible_prover::Value;
 use plausible_prover::kernel::{self, Program, Sort};
+use std::path::Path;
 
 pub struct Model {
     lowered: Lowered,
@@ -24,6 +25,24 @@ pub fn lowered(
     guard: &str,
     comparison: &str,
 ) -> Result<Lowered, String> {
+    lowered_in(&library.root, library.edition, variables, guard, comparison)
+}
+
+/// Whether a comparison of no variables panics. None if it is not read, or the model does not say.
+pub fn outcome_of(root: &Path, edition: u32, comparison: &str) -> Option<Outcome> {
+    let problem = lowered_in(root, edition, &[], "true", comparison).ok()?.problem;
+    let text = kernel::Model::encode(&problem.program, &[problem.safety?]);
+    let is_safe = kernel::Model::decode(&text)?.output(0, &[])?;
+    Some(if is_safe == Value::Bool(true) { Outcome::Safe } else { Outcome::Panic })
+}
+
+fn lowered_in(
+    root: &Path,
+    edition: u32,
+    variables: &[(&str, &str)],
+    guard: &str,
+    comparison: &str,
+) -> Result<Lowered, String> {
     let variable = |(name, ty): &(&str, &str)| Clause::For {
         name: tokens(name).remove(0),
         space: Space::Language(tokens(ty), Vec::new()),
@@ -34,8 +53,7 @@ pub fn lowered(
         conjuncts: vec![Conjunct::Comparison(tokens(comparison))],
         ..Claim::default()
     };
-    let location =
-        Location::in_library("cases", &library.root, library.edition, vec![FEATURE.to_owned()]);
+    let location = Location::in_library("cases", root, edition, vec![FEATURE.to_owned()]);
     lower(&claim, &location.unwrap()).map_err(|failure| {
         failure.unread.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
     })

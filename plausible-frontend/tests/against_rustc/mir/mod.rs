@@ -1,4 +1,6 @@
-//! rustc is the judge of what a function calls, and of the types that it adds and multiplies at.
+//! rustc is the judge of what a function calls, and of the types of its variables and its arithmetic.
+
+mod variables;
 
 use plausible_frontend::Location;
 use plausible_frontend::outline::{Call, Facts, Outline, outlines};
@@ -16,11 +18,12 @@ const IMPLIED: &str = "::deref ::index ::into_iter ::next ::branch ::from_residu
     Arguments:: Vec::new ::new_uninit RangeInclusive::new";
 
 #[derive(Debug, Default)]
-struct Tally {
+pub struct Tally {
     functions: usize,
     read: usize,
-    compared: usize,
-    differences: Vec<String>,
+    pub compared: usize,
+    pub variables: usize,
+    pub differences: Vec<String>,
 }
 
 /// None if the library does not build alone.
@@ -33,6 +36,8 @@ fn mir_of(root: &Path, edition: u32) -> Option<String> {
         "--cap-lints=allow",
         "--cfg=feature=\"std\"",
     ]);
+    // An error may leave a file behind.
+    rustc.args(["--out-dir", env!("CARGO_TARGET_TMPDIR")]);
     let output = rustc.arg(format!("--edition={edition}")).arg(root).output().unwrap();
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
 }
@@ -159,11 +164,15 @@ fn differences(facts: &Facts, text: &str, defined: &BTreeSet<&str>) -> Vec<Strin
     found
 }
 
-fn compare(root: &Path, edition: u32) -> Option<Tally> {
-    let mir = mir_of(root, edition)?;
+/// None if there is nothing to compare.
+pub fn compare(root: &Path, edition: u32) -> Option<Tally> {
     let location = Location::in_library("subject", root, edition, vec!["std".to_owned()]).unwrap();
     let mut tally = Tally::default();
     let functions = outlines(&location);
+    let is_worth_building = |own: &Outline| {
+        own.read.as_ref().is_ok_and(|facts| !facts.calls.is_empty() || !facts.variables.is_empty())
+    };
+    let mir = functions.iter().any(is_worth_building).then(|| mir_of(root, edition))??;
     let defined = functions.iter().map(|function| function.name.as_str()).collect();
     for function in &functions {
         tally.functions += 1;
@@ -171,9 +180,13 @@ fn compare(root: &Path, edition: u32) -> Option<Tally> {
         tally.read += 1;
         let Some(text) = text_of(function, &mir) else { continue };
         tally.compared += 1;
+        let bodies: Vec<&str> = text.split("\nEND\n").collect();
+        let (variables, mistyped) = variables::compare(&facts.variables, &bodies);
+        tally.variables += variables;
         tally.differences.extend(
             differences(facts, &text, &defined)
                 .iter()
+                .chain(&mistyped)
                 .map(|what| format!("`{}` {}: {what}", function.name, function.place)),
         );
     }
@@ -186,7 +199,10 @@ fn our_own_cases_are_read_as_rustc_reads_them() {
         compare(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/library.rs"), 2024)
             .unwrap();
     assert!(
-        tally.differences.is_empty() && tally.read == tally.functions && tally.compared >= 10,
+        tally.differences.is_empty()
+            && tally.read == tally.functions
+            && tally.compared >= 10
+            && tally.variables >= 10,
         "{tally:#?}"
     );
 }
@@ -206,11 +222,12 @@ fn published_crates_are_read_as_rustc_reads_them() {
             .map_or(2015, |(_, rest)| rest[..4].parse().unwrap());
         let Some(tally) = compare(&package.join("src/lib.rs"), edition) else { continue };
         println!(
-            "{}: {} functions, {} read, {} compared",
+            "{}: {} functions, {} read, {} compared, with {} variables",
             package.display(),
             tally.functions,
             tally.read,
-            tally.compared
+            tally.compared,
+            tally.variables
         );
         differences.extend(tally.differences);
     }
