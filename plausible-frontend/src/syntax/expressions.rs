@@ -384,16 +384,28 @@ impl<'t> Parser<'t> {
     }
 
     pub(super) fn statement(&mut self) -> Read<Statement> {
+        if let Some(call) = self.sealed_call() {
+            self.skip(2);
+            return Ok(Statement::Expr(self.within(call, Parser::expr)?, true));
+        }
         if !self.eat_word("let") {
-            return Ok(Statement::Expr(self.leading_expr()?, self.eat(";")));
+            let ends_itself = starts_with_block(self.rest);
+            let expr = self.leading_expr()?;
+            let has_semicolon = if ends_itself { self.eat(";") } else { self.end_of_statement()? };
+            return Ok(Statement::Expr(expr, has_semicolon));
         }
         let pattern = self.pattern()?;
         let ty = if self.eat(":") { self.ty()? } else { Type::Inferred };
         let value = self.eat("=").then(|| self.expr()).transpose()?;
         let otherwise =
             self.eat_word("else").then(|| self.block().map(|block| *block)).transpose()?;
-        self.eat(";");
+        self.end_of_statement()?;
         Ok(Statement::Let { pattern, ty, value, otherwise })
+    }
+
+    /// Whether it is a semicolon. Other tokens would be the rest of a form that is not known.
+    fn end_of_statement(&mut self) -> Read<bool> {
+        if self.rest.is_empty() { Ok(false) } else { self.expect(";").map(|()| true) }
     }
 }
 

@@ -1,7 +1,8 @@
 //! The grammar of items: first their extents, and later their headers.
 
 use super::ast::{
-    Field, Header, Import, ItemKind, Path, Pattern, RawItem, Segment, Style, Type, Variant,
+    ExprKind, Field, Header, Import, ItemKind, Path, Pattern, RawItem, Segment, Style, Type,
+    Variant,
 };
 use super::parser::{has_one_spelling, is_reserved};
 use super::{Delimiter, Parser, Token, TokenKind};
@@ -9,7 +10,15 @@ use crate::unread::Read;
 use plausible_lean::CollectVec;
 use std::rc::Rc;
 
-impl Parser<'_> {
+/// Whether these tokens end in a macro's name and its `!`.
+fn opens_call(before: &[Token]) -> bool {
+    let [.., name, bang] = before else { return false };
+    bang.is(b'!')
+        && (name.delimited(Delimiter::Invisible).is_some()
+            || (name.name().is_some() && !is_reserved(name.word())))
+}
+
+impl<'t> Parser<'t> {
     /// The rest, as items.
     pub fn items(&mut self) -> Read<Vec<RawItem>> {
         let mut items = Vec::new();
@@ -26,6 +35,12 @@ impl Parser<'_> {
         let before = self.rest;
         let attributes = self.attributes();
         let visibility = self.visibility()?;
+        if macro_calls_too && let Some(call) = self.sealed_call() {
+            let tokens = [call, &self.rest[1..2]].concat();
+            self.skip(2);
+            let call = Parser::new(&tokens).item(true)?;
+            return Ok(call.map(|call| RawItem { attributes, ..call }));
+        }
         let Some((kind, name_at)) =
             self.classify().filter(|(kind, _)| macro_calls_too || *kind != ItemKind::MacroCall)
         else {
@@ -40,27 +55,48 @@ impl Parser<'_> {
         if !has_one_spelling(&name) {
             return self.unexpected();
         }
-        let ends_in_braces =
-            !matches!(kind, ItemKind::Const | ItemKind::Static | ItemKind::Alias | ItemKind::Use);
-        let ends_here = |at: &usize| {
-            // Braces before `>` or `,` are a constant argument.
-            let is_argument = || {
-                self.rest.get(at + 1).is_some_and(|next| next.is(b'>') || next.is(b','))
-                    && self.rest[at - 1].name().is_none()
-            };
-            let is_block = |token: &Token| {
-                token.as_group().is_some_and(|group| {
-                    group.delimiter == Delimiter::Brace
-                        || group.fragment.as_deref() == Some("block")
-                })
-            };
-            self.rest[*at].is(b';')
-                || (ends_in_braces && is_block(&self.rest[*at]) && !is_argument())
-        };
-        let length = (1..self.rest.len()).find(ends_here).map_or(self.rest.len(), |at| at + 1);
+        let length = self.length_of_item(kind);
         let tokens = self.rest[..length].into();
         self.skip(length);
         Ok(Some(RawItem { attributes, visibility, kind, name, tokens }))
+    }
+
+    /// The call in `$expression;`, if that is a macro's. rustc expands it to statements.
+    pub(super) fn sealed_call(&self) -> Option<&'t [Token]> {
+        let [first, end, ..] = self.rest else { return None };
+        let mut call = first.delimited(Delimiter::Invisible).filter(|_| end.is(b';'))?.tokens();
+        while let [only] = call {
+            call = only.delimited(Delimiter::Invisible)?.tokens();
+        }
+        let is_call = matches!(Parser::whole(call, Parser::expr).ok()?.kind, ExprKind::Macro(..));
+        is_call.then_some(call)
+    }
+
+    /// An item ends at a semicolon, or at the first braces that are no part of a type.
+    fn length_of_item(&self, kind: ItemKind) -> usize {
+        let ends_in_braces =
+            !matches!(kind, ItemKind::Const | ItemKind::Static | ItemKind::Alias | ItemKind::Use);
+        let has_types = kind != ItemKind::MacroCall;
+        let mut open_angles = 0usize;
+        for (at, token) in self.rest.iter().enumerate().skip(1) {
+            match &token.kind {
+                TokenKind::Punct(b';', _) => return at + 1,
+                TokenKind::Punct(b'<', _) => open_angles += 1,
+                TokenKind::Punct(b'>', _) if !self.rest[at - 1].is(b'-') => {
+                    open_angles = open_angles.saturating_sub(1)
+                }
+                TokenKind::Group(group) if ends_in_braces => {
+                    let is_block = group.delimiter == Delimiter::Brace
+                        || group.fragment.as_deref() == Some("block");
+                    let is_in_type = open_angles > 0 || opens_call(&self.rest[..at]);
+                    if is_block && !(has_types && is_in_type) {
+                        return at + 1;
+                    }
+                }
+                _ => {}
+            }
+        }
+        self.rest.len()
     }
 
     /// The kind of the item here, and how far ahead its name is.
@@ -90,7 +126,9 @@ impl Parser<'_> {
         let kind = match self.word_at(at) {
             "impl" => ItemKind::Impl,
             "use" => ItemKind::Use,
-            "macro_rules" if self.rest.get(at + 2)?.name().is_some() => {
+            "macro_rules"
+                if self.rest.get(at + 1)?.is(b'!') && self.rest.get(at + 2)?.name().is_some() =>
+            {
                 return Some((ItemKind::MacroRules, at + 2));
             }
             "static" if self.word_at(at + 1) == "mut" => return Some((ItemKind::Static, at + 2)),
@@ -106,7 +144,8 @@ impl Parser<'_> {
             _ => {
                 let mut ahead = Parser::new(self.rest);
                 let length = ahead.path(false).ok().map(|_| self.rest.len() - ahead.rest.len())?;
-                return ahead.at("!").then_some((ItemKind::MacroCall, length - 1));
+                let is_call = ahead.eat("!") && ahead.macro_input().is_ok();
+                return is_call.then_some((ItemKind::MacroCall, length - 1));
             }
         };
         Some((kind, at + 1))

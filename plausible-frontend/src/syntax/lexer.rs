@@ -30,10 +30,15 @@ pub(super) struct Unlexed {
 /// The tokens of some text, which is said to be in this file.
 pub fn lex(text: &str, file: &Rc<str>) -> Vec<Token> {
     let line_starts = text.match_indices('\n').map(|(at, _)| at + 1).collect_vec();
-    let has_shebang = text.starts_with("#!") && !text[2..].trim_start().starts_with('[');
-    let start = if has_shebang { text.find('\n').unwrap_or(text.len()) } else { 0 };
     let source = Rc::new(Source { text: text.to_owned(), file: file.clone(), line_starts });
-    Unlexed { source, range: start..text.len(), keeps_docs: false }.tokens()
+    let from = |start: usize, keeps_docs: bool| {
+        Unlexed { source: source.clone(), range: start..text.len(), keeps_docs }.tokens()
+    };
+    let opens_attribute = |token: &Token| token.delimited(Delimiter::Bracket).is_some();
+    let has_shebang = text.starts_with("#!")
+        && !text.starts_with("#![")
+        && !from(2, true).first().is_some_and(opens_attribute);
+    from(if has_shebang { text.find('\n').unwrap_or(text.len()) } else { 0 }, false)
 }
 
 impl Unlexed {
@@ -150,6 +155,8 @@ fn raw_string(text: &str) -> String {
 fn group_close(bytes: &[u8], mut at: usize) -> usize {
     let mut depth = 0usize;
     let length = bytes.len();
+    // The end of the last literal or lifetime, whose letters prefix nothing.
+    let mut settled = at;
     while at < length {
         at = match bytes[at] {
             b'(' | b'[' | b'{' => {
@@ -161,14 +168,33 @@ fn group_close(bytes: &[u8], mut at: usize) -> usize {
                 depth -= 1;
                 at + 1
             }
-            b'"' | b'#' if bytes[at - 1] == b'r' => raw_string_end(bytes, at).unwrap_or(at + 1),
-            b'"' => quoted_end(bytes, at),
-            b'\'' if is_character(bytes, at) => quoted_end(bytes, at),
+            b'"' | b'#' if bytes[at - 1] == b'r' && follows_raw_prefix(&bytes[settled..at]) => {
+                settled = raw_string_end(bytes, at).map_or(at + 1, |end| word_end(bytes, end));
+                settled
+            }
+            b'"' | b'\'' => {
+                let is_lifetime = bytes[at] == b'\'' && !is_character(bytes, at);
+                let end = if is_lifetime { at + 1 } else { quoted_end(bytes, at).min(length) };
+                settled = word_end(bytes, end);
+                settled
+            }
             b'/' if matches!(byte(bytes, at + 1), b'/' | b'*') => comment_end(bytes, at),
             _ => at + 1,
         };
     }
     length
+}
+
+/// Whether the last word of this text is one that makes a string raw.
+fn follows_raw_prefix(before: &[u8]) -> bool {
+    let is_prefix = |prefix: &[u8]| {
+        before.strip_suffix(prefix).is_some_and(|earlier| {
+            let is_space = |space: &char| earlier.ends_with(space.to_string().as_bytes());
+            !earlier.last().is_some_and(|&last| is_word_byte(last))
+                || WIDE_SPACES.iter().any(is_space)
+        })
+    };
+    is_prefix(b"r") || is_prefix(b"br") || is_prefix(b"cr")
 }
 
 #[inline(always)]

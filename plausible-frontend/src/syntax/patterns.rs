@@ -119,7 +119,7 @@ impl Parser<'_> {
     fn range_pattern(&mut self, start: Option<Box<Expr>>) -> Read<Pattern> {
         let is_inclusive = self.eat("..=") || self.eat("...") || !self.eat("..");
         let has_end = self.rest.first().is_some_and(|token| match token.kind {
-            TokenKind::Punct(mark, _) => mark == b'-',
+            TokenKind::Punct(mark, _) => mark == b'-' || mark == b'<' || self.at("::"),
             _ => !matches!(token.word(), "if" | "in"),
         });
         let end = has_end.then(|| self.pattern_value()).transpose()?;

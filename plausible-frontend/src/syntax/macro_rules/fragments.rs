@@ -9,6 +9,8 @@ use crate::unread::{Read, Unread};
 
 /// Words that are kept for later, or are keywords in only some editions.
 const UNSETTLED: &str = "abstract await become final macro override priv typeof unsized virtual";
+/// Words that the parser takes for names, though to rustc they may open a longer form.
+const OPENERS: &str = "async box do gen try yield";
 const EXPRESSION_WORDS: &str =
     "break continue false for if loop match move return static true unsafe while";
 const EXPRESSION_MARKS: &str = "! - * | || & && .. ... ..= < << :: #";
@@ -50,7 +52,8 @@ pub(super) fn may_begin(kind: &str, next: &[Token], edition: u32) -> Read<bool> 
         ("path" | "meta", _) => first.name().is_some() || (first.is(b':') && next.len() == 2),
         ("vis", _) => first.is(b',') || first.name().is_some() || may_begin("ty", next, edition)?,
         ("expr" | "expr_2021" | "ty", _)
-            if is_among(UNSETTLED, word) || (word == "dyn" && kind != "ty") =>
+            if is_among(UNSETTLED, word)
+                || (if kind == "ty" { is_among(OPENERS, word) } else { word == "dyn" }) =>
         {
             return Parser::new(next).unexpected();
         }
@@ -100,6 +103,13 @@ fn unknown(kind: &str) -> Unread {
     Unread::construct(format!("the macro fragment `{kind}`"))
 }
 
+/// Whether rustc may read past these tokens, as in `async move {}` and `&raw const x`.
+fn may_go_on(taken: &[Token], input: &Parser<'_>) -> bool {
+    let last = taken.last().map_or("", Token::word);
+    (last == "raw" || is_among(OPENERS, last) || is_among(UNSETTLED, last))
+        && input.rest.first().is_some_and(|next| !matches!(next.kind, TokenKind::Punct(..)))
+}
+
 /// Takes the fragment that starts here. All but the plainest are sealed in an invisible group.
 pub(super) fn take(kind: &Symbol, input: &mut Parser<'_>, edition: u32) -> Read<Vec<Token>> {
     let start = input.rest;
@@ -131,6 +141,9 @@ pub(super) fn take(kind: &Symbol, input: &mut Parser<'_>, edition: u32) -> Read<
         return input.unexpected();
     }
     let tokens = input.since(start).to_vec();
+    if matches!(&**kind, "expr" | "expr_2021" | "pat" | "pat_param") && may_go_on(&tokens, input) {
+        return input.unexpected();
+    }
     if matches!(&**kind, "tt" | "ident" | "lifetime") || (tokens.len() == 1 && passed == Some(kind))
     {
         return Ok(tokens);
