@@ -51,7 +51,16 @@ pub mod std {
         pub use crate::{RemAssign, Shl, ShlAssign, Shr, ShrAssign, Sub, SubAssign};
     }
     pub mod option { pub use crate::{IntoIter, Iter, Option}; }
-    pub mod prelude { pub use crate::prelude as v1; }
+    pub mod prelude {
+        pub use crate::{prelude as rust_2021, prelude as rust_2024};
+        pub use self::{v1 as rust_2015, v1 as rust_2018};
+        pub mod v1 {
+            pub use crate::prelude::{AsMut, AsRef, Box, Clone, Copy, Default, DoubleEndedIterator, Drop, Eq, Err};
+            pub use crate::prelude::{ExactSizeIterator, Extend, Fn, FnMut, FnOnce, From, Into, IntoIterator, Iterator};
+            pub use crate::prelude::{None, Ok, Option, Ord, PartialEq, PartialOrd, Result, Send, Sized, Some, String};
+            pub use crate::prelude::{Sync, ToOwned, ToString, Unpin, Vec, drop};
+        }
+    }
     pub mod rc { pub use crate::Rc; }
     pub mod result { pub use crate::Result; }
     pub mod slice { pub use crate::{Iter, IterMut}; }

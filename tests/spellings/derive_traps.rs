@@ -103,3 +103,14 @@ fn a_literal_wraps_before_it_is_divided() {
     let report = check!(for x in L[u32], !hit(x) || Level::Only as u8 == 100);
     is_declined_for(&report, "this discriminant");
 }
+
+#[test]
+#[allow(non_upper_case_globals)]
+fn a_constant_hides_no_variable_of_a_derive() {
+    const __r0: &u8 = &7;
+    #[derive(PartialEq, PartialOrd)]
+    struct Ordered(u8);
+    is_false(|| Ordered(1) >= Ordered(2));
+    is_refuted(&check!(for x in L[u32], !hit(x) || !(Ordered(1) < Ordered(2))));
+    is_proven(&check!(for x in L[u32], !hit(x) || Ordered(1) < Ordered(2)));
+}

@@ -72,3 +72,33 @@ fn a_file_that_a_cfg_picks_is_searched() {
     is_false(|| UnderCfg(NEEDLE).0 == NEEDLE);
     is_declined_for(&check!(for x in L[u32], UnderCfg(x).0 == x), "depends on a `cfg`");
 }
+
+#[test]
+fn a_header_that_is_not_read_may_name_an_alias() {
+    struct BehindAlias(u32);
+    type Disguise = BehindAlias;
+    impl<#[allow(unused)] 'a> Drop for Disguise {
+        fn drop(&mut self) {
+            assert!(!hit(self.0));
+        }
+    }
+    is_false(|| BehindAlias(NEEDLE).0 == NEEDLE);
+    is_declined_for(&check!(for x in L[u32], BehindAlias(x).0 == x), "the syntax");
+}
+
+#[test]
+fn an_impl_in_an_attribute_may_not_be_compiled() {
+    struct Quoted;
+    trait Weighed {
+        fn weight(&self) -> u8 {
+            2
+        }
+    }
+    impl Weighed for Quoted {}
+    fn elsewhere() {
+        #[rustfmt::skip { impl Quoted { fn weight(&self) -> u8 { 1 } } }]
+        let _quoting = 0;
+    }
+    is_false(|| Quoted.weight() == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || Quoted.weight() == 1), "in an attribute");
+}

@@ -34,12 +34,15 @@ mod derive_traps;
 mod expressions;
 #[rustfmt::skip]
 mod false_claims;
+mod file_traps;
 mod folders;
 mod hidden_impl_traps;
 mod impl_traps;
+mod import_traps;
 mod lending_traps;
 mod machine_traps;
 mod machines;
+mod macro_scope_traps;
 mod macro_traps;
 mod name_traps;
 mod number_traps;

@@ -57,6 +57,12 @@ impl Applied {
     }
 }
 
+/// Whether an attribute with this name applies.
+pub(super) fn has(attributes: &[Applied], name: &str) -> Truth {
+    let named = attributes.iter().filter(|attribute| attribute.name() == name);
+    named.map(|attribute| attribute.applies).max().unwrap_or(Truth::False)
+}
+
 pub(super) fn string(token: &Token) -> Option<String> {
     match &token.kind {
         TokenKind::Literal(text) => match literals::value(text)? {
@@ -165,6 +171,9 @@ impl Crate {
     }
 
     pub(super) fn configured(&self, mut header: Header) -> Read<Header> {
+        if let Some((attributes, ..)) = header.parameters.first() {
+            header.has_receiver &= self.keeps(attributes)?;
+        }
         self.retain(&mut header.parameters, |parameter| &parameter.0)?;
         self.retain(&mut header.variants, |variant| &variant.attributes)?;
         for variant in &mut header.variants {

@@ -1,7 +1,9 @@
 //! Filling the index: modules and their files, blocks, members, and the items that macros write.
 
-use super::attributes::string;
+use super::attributes::has;
 use super::crates::read;
+use super::folders::Folders;
+use super::unindexed::Unindexed;
 use super::{Applied, Crate, Expansion, Item, ItemData, Macros, Scope, Site, Truth};
 use crate::syntax::ast::{ItemKind, Path as SyntaxPath, RawItem};
 use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, lex, text_of};
@@ -17,18 +19,12 @@ thread_local! {
     static ITEMS: Cell<usize> = const { Cell::new(0) };
 }
 
-/// Where the files of a module's children are looked for.
-#[derive(Clone, Default)]
-struct Folders {
-    children: PathBuf,
-    /// What a `#[path]` is relative to.
-    paths: PathBuf,
-}
-
 #[derive(Default)]
 struct Collector {
     /// Calls of macros that no textual scope had. They wait until paths can be resolved.
-    waiting: Vec<(Item, Folders)>,
+    waiting: Vec<Item>,
+    /// Whether an import may give `include!` another meaning, so that a call of it must wait.
+    imports_include: bool,
     may_resolve: bool,
     depth: usize,
 }
@@ -75,11 +71,36 @@ impl Site {
             attributes,
             macros: self.macros.clone(),
             is_derived,
+            folders: self.folders.clone(),
             module: Default::default(),
             header: Default::default(),
             members: Default::default(),
             derives: Default::default(),
         })))
+    }
+
+    /// The tokens of the file that `item` names. One that cannot be read may hold any `impl`.
+    fn open(&self, file: &Path, item: &Item) -> Read<Rc<Group>> {
+        let krate = &self.scope.krate;
+        let text = read(file).inspect_err(|unread| {
+            // What a `cfg` leaves out need have no file.
+            if file.exists() || (self.doubt.is_none() && item.doubt.is_none()) {
+                let why = unread.clone().at(item.raw.place());
+                krate.unindexed.borrow_mut().push((Unindexed::Anything, why));
+            }
+        })?;
+        Ok(krate.add_file(file, &text, self))
+    }
+
+    /// Moves into the file of a module.
+    fn enter_file(&mut self, module: &Item, stated: Option<PathBuf>) -> Read<Rc<Group>> {
+        let folder = self.folders.children.join(module.name());
+        let plain = folder.with_extension("rs");
+        let is_plain = stated.is_none() && plain.is_file();
+        let file = if is_plain { plain } else { stated.unwrap_or(folder.join("mod.rs")) };
+        self.folders =
+            if is_plain { Folders::of_file(&file, folder) } else { Folders::beside(&file) };
+        self.open(&file, module)
     }
 
     /// The site inside these braces. It has a scope of its own if they hold items.
@@ -94,12 +115,8 @@ impl Site {
             return self.clone();
         }
         let mut site = self.inner(None);
-        let folder = self.scope.module().folder.get().cloned().unwrap_or_default();
-        Collector { may_resolve: true, ..Collector::default() }.add_all(
-            items,
-            &mut site,
-            &Folders { children: folder.clone(), paths: folder },
-        );
+        site.folders = self.folders.in_braces(self.folders.paths.clone());
+        Collector { may_resolve: true, ..Collector::default() }.add_all(items, &mut site);
         krate.blocks.borrow_mut().insert(key, (braces.clone(), site.clone()));
         site
     }
@@ -170,7 +187,6 @@ impl Scope {
             items: Default::default(),
             imports: Default::default(),
             unexpanded: Default::default(),
-            folder: Default::default(),
             traits: Default::default(),
         })
     }
@@ -185,22 +201,14 @@ impl Crate {
             path: self.name.clone(),
             doubt: None,
             owner: None,
+            folders: Folders::beside(file),
         };
-        let folder = file.parent().unwrap_or(file).to_owned();
         let mut collector = Collector::default();
         let tokens = self.add_file(file, text, &site);
-        collector.add_tokens(
-            &tokens,
-            &mut site,
-            &Folders { children: folder.clone(), paths: folder },
-        );
+        collector.add_tokens(&tokens, &mut site);
         collector.may_resolve = true;
-        for (call, folders) in std::mem::take(&mut collector.waiting) {
-            collector.add_call(
-                &call,
-                &mut Site { path: call.scope.path.clone(), ..call.site() },
-                &folders,
-            );
+        for call in std::mem::take(&mut collector.waiting) {
+            collector.add_call(&call, &mut Site { path: call.scope.path.clone(), ..call.site() });
         }
     }
 
@@ -236,46 +244,44 @@ impl Crate {
 }
 
 impl Collector {
-    fn add_tokens(&mut self, tokens: &Rc<Group>, site: &mut Site, folders: &Folders) {
+    fn add_tokens(&mut self, tokens: &Rc<Group>, site: &mut Site) {
         let mut parser = Parser::new(tokens.tokens());
         let attributes = site.scope.krate.applied(&parser.inner_attributes());
         if attributes.iter().any(|attribute| attribute.name() == "no_implicit_prelude") {
             site.doubt = Some(Unread::construct("a module with `no_implicit_prelude`"));
         }
-        site.scope.folder.get_or_init(|| folders.paths.clone());
         match parser.items() {
-            _ if !site.scope.is_module => self.add_all(items_among(tokens.tokens()), site, folders),
-            Ok(items) => self.add_all(items, site, folders),
+            _ if !site.scope.is_module => self.add_all(items_among(tokens.tokens()), site),
+            Ok(items) => self.add_all(items, site),
             Err(unread) => {
-                site.scope.krate.unindexed.borrow_mut().push((tokens.clone(), unread.clone()));
+                site.scope.krate.note_unindexed(tokens.tokens(), unread.clone());
                 site.doubt = Some(unread);
-                self.add_all(items_among(tokens.tokens()), site, folders);
+                self.add_all(items_among(tokens.tokens()), site);
             }
         }
     }
 
-    fn add_all(&mut self, items: Vec<RawItem>, site: &mut Site, folders: &Folders) {
+    fn add_all(&mut self, items: Vec<RawItem>, site: &mut Site) {
+        self.imports_include |= items.iter().any(|raw| {
+            raw.kind == ItemKind::Use && raw.tokens.iter().any(|token| token.may_mention("include"))
+        });
         for raw in items {
             if let Some(item) = site.declare(raw, None, false) {
-                self.add(item, site, folders);
+                self.add(item, site);
             }
         }
     }
 
-    fn add(&mut self, item: Item, site: &mut Site, folders: &Folders) {
+    fn add(&mut self, item: Item, site: &mut Site) {
         let scope = site.scope.clone();
-        let has = |name: &str| item.attributes.iter().any(|attribute| attribute.name() == name);
         scope.krate.items.borrow_mut().push(item.clone());
         scope.krate.exported_from_items.borrow_mut().extend(macros_exported_inside(&item));
         match item.kind() {
             ItemKind::Impl => return scope.krate.impls.borrow_mut().push(item),
-            ItemKind::MacroCall => return self.add_call(&item, site, folders),
+            ItemKind::MacroCall => return self.add_call(&item, site),
             ItemKind::MacroRules => {
-                scope
-                    .krate
-                    .exported_macros
-                    .borrow_mut()
-                    .extend(has("macro_export").then(|| item.clone()));
+                let exported = item.as_macro_if(has(&item.attributes, "macro_export"));
+                scope.krate.exported_macros.borrow_mut().extend(exported);
                 return site.macros = site.macros.with(&item);
             }
             ItemKind::Use => {
@@ -298,15 +304,8 @@ impl Collector {
                     .extend(item.raw.contents().map(|names| (item.clone(), names.clone())));
             }
             ItemKind::Module => {
-                let mut inner =
-                    Site { doubt: item.doubt.clone(), ..site.clone() }.inner(Some(item.name()));
-                match self.add_module(&item, &mut inner, folders) {
-                    Ok(false) => return,
-                    added => drop(item.module.set(added.map(|_| inner.scope))),
-                }
-                if has("macro_use") {
-                    site.macros = inner.macros;
-                }
+                let Some(module) = self.add_module(&item, site).transpose() else { return };
+                drop(item.module.set(module));
             }
             _ => {}
         }
@@ -320,18 +319,17 @@ impl Collector {
         scope.items.borrow_mut().entry(name).or_default().push(item);
     }
 
-    /// False if a `#![cfg]` in its file removes it.
-    fn add_module(&mut self, item: &Item, site: &mut Site, folders: &Folders) -> Read<bool> {
+    /// None if a `#![cfg]` in its file removes it.
+    fn add_module(&mut self, item: &Item, site: &mut Site) -> Read<Option<Rc<Scope>>> {
         let paths =
             item.attributes.iter().filter(|attribute| attribute.name() == "path").collect_vec();
         if paths.first().is_none_or(|path| path.applies != Truth::Unknown) {
-            return self.add_module_at(paths.first().copied(), item, site, folders);
+            return self.add_module_at(paths.first().copied(), item, item.doubt.clone(), site);
         }
-        // Any of its files may hold an `impl`.
+        // Any of its files may hold an `impl` or a macro.
         let doubt = Unread::uncertain(format!("the file of `{}` depends on a `cfg`", item.name()));
         for path in paths.into_iter().map(Some).chain([None]) {
-            let outer = Site { doubt: Some(doubt.clone()), ..item.site() };
-            let _ = self.add_module_at(path, item, &mut outer.inner(Some(item.name())), folders);
+            let _ = self.add_module_at(path, item, Some(doubt.clone()), site);
         }
         Err(doubt)
     }
@@ -340,61 +338,64 @@ impl Collector {
         &mut self,
         path: Option<&Applied>,
         item: &Item,
-        site: &mut Site,
-        folders: &Folders,
-    ) -> Read<bool> {
-        let stated = path.and_then(Applied::text).map(|path| folders.paths.join(path));
-        let folder = folders.children.join(item.name());
-        if let Some(braces) = item.raw.contents() {
-            let folder = stated.unwrap_or(folder);
-            self.add_tokens(braces, site, &Folders { children: folder.clone(), paths: folder });
-            return Ok(true);
-        }
-        let plain = Some(folders.children.join(format!("{}.rs", item.name())))
-            .filter(|file| stated.is_none() && file.is_file());
-        let file = stated.or(plain.clone()).unwrap_or(folder.join("mod.rs"));
+        doubt: Option<Unread>,
+        outer: &mut Site,
+    ) -> Read<Option<Rc<Scope>>> {
+        let mut site = Site { doubt, ..outer.clone() }.inner(Some(item.name()));
         let krate = site.scope.krate.clone();
-        let tokens = krate.add_file(&file, &read(&file)?, site);
-        match krate.presence(&krate.applied(&Parser::new(tokens.tokens()).inner_attributes())) {
-            Truth::False => return Ok(false),
+        let stated = path.and_then(Applied::text).map(|path| outer.folders.paths.join(path));
+        let tokens = match item.raw.contents() {
+            Some(braces) => {
+                let folder = stated.unwrap_or(outer.folders.children.join(item.name()));
+                site.folders = outer.folders.in_braces(folder);
+                braces.clone()
+            }
+            None => site.enter_file(item, stated)?,
+        };
+        let attributes = krate.applied(&Parser::new(tokens.tokens()).inner_attributes());
+        match krate.presence(&attributes) {
+            Truth::False => return Ok(None),
             Truth::Unknown => {
-                site.doubt = Some(Unread::uncertain(format!(
-                    "whether `{}` is compiled depends on a `cfg`",
-                    item.name()
-                )))
+                let why = format!("whether `{}` is compiled depends on a `cfg`", item.name());
+                site.doubt = Some(Unread::uncertain(why));
             }
             Truth::True => {}
         }
-        let beside = file.parent().unwrap_or(&file).to_owned();
-        self.add_tokens(
-            &tokens,
-            site,
-            &Folders {
-                children: if plain.is_some() { folder } else { beside.clone() },
-                paths: beside,
-            },
-        );
-        site.doubt.clone().filter(|_| item.doubt.is_none()).map_or(Ok(true), Err)
+        self.add_tokens(&tokens, &mut site);
+        let are_used = has(&item.attributes, "macro_use").max(has(&attributes, "macro_use"));
+        for definition in site.macros.since(&outer.macros).iter().rev() {
+            if let Some(used) = definition.as_macro_if(are_used) {
+                outer.macros = outer.macros.with(&used);
+            }
+        }
+        let is_file = item.raw.contents().is_none();
+        site.doubt.filter(|_| is_file && item.doubt.is_none()).map_or(Ok(Some(site.scope)), Err)
     }
 
-    fn add_call(&mut self, call: &Item, site: &mut Site, folders: &Folders) {
+    fn add_call(&mut self, call: &Item, site: &mut Site) {
         let (Some(input), Ok(path)) =
             (call.raw.contents(), Parser::new(&call.raw.tokens).path(false))
         else {
             return;
         };
-        let is_textual = path
-            .as_name()
-            .is_some_and(|name| &*name.text == "include" || site.macros.find(&name.text).is_some());
+        let is_textual = path.as_name().is_some_and(|name| {
+            (&*name.text == "include" && !self.imports_include)
+                || site.macros.find(&name.text).is_some()
+        });
         if !is_textual && !self.may_resolve {
-            return self.waiting.push((call.clone(), folders.clone()));
+            return self.waiting.push(call.clone());
         }
         let krate = site.scope.krate.clone();
+        let mut folders = site.folders.clone();
         let expanded = match site.expand(&path, input, self.may_resolve) {
             _ if self.depth > MAX_EXPANSION_DEPTH => Err(Unread::TOO_LARGE),
             Ok(Expansion::Tokens(tokens)) => Ok(tokens),
-            Ok(Expansion::Standard(name)) if name == "include" => included(call, input)
-                .and_then(|file| Ok(krate.add_file(&file, &read(&file)?, site))),
+            Ok(Expansion::Standard(name)) if name == "include" => {
+                site.folders.included(input).and_then(|file| {
+                    folders = Folders::beside(&file);
+                    site.open(&file, call)
+                })
+            }
             Ok(Expansion::Standard(name)) if name != "thread_local" => return,
             Ok(Expansion::Standard(_)) => Err(Unread::construct("`thread_local!`")),
             Err(unread) => Err(unread),
@@ -402,10 +403,11 @@ impl Collector {
         match expanded {
             Ok(tokens) => {
                 let outer = std::mem::replace(&mut site.doubt, call.doubt.clone());
+                let outer_folders = std::mem::replace(&mut site.folders, folders);
                 self.depth += 1;
-                self.add_tokens(&tokens, site, folders);
+                self.add_tokens(&tokens, site);
                 self.depth -= 1;
-                site.doubt = outer;
+                (site.doubt, site.folders) = (outer, outer_folders);
             }
             Err(_) => {
                 site.scope.unexpanded.borrow_mut().push((call.clone(), input.clone()));
@@ -415,36 +417,48 @@ impl Collector {
                 ))
                 .at(call.raw.place());
                 let may_implement = site.scope.is_module || input.may_mention("impl");
-                krate.unindexed.borrow_mut().extend(may_implement.then(|| (input.clone(), doubt)));
+                if may_implement {
+                    krate.note_unindexed(&call.raw.tokens, doubt);
+                }
             }
         }
     }
 }
 
 /// Such a macro is at the crate's root, long before the block that defines it is opened.
-fn macros_exported_inside(item: &Item) -> Vec<Symbol> {
+fn macros_exported_inside(item: &Item) -> Vec<(Symbol, Token)> {
     let is_opened_at_once =
         matches!(item.kind(), ItemKind::Module | ItemKind::MacroRules | ItemKind::MacroCall);
-    let mut leaves = Vec::new();
-    for token in item.raw.tokens.iter() {
-        if !is_opened_at_once && token.may_mention("macro_export") {
-            token.each_leaf(&mut |leaf| leaves.push(leaf.clone()));
-        }
+    let mut definitions = Vec::new();
+    if !is_opened_at_once {
+        add_exported_definitions(&item.raw.tokens, &mut definitions);
     }
-    let definitions = leaves.windows(3).filter(|words| words[0].word() == "macro_rules");
-    definitions.filter_map(|words| Some(words[2].name()?.text.clone())).collect_vec()
+    definitions
 }
 
-fn included(call: &Item, input: &Group) -> Read<PathBuf> {
-    let name = input
-        .tokens()
-        .first()
-        .and_then(string)
-        .ok_or(Unread::construct("`include!` of a computed path"))?;
-    Ok(Path::new(&*call.raw.place().file).with_file_name(name))
+fn add_exported_definitions(tokens: &[Token], definitions: &mut Vec<(Symbol, Token)>) {
+    for group in tokens.iter().filter_map(Token::as_group) {
+        if !group.may_mention("macro_export") {
+            continue;
+        }
+        for words in group.tokens().windows(4).filter(|words| words[0].word() == "macro_rules") {
+            definitions.extend(words[2].name().map(|name| (name.text.clone(), words[3].clone())));
+        }
+        add_exported_definitions(group.tokens(), definitions);
+    }
 }
 
 impl Item {
+    /// This macro, as an attribute that may or may not apply passes it on.
+    fn as_macro_if(&self, applies: Truth) -> Option<Item> {
+        if applies != Truth::Unknown {
+            return (applies == Truth::True).then(|| self.clone());
+        }
+        let why = format!("which `{}!` is meant depends on a `cfg`", self.name());
+        let doubt = Some(Unread::uncertain(why).at(self.raw.place()));
+        Site { doubt, ..self.site() }.declare(self.raw.clone(), None, false)
+    }
+
     /// The members of an `impl` or a trait.
     pub fn members(&self) -> Read<&[Item]> {
         let collect = || {

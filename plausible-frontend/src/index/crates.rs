@@ -1,8 +1,9 @@
 //! Loading crates: the one being compiled, its dependencies, and the model of `std`.
 
 use super::build::{self, Configuration, Invocation, Library};
+use super::unindexed::Unindexed;
 use super::{Definition, Item, Namespace, Scope, Site, doc_test};
-use crate::syntax::{Group, Symbol};
+use crate::syntax::{Group, Symbol, Token};
 use crate::unread::{Read, Unread};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, HashMap};
@@ -40,15 +41,16 @@ pub struct Crate {
     pub(super) impls: RefCell<Vec<Item>>,
     pub(super) members: OnceCell<BTreeMap<Symbol, Vec<Item>>>,
     pub(super) exported_macros: RefCell<Vec<Item>>,
-    /// The names of those that may be exported from inside another item.
-    pub(super) exported_from_items: RefCell<Vec<Symbol>>,
+    /// The names and rules of those that may be exported from inside another item.
+    pub(super) exported_from_items: RefCell<Vec<(Symbol, Token)>>,
     /// Each file that is a module or is included, with its tokens.
     pub(super) files: RefCell<Vec<(PathBuf, Rc<Group>, Site)>>,
     /// By the addresses of their groups, which are kept so that no address is used again.
     pub(super) blocks: RefCell<HashMap<usize, (Rc<Group>, Site)>>,
     pub(super) expansions: RefCell<HashMap<usize, [Rc<Group>; 2]>>,
-    /// The tokens that could not be indexed, and so may hold an `impl`, each with why.
-    pub unindexed: RefCell<Vec<(Rc<Group>, Unread)>>,
+    /// What could not be indexed, each with why. It is whole after [`Crate::impls_from`].
+    pub unindexed: RefCell<Vec<(Unindexed, Unread)>>,
+    pub(super) unfollowed: RefCell<Vec<(Vec<Token>, Unread)>>,
 }
 
 thread_local! {

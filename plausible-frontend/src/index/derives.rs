@@ -286,7 +286,7 @@ impl Item {
 }
 
 /// Makes the word `STD` a path to the model of `std` that no item of the user's can shadow. A
-/// user's name is raw here, and so stays.
+/// user's name is raw here, and so stays. A variable gets a name that no constant can have.
 fn with_std(tokens: &[Token]) -> Vec<Token> {
     let std = Crate::std().symbol();
     let replace = |token: &Token| match &token.kind {
@@ -294,6 +294,10 @@ fn with_std(tokens: &[Token]) -> Vec<Token> {
             TokenKind::Word { name: Name { text: std.clone(), mark: 0 }, is_raw: false },
             &token.place,
         ),
+        TokenKind::Word { .. } if token.word().starts_with("__") => {
+            let name = Name { text: format!("{}'", token.word()).into(), mark: 0 };
+            Token::new(TokenKind::Word { name, is_raw: false }, &token.place)
+        }
         TokenKind::Group(group) if group.delimiter != Delimiter::Invisible => Token::new(
             TokenKind::Group(Group::new(group.delimiter, None, with_std(group.tokens()))),
             &token.place,

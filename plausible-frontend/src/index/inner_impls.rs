@@ -1,10 +1,12 @@
 //! Finding the `impl`s that stand inside other items. They count everywhere, as any other does.
 
 use super::collect::{MAX_EXPANSION_DEPTH, items_among};
+use super::crates::read;
+use super::folders::Folders;
 use super::macros::called_before;
 use super::{Crate, Definition, Expansion, Item, Site};
 use crate::syntax::ast::ItemKind;
-use crate::syntax::{Delimiter, Group, Token};
+use crate::syntax::{Delimiter, Group, Token, lex};
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
 use std::rc::Rc;
@@ -24,17 +26,24 @@ impl Crate {
             if names_macros(item.kind()) && item.is_in_block() {
                 words = None;
             }
+            if item.kind() == ItemKind::Impl
+                && !self.is_std
+                && let Err(unread) = item.header()
+            {
+                self.note_unindexed(&item.raw.tokens, unread);
+            }
             if has_code && !self.is_std {
                 let words = words.get_or_insert_with(|| self.words_that_bring_impls());
                 Search { item: &item, words, depth: 0 }.among(&item.raw.tokens, &item.site());
             }
         }
+        self.follow_unindexed();
         self.impls.borrow()[first..].to_vec()
     }
 
     /// The keywords, and each name of a macro that leads to one of them.
-    fn words_that_bring_impls(&self) -> Vec<String> {
-        let mut words = vec!["impl".to_owned(), "include!".to_owned(), "mod".to_owned()];
+    pub(super) fn words_that_bring_impls(&self) -> Vec<String> {
+        let mut words = vec!["impl".to_owned(), "include".to_owned(), "mod".to_owned()];
         let mut names = Vec::new();
         self.add_names_of_macros(&mut names, &mut Vec::new());
         let brings =
@@ -48,11 +57,17 @@ impl Crate {
     }
 
     /// Each with its rules, or with the name that an import changes. The user's other crates count.
-    fn add_names_of_macros(&self, names: &mut Vec<(String, Token)>, seen: &mut Vec<usize>) {
+    pub(super) fn add_names_of_macros(
+        &self,
+        names: &mut Vec<(String, Token)>,
+        seen: &mut Vec<usize>,
+    ) {
         if seen.contains(&self.id) {
             return;
         }
         seen.push(self.id);
+        let exported = self.exported_from_items.borrow().clone();
+        names.extend(exported.into_iter().map(|(name, rules)| (name.to_string(), rules)));
         for item in self.items.borrow().iter().filter(|item| names_macros(item.kind())) {
             let tokens = item.raw.tokens.iter();
             if item.kind() == ItemKind::MacroRules {
@@ -84,6 +99,10 @@ fn names_macros(kind: ItemKind) -> bool {
     matches!(kind, ItemKind::MacroRules | ItemKind::Use)
 }
 
+fn opens_attribute(before: &[Token]) -> bool {
+    before.iter().rfind(|token| !token.is(b'!')).is_some_and(|token| token.is(b'#'))
+}
+
 /// A search through one item, which opens only what mentions one of the words.
 #[derive(Clone, Copy)]
 struct Search<'a> {
@@ -108,17 +127,39 @@ impl Search<'_> {
                 Some(Ok(Expansion::Tokens(written))) if self.depth < MAX_EXPANSION_DEPTH => {
                     Search { depth: self.depth + 1, ..self }.statements(&written, site.clone());
                 }
-                Some(Ok(Expansion::Standard(_))) => self.among(group.tokens(), site),
-                // Much text mentions `mod`, and a macro that is not read implements only what it is given.
-                Some(_) if !self.words.iter().filter(|word| *word != "mod").any(is_of_interest) => {
+                Some(Ok(Expansion::Standard(name))) if name == "include" => {
+                    self.included(group, site)
                 }
+                Some(Ok(Expansion::Standard(_))) => self.among(group.tokens(), site),
+                // Much text mentions these, and a macro that is not read implements only what it is given.
+                Some(_)
+                    if !self
+                        .words
+                        .iter()
+                        .filter(|word| !matches!(word.as_str(), "mod" | "include"))
+                        .any(is_of_interest) => {}
                 Some(_) => {
                     let doubt = Unread::uncertain("a macro that is not read might write an `impl`")
                         .at(&token.place);
-                    site.scope.krate.unindexed.borrow_mut().push((group.clone(), doubt));
+                    site.scope.krate.note_unindexed(&tokens[position - 2..=position], doubt);
+                }
+                None if opens_attribute(&tokens[..position]) => {
+                    let doubt = Unread::uncertain("an `impl` stands in an attribute");
+                    self.group(group, &Site { doubt: Some(doubt.at(&token.place)), ..site.clone() })
                 }
                 None => self.group(group, site),
             }
+        }
+    }
+
+    fn included(self, input: &Group, site: &Site) {
+        if self.depth < MAX_EXPANSION_DEPTH
+            && let Ok(file) = site.folders.included(input)
+            && let Ok(text) = read(&file)
+        {
+            let site = Site { folders: Folders::beside(&file), ..site.clone() };
+            let tokens = lex(&text, &file.to_string_lossy().into());
+            Search { depth: self.depth + 1, ..self }.code(&tokens, site);
         }
     }
 
@@ -126,7 +167,10 @@ impl Search<'_> {
         let has_members = matches!(self.item.kind(), ItemKind::Impl | ItemKind::Trait);
         if has_members && self.item.raw.contents().is_some_and(|members| Rc::ptr_eq(members, group))
         {
-            for item in self.item.members().unwrap_or_default() {
+            let members = self.item.members().inspect_err(|unread| {
+                site.scope.krate.note_unindexed(group.tokens(), unread.clone())
+            });
+            for item in members.unwrap_or_default() {
                 Search { item, ..self }.among(&item.raw.tokens, &item.site());
             }
         } else if group.delimiter == Delimiter::Brace {

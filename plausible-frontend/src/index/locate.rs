@@ -161,14 +161,14 @@ fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
             .transpose()?
             .unwrap_or_default();
         let items = location.site.scope.krate.items.borrow().iter().rfind(is_own).cloned();
-        match members
+        let entered = members
             .iter()
             .find(is_own)
             .cloned()
             .or(items)
-            .filter(|item| item.kind() != ItemKind::MacroCall || item.scope.is_module)
-        {
-            Some(item) => location.enter(&item)?,
+            .filter(|item| item.kind() != ItemKind::MacroCall || item.scope.is_module);
+        match &entered {
+            Some(item) => location.enter(item)?,
             None => location.pass(tokens, position),
         }
         let is_claim = inner.tokens().first().is_some_and(|first| first.offset == offset);
@@ -188,8 +188,10 @@ fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
         if is_claim && inner.is_written_by_macro() {
             ensure_one_origin_each(inner.tokens())?;
         }
-        let is_items =
-            location.function.as_ref().is_none_or(|item| item.kind() != ItemKind::Function);
+        let is_items = entered.is_some_and(|item| {
+            matches!(item.kind(), ItemKind::Module | ItemKind::Impl | ItemKind::Trait)
+                && item.raw.contents().is_some_and(|own| Rc::ptr_eq(own, &inner))
+        });
         if inner.delimiter == Delimiter::Brace && !is_items && !is_claim {
             location.site = location.site.block(&inner);
         }

@@ -1,10 +1,11 @@
 //! Which macro a call means, and what it expands to.
 
-use super::{Definition, Item, Namespace, Site};
+use super::{Definition, Item, Namespace, Site, Truth};
 use crate::syntax::ast::Path;
-use crate::syntax::macro_rules::Rules;
+use crate::syntax::macro_rules::{Rules, home_of_macros};
 use crate::syntax::{Delimiter, Group, Parser, Token};
 use crate::unread::{Read, Unread};
+use plausible_lean::CollectVec;
 use std::rc::Rc;
 
 const STANDARD: &str = "assert assert_eq assert_ne cfg column compile_error concat dbg debug_assert debug_assert_eq \
@@ -24,6 +25,15 @@ pub enum Expansion {
 impl Macros {
     pub(super) fn with(&self, definition: &Item) -> Macros {
         Macros(Some(Rc::new((definition.clone(), self.clone()))))
+    }
+
+    /// Those that were added to `earlier`, latest first.
+    pub(super) fn since(&self, earlier: &Macros) -> Vec<Item> {
+        let is_later = |link: &&(Item, Macros)| {
+            earlier.0.as_deref().is_none_or(|own| !std::ptr::eq(own, *link))
+        };
+        let links = std::iter::successors(self.0.as_deref(), |(_, before)| before.0.as_deref());
+        links.take_while(is_later).map(|(item, _)| item.clone()).collect_vec()
     }
 
     /// The latest definition, and those before it.
@@ -47,6 +57,17 @@ pub(super) fn called_before(tokens: &[Token], position: usize) -> Option<Path> {
         before.iter().rev().take_while(|token| bang.is(b'!') && is_in_path(token)).count();
     (before.len() - longest..before.len())
         .find_map(|start| Parser::whole(&before[start..], |parser| parser.path(false)).ok())
+}
+
+fn has_local_inner_macros(definition: &Item) -> Read<bool> {
+    let found = definition
+        .attributes
+        .iter()
+        .find(|attribute| attribute.name() == "macro_export" && !attribute.arguments().is_empty());
+    match found.map(|attribute| attribute.applies) {
+        Some(Truth::Unknown) => Err(Unread::uncertain("`local_inner_macros` depends on a `cfg`")),
+        applies => Ok(applies.is_some()),
+    }
 }
 
 impl Site {
@@ -74,6 +95,7 @@ impl Site {
             own_crate: krate.symbol(),
             edition: krate.edition,
             is_local: definition.is_in_block(),
+            has_local_inner_macros: has_local_inner_macros(&definition)?,
         };
         let tokens = rules.expand(input)?;
         let tokens = Group::new(Delimiter::Brace, None, tokens);
@@ -85,6 +107,9 @@ impl Site {
         let Some(name) = path.as_name().map(|name| &*name.text) else {
             return self.scope.resolve(path, Namespace::Macro);
         };
+        if let Some(home) = home_of_macros(path.segments[0].name.mark) {
+            return self.scope.resolve(&Path::of(&[&home, name]), Namespace::Macro);
+        }
         let by_path =
             || if may_resolve { self.scope.lookup(name, Namespace::Macro) } else { Ok(None) };
         match self.macros.find(name) {
@@ -100,25 +125,15 @@ impl Site {
             Some((item, _)) => Ok(Definition::Item(item.clone())),
             None => match by_path()? {
                 Some(definition) => Ok(definition),
-                None if self
-                    .scope
-                    .krate
-                    .exported_from_items
-                    .borrow()
-                    .iter()
-                    .any(|own| &**own == name) =>
-                {
-                    Err(Unread::uncertain(format!("a block exports a macro `{name}!`")))
+                None => {
+                    let krate = &self.scope.krate;
+                    krate.ensure_no_block_exports(name)?;
+                    match krate.macro_from_extern_crate(name, is_standard(name) || !may_resolve)? {
+                        Some(item) => Ok(Definition::Item(item)),
+                        None if is_standard(name) => Ok(Definition::Foreign(name.to_owned())),
+                        None => Err(Unread::not_found(format!("{name}!"))),
+                    }
                 }
-                None => match self
-                    .scope
-                    .krate
-                    .macro_from_extern_crate(name, is_standard(name) || !may_resolve)?
-                {
-                    Some(item) => Ok(Definition::Item(item)),
-                    None if is_standard(name) => Ok(Definition::Foreign(name.to_owned())),
-                    None => Err(Unread::not_found(format!("{name}!"))),
-                },
             },
         }
     }

@@ -9,12 +9,15 @@ mod collect;
 mod crates;
 mod derives;
 mod doc_test;
+mod folders;
 mod inner_impls;
 mod locate;
 mod macros;
 mod resolve;
 pub mod std_names;
 mod traits_in_scope;
+mod unexpanded;
+mod unindexed;
 
 pub use attributes::{Applied, Truth};
 pub use build::cargo_arguments;
@@ -26,6 +29,7 @@ pub use resolve::{Definition, Namespace};
 use crate::syntax::ast::{Header, Import, ItemKind, RawItem, Visibility};
 use crate::syntax::{Group, Parser, Symbol};
 use crate::unread::{Read, Unread};
+use folders::Folders;
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -44,8 +48,6 @@ pub struct Scope {
     imports: RefCell<Vec<(Import, Item)>>,
     /// The input of each macro here that could not be expanded.
     unexpanded: RefCell<Vec<(Item, Rc<Group>)>>,
-    /// For a module, what a `#[path]` in it is relative to.
-    folder: OnceCell<std::path::PathBuf>,
     traits: [OnceCell<Rc<traits_in_scope::Traits>>; 2],
 }
 
@@ -64,6 +66,7 @@ pub struct ItemData {
     pub macros: Macros,
     /// Whether a standard derive wrote this `impl`.
     pub is_derived: bool,
+    folders: Rc<Folders>,
     module: OnceCell<Read<Rc<Scope>>>,
     header: OnceCell<Read<Header>>,
     members: OnceCell<Read<Vec<Item>>>,
@@ -80,6 +83,7 @@ pub struct Site {
     pub doubt: Option<Unread>,
     /// In a member, its `impl` or trait.
     pub owner: Option<Item>,
+    folders: Rc<Folders>,
 }
 
 impl std::ops::Deref for Item {
@@ -157,6 +161,7 @@ impl Item {
             path: self.path(),
             owner: self.owner.clone(),
             doubt: self.doubt.clone(),
+            folders: self.folders.clone(),
         }
     }
 

@@ -1,13 +1,17 @@
 //! What a path means.
 
+use super::unexpanded::may_define;
 use super::{Crate, Item, Scope, std_names};
 use crate::syntax::Symbol;
-use crate::syntax::ast::{Header, Import, ItemKind, Path, Style};
+use crate::syntax::ast::{Header, Import, ItemKind, Path, Style, Visibility};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 use std::rc::Rc;
 
 const MAX_STEPS: u32 = 20_000;
+/// What the model has in a module of `std` whose namesake in `core` or `alloc` lacks it.
+const NOT_IN_EVERY_CRATE: [&str; 7] =
+    ["Arc", "Cow", "HashMap", "HashSet", "ToOwned", "hash_map", "hash_set"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Namespace {
@@ -119,6 +123,13 @@ impl Scope {
 impl Crate {
     pub(super) fn prelude_may_have(&self, name: &str) -> bool {
         self.edition >= 2021 || !matches!(name, "FromIterator" | "TryFrom" | "TryInto")
+    }
+
+    pub(super) fn ensure_no_block_exports(&self, name: &str) -> Read<()> {
+        match self.exported_from_items.borrow().iter().any(|(own, _)| &**own == name) {
+            true => Err(Unread::uncertain(format!("a block exports a macro `{name}!`"))),
+            false => Ok(()),
+        }
     }
 
     pub(super) fn crates_with_macros_used(&self) -> Vec<Item> {
@@ -275,13 +286,22 @@ impl Resolver {
         if namespace == Namespace::Type && is_primitive(name) {
             return Ok(Some(Definition::Primitive(name.into())));
         }
-        let is_in_prelude = (name == "drop"
-            || name.starts_with(|first: char| first.is_ascii_uppercase()))
-            && scope.krate.prelude_may_have(name);
+        if scope.krate.prelude_may_have(name) {
+            self.in_prelude(name, namespace, scope)
+        } else {
+            Ok(None)
+        }
+    }
+
+    fn in_prelude(
+        &mut self,
+        name: &str,
+        namespace: Namespace,
+        from: &Rc<Scope>,
+    ) -> Read<Option<Definition>> {
+        let may_be = namespace != Namespace::Macro && (name == "drop" || is_capitalised(name));
         match Crate::std_item("prelude").module.get() {
-            Some(Ok(prelude)) if is_in_prelude && namespace != Namespace::Macro => {
-                self.member(prelude, name, namespace, scope)
-            }
+            Some(Ok(prelude)) if may_be => self.member(prelude, name, namespace, from),
             _ => Ok(None),
         }
     }
@@ -312,7 +332,7 @@ impl Resolver {
                 return if is_offered(&item, namespace, from) {
                     self.defined_by(&item)
                 } else {
-                    Ok(None)
+                    item.certain().map(|()| None)
                 };
             }
         }
@@ -327,6 +347,7 @@ impl Resolver {
             if let Some(item) = exported {
                 return self.defined_by(&item);
             }
+            scope.krate.ensure_no_block_exports(name)?;
         }
         let key = (Rc::as_ptr(scope), name.to_owned(), namespace);
         self.steps += 1;
@@ -355,11 +376,11 @@ impl Resolver {
         {
             if let Some(found) = self.import(import, item, namespace)? {
                 item.certain()?;
-                // An import passes on, in each namespace, no more than its source offers.
-                let is_hidden = matches!(&found, Definition::Item(source) if namespace != Namespace::Macro && !source.is_std() && !is_offered(source, namespace, from));
-                return Ok((item.is_visible_from(from) && !is_hidden).then_some(found));
+                let is_shown = item.is_visible_from(from)
+                    && self.source_offers(import, item, namespace, from)?;
+                return Ok(is_shown.then_some(found));
             }
-            if self.is_unlisted_in_std(import, item)? {
+            if self.is_lost(import, item)? {
                 return Err(
                     Unread::construct(format!("`{}`", import.path.text())).at(item.raw.place())
                 );
@@ -426,12 +447,39 @@ impl Resolver {
         }
     }
 
+    /// An import passes on, in each namespace, no more than its source offers.
+    fn source_offers(
+        &mut self,
+        import: &Import,
+        item: &Item,
+        namespace: Namespace,
+        from: &Rc<Scope>,
+    ) -> Read<bool> {
+        let scope = &item.scope;
+        let sees_as_much = scope.krate.is_std || scope.shows(&Visibility::Private, from);
+        let mut path = import.path.clone();
+        let Some(last) =
+            path.segments.pop().filter(|_| !sees_as_much && namespace != Namespace::Macro)
+        else {
+            return Ok(true);
+        };
+        let source = match path.segments.is_empty() && scope.krate.edition > 2015 {
+            true => Some(Definition::Module(scope.module())),
+            false => self.whole(scope, &path, Namespace::Type, true)?,
+        };
+        let name = &last.name.text;
+        Ok(match source {
+            Some(Definition::Module(module)) => {
+                self.member(&module, name, namespace, from)?.is_some()
+                    || self.member(&module, name, namespace, scope)?.is_none()
+            }
+            Some(Definition::Item(variants)) => variants.is_visible_from(from),
+            _ => true,
+        })
+    }
+
     /// The import compiled, so it means something, which hides whatever else bears its name.
-    fn is_unlisted_in_std(&mut self, import: &Import, item: &Item) -> Read<bool> {
-        let first = import.path.segments.first().map_or("", |first| &first.name.text);
-        if !matches!(first, "std" | "core" | "alloc") {
-            return Ok(false);
-        }
+    fn is_lost(&mut self, import: &Import, item: &Item) -> Read<bool> {
         for namespace in [Namespace::Type, Namespace::Value, Namespace::Macro] {
             if self.import(import, item, namespace)?.is_some() {
                 return Ok(false);
@@ -453,48 +501,41 @@ impl Resolver {
         {
             return Ok(None);
         }
+        let uncertain = || Unread::uncertain(format!("`{}::*` might supply `{name}`", path.text()));
         match self.whole(scope, path, Namespace::Type, true)? {
-            // A glob passes on only what both its own module and the asker may see.
-            Some(Definition::Module(module)) => match self
-                .member(&module, name, namespace, scope)?
+            Some(Definition::Module(module)) => {
+                // A glob passes on only what both its own module and the asker may see.
+                let mut found = self.member(&module, name, namespace, scope)?;
+                if found.is_some() && !Rc::ptr_eq(scope, from) {
+                    found = self.member(&module, name, namespace, from)?;
+                }
+                let may_be_lacking = found.is_some()
+                    && module.krate.is_std
+                    && !scope.krate.is_std
+                    && path.segments.first().is_some_and(|first| &*first.name.text != "std")
+                    && (module.path == "std::std" || NOT_IN_EVERY_CRATE.contains(&name));
+                if may_be_lacking { Err(uncertain()) } else { Ok(found) }
+            }
+            Some(Definition::Item(item)) if item.kind() == ItemKind::Enum => {
+                Ok(variant(&item, name, namespace)?.filter(|_| item.is_visible_from(from)))
+            }
+            Some(Definition::Foreign(path)) if path.starts_with("::") => Ok(None),
+            Some(Definition::Foreign(path))
+                if !path.rsplit(':').next().is_some_and(is_capitalised) =>
             {
-                Some(_) if !Rc::ptr_eq(scope, from) => self.member(&module, name, namespace, from),
-                found => Ok(found),
-            },
-            Some(Definition::Item(item)) => variant(&item, name, namespace),
-            Some(Definition::Foreign(path)) if !path.starts_with("::") => {
                 Ok(foreign_member(&path, name, namespace))
+            }
+            // An enum of `std` whose variants are not listed. None is named as in the prelude.
+            Some(_) if is_capitalised(name) && namespace != Namespace::Macro => {
+                self.in_prelude(name, namespace, scope)?.map(|_| None).ok_or_else(uncertain)
             }
             _ => Ok(None),
         }
     }
 }
 
-/// A macro that was not expanded is trusted to define only names that it is given. In a function,
-/// where most such macros are expressions, the name must follow a keyword that declares it.
-fn may_define(call: &Item, input: &crate::syntax::Group, name: &str, namespace: Namespace) -> bool {
-    let declares = |pair: &[crate::syntax::Token]| {
-        pair[1].may_mention(name)
-            && pair[1].as_group().is_none()
-            && matches!(
-                pair[0].word(),
-                "fn" | "struct"
-                    | "enum"
-                    | "const"
-                    | "static"
-                    | "ref"
-                    | "type"
-                    | "trait"
-                    | "mod"
-                    | "as"
-            )
-    };
-    let is_given =
-        || input.tokens().iter().any(|token| token.as_group().is_none() && token.may_mention(name));
-    namespace != Namespace::Macro
-        && input.may_mention(name)
-        && (input.tokens().windows(2).any(declares)
-            || (call.scope.is_module && !is_primitive(name) && is_given()))
+fn is_capitalised(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_uppercase())
 }
 
 fn foreign_member(path: &str, name: &str, namespace: Namespace) -> Option<Definition> {

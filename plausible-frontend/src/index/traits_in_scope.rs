@@ -1,6 +1,7 @@
 //! The traits whose methods a call may mean.
 
 use super::resolve::Resolver;
+use super::unexpanded::may_bring_trait;
 use super::{Crate, Definition, Item, Namespace, Scope, std_names};
 use crate::syntax::ast::ItemKind;
 use crate::unread::Unread;
@@ -21,8 +22,13 @@ impl Scope {
     /// Unless `thorough`, without those of published dependencies.
     pub fn traits(self: &Rc<Scope>, thorough: bool) -> Rc<Traits> {
         let gather = || {
-            let mut gatherer =
-                Gatherer { traits: Traits::default(), from: self, thorough, seen: Vec::new() };
+            let mut gatherer = Gatherer {
+                traits: Traits::default(),
+                from: self,
+                thorough,
+                seen: Vec::new(),
+                globbing: Vec::new(),
+            };
             for scope in self.ancestors() {
                 gatherer.scope(&scope, None, false);
                 if scope.is_module {
@@ -47,6 +53,8 @@ struct Gatherer<'s> {
     from: &'s Rc<Scope>,
     thorough: bool,
     seen: Vec<Rc<Scope>>,
+    /// The scopes whose globs led here. Each passes on only what it can see.
+    globbing: Vec<Rc<Scope>>,
 }
 
 impl Gatherer<'_> {
@@ -93,11 +101,8 @@ impl Gatherer<'_> {
         for item in own {
             self.add(Definition::Item(item.clone()), item.name(), doubt.clone(), by_glob);
         }
-        if let Some((call, _)) = scope
-            .unexpanded
-            .borrow()
-            .iter()
-            .find(|(_, input)| input.tokens().iter().any(|token| token.word() == "trait"))
+        if let Some((call, _)) =
+            scope.unexpanded.borrow().iter().find(|(_, input)| may_bring_trait(input))
         {
             self.traits.doubt = Some(Unread::uncertain(format!(
                 "the macro `{}!` might supply a trait",
@@ -106,7 +111,9 @@ impl Gatherer<'_> {
         }
         let imports = scope.imports.borrow().clone();
         for (import, item) in imports.iter().filter(|(_, item)| item.is_visible_from(self.from)) {
-            let doubt = doubt.clone().or(item.doubt.clone());
+            let is_passed_on = self.globbing.iter().all(|own| item.is_visible_from(own));
+            let doubt = doubt.clone().or(item.doubt.clone()).or((!is_passed_on)
+                .then(|| Unread::uncertain("a glob may not pass a trait on").at(item.raw.place())));
             match (Resolver::new(self.thorough).import(import, item, Namespace::Type), &import.name)
             {
                 (Ok(Some(definition)), Some(name)) => self.add(definition, name, doubt, by_glob),
@@ -118,7 +125,9 @@ impl Gatherer<'_> {
                             .into_iter()
                             .flatten(),
                     );
+                    self.globbing.push(scope.clone());
                     self.scope(&module, doubt, true);
+                    self.globbing.pop();
                 }
                 (Ok(Some(Definition::Foreign(path))), None) => {
                     self.traits.foreign.extend(std_names::types_in(&path))

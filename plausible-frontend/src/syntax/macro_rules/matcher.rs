@@ -4,7 +4,7 @@
 use super::{
     Bindings, Matched, ensure_one_spelling, fragments, repetition, token_length, variables,
 };
-use crate::syntax::{Delimiter, Parser, Symbol, Token, TokenKind};
+use crate::syntax::{Delimiter, Name, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 
@@ -16,7 +16,7 @@ enum Step<'t> {
     Open(Delimiter),
     Close,
     Fragment {
-        name: &'t Symbol,
+        name: &'t Name,
         kind: &'t Symbol,
     },
     /// Goes on at each of these steps.
@@ -83,7 +83,7 @@ fn flatten<'t>(mut rule: &'t [Token], steps: &mut Vec<Step<'t>>) {
             && dollar.is(b'$')
             && let (Some(name), Some(kind)) = (name.name(), kind.name())
         {
-            steps.push(Step::Fragment { name: &name.text, kind: &kind.text });
+            steps.push(Step::Fragment { name, kind: &kind.text });
             length = 4;
         } else if let Some(group) = first.as_group() {
             steps.push(Step::Open(group.delimiter));

@@ -5,10 +5,10 @@ mod matcher;
 mod writer;
 
 use super::parser::has_one_spelling;
-use super::{Delimiter, Group, Parser, Symbol, Token, TokenKind};
+use super::{Delimiter, Group, Name, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
-pub use writer::may_name_variables;
+pub use writer::{home_of_macros, may_name_variables};
 
 /// A macro's rules, and what they take from the place where they are written.
 pub struct Rules<'a> {
@@ -18,6 +18,8 @@ pub struct Rules<'a> {
     pub edition: u32,
     /// Whether they are in a function, whose variables they may name.
     pub is_local: bool,
+    /// Whether a macro that they call by one name is the one at their crate's root.
+    pub has_local_inner_macros: bool,
 }
 
 #[derive(Clone)]
@@ -26,7 +28,8 @@ enum Matched {
     Repeated(Vec<Matched>),
 }
 
-type Bindings = Vec<(Symbol, Matched)>;
+/// Two macros' variables may be spelled alike, so each has its mark.
+type Bindings = Vec<(Name, Matched)>;
 
 /// `$( body ) separator operator`
 struct Repetition<'t> {
@@ -46,18 +49,35 @@ impl Rules<'_> {
             let (Some(matcher), Some(template)) = (matcher.as_group(), template.as_group()) else {
                 continue;
             };
+            self.ensure_is_matched_as_written(matcher)?;
             if let Some(bindings) =
                 matcher::bindings(matcher.tokens(), input.tokens(), self.edition)?
             {
                 let template = template.documented().unwrap_or_else(|| template.clone());
                 let mut named = variables(matcher.tokens());
                 named.extend(variables(template.tokens()));
-                named.iter().try_for_each(|name| ensure_plainly_spelled(name))?;
+                named.iter().try_for_each(|name| ensure_plainly_spelled(&name.text))?;
                 return writer::write(self, template.tokens(), &bindings);
             }
         }
         Err(Unread::construct("a macro call that no rule was found to match"))
     }
+
+    /// On a rule's left side, `$crate` is one token, and a comment that a template left is none.
+    fn ensure_is_matched_as_written(&self, matcher: &Group) -> Read<()> {
+        let has_comment = self.body.is_written_by_macro() && may_have_comment(matcher.tokens());
+        let has_crate = matcher.may_mention("crate")
+            && variables(matcher.tokens()).iter().any(|name| &*name.text == "crate");
+        if has_comment || has_crate {
+            return Err(Unread::construct("a macro rule that matches `$crate` or a doc comment"));
+        }
+        Ok(())
+    }
+}
+
+fn may_have_comment(tokens: &[Token]) -> bool {
+    matches!(tokens, [doc, _, Token { kind: TokenKind::Literal(_), .. }] if doc.word() == "doc")
+        || tokens.iter().filter_map(Token::as_group).any(|group| may_have_comment(group.tokens()))
 }
 
 /// rustc compares names after Unicode normalisation, and this expander as they are written.
@@ -99,11 +119,11 @@ fn token_length(tokens: &[Token]) -> usize {
     JOINED.iter().find(|marks| Parser::new(tokens).at(marks)).map_or(1, |marks| marks.len())
 }
 
-fn variables(tokens: &[Token]) -> Vec<Symbol> {
+fn variables(tokens: &[Token]) -> Vec<Name> {
     let named = tokens
         .windows(2)
         .filter(|pair| pair[0].is(b'$'))
-        .filter_map(|pair| Some(pair[1].name()?.text.clone()));
+        .filter_map(|pair| pair[1].name().cloned());
     let nested =
         tokens.iter().filter_map(Token::as_group).flat_map(|group| variables(group.tokens()));
     named.chain(nested).collect_vec()

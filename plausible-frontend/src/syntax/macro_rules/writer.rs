@@ -4,7 +4,8 @@ use super::{Bindings, Matched, Repetition, Rules, repetition, variables};
 use crate::syntax::{Group, Name, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 
 const MAX_TOKENS: usize = 200_000;
 
@@ -16,6 +17,12 @@ pub fn may_name_variables(mark: u32) -> bool {
 
 thread_local! {
     static MARKS: Cell<u32> = const { Cell::new(0) };
+    static HOMES: RefCell<HashMap<u32, Symbol>> = RefCell::default();
+}
+
+/// The crate at whose root a macro's name with this mark is looked up, under `local_inner_macros`.
+pub fn home_of_macros(mark: u32) -> Option<Symbol> {
+    HOMES.with_borrow(|homes| homes.get(&mark).cloned())
 }
 
 pub(super) fn write(
@@ -94,6 +101,9 @@ impl Writer<'_> {
                 MARKS.set(MARKS.get() + 2);
                 let new = MARKS.get() + u32::from(self.rules.is_local);
                 self.marks.push((name.mark, new));
+                if self.rules.has_local_inner_macros {
+                    HOMES.with_borrow_mut(|homes| homes.insert(new, self.rules.own_crate.clone()));
+                }
                 new
             });
         Name { text: name.text.clone(), mark }
@@ -102,13 +112,12 @@ impl Writer<'_> {
     fn write(
         &mut self,
         mut template: &[Token],
-        bindings: &[(&Symbol, &Matched)],
+        bindings: &[(&Name, &Matched)],
     ) -> Read<Vec<Token>> {
         let mut tokens = Vec::new();
         while let Some(first) = template.first() {
             let variable = template.get(1).filter(|_| first.is(b'$')).and_then(Token::name);
-            let bound =
-                variable.and_then(|name| bindings.iter().find(|(own, _)| **own == name.text));
+            let bound = variable.and_then(|name| bindings.iter().find(|(own, _)| *own == name));
             let before = tokens.len();
             let length = if let Some(repeated) = repetition(template) {
                 self.repeat(&repeated, bindings, &mut tokens)?;
@@ -156,11 +165,11 @@ impl Writer<'_> {
     fn repeat(
         &mut self,
         repeated: &Repetition<'_>,
-        bindings: &[(&Symbol, &Matched)],
+        bindings: &[(&Name, &Matched)],
         tokens: &mut Vec<Token>,
     ) -> Read<()> {
         let used = variables(repeated.body);
-        let rounds = |(name, matched): &(&Symbol, &Matched)| match matched {
+        let rounds = |(name, matched): &(&Name, &Matched)| match matched {
             Matched::Repeated(rounds) if used.contains(name) => Some(rounds.len()),
             _ => None,
         };

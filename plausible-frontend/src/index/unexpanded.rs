@@ -1,0 +1,46 @@
+//! The names that a macro may define, if it could not be expanded. It is trusted to define only
+//! those that it is given.
+
+use super::resolve::is_primitive;
+use super::{Item, Namespace};
+use crate::syntax::{Delimiter, Group, Token};
+
+const ITEM_KEYWORDS: [&str; 9] =
+    ["const", "enum", "fn", "mod", "static", "struct", "trait", "type", "union"];
+
+/// In a function, where most such macros are expressions, the name must be declared or imported.
+pub(super) fn may_define(call: &Item, input: &Group, name: &str, namespace: Namespace) -> bool {
+    let is_name = |token: &Token| token.as_group().is_none() && token.may_mention(name);
+    let follows = |keywords: &[&str], tokens: &[Token]| {
+        tokens.windows(2).any(|pair| is_name(&pair[1]) && keywords.contains(&pair[0].word()))
+    };
+    let is_imported = |tokens: &[Token]| {
+        tokens.split(|token| token.is(b';')).any(|statement| {
+            let mut import = statement.iter().skip_while(|token| token.word() != "use");
+            import.any(|token| token.may_mention(name))
+        })
+    };
+    let is_declared = |tokens: &[Token]| follows(&ITEM_KEYWORDS, tokens) || is_imported(tokens);
+    namespace != Namespace::Macro
+        && input.may_mention(name)
+        && (follows(&["as", "ref"], input.tokens())
+            || outside_functions(input.tokens(), &is_declared)
+            || (call.scope.is_module && !is_primitive(name) && input.tokens().iter().any(is_name)))
+}
+
+pub(super) fn may_bring_trait(input: &Group) -> bool {
+    let brings = |tokens: &[Token]| tokens.iter().any(|own| matches!(own.word(), "trait" | "use"));
+    outside_functions(input.tokens(), &brings)
+}
+
+/// Whether the test holds of these tokens, or of those in a group that is no part of a function.
+fn outside_functions(tokens: &[Token], test: &dyn Fn(&[Token]) -> bool) -> bool {
+    let mut is_in_function = false;
+    test(tokens)
+        || tokens.iter().any(|token| {
+            let group = token.as_group().filter(|_| !is_in_function);
+            let ends = token.is(b';') || token.delimited(Delimiter::Brace).is_some();
+            is_in_function = (is_in_function || token.word() == "fn") && !ends;
+            group.is_some_and(|group| outside_functions(group.tokens(), test))
+        })
+}

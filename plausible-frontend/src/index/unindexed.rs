@@ -1,0 +1,101 @@
+//! Code that could not be indexed, and so may hold an `impl` of whatever it can name.
+
+use super::Crate;
+use crate::syntax::ast::ItemKind;
+use crate::syntax::{Symbol, Token};
+use crate::unread::Unread;
+use std::collections::HashMap;
+
+pub enum Unindexed {
+    /// With what the aliases and macros among them stand for.
+    Tokens(Vec<Token>),
+    /// A file that could not be read.
+    Anything,
+}
+
+impl Unindexed {
+    pub fn may_mention(&self, word: &str) -> bool {
+        match self {
+            Unindexed::Tokens(tokens) => tokens.iter().any(|token| token.may_mention(word)),
+            Unindexed::Anything => true,
+        }
+    }
+}
+
+impl Crate {
+    /// The tokens wait for [`Crate::follow_unindexed`], since their names may be defined later.
+    pub(super) fn note_unindexed(&self, tokens: &[Token], why: Unread) {
+        self.unfollowed.borrow_mut().push((tokens.to_vec(), why));
+    }
+
+    pub(super) fn follow_unindexed(&self) {
+        let unfollowed = self.unfollowed.take();
+        if unfollowed.is_empty() {
+            return;
+        }
+        let meanings = self.meanings();
+        for (mut tokens, why) in unfollowed {
+            let mut followed: Vec<Symbol> = Vec::new();
+            let mut next = 0;
+            while let Some(token) = tokens.get(next).cloned() {
+                next += 1;
+                token.each_leaf(&mut |leaf| {
+                    if let Some(name) = leaf.name()
+                        && let Some(meaning) = meanings.get(&*name.text)
+                        && !followed.contains(&name.text)
+                    {
+                        followed.push(name.text.clone());
+                        tokens.extend_from_slice(meaning);
+                    }
+                });
+            }
+            self.unindexed.borrow_mut().push((Unindexed::Tokens(tokens), why));
+        }
+    }
+
+    /// What each alias, each renamed import and each macro that leads to an `impl` stands for.
+    fn meanings(&self) -> HashMap<String, Vec<Token>> {
+        let mut meanings = HashMap::<String, Vec<Token>>::new();
+        let (mut names, words) = (Vec::new(), self.words_that_bring_impls());
+        self.add_names_of_macros(&mut names, &mut Vec::new());
+        for (name, meaning) in names {
+            if name != "_" && (meaning.as_group().is_none() || words.contains(&name)) {
+                meanings.entry(name).or_default().push(meaning);
+            }
+        }
+        for alias in self.items.borrow().iter().filter(|item| item.kind() == ItemKind::Alias) {
+            let meaning = meanings.entry(alias.name().to_owned()).or_default();
+            meaning.extend_from_slice(&alias.raw.tokens);
+        }
+        meanings
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::index::{Crate, Definition, Namespace};
+    use crate::types::has_drop;
+    use crate::unread::Read;
+
+    fn has_drop_beside(name: &str, module: &str) -> Read<bool> {
+        let root = std::env::temp_dir().join(format!("{name}_{}.rs", std::process::id()));
+        std::fs::write(&root, format!("struct Own; {module}")).expect("it is written");
+        let krate = Crate::standalone(name, &root, 2024, Vec::new());
+        std::fs::remove_file(&root).expect("it is removed");
+        match krate?.root().resolve_name("Own", Namespace::Type)? {
+            Definition::Item(own) => has_drop(&own),
+            _ => panic!("`Own` is a struct"),
+        }
+    }
+
+    #[test]
+    fn a_file_that_cannot_be_read_may_hold_any_impl() {
+        let why = has_drop_beside("needed", "mod nowhere_at_all;").expect_err("it is declined");
+        assert!(why.to_string().contains("nowhere_at_all"), "{why}");
+    }
+
+    #[test]
+    fn a_module_that_a_cfg_may_remove_needs_no_file() {
+        assert_eq!(has_drop_beside("optional", "#[cfg(miri)] mod nowhere_at_all;"), Ok(false));
+    }
+}

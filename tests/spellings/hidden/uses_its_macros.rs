@@ -1,0 +1,7 @@
+#![macro_use]
+
+macro_rules! level {
+    () => {
+        2
+    };
+}

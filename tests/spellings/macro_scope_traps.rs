@@ -1,0 +1,220 @@
+//! False claims about which macro a name means, and about what one that is not expanded writes.
+
+#![allow(dead_code, non_local_definitions, unused_imports, unused_macros)]
+
+use crate::traps::*;
+use plausible::check;
+
+macro_rules! level {
+    () => {
+        1
+    };
+}
+
+#[path = "hidden/uses_its_macros.rs"]
+mod uses_its_macros;
+
+#[test]
+fn a_file_may_ask_that_its_macros_be_used() {
+    is_false(|| level!() == 1);
+    is_refuted(&check!(for x in L[u32], !hit(x) || level!() == 1));
+    is_proven(&check!(for x in L[u32], !hit(x) || level!() == 2));
+}
+
+macro_rules! level {
+    () => {
+        1
+    };
+}
+
+#[cfg_attr(miri, macro_use)]
+mod seldom_used {
+    macro_rules! level {
+        () => {
+            3
+        };
+    }
+}
+
+#[test]
+fn a_cfg_may_decide_whether_macros_are_used() {
+    is_false(|| level!() == 3);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || level!() == 3), "depends on a `cfg`");
+}
+
+macro_rules! level {
+    () => {
+        1
+    };
+}
+
+#[cfg_attr(not(miri), path = "hidden/uses_its_macros.rs")]
+mod picked;
+
+#[test]
+fn a_file_that_a_cfg_picks_may_define_a_macro() {
+    is_false(|| level!() == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || level!() == 1), "depends on a `cfg`");
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! inner_level {
+    () => {
+        2
+    };
+}
+#[doc(hidden)]
+#[macro_export(local_inner_macros)]
+macro_rules! outer_level {
+    () => {
+        inner_level!()
+    };
+}
+macro_rules! inner_level {
+    () => {
+        1
+    };
+}
+
+#[test]
+fn local_inner_macros_are_those_at_the_root() {
+    is_false(|| outer_level!() == 1);
+    is_refuted(&check!(for x in L[u32], !hit(x) || outer_level!() == 1));
+    is_proven(&check!(for x in L[u32], !hit(x) || (outer_level!() == 2 && inner_level!() == 1)));
+}
+
+#[test]
+fn a_call_that_was_matched_as_an_expression_may_write_items() {
+    macro_rules! run {
+        ($call:expr) => {
+            $call;
+        };
+    }
+    macro_rules! define {
+        () => {
+            fn own() -> u8 {
+                2
+            }
+        };
+    }
+    fn own() -> u8 {
+        1
+    }
+    fn shadowed() -> u8 {
+        run!(define!());
+        own()
+    }
+    is_false(|| shadowed() == 1);
+    is_refuted(&check!(for x in L[u32], !hit(x) || shadowed() == 1));
+    is_proven(&check!(for x in L[u32], !hit(x) || shadowed() == 2));
+}
+
+// No rule with a `stmt` is expanded.
+macro_rules! unexpanded { ($skipped:stmt; { $($items:tt)* }) => { $($items)* }; }
+
+mod first {
+    pub fn defined() -> u8 {
+        1
+    }
+    pub fn imported() -> u8 {
+        1
+    }
+    pub fn untouched() -> u8 {
+        1
+    }
+}
+
+mod second {
+    pub fn imported() -> u8 {
+        2
+    }
+}
+
+mod given {
+    pub use super::first::*;
+
+    unexpanded! { 0; {
+        pub fn defined() -> u8 { fn untouched() {} 2 }
+        pub use super::second::{imported};
+    } }
+}
+
+#[test]
+fn a_macro_may_be_given_a_name_inside_brackets() {
+    is_false(|| given::defined() == 1 || given::imported() == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || given::defined() == 1), "might supply");
+    is_declined_for(&check!(for x in L[u32], !hit(x) || given::imported() == 1), "might supply");
+    is_proven(&check!(for x in L[u32], !hit(x) || given::untouched() == 1));
+}
+
+struct Scored;
+
+impl Scored {
+    fn score(&self) -> u8 {
+        1
+    }
+}
+
+trait Rescored: Sized {
+    fn score(self) -> u8 {
+        2
+    }
+}
+
+impl Rescored for Scored {}
+
+mod given_a_trait {
+    unexpanded! { 0; { use super::Rescored as _; } }
+
+    pub fn score() -> u8 {
+        super::Scored.score()
+    }
+}
+
+#[test]
+fn a_macro_may_import_a_trait() {
+    is_false(|| given_a_trait::score() == 1);
+    let report = check!(for x in L[u32], !hit(x) || given_a_trait::score() == 1);
+    is_declined_for(&report, "might supply a trait");
+}
+
+struct AmongMembers(u32);
+struct Holder;
+
+impl Holder {
+    unexpanded! { 0; {} }
+
+    fn holds() {
+        impl Drop for AmongMembers {
+            fn drop(&mut self) {
+                assert!(!hit(self.0))
+            }
+        }
+    }
+}
+
+#[test]
+fn members_that_are_not_read_may_hold_an_impl() {
+    is_false(|| AmongMembers(NEEDLE).0 == NEEDLE);
+    is_declined_for(&check!(for x in L[u32], AmongMembers(x).0 == x), "`stmt`");
+}
+
+struct ByRules(u32);
+
+macro_rules! unexpanded_impl {
+    ($skipped:stmt; $ty:ty) => {
+        impl Drop for $ty {
+            fn drop(&mut self) {
+                assert!(!hit(self.0))
+            }
+        }
+    };
+}
+unexpanded_impl!(0; ByRules);
+
+#[test]
+fn the_rules_of_a_macro_may_name_the_trait() {
+    is_false(|| ByRules(NEEDLE).0 == NEEDLE);
+    is_declined_for(&check!(for x in L[u32], ByRules(x).0 == x), "might write an `impl`");
+}
