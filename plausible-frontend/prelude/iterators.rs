@@ -27,6 +27,10 @@ pub trait Iterator {
 
     /// A walk that began by skipping has come to the end.
     fn note_overrun(&mut self) {}
+    /// The real one may pass over this many elements at once, and so count further than a walk has time to.
+    fn before_skipping(&self, _: usize) {}
+    /// Whether it is no longer than some list.
+    fn is_listed(&self) -> bool { false }
     fn map<B, F: FnMut(Self::Item) -> B>(self, f: F) -> Map<Self, F> { Map(self, f) }
     fn filter<P: FnMut(&Self::Item) -> bool>(self, test: P) -> Filter<Self, P> { Filter(self, test) }
     fn filter_map<B, F: FnMut(Self::Item) -> Option<B>>(self, f: F) -> FilterMap<Self, F> { FilterMap(self, f) }
@@ -170,7 +174,7 @@ fn first_of_each<I: Iterator>(source: &mut I) -> Option<I::Item> { let mut first
 fn last_of_each<I: DoubleEndedIterator>(source: &mut I) -> Option<I::Item> { let mut last = None; source.each_back(&mut |x| { last = Some(x); false }); last }
 
 macro_rules! adapter {
-    ($name:ident<$($parameter:ident),*>($($field:ty),*) [$($generics:tt)*] -> $item:ty, |$this:ident, $f:ident| $each:expr $(, also $second:tt)? $(, as long as $same:tt)? $(, noting in $flag:tt)?) => {
+    ($name:ident<$($parameter:ident),*>($($field:ty),*) [$($generics:tt)*] -> $item:ty, |$this:ident, $f:ident| $each:expr $(, also $second:tt)? $(, as long as $same:tt)? $(, noting in $flag:tt)? $(, counting in $counter:tt)? $(, skipping $skipped:tt)?) => {
         #[derive(Clone)]
         pub struct $name<$($parameter),*>($($field),*);
         impl<$($generics)*> Iterator for $name<$($parameter),*> {
@@ -179,6 +183,13 @@ macro_rules! adapter {
             fn each<Then: FnMut($item) -> bool>(&mut self, $f: &mut Then) -> bool { let $this = self; $each }
             fn hint(&self) { self.0.hint(); $(self.$second.hint())? }
             fn note_overrun(&mut self) { self.0.note_overrun(); $(self.$second.note_overrun();)? $(self.$flag = true;)? }
+            fn before_skipping(&self, count: usize) {
+                $(let count = exact_add(count, self.$skipped);)?
+                $(assert!(self.0.is_listed() || exact_add(self.$counter, count) <= isize::MAX as usize);)?
+                self.0.before_skipping(count);
+                $(self.$second.before_skipping(count))?
+            }
+            $(fn is_listed(&self) -> bool { self.$same.is_listed() })?
             $(fn size_hint(&self) -> (usize, Option<usize>) { self.$same.size_hint() })?
         }
     };
@@ -194,14 +205,15 @@ adapter!(Rev<I>(I) [I: DoubleEndedIterator] -> I::Item, |it, f| it.0.each_back(f
 adapter!(Enumerate<I>(I, usize, bool) [I: Iterator] -> (usize, I::Item), |it, f| {
     // The real one does not count what it skipped on its way to the end, so nothing may come after that.
     it.0.each(&mut |x| { assert!(!it.2); let index = it.1; it.1 = exact_add(index, 1); f((index, x)) })
-}, as long as 0, noting in 2);
+}, as long as 0, noting in 2, counting in 1);
 adapter!(Skip<I>(I, usize) [I: Iterator] -> I::Item, |it, f| {
     let skipped = replace(&mut it.1, 0);
+    it.0.before_skipping(skipped);
     let mut left = skipped;
     let finished = it.0.each(&mut |x| if left > 0 { left = exact_sub(left, 1); true } else { f(x) });
     if is_irregular::<I>() && finished && skipped > 0 { it.0.note_overrun() }
     finished
-});
+}, skipping 1);
 adapter!(SkipWhile<I, P>(I, P, bool) [I: Iterator, P: FnMut(&I::Item) -> bool] -> I::Item, |it, f| it.0.each(&mut |x| { it.2 = it.2 || !(it.1)(&x); !it.2 || f(x) }));
 adapter!(Chain<A, B>(A, B, bool, bool) [A: Iterator, B: Iterator<Item = A::Item>] -> A::Item, |it, f| {
     it.2 = it.2 || it.0.each(f);
@@ -266,6 +278,7 @@ macro_rules! iterates_through {
             fn size_hint(&self) -> (usize, Option<usize>) { I::size_hint(&**self) }
             fn hint(&self) { I::hint(&**self) }
             fn note_overrun(&mut self) { I::note_overrun(&mut **self) }
+            fn before_skipping(&self, count: usize) { I::before_skipping(&**self, count) }
         }
         impl<I: DoubleEndedIterator> DoubleEndedIterator for $pointer { fn next_back(&mut self) -> Option<I::Item> { I::next_back(&mut **self) } }
         impl<I: ExactSizeIterator> ExactSizeIterator for $pointer { fn len(&self) -> usize { I::len(&**self) } }

@@ -70,6 +70,7 @@ impl<T> Iterator for IntoIter<T> {
     type Item = T;
     fn next(&mut self) -> Option<T> { if has_first(&self.rest) { let first = first_of(&self.rest); self.rest = rest_of(&self.rest); Some(first) } else { None } }
     fn each<F: FnMut(T) -> bool>(&mut self, f: &mut F) -> bool { each_of(&mut self.rest, f) }
+    fn is_listed(&self) -> bool { true }
     fn count(self) -> usize { length(&self.rest) }
     fn size_hint(&self) -> (usize, Option<usize>) { (self.len(), Some(self.len())) }
 }
@@ -82,6 +83,7 @@ impl<T> ExactSizeIterator for IntoIter<T> { fn len(&self) -> usize { length(&sel
 pub struct IterMut<T> { list: &mut [T], at: usize }
 impl<T> Iterator for IterMut<T> {
     type Item = &mut T;
+    fn is_listed(&self) -> bool { true }
     fn next(&mut self) -> Option<&mut T> { let at = self.at; if has_index(self.list, at) { self.at = exact_add(at, 1); Some(nth_mut(self.list, at)) } else { None } }
     fn each<F: FnMut(&mut T) -> bool>(&mut self, f: &mut F) -> bool {
         if !is_known_zero(self.at) { not_read::<T>("resuming an `iter_mut` over") }

@@ -30,6 +30,7 @@ impl<I: Iterator> Iterator for Peekable<I> {
     fn each<F: FnMut(I::Item) -> bool>(&mut self, f: &mut F) -> bool { self.0.each(f) }
     fn hint(&self) { self.0.hint() }
     fn note_overrun(&mut self) { self.0.note_overrun() }
+    fn before_skipping(&self, count: usize) { self.0.before_skipping(count) }
 }
 impl<I: Iterator> Peekable<I> {
     pub fn peek(&mut self) -> Option<&I::Item> { same(copy(&self.0).next()) }

@@ -61,6 +61,7 @@ impl Iterator for Chars {
     type Item = char;
     fn next(&mut self) -> Option<char> { self.is_whole = false; self.rest.next() }
     fn each<F: FnMut(char) -> bool>(&mut self, f: &mut F) -> bool { self.is_whole = false; self.rest.each(f) }
+    fn is_listed(&self) -> bool { true }
     fn count(self) -> usize { if self.is_whole { text_chars(self.text) } else { self.rest.count() } }
 }
 impl DoubleEndedIterator for Chars { fn next_back(&mut self) -> Option<char> { self.is_whole = false; self.rest.next_back() } }

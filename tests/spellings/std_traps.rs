@@ -227,3 +227,20 @@ fn a_list_of_boxes_on_one_path_makes_no_room_on_another() {
     is_declined_for(&check!(for v in L[Vec<()>], has_room(v)), "with_capacity");
     is_proven(&check!(for v in L[Vec<u64>], has_room(v)));
 }
+
+#[test]
+fn an_enumeration_may_skip_past_the_greatest_index() {
+    fn of_range(x: u32) -> bool {
+        let _ = (0..=u64::MAX).enumerate().nth(if hit(x) { usize::MAX } else { 0 });
+        true
+    }
+    fn of_list(list: &[u8], count: usize) -> bool {
+        let _ = list.iter().enumerate().nth(count);
+        true
+    }
+    if cfg!(debug_assertions) {
+        is_false(|| of_range(NEEDLE));
+    }
+    is_refuted(&check!(for x in L[u32], of_range(x)));
+    is_proven(&check!(for list in L[Vec<u8>], for count in L[usize], of_list(list, count)));
+}
