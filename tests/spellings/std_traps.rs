@@ -238,3 +238,20 @@ fn room_for_vast_elements_overflows_sooner() {
     is_declined_for(&check!(for x in L[u32], has_room(x)), "with_capacity");
     is_proven(&check!(for n in L[u8], Vec::<Cube<u8>>::with_capacity(n.into()).is_empty()));
 }
+
+#[test]
+fn an_enumeration_may_skip_past_the_greatest_index() {
+    fn of_range(x: u32) -> bool {
+        let _ = (0..=u64::MAX).enumerate().nth(if hit(x) { usize::MAX } else { 0 });
+        true
+    }
+    fn of_list(list: &[u8], count: usize) -> bool {
+        let _ = list.iter().enumerate().nth(count);
+        true
+    }
+    if cfg!(debug_assertions) {
+        is_false(|| of_range(NEEDLE));
+    }
+    is_refuted(&check!(for x in L[u32], of_range(x)));
+    is_proven(&check!(for list in L[Vec<u8>], for count in L[usize], of_list(list, count)));
+}
