@@ -42,6 +42,8 @@ impl Scope {
                 of_prelude.retain(|(of, _)| self.krate.prelude_may_have(of.name()));
                 gatherer.traits.known.extend(of_prelude);
             }
+            // The latest prelude has it, and any edition can import that.
+            gatherer.traits.foreign.push("IntoFuture".to_owned());
             Rc::new(gatherer.traits)
         };
         self.traits[usize::from(thorough)].get_or_init(gather).clone()

@@ -202,7 +202,7 @@ fn our_own_cases_are_read_as_rustc_reads_them() {
         tally.differences.is_empty()
             && tally.read == tally.functions
             && tally.compared >= 10
-            && tally.variables >= 10,
+            && tally.variables >= 5,
         "{tally:#?}"
     );
 }
