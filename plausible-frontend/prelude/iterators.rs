@@ -22,7 +22,7 @@ pub trait Iterator {
     }
     fn size_hint(&self) -> (usize, Option<usize>) { if is_own::<Self>() { (0, None) } else { not_read::<Self>("the `size_hint` of") } }
     fn hint(&self) {
-        if is_collecting() && is_own::<Self>() { make_room(self.size_hint().0) }
+        if is_collecting() && is_own::<Self>() { make_room::<Self::Item>(self.size_hint().0) }
     }
 
     /// A walk that began by skipping has come to the end.

@@ -17,7 +17,7 @@ fn each_of<T, F: FnMut(T) -> bool>(list: &mut Vec<T>, f: &mut F) -> bool;
 fn each_back_of<T, F: FnMut(T) -> bool>(list: &mut Vec<T>, f: &mut F) -> bool;
 fn array_to_vec<T, const N: usize>(array: [T; N]) -> Vec<T>;
 fn reserve<T>(count: usize);
-fn make_room(count: usize);
+fn make_room<T>(count: usize);
 fn owned<T>(list: &[T]) -> Vec<T> { same(list) }
 fn set<T>(place: &mut [T], list: Vec<T>) { *same::<&mut [T], &mut Vec<T>>(place) = list; }
 fn prefix<T>(list: &[T], count: usize) -> Vec<T> { if has_first(list) && count > 0 { cons(first_of(list), prefix(&rest_of(list), exact_sub(count, 1))) } else { empty() } }
@@ -272,13 +272,13 @@ macro_rules! sequence {
             pub fn len(&self) -> usize { length(self.list()) }
             pub fn is_empty(&self) -> bool { !has_first(self.list()) }
             pub fn clear(&mut self) { *self = Self::new() }
-            pub fn reserve(&mut self, more: usize) { make_room(more) }
+            pub fn reserve(&mut self, more: usize) { make_room::<T>(more) }
             pub fn shrink_to_fit(&mut self) {}
             pub fn resize(&mut self, count: usize, value: T) where T: Clone {
                 if count <= self.len() { return self.truncate(count); }
                 // The capacity is for the old elements too, but only more than a modest number of new ones can overflow it.
                 let more = exact_sub(count, self.len());
-                if is_length(more) { make_room(more) } else if more > 1 << 32 { reserve::<T>(count) }
+                if is_length(more) { make_room::<T>(more) } else if more > 1 << 32 { reserve::<T>(count) }
                 *self = same(append(self.list(), &copies(plain(value), more)))
             }
             pub fn retain_mut<F: FnMut(&mut T) -> bool>(&mut self, mut keep: F) {

@@ -165,8 +165,8 @@ fn is_less<T: Ord>(a: &T, b: &T) -> bool { T::cmp(a, b).is_lt() }
 fn is_anywhere<T>(_: &T, _: &T) -> bool { true }
 keyed!(BTreeMap, BTreeSet, Ord, is_less);
 keyed!(HashMap, HashSet, Eq, is_anywhere);
-impl<K, V> HashMap<K, V> { pub fn with_capacity(count: usize) -> Self { make_room(count); Self::new() } }
-impl<T> HashSet<T> { pub fn with_capacity(count: usize) -> Self { make_room(count); Self::new() } }
+impl<K, V> HashMap<K, V> { pub fn with_capacity(count: usize) -> Self { make_room::<(K, V)>(count); Self::new() } }
+impl<T> HashSet<T> { pub fn with_capacity(count: usize) -> Self { make_room::<T>(count); Self::new() } }
 impl<K, V> BTreeMap<K, V> {
     pub fn first_key_value(&self) -> Option<(&K, &V)> { self.iter().next() }
     pub fn last_key_value(&self) -> Option<(&K, &V)> { self.iter().next_back() }

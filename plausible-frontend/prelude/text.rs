@@ -36,7 +36,7 @@ impl str {
     pub fn to_ascii_uppercase(&self) -> String { unknown("to_ascii_uppercase", self) }
     pub fn to_ascii_lowercase(&self) -> String { unknown("to_ascii_lowercase", self) }
     pub fn replace<P: Pattern>(&self, part: P, with: &str) -> String { unknown("replace", (self, part.text(), with)) }
-    pub fn repeat(&self, count: usize) -> String { make_room(exact_mul(self.len(), count)); unknown("repeat", (self, count)) }
+    pub fn repeat(&self, count: usize) -> String { make_room::<u8>(exact_mul(self.len(), count)); unknown("repeat", (self, count)) }
     pub fn strip_prefix<P: Pattern>(&self, part: P) -> Option<&str> {
         let part = part.text();
         if text_starts_with(self, &part) { Some(unknown("strip_prefix", (self, part))) } else { None }
@@ -92,7 +92,7 @@ impl String {
     pub fn into_bytes(self) -> Vec<u8> { same(self.as_bytes()) }
     pub fn into_boxed_str(self) -> Box<str> { same(self) }
     pub fn from_utf8(bytes: Vec<u8>) -> Result<String, std::string::FromUtf8Error> { unknown("from_utf8", bytes) }
-    pub fn reserve(&mut self, more: usize) { make_room(more) }
+    pub fn reserve(&mut self, more: usize) { make_room::<u8>(more) }
     pub fn clear(&mut self) { *self = String::new() }
     pub fn push_str(&mut self, end: &str) { *self = text_concat(self, end) }
     pub fn push(&mut self, end: char) { self.push_str(&text_of_char(end)) }

@@ -236,6 +236,12 @@ fn room_for_vast_elements_overflows_sooner() {
     }
     is_false(|| has_room(NEEDLE));
     is_declined_for(&check!(for x in L[u32], has_room(x)), "with_capacity");
+    fn grows(x: u32) -> bool {
+        Vec::<Cube<Cube<u8>>>::new().reserve(if hit(x) { 1 << 30 } else { 0 });
+        true
+    }
+    is_false(|| grows(NEEDLE));
+    is_declined_for(&check!(for x in L[u32], grows(x)), "reserve");
     is_proven(&check!(for n in L[u8], Vec::<Cube<u8>>::with_capacity(n.into()).is_empty()));
 }
 

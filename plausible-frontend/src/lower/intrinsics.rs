@@ -125,7 +125,7 @@ impl Lowering {
                 Ok(Value::unit())
             }
             ("reserve", [count]) => self.reserve(count, &types[0]).map(|()| Value::unit()),
-            ("make_room", [count]) => self.make_room(count).map(|()| Value::unit()),
+            ("make_room", [count]) => self.make_room(count, &types[0]).map(|()| Value::unit()),
             _ => {
                 let result = self.scalar_intrinsic(name, types, values)?;
                 self.watch(result);
@@ -144,6 +144,11 @@ impl Lowering {
         Ok(self.unknown(format!("chance {}", self.runs), &[count], Sort::Bool))
     }
 
+    /// A collection that grows may double, and a hash table keeps room to spare.
+    fn modest_count(&mut self, element: &Ty) -> Run<i128> {
+        Ok(MODEST.min(i128::from(i64::MAX) / 4 / self.most_bytes(element)?))
+    }
+
     /// Room for as many elements as some list of them has is no overflow. Nor is a modest number.
     fn reserve(&mut self, count: &Value, element: &Ty) -> Run<()> {
         let count = self.number(count)?;
@@ -151,7 +156,7 @@ impl Lowering {
             let most = if element.is_scalar() {
                 i128::from(i64::MAX) / element.int().map_or(4, |int| i128::from(int.bits / 8))
             } else {
-                MODEST.min(i128::from(i64::MAX) / self.most_bytes(element)?)
+                self.modest_count(element)?
             };
             let is_modest = self.problem.program.within(count, None, Some(most));
             self.oblige(is_modest);
@@ -160,17 +165,17 @@ impl Lowering {
     }
 
     /// Room for more elements than a collection has already: a modest number, or as many as are in memory.
-    fn make_room(&mut self, count: &Value) -> Run<()> {
-        let count = self.number(count)?;
+    fn make_room(&mut self, count: &Value, element: &Ty) -> Run<()> {
+        let (count, most) = (self.number(count)?, self.modest_count(element)?);
         let list = self
             .measured_list(count)
             .and_then(|list| self.type_of(self.problem.program.sort(list)));
-        if let Some(element) = list.as_ref().map(|list| &list.args[0])
+        if let Some(element) = list.as_ref().map(|list| &list.args[0]).filter(|_| most == MODEST)
             && (element.is_float() || self.least_bytes(element, 0)? > 0)
         {
             return Ok(());
         }
-        let is_modest = self.problem.program.within(count, None, Some(MODEST));
+        let is_modest = self.problem.program.within(count, None, Some(most));
         self.oblige(is_modest);
         Ok(())
     }
