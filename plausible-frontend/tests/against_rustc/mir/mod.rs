@@ -24,6 +24,8 @@ pub struct Tally {
     pub compared: usize,
     pub variables: usize,
     pub differences: Vec<String>,
+    /// These are differences too, unless some code cannot be reached.
+    unmatched: Vec<String>,
 }
 
 /// None if the library does not build alone.
@@ -115,8 +117,11 @@ fn is_same(call: &Call, (owner, name): &(String, String)) -> bool {
     let mentions = |text: &str, word: &str| {
         text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|own| own == word)
     };
-    let (ty, of) =
-        owner.rsplit_once(" as ").map_or((owner.as_str(), None), |(ty, of)| (ty, Some(of)));
+    let is_outermost = |&(at, _): &(usize, &str)| {
+        owner[..at].matches('<').count() == owner[..at].matches('>').count() + 1
+    };
+    let cut = owner.match_indices(" as ").find(is_outermost).map(|(at, _)| owner.split_at(at));
+    let (ty, of) = cut.map_or((owner.as_str(), None), |(ty, of)| (ty, Some(of)));
     *name == call.name
         && call.of_type.as_ref().is_none_or(|own| mentions(ty, own))
         && match (&call.of_trait, of) {
@@ -125,17 +130,20 @@ fn is_same(call: &Call, (owner, name): &(String, String)) -> bool {
         }
 }
 
-fn differences(facts: &Facts, text: &str, defined: &BTreeSet<&str>) -> Vec<String> {
+fn our_types(facts: &Facts, operator: &str) -> BTreeSet<String> {
+    facts.operators.iter().filter(|own| own.0 == operator).map(|own| own.1.clone()).collect()
+}
+
+/// What we have and MIR lacks. It lacks what cannot be reached, too.
+fn only_ours(facts: &Facts, text: &str) -> Vec<String> {
     let (mut found, calls) = (Vec::new(), calls_in(text));
     for (operator, operation) in CHECKED {
-        let ours = facts.operators.iter().filter(|own| own.0 == operator).map(|own| own.1.clone());
-        let (ours, theirs): (BTreeSet<String>, _) =
-            (ours.collect(), checked_types(text, operation));
+        let mut types = &our_types(facts, operator) - &checked_types(text, operation);
         // With a reference on its right, an operator is a call.
-        let is_called = |ty: &String| text.contains(&format!("<{ty} as "));
-        if !theirs.is_subset(&ours) || !ours.difference(&theirs).all(is_called) {
-            found.push(format!("rustc has `{operator}` at {theirs:?}, and we have it at {ours:?}"));
-        }
+        types.retain(|ty| !text.contains(&format!("<{ty} as ")));
+        found.extend(
+            types.iter().map(|ty| format!("we have `{operator}` at {ty}, and rustc does not")),
+        );
     }
     // The model of `std` has functions of its own, and MIR has no call for an operator on integers.
     for call in facts.calls.iter().filter(|call| !call.is_std) {
@@ -148,10 +156,26 @@ fn differences(facts: &Facts, text: &str, defined: &BTreeSet<&str>) -> Vec<Strin
             ));
         }
     }
+    found
+}
+
+fn only_theirs(facts: &Facts, text: &str, defined: &BTreeSet<&str>) -> Vec<String> {
+    let (mut found, calls) = (Vec::new(), calls_in(text));
+    // The cast of an enum adds to a constant.
+    let is_cast =
+        |line: &&str| line.contains("AddWithOverflow(const ") && line.contains("{constant#");
+    let written = text.lines().filter(|line| !is_cast(line)).collect::<Vec<_>>().join("\n");
+    for (operator, operation) in CHECKED {
+        let types = &checked_types(&written, operation) - &our_types(facts, operator);
+        found.extend(
+            types.iter().map(|ty| format!("rustc has `{operator}` at {ty}, and we do not")),
+        );
+    }
     let has_try = facts.calls.iter().any(|own| own.name == "from_residual");
     let is_implied = |(owner, name): &&(String, String)| {
         IMPLIED.split(' ').any(|part| format!("{owner}::{name}").contains(part))
             || owner == "<str as PartialEq>"
+            || (owner.contains(" as Fn") && name.starts_with("call"))
             || (has_try && name == "from")
     };
     for call in calls.iter().filter(|call| !is_implied(call)) {
@@ -183,12 +207,11 @@ pub fn compare(root: &Path, edition: u32) -> Option<Tally> {
         let bodies: Vec<&str> = text.split("\nEND\n").collect();
         let (variables, mistyped) = variables::compare(&facts.variables, &bodies);
         tally.variables += variables;
-        tally.differences.extend(
-            differences(facts, &text, &defined)
-                .iter()
-                .chain(&mistyped)
-                .map(|what| format!("`{}` {}: {what}", function.name, function.place)),
-        );
+        let placed = |what: &String| format!("`{}` {}: {what}", function.name, function.place);
+        tally
+            .differences
+            .extend(only_theirs(facts, &text, &defined).iter().chain(&mistyped).map(placed));
+        tally.unmatched.extend(only_ours(facts, &text).iter().map(placed));
     }
     Some(tally)
 }
@@ -200,6 +223,7 @@ fn our_own_cases_are_read_as_rustc_reads_them() {
             .unwrap();
     assert!(
         tally.differences.is_empty()
+            && tally.unmatched.is_empty()
             && tally.read == tally.functions
             && tally.compared >= 10
             && tally.variables >= 5,
@@ -229,7 +253,7 @@ fn published_crates_are_read_as_rustc_reads_them() {
             tally.compared,
             tally.variables
         );
-        differences.extend(tally.differences);
+        differences.extend([tally.differences, tally.unmatched].concat());
     }
     assert!(differences.is_empty(), "{differences:#?}");
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 /// The words and the references in a type, without paths and lifetimes.
 fn shape(ty: &str) -> Vec<String> {
-    let spaced = ty.replace('&', " & ");
+    let spaced = ty.replace('&', " & ").replace("usize::MAX", &usize::MAX.to_string());
     let parts = spaced.split(|mark: char| !mark.is_alphanumeric() && !"_:&'-".contains(mark));
     let names =
         parts.filter(|part| !part.starts_with('\'')).filter_map(|part| part.rsplit(':').next());
