@@ -29,6 +29,7 @@ mod accumulators;
 mod bound_traps;
 mod branches;
 mod capture_traps;
+mod cast_traps;
 mod clauses;
 mod closure_traps;
 mod derive_traps;

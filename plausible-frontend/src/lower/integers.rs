@@ -137,9 +137,20 @@ impl Lowering {
             .subterms(&[number])
             .iter()
             .any(|&term| matches!(program.node(term).op, Op::Call(_)));
-        Ok(Value::Term(match is_of_fold || target.bits == 128 {
+        Ok(Value::Term(match is_of_fold {
             true => {
                 self.checked(number, target, source.is_none_or(|source| source.is_signed), true)
+            }
+            // What wraps at 128 bits is too large for the prover's numbers.
+            false if target.bits == 128 => {
+                let (least, most) = target.safe_range();
+                let fits = self.problem.program.within(
+                    number,
+                    Some(least),
+                    target.is_signed.then_some(most),
+                );
+                let wrapped = self.unknown(format!("wrapped to {target}"), &[number], Sort::Int);
+                self.choose(fits, number, wrapped)
             }
             false => self.wrapped(number, target)?,
         }))
