@@ -48,6 +48,7 @@ mod macro_scope_traps;
 mod macro_traps;
 mod name_traps;
 mod number_traps;
+mod pattern_traps;
 mod properties;
 #[rustfmt::skip]
 mod real_code;

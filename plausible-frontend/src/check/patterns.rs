@@ -71,7 +71,14 @@ impl Checker {
         }
         Ok(match self.site.scope.lookup(&name.text, Namespace::Value) {
             Ok(Some(Definition::Item(item))) => item.kind() != ItemKind::Function,
-            Ok(Some(Definition::Foreign(_))) => name.text.starts_with(char::is_uppercase),
+            // An import may have renamed it.
+            Ok(Some(Definition::Foreign(own))) => {
+                own.rsplit(':')
+                    .take(1)
+                    .chain([&*name.text])
+                    .any(|name| name.starts_with(char::is_uppercase))
+                    || matches!(self.site.scope.resolve(&path, Namespace::Value), Ok(Definition::Item(item)) if item.kind() != ItemKind::Function)
+            }
             // A glob may bring the variants of an enum that is not read.
             Ok(found) => found.is_some() || name.text.starts_with(char::is_uppercase),
             Err(unread) => return Err(unread),

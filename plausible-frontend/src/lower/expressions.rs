@@ -126,8 +126,7 @@ impl Lowering {
                 let copied = if base.is_overloaded() { self.store.clone() } else { Vec::new() };
                 let index = index.as_ref().map(|index| self.eval(index, frame)).transpose()?;
                 // An array would be seen as it is now, and anything else as it was.
-                let has_changed = |(old, new): (&Value, &Value)| *old != Value::Unset && old != new;
-                if copied.iter().zip(&self.store).any(has_changed) || self.load(&place)? != whole {
+                if self.has_changed_since(&copied) || self.load(&place)? != whole {
                     return unread("an index that may change what it indexes");
                 }
                 let arguments = std::iter::once(whole).chain(index).collect_vec();
@@ -200,6 +199,11 @@ impl Lowering {
             | Kind::Match(..)
             | Kind::Labelled(..) => self.read(expr, frame)?,
         })
+    }
+
+    /// Whether a slot that had a value in this earlier store now has another.
+    pub(super) fn has_changed_since(&self, earlier: &[Value]) -> bool {
+        earlier.iter().zip(&self.store).any(|(old, new)| *old != Value::Unset && old != new)
     }
 
     fn note_number(&mut self, value: &Value, ty: &Ty, frame: &Frame) {

@@ -65,12 +65,14 @@ impl Lowering {
         }
         let place =
             self.place(scrutinee, arms.iter().any(|arm| arm.pattern.borrows_mutably()), frame)?;
-        self.first_match(&place, &cases, frame)
+        self.first_match(&place, scrutinee.is_overloaded(), &cases, frame)
     }
 
+    /// `is_copy` says that the place may hold a copy of an element, which would miss a change.
     fn first_match(
         &mut self,
         place: &Value,
+        is_copy: bool,
         cases: &[(&Pattern, &Arm)],
         frame: &Rc<Frame>,
     ) -> Run<Value> {
@@ -81,11 +83,15 @@ impl Lowering {
             None if later.is_empty() => Term::TRUE,
             None => matches,
             Some(guard) => {
+                let before = if is_copy { self.store.clone() } else { Vec::new() };
                 let holds = self.branch(
                     matches,
                     |this| this.eval(guard, frame),
                     |_| Ok(Value::Term(Term::FALSE)),
                 )?;
+                if self.has_changed_since(&before) {
+                    return unread("a guard that may change the element being matched");
+                }
                 self.term_at(&holds, Some(Sort::Bool))?
             }
         };
@@ -93,7 +99,7 @@ impl Lowering {
         let value = self.branch(
             taken,
             |this| this.eval(&arm.body, frame),
-            |this| this.first_match(place, later, frame),
+            |this| this.first_match(place, is_copy, later, frame),
         );
         self.nesting -= 1;
         value

@@ -156,6 +156,11 @@ impl Written<'_> {
                 .ancestors()
                 .take_while(|scope| !Rc::ptr_eq(scope, &item.scope))
                 .any(|scope| !matches!(scope.lookup_own(&first.name.text, namespace), Ok(None)));
+            if is_constant
+                && !matches!(self.site.scope.lookup(&first.name.text, Namespace::Type), Ok(None))
+            {
+                return Some(Err(Unread::construct("a const parameter named like a type")));
+            }
             return (!is_shadowed).then(|| Ok(Head::Parameter(index).into()));
         }
         (&*first.name.text == "Self").then(|| {
