@@ -32,6 +32,7 @@ mod capture_traps;
 mod cast_traps;
 mod clauses;
 mod closure_traps;
+mod contest_traps;
 mod derive_traps;
 mod expressions;
 #[rustfmt::skip]

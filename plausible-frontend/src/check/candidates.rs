@@ -21,7 +21,7 @@ pub(super) struct Candidate {
 
 pub(super) enum Fit {
     Yes,
-    /// It rests on an `impl` that the real `std` may give to fewer types.
+    /// It rests on a type that is not known yet, or an `impl` that may be for fewer real types.
     Likely(Unread),
     No,
     /// It hangs on a bound that the model of `std` cannot decide.
@@ -127,6 +127,9 @@ impl Candidate {
             Ok(match solver.evaluate(0) {
                 Ok(Answer::No) => solver.gap.take().map_or(Fit::No, Fit::Unknown),
                 Ok(_) if self.member.is_std() => Fit::Yes,
+                Ok(Answer::Maybe) => {
+                    Fit::Likely(Unread::untyped(format!("which `{}` is meant", self.member.name())))
+                }
                 Ok(_) => solver.excess.take().map_or(Fit::Yes, Fit::Likely),
                 Err(_) if self.is_inherent() && self.member.is_std() => Fit::Yes,
                 Err(unread) if self.is_inherent() => Fit::Unknown(unread),

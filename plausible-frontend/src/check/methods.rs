@@ -8,7 +8,9 @@ use super::tree::{Callee, Expr, Kind};
 use crate::index::std_names;
 use crate::syntax::Token;
 use crate::syntax::ast::{self, Segment};
-use crate::types::{Class, Goal, Head, Ty, has_stand_in, signature_of};
+use crate::types::{
+    Class, Goal, Head, Ty, generics_of, has_stand_in, is_conditional, signature_of, trait_impls,
+};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 use std::rc::Rc;
@@ -36,6 +38,7 @@ impl Checker {
                 let is_missing = |missing: &Missing| !matches!(missing, Missing::OfTrait(Some(of)) if of.is("Iterator"));
                 if candidates.missing.iter().any(is_missing)
                     || self.first_pick(&others, &types[position..], is_receiver)?.is_some()
+                    || self.may_mean_another_impl(&picked, &types[position..], is_receiver)?
                 {
                     return Err(doubt.clone());
                 }
@@ -43,6 +46,30 @@ impl Checker {
             return Ok(Some((position, picked)));
         }
         Ok(None)
+    }
+
+    /// Whether, should a condition fail for the first of these types, another `impl` serves a later one.
+    fn may_mean_another_impl(
+        &mut self,
+        picked: &Candidate,
+        types: &[Ty],
+        is_receiver: bool,
+    ) -> Read<bool> {
+        let Some(of) = picked.member.owner.as_ref().filter(|_| !picked.is_inherent()) else {
+            return Ok(false);
+        };
+        let args = vec![self.solver.resolved(&types[0]); generics_of(of)?.count];
+        let impls = trait_impls(of, &args, self.solver.nearby.as_ref())?;
+        if impls.len() < 2 || impls.iter().all(|item| is_conditional(item) == Ok(false)) {
+            return Ok(false);
+        }
+        // The same type may come again, by another way.
+        for ty in types.iter().filter(|ty| **ty != types[0]) {
+            if !matches!(picked.fit(&mut self.solver, ty, is_receiver)?, Fit::No) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// The one candidate for this type, in the first group that has any. It has a doubt if it may not apply.

@@ -128,6 +128,9 @@ impl Checker {
             .as_ref()
             .ok_or_else(|| Unread::construct(format!("`{}`, which has no body,", item.name())))?;
         self.solver.assumed = Goal::elaborated(generics_of(item)?.goals.clone())?;
+        if !item.is_std() {
+            self.solver.ensure_bounds_are_generic()?;
+        }
         self.solver.maybe_unsized = maybe_unsized(item)?;
         let signature = signature_of(item)?;
         let mut hidden = Vec::new();
@@ -178,17 +181,19 @@ impl Checker {
             self.solver.require_bounds_of(&types)?;
             self.solver.ensure_numbers_are_free()?;
             self.solver.ensure_no_impl_fixes_numbers(&types)?;
+            self.solver.note_contests(|part| matches!(part.head, Head::Variable(_)));
             self.solver.fall_back();
             self.solver.settle()?;
             // A goal left open might have fixed a type that has now fallen back.
-            self.solver.pending.first().map_or(Ok(checked), |goal| {
+            self.solver.pending.first().map_or(Ok(()), |goal| {
                 Err(Unread::untyped(
                     self.solver
                         .unmet(goal)
                         .to_string()
                         .replace(" is outside what the prover reads", ""),
                 ))
-            })
+            })?;
+            self.solver.ensure_contests_are_won().map(|()| checked)
         });
         let callees = self
             .found

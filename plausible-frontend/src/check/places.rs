@@ -5,7 +5,7 @@ use super::tree::{Callee, Expr, Kind, Local};
 use crate::index::Crate;
 use crate::syntax::Token;
 use crate::syntax::ast;
-use crate::types::{Answer, Goal, Head, Ty, fields_of};
+use crate::types::{Answer, Goal, Head, Ty, fields_of, trait_impls};
 use crate::unread::{Read, Unread};
 use std::rc::Rc;
 
@@ -85,7 +85,10 @@ impl Checker {
     /// The type, and then each that `*` leads to from it.
     pub(super) fn derefs(&mut self, ty: &Ty) -> Read<Vec<Ty>> {
         let mut steps = vec![self.current(ty)?];
-        while steps.len() < MAX_DEREFS {
+        loop {
+            if steps.len() > MAX_DEREFS {
+                return Err(Unread::construct("so many pointers in a row"));
+            }
             let last = &steps[steps.len() - 1].clone();
             let may_be_overloaded = last.item().is_some_and(|item| !item.is_std())
                 || matches!(last.head, Head::Parameter(_) | Head::Projection(_) | Head::Hidden(..));
@@ -104,7 +107,12 @@ impl Checker {
                 }
                 None => break,
             };
-            steps.push(self.current(&target)?);
+            let target = self.current(&target)?;
+            let is_cycle = steps.contains(&target);
+            steps.push(target);
+            if is_cycle {
+                break;
+            }
         }
         Ok(steps)
     }
@@ -147,6 +155,10 @@ impl Checker {
             return Ok(Expr { kind: Kind::Sequence(vec![expr]), ty: to.clone() });
         }
         let target = if from.is_reference() { self.current(to)? } else { self.solver.shallow(to) };
+        let has_pointer = |ty: Ty| ty.any(&|part| part.target().is_some());
+        if self.solver.is_unknown(&target) && has_pointer(self.solver.resolved(&from)) {
+            self.solver.note_contests(|part| *part == target);
+        }
         // Where branches meet, rustc would make the earlier `&mut` a `&` instead.
         if from.head == Head::Ref && target.head == Head::RefMut {
             return Err(Unread::construct("a `&` in a branch after one that gives a `&mut`"));
@@ -157,6 +169,11 @@ impl Checker {
                 this.solver.probe(|solver| solver.unify(step, &target.args[0]))
             };
             if let Some(last) = (1..steps.len()).find(|&index| fits(self, &steps[index])) {
+                // rustc may have built the value at the expected type, and then needs no `Deref`.
+                let is_alike = |step: &Ty| step.head == steps[last].head && step.target().is_none();
+                if steps[1..last].iter().any(is_alike) {
+                    return Err(Unread::construct("a `Deref` from a type to another of its kind"));
+                }
                 self.equate(&steps[last], &target.args[0])?;
                 if last == 1 && from.head == target.head {
                     return Ok(self.reborrowed(expr));
@@ -212,6 +229,17 @@ impl Checker {
         )))
     }
 
+    /// Fails if a condition decides between indexing the first of these steps and a later one.
+    fn ensure_index_is_uncontested(&mut self, steps: &[Ty], key: &Ty) -> Read<()> {
+        let args = [self.solver.resolved(&steps[0]), key.clone()];
+        for item in trait_impls(&Crate::std_item("Index"), &args, self.solver.nearby.as_ref())? {
+            if steps.len() > 1 && self.solver.may_hang_on_condition(&item, &args)? {
+                return Err(Unread::untyped("which `impl Index` is meant"));
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn index(
         &mut self,
         base: &ast::Expr,
@@ -223,7 +251,8 @@ impl Checker {
         for (count, step) in steps.iter().enumerate() {
             self.known(step)?;
             let key = self.fresh();
-            if step.is_reference() || !self.implements("Index", &[step.clone(), key.clone()])? {
+            self.ensure_index_is_uncontested(&steps[count..], &key)?;
+            if !self.implements("Index", &[step.clone(), key.clone()])? {
                 continue;
             }
             if step.head == Head::Slice && self.solver.is_integer(&index.ty) {

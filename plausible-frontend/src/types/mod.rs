@@ -12,7 +12,7 @@ pub use impls::{has_drop, inherent_blocks, inherent_impls, trait_impls};
 pub use signatures::{
     Generics, Goal, associated_type, fields_of, generics_of, maybe_unsized, signature_of,
 };
-pub use solve::{Answer, Class, Solver, Source};
+pub use solve::{Answer, Class, Solver, Source, is_conditional};
 pub use stand_ins::has_stand_in;
 pub use written::{Omitted, Written};
 

@@ -45,6 +45,12 @@ pub(super) fn is_class(of: &Item) -> bool {
         )
 }
 
+/// For an associated type or a function. The model does not write `?Sized`.
+fn may_give_unsized(item: &Item) -> bool {
+    item.owner.as_ref().is_some_and(|of| of.is("Deref") || of.is("Index"))
+        || item.raw.tokens.iter().any(|token| token.may_mention("Sized"))
+}
+
 /// None if it cannot be told.
 pub(super) fn is_sized(ty: &Ty, maybe_unsized: &[usize]) -> Option<bool> {
     let mut ty = ty.clone();
@@ -52,6 +58,9 @@ pub(super) fn is_sized(ty: &Ty, maybe_unsized: &[usize]) -> Option<bool> {
         ty = match &ty.head {
             Head::Str | Head::Slice => return Some(false),
             Head::Parameter(index) if maybe_unsized.contains(index) => return None,
+            Head::Projection(item) | Head::Hidden(item, _) if may_give_unsized(item) => {
+                return None;
+            }
             Head::Opaque(name)
                 if name.starts_with("dyn ") || name.ends_with("Path") || name.ends_with("Str") =>
             {

@@ -4,9 +4,11 @@
 //! does *not* hold is harder to know, since the model of `std` is incomplete; where a choice hangs
 //! on that, the answer is an error.
 
+mod contests;
 mod open_numbers;
 mod unify;
 
+pub use contests::is_conditional;
 pub use unify::Class;
 
 use super::stand_ins::{is_bounded_as_in_std, may_be_told_apart};
@@ -52,6 +54,8 @@ pub struct Solver {
     pub excess: Option<Unread>,
     /// Goals that were taken to hold, since they have no methods to run.
     idle: Vec<Goal>,
+    /// Goals that had several answers when a type in them was guessed.
+    contests: Vec<Goal>,
     steps: u32,
 }
 
@@ -332,6 +336,12 @@ impl Solver {
                 Answer::No
             }
             (_, Head::Opaque(_)) if !own.is_float() => return None,
+            (name, _) if is_marker(of) && (own.is_scalar() || self.class(&own) != Class::Any) => {
+                answer(
+                    name != "Error"
+                        && !(matches!(name, "Eq" | "Hash") && self.class(&own) == Class::Float),
+                )
+            }
             ("Number", _) => answer(self.class(&own) != Class::Any),
             ("Integer", _) => answer(self.is_integer(&own)),
             ("Scalar", _) => answer(self.is_integer(&own) || own.is_scalar()),
@@ -347,14 +357,19 @@ impl Solver {
                     *to != from
                         && to.holds_all_of(from)
                         && !from.is_size
-                        && (!to.is_size || from.bits <= 16),
+                        && (!to.is_size || Int { bits: 16, ..*to }.holds_all_of(from)),
                 ),
                 (Head::Int(to), from) => {
-                    answer(from == Head::Bool || (from == Head::Char && to.bits >= 32))
+                    let holds_characters = to.bits >= 32 && !to.is_signed && !to.is_size;
+                    answer(from == Head::Bool || (from == Head::Char && holds_characters))
                 }
                 _ => Answer::No,
             },
             ("Fn" | "FnMut" | "FnOnce", Head::Callable) => {
+                // Its type does not say whether it changes or consumes what it holds.
+                if !of.is("FnOnce") {
+                    self.excess = Some(self.unmet(&Goal::Implements(of.clone(), args.into())));
+                }
                 answer(self.unify(&own.args[0], &args[1]))
             }
             _ => return None,
@@ -447,7 +462,11 @@ impl Solver {
             }
             [item] => {
                 item.certain()?;
-                if item.is_std() && !is_bounded_as_in_std(of, &own) {
+                let may_be_too_wide = match item.is_std() {
+                    true => !is_bounded_as_in_std(of, &own),
+                    false => contests::names_stand_in(item)?,
+                };
+                if may_be_too_wide {
                     self.excess =
                         Some(self.unmet(&Goal::Implements(of.clone(), args.clone().into())));
                 }

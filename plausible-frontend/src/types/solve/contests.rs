@@ -1,0 +1,78 @@
+//! Choices between `impl`s that rustc may have made sooner than we did.
+//!
+//! It rules out an `impl` whose bounds fail, and the one that is left may then give a number its type
+//! or coerce an argument. We cannot decide every bound, so the `impl` that we end with must be one
+//! that rustc could not have ruled out.
+
+use super::{Answer, Solver, Source};
+use crate::index::Item;
+use crate::types::{Goal, Head, Ty, generics_of, has_stand_in, signature_of};
+use crate::unread::{Read, Unread};
+use plausible_lean::CollectVec;
+
+impl Solver {
+    /// Notes the goals with several answers, where `guessed` is about to be guessed.
+    pub fn note_contests(&mut self, guessed: impl Fn(&Ty) -> bool) {
+        let is_contest = |goal: &&Goal| {
+            matches!(goal, Goal::Implements(_, args) if !self.is_unknown(&args[0])
+                && args.iter().any(|arg| self.resolved(arg).any(&guessed)))
+        };
+        let contests = self.pending.iter().filter(is_contest).cloned().collect_vec();
+        self.contests.extend(contests);
+    }
+
+    pub fn ensure_contests_are_won(&mut self) -> Read<()> {
+        for goal in std::mem::take(&mut self.contests) {
+            if let Goal::Implements(of, args) = goal
+                && self.probe(|solver| solver.is_won(&of, &args)) != Ok(true)
+            {
+                return Err(Unread::untyped(format!("which `impl {}` is meant", of.name())));
+            }
+        }
+        Ok(())
+    }
+
+    fn is_won(&mut self, of: &Item, args: &[Ty]) -> Read<bool> {
+        self.excess = None;
+        Ok(match self.select(of, args, 0)? {
+            Ok(Source::Impl(item, _)) if !item.is_std() => {
+                self.evaluate(0)? == Answer::Yes && self.excess.is_none()
+            }
+            // rustc prefers a `where` clause to a bound that is declared with the type.
+            Ok(Source::Assumed) => self.known_of(&args[0])?.len() == self.assumed.len(),
+            Ok(_) => true,
+            Err(_) => false,
+        })
+    }
+
+    /// Whether a user's `impl` may be for these arguments, on a condition that we may misjudge.
+    pub fn may_hang_on_condition(&mut self, item: &Item, args: &[Ty]) -> Read<bool> {
+        Ok(is_conditional(item)? && self.probe(|solver| solver.enter(item, args))?.is_some())
+    }
+
+    /// Fails on a bound about no type parameter, which rustc may or may not infer types from.
+    pub fn ensure_bounds_are_generic(&self) -> Read<()> {
+        let is_generic = |ty: &Ty| ty.any(&|part| matches!(part.head, Head::Parameter(_)));
+        let has_nothing_to_infer = |ty: &Ty| ty.item().is_some() && ty.args.is_empty();
+        for goal in &self.assumed {
+            if let Goal::Implements(of, args) = goal
+                && !(of.is("Sized") || args.iter().any(is_generic))
+                && !matches!(&args[..], [only] if has_nothing_to_infer(only))
+            {
+                return Err(Unread::construct("a `where` clause about no type parameter"));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether it is a user's `impl` that a matching header does not settle.
+pub fn is_conditional(item: &Item) -> Read<bool> {
+    let is_bound = |goal: &Goal| !matches!(goal, Goal::Implements(of, _) if of.is("Sized"));
+    Ok(!item.is_std() && (generics_of(item)?.goals.iter().any(is_bound) || names_stand_in(item)?))
+}
+
+/// Whether its header names just one of the real types that a type of the model stands for.
+pub(super) fn names_stand_in(item: &Item) -> Read<bool> {
+    Ok(signature_of(item)?.implemented.iter().any(|(_, header)| header.iter().any(has_stand_in)))
+}
