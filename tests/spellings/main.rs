@@ -34,6 +34,7 @@ mod clauses;
 mod closure_traps;
 mod contest_traps;
 mod derive_traps;
+mod expectation_traps;
 mod expressions;
 #[rustfmt::skip]
 mod false_claims;

@@ -212,6 +212,25 @@ impl Checker {
         Ok(has("FnOnce") && !has("FnMut"))
     }
 
+    /// Whether a bound that makes a closure one that a call consumes may reach this one by a way
+    /// that we do not follow, such as through an array.
+    fn may_be_expected_once(&self, expect: Expect<'_>) -> Read<bool> {
+        for goal in self.solver.pending.iter().filter(|_| !matches!(expect, Expect::Free)) {
+            if let Goal::Implements(_, args) = goal
+                && self.solver.is_unknown(&args[0])
+                && self.is_expected_once(&args[0])?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether a bound is written on this very type. rustc may not see one on a type that it equals.
+    fn is_bounded_directly(&self, expected: &Ty) -> bool {
+        self.solver.pending.iter().any(|goal| matches!(goal, Goal::Implements(of, args) if of.is("FnOnce") && args[0] == *expected))
+    }
+
     pub(super) fn closure(
         &mut self,
         is_move: bool,
@@ -230,11 +249,18 @@ impl Checker {
         expected_inputs.iter().try_for_each(|expected| self.equate(expected, &inputs))?;
         expected_result.iter().try_for_each(|expected| self.equate(expected, &result))?;
         let is_once = expect.ty().map_or(Ok(false), |ty| self.is_expected_once(ty))?;
+        let is_kind_unknown = match is_once {
+            true => is_move && !expect.ty().is_some_and(|ty| self.is_bounded_directly(ty)),
+            false => expected_inputs.is_none() && self.may_be_expected_once(expect)?,
+        };
         let first = self.locals;
         self.capturing.push((first, Vec::new()));
         let function = self.function(&parameters, &result, body);
         let (_, mut captures) = self.capturing.pop().unwrap_or_default();
         let has_state = captures.iter().any(|(_, is_changed)| *is_changed);
+        if has_state && is_kind_unknown {
+            return Err(Unread::untyped("whether a closure is only `FnOnce`"));
+        }
         captures.iter_mut().for_each(|(_, by_pointer)| *by_pointer &= !is_move);
         self.closures.push(Closure {
             function: function?,

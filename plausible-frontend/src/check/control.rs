@@ -223,7 +223,9 @@ impl Checker {
             self.whole_pattern(pattern, &ty);
             return Ok(unit());
         };
-        let checked = self.expr(value, Expect::Coerced(&ty));
+        let is_free =
+            matches!((written, &value.kind), (ast::Type::Inferred, ExprKind::Closure { .. }));
+        let checked = self.expr(value, if is_free { Expect::Free } else { Expect::Coerced(&ty) });
         let was_place = checked.is_place();
         let coerced = self.coerce(checked, &ty).map_err(|unread| unread.at(&value.place));
         let value = self.recover(coerced);

@@ -19,6 +19,8 @@ pub(super) enum Expect<'t> {
     Like(&'t Ty),
     /// It will be cast to this, which gives a bare literal its type.
     Cast(&'t Ty),
+    /// rustc too is certain to expect nothing.
+    Free,
 }
 
 impl<'t> Expect<'t> {
@@ -233,7 +235,11 @@ impl Checker {
             .ty()
             .map(|ty| self.solver.shallow(ty))
             .filter(|ty| matches!(ty.head, Head::Array | Head::Slice) || ty.std_name() == "Vec");
-        let ty = like.map_or_else(|| self.fresh(), |like| like.args[0].clone());
+        // A variable of their own, since a bound on the expected one does not reach into a `vec!`.
+        let ty = self.fresh();
+        if let Some(like) = like {
+            self.solver.unify(&ty, &like.args[0]);
+        }
         (elements.iter().map(|element| self.coerced(element, &ty)).collect_vec(), ty)
     }
 

@@ -56,7 +56,25 @@ impl Checker {
         };
         let callee = self.std_method(of, method, vec![ty])?;
         let (_, ty) = self.signature(&callee)?;
+        self.ensure_hint_is_harmless(&checked.ty, &ty, expect)?;
         Ok(Expr { kind: Kind::Call(callee, vec![checked], self.origin(Some(text))), ty })
+    }
+
+    /// rustc expects of an operand what it expects of the result, which may settle the operand's type.
+    fn ensure_hint_is_harmless(
+        &mut self,
+        operand: &Ty,
+        result: &Ty,
+        expect: Expect<'_>,
+    ) -> Read<()> {
+        let Some(hint) = expect.ty() else { return Ok(()) };
+        self.solver.settle()?;
+        let [operand, result, hint] = [operand, result, hint].map(|ty| self.solver.resolved(ty));
+        let is_alike = operand.head == hint.head || (operand.is_reference() && hint.is_reference());
+        match is_alike && !operand.args.is_empty() && operand != result {
+            true => Err(Unread::untyped(format!("the operand of an operator that gives `{hint}`"))),
+            false => Ok(()),
+        }
     }
 
     pub(super) fn binary(

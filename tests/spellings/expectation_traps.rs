@@ -1,0 +1,87 @@
+//! False claims in which the type that rustc expects of an expression changes what it means.
+
+use crate::traps::*;
+use plausible::check;
+use std::ops::{Deref, Not};
+
+struct Tagged<T> {
+    value: T,
+    tag: bool,
+}
+
+trait Width {
+    const IS_WIDE: bool;
+}
+impl Width for u8 {
+    const IS_WIDE: bool = false;
+}
+impl Width for i32 {
+    const IS_WIDE: bool = true;
+}
+impl<T: Width> Not for Tagged<T> {
+    type Output = Tagged<u8>;
+    fn not(self) -> Tagged<u8> {
+        Tagged { value: 0, tag: T::IS_WIDE }
+    }
+}
+fn is_wide() -> bool {
+    let result: Tagged<u8> = !Tagged { value: 1, tag: false };
+    result.tag
+}
+
+#[test]
+fn an_operand_is_expected_to_have_the_type_of_the_result() {
+    is_false(|| is_wide());
+    is_declined_for(&check!(for x in L[u32], !hit(x) || is_wide()), "the operand of an operator");
+    is_proven(&check!(for x in L[u32], !hit(x) || (!Tagged { value: 1, tag: false }).tag));
+}
+
+impl<'a> Deref for Tagged<&'a String> {
+    type Target = Tagged<&'a str>;
+    fn deref(&self) -> &Tagged<&'a str> {
+        &Tagged { value: "", tag: true }
+    }
+}
+fn is_dereferenced() -> bool {
+    let text = String::new();
+    let tagged: &Tagged<&str> = &Tagged { value: &text, tag: false };
+    tagged.tag && tagged.value.is_empty()
+}
+
+#[test]
+fn what_is_borrowed_is_built_at_the_expected_type() {
+    is_false(|| is_dereferenced());
+    is_declined_for(&check!(for x in L[u32], !hit(x) || is_dereferenced()), "another of its kind");
+}
+
+fn bare<F: FnOnce() -> u8 + Copy>(f: F) -> F {
+    f
+}
+fn from_array<F: FnOnce() -> u8 + Copy>(all: [F; 1]) -> F {
+    all[0]
+}
+fn from_option<F: FnOnce() -> u8 + Copy>(some: Option<F>) -> F {
+    some.unwrap()
+}
+macro_rules! second_count {
+    ($name:ident, $count:ident => $made:expr) => {
+        #[allow(unused_mut)]
+        fn $name() -> u8 {
+            let mut $count = 0;
+            let mut next = $made;
+            next();
+            next()
+        }
+    };
+}
+second_count!(when_bare, n => bare(move || { n += 1; n }));
+second_count!(in_array, n => from_array([move || { n += 1; n }; 1]));
+second_count!(in_option, n => from_option(Some(move || { n += 1; n })));
+
+#[test]
+fn a_bound_reaches_a_closure_by_some_ways_only() {
+    is_false(|| in_array() == 2 || in_option() == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || in_array() == 2), "only `FnOnce`");
+    is_declined_for(&check!(for x in L[u32], !hit(x) || in_option() == 1), "only `FnOnce`");
+    is_proven(&check!(for x in L[u32], !hit(x) || when_bare() == 1));
+}
