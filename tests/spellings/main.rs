@@ -29,9 +29,12 @@ mod accumulators;
 mod bound_traps;
 mod branches;
 mod capture_traps;
+mod cast_traps;
 mod clauses;
 mod closure_traps;
+mod contest_traps;
 mod derive_traps;
+mod expectation_traps;
 mod expressions;
 #[rustfmt::skip]
 mod false_claims;
@@ -47,6 +50,7 @@ mod macro_scope_traps;
 mod macro_traps;
 mod name_traps;
 mod number_traps;
+mod pattern_traps;
 mod properties;
 #[rustfmt::skip]
 mod real_code;
