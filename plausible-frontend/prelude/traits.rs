@@ -112,6 +112,22 @@ macro_rules! compares_through {
 }
 compares_through! { &A, &B; &A, &mut B; &mut A, &B; &mut A, &mut B; }
 
+macro_rules! orders_through {
+    ($([$($generics:tt)*] $left:ty, $right:ty;)*) => {$(
+        impl<$($generics)*> PartialOrd<$right> for $left {
+            fn partial_cmp(&self, other: &$right) -> Option<Ordering> { A::partial_cmp(&**self, &**other) }
+            fn lt(&self, other: &$right) -> bool { A::lt(&**self, &**other) }
+            fn le(&self, other: &$right) -> bool { A::le(&**self, &**other) }
+            fn gt(&self, other: &$right) -> bool { A::gt(&**self, &**other) }
+            fn ge(&self, other: &$right) -> bool { A::ge(&**self, &**other) }
+        }
+    )*};
+}
+orders_through! {
+    [A: PartialOrd<B>, B] &A, &B; [A: PartialOrd<B>, B] &mut A, &mut B;
+    [A: PartialOrd] Box<A>, Box<A>; [A: PartialOrd] Rc<A>, Rc<A>; [A: PartialOrd] Arc<A>, Arc<A>;
+}
+
 macro_rules! points {
     ($($pointer:ty),*) => {$(
         impl<T> Deref for $pointer { type Target = T; fn deref(&self) -> &T { &**self } }
@@ -121,13 +137,6 @@ macro_rules! points {
         impl<A, T: Fn<A>> Fn<A> for $pointer {}
         impl<T: Display> Display for $pointer { fn fmt(&self, f: &mut Formatter) -> FormatResult { T::fmt(&**self, f) } }
         impl<T: Ord> Ord for $pointer { fn cmp(&self, other: &Self) -> Ordering { T::cmp(&**self, &**other) } }
-        impl<T: PartialOrd> PartialOrd for $pointer {
-            fn partial_cmp(&self, other: &Self) -> Option<Ordering> { T::partial_cmp(&**self, &**other) }
-            fn lt(&self, other: &Self) -> bool { T::lt(&**self, &**other) }
-            fn le(&self, other: &Self) -> bool { T::le(&**self, &**other) }
-            fn gt(&self, other: &Self) -> bool { T::gt(&**self, &**other) }
-            fn ge(&self, other: &Self) -> bool { T::ge(&**self, &**other) }
-        }
     )*};
 }
 points!(&T, &mut T, Box<T>, Rc<T>, Arc<T>);

@@ -120,10 +120,21 @@ impl Candidate {
 
     pub(super) fn fit(&self, solver: &mut Solver, ty: &Ty, is_receiver: bool) -> Read<Fit> {
         solver.probe(|solver| {
-            if self.enter(solver, ty, is_receiver)?.is_none() {
-                return Ok(Fit::No);
-            }
+            let Some(mut args) = self.enter(solver, ty, is_receiver)? else { return Ok(Fit::No) };
             (solver.gap, solver.excess) = (None, None);
+            // rustc passes over a type's own method if its result names an `impl` that does not apply.
+            if self.is_inherent() && !self.member.is_std() {
+                args.resize_with(generics_of(&self.member)?.count, || solver.fresh());
+                let result = &signature_of(&self.member)?.ty;
+                let is_formed = solver.probe(|solver| {
+                    solver.instantiate(result, &args);
+                    solver.evaluate(0).is_ok_and(|answer| answer != Answer::No)
+                });
+                if !is_formed {
+                    let why = format!("the result of `{}`", self.member.name());
+                    return Ok(Fit::Unknown(Unread::untyped(why)));
+                }
+            }
             Ok(match solver.evaluate(0) {
                 Ok(Answer::No) => solver.gap.take().map_or(Fit::No, Fit::Unknown),
                 Ok(_) if self.member.is_std() => Fit::Yes,

@@ -59,6 +59,10 @@ impl Checker {
         written: &Arguments,
     ) -> Read<Callee> {
         item.certain()?;
+        // Even if it is never run: an `async` one does not give the type that is written.
+        if let Some(what) = item.header()?.qualifier {
+            return Err(Unread::construct(what).at(item.raw.place()));
+        }
         let generics = generics_of(item)?;
         let own = self.written().arguments(item, Vec::new(), written, Omitted::Inferred)?;
         let mut args = outer;

@@ -170,6 +170,12 @@ impl Checker {
             ast::Pattern::Value(value) => {
                 let value = self.expr(value, Expect::Like(ty));
                 let own = self.current(&value.ty)?;
+                if own.head == Head::Ref
+                    && self.solver.is_unknown(ty)
+                    && mode.binding != Binding::Value
+                {
+                    return Err(Unread::untyped("what a string is matched against"));
+                }
                 // A string is matched behind the reference that has been passed.
                 self.equate(
                     if own.head == Head::Ref && !self.solver.is_unknown(ty) {
