@@ -15,8 +15,8 @@ mod syntax;
 mod types;
 mod unread;
 
-pub use hints::{Hints, hints};
+pub use hints::{Hints, hints, is_large};
 pub use index::{Location, cargo_arguments, locate};
-pub use lower::{Failure, Layout, Lowered, lower, watched};
+pub use lower::{Failure, Layout, Lowered, lower, watched, watched_nearby};
 pub use syntax::{Delimiter, Token, lex};
 pub use unread::{Cause, Place, Unread};

@@ -87,3 +87,18 @@ fn a_branch_in_a_recursion_is_run() {
     let report = check!(for path in L[Path, depth <= 9], follows(path); trusting = [misread]);
     is_falsified_by(&report, &NEEDLE.to_string());
 }
+
+#[test]
+fn a_rare_test_in_code_that_the_model_lacks_is_run() {
+    struct Guard(u32);
+    impl Drop for Guard {
+        fn drop(&mut self) {
+            assert!(self.0 as u64 * 5 != 36_700_165);
+        }
+    }
+    fn guards(x: u32) -> bool {
+        Guard(x).0 == x
+    }
+    let report = check!(for x in L[u32], guards(x) || true; trusting = [guards], seed = 1);
+    is_falsified_by(&report, &NEEDLE.to_string());
+}

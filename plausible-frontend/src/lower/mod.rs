@@ -34,7 +34,7 @@ mod watching;
 
 pub use claim::{Failure, Lowered, lower};
 pub use layout::Layout;
-pub use watching::watched;
+pub use watching::{watched, watched_nearby};
 
 use crate::check::tree::{Body, Callee, Local, Origin};
 use crate::index::Item;

@@ -2,12 +2,22 @@
 //! source makes, even one whose outcome seems not to matter, so that the compiled code can be run
 //! on both sides of it.
 
-use super::Lowering;
 use super::claim::lower_for;
+use super::compact::compact;
+use super::sorts::concrete;
+use super::values::Value;
+use super::{Lowering, Run, unread};
+use crate::check::tree::Callee;
 use crate::claim::Claim;
-use crate::index::Location;
+use crate::hints::functions_nearby;
+use crate::index::{Item, Location};
+use crate::syntax::Token;
+use crate::types::{Head, Ty, generics_of, signature_of};
+use plausible_lean::CollectVec;
 use plausible_prover::Problem;
 use plausible_prover::kernel::{Sort, Term};
+
+const MAX_NEARBY: usize = 4;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Purpose {
@@ -21,7 +31,43 @@ pub fn watched(claim: &Claim, location: &Location) -> Option<Problem> {
     lower_for(Purpose::Watching, claim, location).ok().map(|lowered| lowered.problem)
 }
 
+/// The same for some functions near the claim, each by itself. The claim may run them unseen.
+pub fn watched_nearby(tokens: &[Token], location: &Location) -> Vec<Problem> {
+    let alone = |function: &Item| {
+        let mut lowering = Lowering { purpose: Purpose::Watching, ..Lowering::default() };
+        lowering.function_alone(function).ok()?;
+        compact(&mut lowering.problem, &mut []);
+        Some(lowering.problem)
+    };
+    functions_nearby(tokens, location).iter().take(MAX_NEARBY).filter_map(alone).collect_vec()
+}
+
 impl Lowering {
+    fn function_alone(&mut self, function: &Item) -> Run<()> {
+        if generics_of(function)?.count > 0 {
+            return unread("a generic function");
+        }
+        let callee = Callee { item: function.clone(), args: [].into() };
+        let parameters = &signature_of(function)?.parameters;
+        let is_pointer = |ty: &Ty| ty.head == Head::RefMut;
+        let held = |ty: &Ty| concrete(if is_pointer(ty) { &ty.args[0] } else { ty }, 24);
+        let types = parameters.iter().map(held).try_collect_vec()?;
+        let (_, tests) = self.predicate(&types, |this, mut arguments| {
+            for (argument, _) in
+                arguments.iter_mut().zip(parameters).filter(|own| is_pointer(own.1))
+            {
+                this.store.push(std::mem::replace(argument, Value::slot(this.store.len())));
+            }
+            this.call(&callee, arguments).map(|_| Value::Term(Term::TRUE))
+        })?;
+        self.problem.safety = Some(tests);
+        for (ty, number) in types.iter().zip(0..) {
+            let variable = self.variable(String::new(), number, ty, None, None)?;
+            self.problem.variables.push(variable);
+        }
+        Ok(())
+    }
+
     pub(super) fn watch(&mut self, test: Term) {
         let node = self.problem.program.node(test);
         if self.purpose == Purpose::Watching && node.sort == Sort::Bool && node.variables > 0 {

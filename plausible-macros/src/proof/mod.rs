@@ -78,7 +78,7 @@ pub fn analyse(claim: &Claim, mode: Mode, krate: &TokenStream) -> syn::Result<An
         prove(claim, location.as_ref().map_err(Unread::clone)?, effort, &mut cases)
     }));
     let attempt = attempt.unwrap_or_else(|_| Err(bug().into()));
-    let hints = hints(claim, location.as_ref().ok(), krate);
+    let hints = hints(claim, location.as_ref().ok(), attempt.is_ok(), krate);
     log(&claim.statement, started, &attempt);
     let refuse = |why: String| {
         syn::Error::new_spanned(
@@ -158,12 +158,25 @@ fn sketch(claim: &Claim, lowered: &Lowered, outline: &str) -> String {
     }
 }
 
-fn hints(claim: &Claim, location: Option<&Location>, krate: &TokenStream) -> TokenStream {
+/// A claim with a proof also gets the numbers that rare tests near it single out, for its model may
+/// lack some of the code that runs.
+fn hints(
+    claim: &Claim,
+    location: Option<&Location>,
+    has_proof: bool,
+    krate: &TokenStream,
+) -> TokenStream {
     let guards = claim.clauses.iter().filter_map(|clause| clause.expression());
     let code = guards.chain([claim.body.as_ref().unwrap_or(&claim.predicate)]);
     let tokens = handover::tokens(&quote!(#(#code;)*));
     let found = panic::catch_unwind(panic::AssertUnwindSafe(|| {
-        plausible_frontend::hints(&tokens, location)
+        let mut hints = plausible_frontend::hints(&tokens, location);
+        if let Some(location) = location.filter(|_| has_proof) {
+            let nearby = plausible_frontend::watched_nearby(&tokens, location);
+            let cases = nearby.into_iter().flat_map(search::aim);
+            cases.for_each(|case| search::add_large_numbers(&case, &mut hints.numbers));
+        }
+        hints
     }));
     let plausible_frontend::Hints { numbers, texts, .. } = found.unwrap_or_default();
     quote!(#krate::__private::Hints { numbers: &[#(#numbers),*], texts: &[#(#texts),*] })

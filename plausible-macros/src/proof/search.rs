@@ -1,6 +1,7 @@
 //! Handing a problem to the prover, with the settings that are read at compile time.
 
 use crate::claim::{Claim, Mode};
+use plausible_frontend::is_large;
 use plausible_prover::{Answer, Input, Problem};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -40,6 +41,18 @@ pub fn run(problem: &mut Problem, name: &str) -> Answer {
 
 pub fn aim(mut watched: Problem) -> Vec<Vec<Input>> {
     plausible_prover::aim(&mut watched, cache_folder().as_deref())
+}
+
+pub fn add_large_numbers(inputs: &[Input], numbers: &mut Vec<i128>) {
+    for input in inputs {
+        match input {
+            Input::Int(number) if is_large(*number) && !numbers.contains(number) => {
+                numbers.push(*number)
+            }
+            Input::List(parts) | Input::Variant(_, parts) => add_large_numbers(parts, numbers),
+            _ => {}
+        }
+    }
 }
 
 /// Beside what the compiler writes, so that `cargo clean` removes it.
