@@ -106,10 +106,10 @@ impl<'t> Parser<'t> {
             match (self.word_at(at), self.word_at(at + 1)) {
                 ("extern", "crate") => return Some((ItemKind::ExternCrate, at + 2)),
                 ("extern", _) => {
-                    at += 1 + usize::from(matches!(
-                        self.rest.get(at + 1)?.kind,
-                        TokenKind::Literal(_)
-                    ));
+                    let next = self.rest.get(at + 1)?;
+                    let has_abi =
+                        next.name().is_none() && next.delimited(Delimiter::Brace).is_none();
+                    at += 1 + usize::from(has_abi);
                     if self.rest.get(at)?.as_group().is_some() {
                         return Some((ItemKind::ExternBlock, at));
                     }
@@ -313,11 +313,13 @@ impl<'t> Parser<'t> {
             if let Some(group) = self.eat_group(Delimiter::Brace) {
                 return Ok(self.list_in(group, |inner| inner.imports(path.clone()))?.concat());
             }
-            if self.peek_group(Delimiter::Invisible).is_some() {
-                path = self.path(false)?;
-                break;
+            if let Some(sealed) = self.eat_group(Delimiter::Invisible) {
+                let rest = self.within(sealed.tokens(), |inner| inner.path(false))?;
+                path.is_global |= rest.is_global;
+                path.segments.extend(rest.segments);
+            } else {
+                path.segments.push(Segment::plain(self.name()?));
             }
-            path.segments.push(Segment::plain(self.name()?));
             if !self.eat("::") {
                 break;
             }
