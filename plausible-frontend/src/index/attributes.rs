@@ -3,7 +3,7 @@
 use super::Crate;
 use crate::syntax::ast::{Attribute, Header};
 use crate::syntax::literals::{self, Literal};
-use crate::syntax::{Delimiter, Symbol, Token, TokenKind, text_of};
+use crate::syntax::{Delimiter, Parser, Symbol, Token, TokenKind, text_of};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 
@@ -30,6 +30,12 @@ const INERT: &str = "allow automatically_derived bench cfg cold coverage deny de
 impl Applied {
     pub fn name(&self) -> &str {
         self.tokens.first().and_then(Token::name).map_or("", |name| &name.text)
+    }
+
+    /// The last segment of its path.
+    pub(super) fn last_name(&self) -> &str {
+        let path = self.tokens.iter().take_while(|token| token.name().is_some() || token.is(b':'));
+        path.last().and_then(Token::name).map_or("", |name| &name.text)
     }
 
     pub fn arguments(&self) -> &[Token] {
@@ -116,6 +122,21 @@ impl Crate {
         }
     }
 
+    /// The arm that `cfg_select!` picks.
+    pub(super) fn selected(&self, mut arms: &[Token]) -> Read<Vec<Token>> {
+        while let Some(arrow) = (0..arms.len()).find(|&at| Parser::new(&arms[at..]).at("=>"))
+            && let Some(arm) = arms.get(arrow + 2).and_then(|arm| arm.delimited(Delimiter::Brace))
+        {
+            match comma_separated(&arms[..arrow]).collect_vec()[..] {
+                [[only]] if only.word() == "_" => return Ok(arm.tokens().to_vec()),
+                [test] if self.condition(test) == Truth::True => return Ok(arm.tokens().to_vec()),
+                [test] if self.condition(test) == Truth::False => arms = &arms[arrow + 3..],
+                _ => break,
+            }
+        }
+        Err(Unread::uncertain("the arm that `cfg_select!` picks is not known"))
+    }
+
     pub fn applied(&self, attributes: &[Attribute]) -> Vec<Applied> {
         let mut applied = Vec::new();
         attributes
@@ -149,6 +170,9 @@ impl Crate {
                 .max(attribute.applies.negated()),
             "test" | "bench" => {
                 self.configuration.is_set("test", None).max(attribute.applies.negated())
+            }
+            _ if attribute.last_name() == "test" => {
+                self.configuration.is_set("test", None).max(Truth::Unknown)
             }
             _ => Truth::True,
         });

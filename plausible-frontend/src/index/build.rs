@@ -2,7 +2,9 @@
 //!
 //! Neither is a stable interface, so whatever is missing is unknown and never an error.
 
+use super::manifest::edition_of;
 use super::{Truth, doc_test};
+use crate::syntax::literals::{self, Literal};
 use plausible_lean::CollectVec;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -28,6 +30,8 @@ pub(super) enum Configuration {
     Own,
     /// A dependency, with its features if cargo recorded them.
     Dependency(Option<Vec<String>>),
+    /// One whose build script sets an option that is otherwise cargo's to set.
+    Scripted,
     #[default]
     None,
 }
@@ -37,7 +41,7 @@ pub(super) struct Library {
     pub name: String,
     pub root: PathBuf,
     pub edition: Option<u32>,
-    pub features: Option<Vec<String>>,
+    pub configuration: Configuration,
     pub externs: Vec<(String, PathBuf)>,
 }
 
@@ -69,6 +73,7 @@ impl Configuration {
             ("target_arch", _) => of_host(value == Some(env::consts::ARCH)),
             ("target_family", _) => of_host(value == Some(env::consts::FAMILY)),
             ("target_pointer_width", _) => of_host(value == Some(&usize::BITS.to_string())),
+            (_, Configuration::Scripted) => Truth::Unknown,
             ("test", Configuration::Own) => invocation.is_test.into(),
             ("test" | "doc" | "doctest" | "docsrs", _) if !is_given => Truth::False,
             ("feature", Configuration::Dependency(Some(features))) => {
@@ -125,7 +130,10 @@ impl Invocation {
                     invocation.options.push(match option.split_once('=') {
                         Some((name, value)) => (
                             name.trim().to_owned(),
-                            Some(value.trim().trim_matches('"').to_owned()),
+                            Some(match literals::value(value.trim()) {
+                                Some(Literal::Text(text)) => text,
+                                _ => value.to_owned(),
+                            }),
                         ),
                         None => (option, None),
                     });
@@ -211,10 +219,21 @@ pub(super) fn is_procedural(library: &Path) -> bool {
     library.extension().is_some_and(|extension| extension != "rlib" && extension != "rmeta")
 }
 
-/// The root is the first source that `name-hash.d` lists.
-fn root_of(library: &Path) -> Option<PathBuf> {
+/// What rustc wrote in `name-hash.d`: the sources, and the variables that they read.
+fn inputs_of(library: &Path) -> Option<String> {
     let (name, hash) = name_and_hash(library)?;
-    let listing = fs::read_to_string(library.with_file_name(format!("{name}-{hash}.d"))).ok()?;
+    fs::read_to_string(library.with_file_name(format!("{name}-{hash}.d"))).ok()
+}
+
+/// What `env!` gave when the library was built.
+pub(super) fn variable_of(library: &Path, name: &str) -> Option<String> {
+    let (listing, start) = (inputs_of(library)?, format!("# env-dep:{name}="));
+    Some(listing.lines().find_map(|line| line.strip_prefix(&start))?.replace("\\\\", "\\"))
+}
+
+/// The root is the first source that is listed.
+fn root_of(library: &Path) -> Option<PathBuf> {
+    let listing = inputs_of(library)?;
     let sources = listing.lines().next()?.split_once(": ")?.1.replace("\\ ", "\0");
     doc_test::existing(Path::new(&sources.split(' ').next()?.replace('\0', " ")))
 }
@@ -258,15 +277,37 @@ impl Library {
             .flat_map(|list| list.split("],["))
             .filter_map(dependency)
             .collect_vec();
-        Some(Library { name: name.to_owned(), edition: edition_of(&root), root, features, externs })
+        let configuration = match own.is_some_and(|own| scripts_cargos_options(&own.2)) {
+            true => Configuration::Scripted,
+            false => Configuration::Dependency(features),
+        };
+        let edition = edition_of(name, &root);
+        Some(Library { name: name.to_owned(), edition, root, configuration, externs })
     }
+}
+
+/// Whether any run of the build script of the package with this fingerprint file did.
+fn scripts_cargos_options(fingerprint: &Path) -> bool {
+    let package =
+        |folder: &Path| Some(folder.file_name()?.to_str()?.rsplit_once('-')?.0.to_owned());
+    let Some(own) = fingerprint.parent() else { return false };
+    let runs = own.parent().map(|all| entries(&all.with_file_name("build"))).unwrap_or_default();
+    let sets_one = |line: &str| {
+        let option = line.split_once(":rustc-cfg=").and_then(|(_, own)| own.split('=').next());
+        matches!(option.map(str::trim), Some("feature" | "test" | "doc" | "doctest" | "docsrs"))
+    };
+    runs.iter()
+        .filter(|run| package(run) == package(own))
+        .filter_map(|run| fs::read_to_string(run.join("output")).ok())
+        .any(|output| output.lines().any(sets_one))
+}
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect_vec()
 }
 
 /// The hash, the name and the fingerprint file of each library that was built beside this one.
 fn fingerprints(library: &Path) -> Vec<(String, String, PathBuf)> {
-    let entries = |folder: &Path| {
-        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect_vec()
-    };
     let folders = library
         .parent()
         .map(|deps| entries(&deps.with_file_name(".fingerprint")))
@@ -278,24 +319,4 @@ fn fingerprints(library: &Path) -> Vec<(String, String, PathBuf)> {
         Some((hash.to_owned(), name.replace('-', "_"), file.clone()))
     };
     folders.iter().flat_map(|folder| entries(folder)).filter_map(record).collect_vec()
-}
-
-/// The edition in the nearest manifest, or in its workspace's if it inherits that.
-fn edition_of(root: &Path) -> Option<u32> {
-    let root = root.canonicalize().ok()?;
-    let mut manifests =
-        root.ancestors().filter_map(|folder| fs::read_to_string(folder.join("Cargo.toml")).ok());
-    let stated = |manifest: String| {
-        manifest.lines().find(|line| line.trim_start().starts_with("edition")).map(str::to_owned)
-    };
-    let year = |line: String| line.split(['"', '\'']).nth(1)?.parse().ok();
-    match stated(manifests.next()?) {
-        Some(line) => year(line).or_else(|| {
-            manifests
-                .filter(|manifest| manifest.contains("[workspace"))
-                .filter_map(stated)
-                .find_map(year)
-        }),
-        None => Some(2015),
-    }
 }

@@ -1,12 +1,13 @@
 //! Filling the index: modules and their files, blocks, members, and the items that macros write.
 
-use super::attributes::has;
+use super::attributes::{has, string};
 use super::crates::read;
 use super::folders::Folders;
-use super::unindexed::Unindexed;
+use super::rewriters::rewriter;
+use super::unexpanded::{is_item_keyword, may_define_any, may_open_file};
 use super::{Applied, Crate, Expansion, Item, ItemData, Macros, Scope, Site, Truth};
 use crate::syntax::ast::{ItemKind, Path as SyntaxPath, RawItem};
-use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, lex, text_of};
+use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, lex};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 use std::cell::Cell;
@@ -71,6 +72,7 @@ impl Site {
             attributes,
             macros: self.macros.clone(),
             is_derived,
+            is_vouched_for: Cell::new(false),
             folders: self.folders.clone(),
             module: Default::default(),
             header: Default::default(),
@@ -85,11 +87,22 @@ impl Site {
         let text = read(file).inspect_err(|unread| {
             // What a `cfg` leaves out need have no file.
             if file.exists() || (self.doubt.is_none() && item.doubt.is_none()) {
-                let why = unread.clone().at(item.raw.place());
-                krate.unindexed.borrow_mut().push((Unindexed::Anything, why));
+                krate.note_anything(unread.clone().at(item.raw.place()));
             }
         })?;
         Ok(krate.add_file(file, &text, self))
+    }
+
+    /// Whether a `#![cfg]` may keep the crate or module with these contents.
+    fn is_compiled(&mut self, contents: &Group, name: &str) -> bool {
+        let krate = &self.scope.krate;
+        let attributes = krate.applied(&Parser::new(contents.tokens()).inner_attributes());
+        let presence = krate.presence(&attributes);
+        if presence == Truth::Unknown {
+            let why = format!("whether `{name}` is compiled depends on a `cfg`");
+            self.doubt = Some(Unread::uncertain(why));
+        }
+        presence != Truth::False
     }
 
     /// Moves into the file of a module.
@@ -110,11 +123,16 @@ impl Site {
         if let Some((_, site)) = krate.blocks.borrow().get(&key) {
             return site.clone();
         }
-        let items = items_among(braces.tokens());
-        if items.is_empty() {
+        let (items, gap) = (items_among(braces.tokens()), hidden_item(braces.tokens()));
+        if items.is_empty() && gap.is_none() {
             return self.clone();
         }
         let mut site = self.inner(None);
+        gap.into_iter().for_each(|gap| site.scope.note_gap(gap));
+        let attributes = krate.applied(&Parser::new(braces.tokens()).inner_attributes());
+        if krate.presence(&attributes) != Truth::True {
+            site.doubt = Some(Unread::uncertain("an item stands in a block with a `cfg`"));
+        }
         site.folders = self.folders.in_braces(self.folders.paths.clone());
         Collector { may_resolve: true, ..Collector::default() }.add_all(items, &mut site);
         krate.blocks.borrow_mut().insert(key, (braces.clone(), site.clone()));
@@ -122,32 +140,12 @@ impl Site {
     }
 }
 
-/// An attribute macro may turn an item into anything. What follows a derive is that derive's.
-fn rewriter(raw: &RawItem, attributes: &[Applied], owner: Option<&Item>) -> Option<Unread> {
-    let is_test = |attribute: &Applied| {
-        let mut path = attribute.tokens.iter().take_while(|token| token.as_group().is_none());
-        raw.kind == ItemKind::Function
-            && path.any(|token| matches!(token.word(), "test" | "property"))
-    };
-    let is_helper = |index: usize, attribute: &Applied| {
-        let is_one_word = !attribute.tokens.get(1).is_some_and(|token| token.is(b':'));
-        is_one_word && attributes[..index].iter().any(|earlier| earlier.name() == "derive")
-    };
-    let is_in_machine = owner.is_some_and(|owner| owner.attributes.iter().any(Applied::is_machine));
-    let is_ours = |attribute: &Applied| {
-        attribute.name() == "plausible" || (is_in_machine && attribute.is_operation())
-    };
-    let (_, attribute) = attributes.iter().enumerate().find(|&(index, attribute)| {
-        !(attribute.is_inert()
-            || is_test(attribute)
-            || is_ours(attribute)
-            || is_helper(index, attribute))
-    })?;
-    Some(Unread::uncertain(format!(
-        "`#[{}]` might rewrite `{}`",
-        text_of(&attribute.tokens),
-        raw.name
-    )))
+/// Why these statements may hold an item that [`items_among`] does not find.
+fn hidden_item(tokens: &[Token]) -> Option<Unread> {
+    let is_named = |pair: &&[Token]| is_item_keyword(pair[0].word()) && pair[1].is_ambiguous();
+    let sealed = tokens.iter().find(|token| token.is_sealed_item());
+    let token = sealed.or(tokens.windows(2).find(is_named).map(|pair| &pair[1]))?;
+    Some(Unread::uncertain("a block has an item that is not read").at(&token.place))
 }
 
 /// The items among some statements, found without parsing those.
@@ -187,8 +185,13 @@ impl Scope {
             items: Default::default(),
             imports: Default::default(),
             unexpanded: Default::default(),
+            gap: Default::default(),
             traits: Default::default(),
         })
+    }
+
+    fn note_gap(&self, why: Unread) {
+        self.gap.get_or_init(|| why);
     }
 }
 
@@ -205,7 +208,9 @@ impl Crate {
         };
         let mut collector = Collector::default();
         let tokens = self.add_file(file, text, &site);
-        collector.add_tokens(&tokens, &mut site);
+        if site.is_compiled(&tokens, &self.name) {
+            collector.add_tokens(&tokens, &mut site);
+        }
         collector.may_resolve = true;
         for call in std::mem::take(&mut collector.waiting) {
             collector.add_call(&call, &mut Site { path: call.scope.path.clone(), ..call.site() });
@@ -251,7 +256,10 @@ impl Collector {
             site.doubt = Some(Unread::construct("a module with `no_implicit_prelude`"));
         }
         match parser.items() {
-            _ if !site.scope.is_module => self.add_all(items_among(tokens.tokens()), site),
+            _ if !site.scope.is_module => {
+                hidden_item(tokens.tokens()).into_iter().for_each(|gap| site.scope.note_gap(gap));
+                self.add_all(items_among(tokens.tokens()), site)
+            }
             Ok(items) => self.add_all(items, site),
             Err(unread) => {
                 site.scope.krate.note_unindexed(tokens.tokens(), unread.clone());
@@ -291,10 +299,7 @@ impl Collector {
                         .imports
                         .borrow_mut()
                         .extend(imports.into_iter().map(|import| (import, item.clone()))),
-                    Err(_) => scope
-                        .unexpanded
-                        .borrow_mut()
-                        .push((item.clone(), Group::new(Delimiter::Brace, None, tree.to_vec()))),
+                    Err(unread) => scope.note_gap(unread),
                 };
             }
             ItemKind::ExternBlock => {
@@ -353,13 +358,8 @@ impl Collector {
             None => site.enter_file(item, stated)?,
         };
         let attributes = krate.applied(&Parser::new(tokens.tokens()).inner_attributes());
-        match krate.presence(&attributes) {
-            Truth::False => return Ok(None),
-            Truth::Unknown => {
-                let why = format!("whether `{}` is compiled depends on a `cfg`", item.name());
-                site.doubt = Some(Unread::uncertain(why));
-            }
-            Truth::True => {}
+        if !site.is_compiled(&tokens, item.name()) {
+            return Ok(None);
         }
         self.add_tokens(&tokens, &mut site);
         let are_used = has(&item.attributes, "macro_use").max(has(&attributes, "macro_use"));
@@ -379,7 +379,8 @@ impl Collector {
             return;
         };
         let is_textual = path.as_name().is_some_and(|name| {
-            (&*name.text == "include" && !self.imports_include)
+            let is_spelled_out = input.tokens().first().and_then(string).is_some();
+            (&*name.text == "include" && is_spelled_out && !self.imports_include)
                 || site.macros.find(&name.text).is_some()
         });
         if !is_textual && !self.may_resolve {
@@ -391,7 +392,12 @@ impl Collector {
             _ if self.depth > MAX_EXPANSION_DEPTH => Err(Unread::TOO_LARGE),
             Ok(Expansion::Tokens(tokens)) => Ok(tokens),
             Ok(Expansion::Standard(name)) if name == "include" => {
-                site.folders.included(input).and_then(|file| {
+                let file = site.included(input).map_err(|unread| unread.at(call.raw.place()));
+                let file = file.inspect_err(|unread| {
+                    krate.note_anything(unread.clone());
+                    site.scope.note_gap(unread.clone());
+                });
+                file.and_then(|file| {
                     folders = Folders::beside(&file);
                     site.open(&file, call)
                 })
@@ -416,6 +422,13 @@ impl Collector {
                     call.name()
                 ))
                 .at(call.raw.place());
+                if may_define_any(input) {
+                    let why = format!("the macro `{}!` might supply any name", call.name());
+                    site.scope.note_gap(Unread::uncertain(why).at(call.raw.place()));
+                }
+                if may_open_file(input) {
+                    krate.note_anything(doubt.clone());
+                }
                 let may_implement = site.scope.is_module || input.may_mention("impl");
                 if may_implement {
                     krate.note_unindexed(&call.raw.tokens, doubt);

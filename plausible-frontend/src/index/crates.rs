@@ -30,7 +30,11 @@ pub struct Crate {
     pub id: usize,
     pub name: String,
     pub edition: u32,
+    /// Those of the other crates whose macros have written tokens here. A token keeps its edition.
+    pub(super) other_editions: RefCell<Vec<u32>>,
     pub is_std: bool,
+    /// What it was compiled to, if it is a dependency.
+    pub(super) library: Option<PathBuf>,
     pub(super) configuration: Configuration,
     pub(super) externs: Vec<(String, PathBuf)>,
     pub(super) root: OnceCell<Rc<Scope>>,
@@ -71,7 +75,20 @@ impl Crate {
         format!("${}", self.id).into()
     }
 
-    fn load(
+    /// What `env!` gives in it.
+    pub(super) fn variable(&self, name: &str) -> Option<String> {
+        match self.configuration {
+            Configuration::Own => std::env::var(name).ok(),
+            _ => build::variable_of(self.library.as_ref()?, name),
+        }
+    }
+
+    /// The editions that its tokens may have.
+    pub(super) fn editions(&self) -> Vec<u32> {
+        [&[self.edition], &self.other_editions.borrow()[..]].concat()
+    }
+
+    pub(super) fn load(
         key: &Path,
         describe: impl FnOnce() -> Read<(Crate, PathBuf, String)>,
     ) -> Read<Rc<Crate>> {
@@ -168,12 +185,12 @@ impl Crate {
         }
         let krate = Crate::load(&file.with_extension(""), || {
             let lost = || Unread::no_source(format!("the crate `{name}` could not be found"));
-            let Library { name, root, edition, features, externs } =
+            let Library { name, root, edition, configuration, externs } =
                 Library::at(file).ok_or_else(lost)?;
-            let configuration = Configuration::Dependency(features);
             let krate = Crate {
                 name,
                 edition: edition.ok_or_else(lost)?,
+                library: Some(file.clone()),
                 configuration,
                 externs,
                 ..Crate::default()

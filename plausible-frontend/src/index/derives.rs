@@ -1,6 +1,7 @@
 //! Derives. Each standard one is written out as the `impl` that it stands for.
 
 use super::attributes::comma_separated;
+use super::build::{is_procedural, name_and_hash};
 use super::resolve::is_primitive;
 use super::{Crate, Definition, Item, Namespace, Site, Truth};
 use crate::syntax::ast::{Header, ItemKind, Type, Variant};
@@ -8,7 +9,7 @@ use crate::syntax::{Delimiter, Group, Name, Parser, Token, TokenKind, lex};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 
-const STANDARD: [&str; 9] =
+pub(super) const STANDARD: [&str; 9] =
     ["Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"];
 /// Crates whose derives are trusted to implement only the trait that they name.
 const PLAIN_CRATES: [&str; 9] = [
@@ -33,6 +34,17 @@ pub struct Derives {
     is_tree_open: bool,
     /// Why the type may have methods or a `Drop` that cannot be seen.
     pub unknown: Option<Unread>,
+}
+
+impl Crate {
+    /// Whether the dependency with this name, here or its own, is procedural and not trusted.
+    pub(super) fn has_unknown_macros(&self, dependency: &str) -> bool {
+        let is_named = |name: &str, file| {
+            name == dependency || name_and_hash(file).is_some_and(|(own, _)| own == dependency)
+        };
+        !PLAIN_CRATES.contains(&dependency)
+            && self.externs.iter().any(|(name, file)| is_procedural(file) && is_named(name, file))
+    }
 }
 
 impl Item {
@@ -112,13 +124,7 @@ impl Item {
     /// Whether `#[macro_use]` brings the derives of a procedural crate that is not trusted.
     fn may_import_derives(&self) -> bool {
         let krate = &self.scope.krate;
-        krate.crates_with_macros_used().iter().any(|item| {
-            krate.externs.iter().any(|(name, file)| {
-                name == item.name()
-                    && super::build::is_procedural(file)
-                    && !PLAIN_CRATES.contains(&item.name())
-            })
-        })
+        krate.crates_with_macros_used().iter().any(|item| krate.has_unknown_macros(item.name()))
     }
 
     fn note_derive(&self, tokens: &[Token], applies: Truth, derives: &mut Derives) {
@@ -127,9 +133,8 @@ impl Item {
         let meant = match self.scope.resolve_nearby(&path, Namespace::Macro) {
             Ok(Some(Definition::Foreign(path))) => path,
             // One that no import supplies is the prelude's, or comes by `#[macro_use]`.
-            Ok(None) if STANDARD.contains(&written) && !self.may_import_derives() => {
-                written.to_owned()
-            }
+            Ok(None) if self.may_import_derives() => "::".to_owned(),
+            Ok(None) if STANDARD.contains(&written) => written.to_owned(),
             Ok(None) if matches!(written, "Serialize" | "Deserialize") => "::serde".to_owned(),
             Ok(None) if matches!(written, "Arbitrary" | "Tree") => format!("plausible::{written}"),
             _ => "::".to_owned(),

@@ -1,8 +1,5 @@
 //! Where the files that some code names are looked for.
 
-use super::attributes::string;
-use crate::syntax::Group;
-use crate::unread::{Read, Unread};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -13,7 +10,7 @@ pub(super) struct Folders {
     /// What a `#[path]` is relative to.
     pub paths: PathBuf,
     /// What an `include!` is relative to.
-    includes: PathBuf,
+    pub includes: PathBuf,
 }
 
 impl Folders {
@@ -31,11 +28,5 @@ impl Folders {
     pub fn in_braces(&self, folder: PathBuf) -> Rc<Folders> {
         let includes = self.includes.clone();
         Rc::new(Folders { children: folder.clone(), paths: folder, includes })
-    }
-
-    /// The file that `include!` reads, given this input.
-    pub fn included(&self, input: &Group) -> Read<PathBuf> {
-        let name = input.tokens().first().and_then(string);
-        Ok(self.includes.join(name.ok_or(Unread::construct("`include!` of a computed path"))?))
     }
 }

@@ -4,10 +4,11 @@ use super::collect::{MAX_EXPANSION_DEPTH, items_among};
 use super::crates::read;
 use super::folders::Folders;
 use super::macros::called_before;
-use super::{Crate, Definition, Expansion, Item, Site};
+use super::unexpanded::may_open_file;
+use super::{Crate, Definition, Expansion, Item, Namespace, Site};
 use crate::syntax::ast::ItemKind;
 use crate::syntax::{Delimiter, Group, Token, lex};
-use crate::unread::Unread;
+use crate::unread::{Cause, Unread};
 use plausible_lean::CollectVec;
 use std::rc::Rc;
 
@@ -26,19 +27,30 @@ impl Crate {
             if names_macros(item.kind()) && item.is_in_block() {
                 words = None;
             }
-            if item.kind() == ItemKind::Impl
-                && !self.is_std
-                && let Err(unread) = item.header()
-            {
-                self.note_unindexed(&item.raw.tokens, unread);
+            if item.kind() == ItemKind::Impl && !self.is_std {
+                self.note_if_unread(&item);
             }
             if has_code && !self.is_std {
                 let words = words.get_or_insert_with(|| self.words_that_bring_impls());
-                Search { item: &item, words, depth: 0 }.among(&item.raw.tokens, &item.site());
+                Search { item: &item, words, depth: 0 }.code(&item.raw.tokens, item.site());
             }
         }
         self.follow_unindexed();
         self.impls.borrow()[first..].to_vec()
+    }
+
+    /// An `impl` whose trait is not found may be of whatever its header's names stand for.
+    fn note_if_unread(&self, item: &Item) {
+        let tokens = &item.raw.tokens;
+        let of = match item.header() {
+            Ok(header) => header.traits.first(),
+            Err(unread) => return self.note_unindexed(tokens, unread),
+        };
+        let unread = of.and_then(|of| match item.scope.resolve_nearby(of, Namespace::Type) {
+            Ok(found) => found.is_none().then(|| Unread::not_found(of.text())),
+            Err(unread) => Some(unread),
+        });
+        unread.into_iter().for_each(|why| self.note_unindexed(&tokens[..tokens.len() - 1], why));
     }
 
     /// The keywords, and each name of a macro that leads to one of them.
@@ -122,6 +134,9 @@ impl Search<'_> {
             if !self.words.iter().any(is_of_interest) {
                 continue;
             }
+            let doubt = || {
+                Unread::uncertain("a macro that is not read might write an `impl`").at(&token.place)
+            };
             match called_before(tokens, position).map(|path| site.expand(&path, group, true)) {
                 Some(Ok(Expansion::Standard(name))) if name == "stringify" => {}
                 Some(Ok(Expansion::Tokens(written))) if self.depth < MAX_EXPANSION_DEPTH => {
@@ -131,6 +146,7 @@ impl Search<'_> {
                     self.included(group, site)
                 }
                 Some(Ok(Expansion::Standard(_))) => self.among(group.tokens(), site),
+                Some(_) if may_open_file(group) => site.scope.krate.note_anything(doubt()),
                 // Much text mentions these, and a macro that is not read implements only what it is given.
                 Some(_)
                     if !self
@@ -139,10 +155,15 @@ impl Search<'_> {
                         .filter(|word| !matches!(word.as_str(), "mod" | "include"))
                         .any(is_of_interest) => {}
                 Some(_) => {
-                    let doubt = Unread::uncertain("a macro that is not read might write an `impl`")
-                        .at(&token.place);
-                    site.scope.krate.note_unindexed(&tokens[position - 2..=position], doubt);
+                    site.scope.krate.note_unindexed(&tokens[position - 2..=position], doubt())
                 }
+                None if is_called && tokens[position - 2].is_ambiguous() => {
+                    site.scope.krate.note_anything(doubt())
+                }
+                None if token.is_sealed_item() => match may_open_file(group) {
+                    true => site.scope.krate.note_anything(doubt()),
+                    false => site.scope.krate.note_unindexed(group.tokens(), doubt()),
+                },
                 None if opens_attribute(&tokens[..position]) => {
                     let doubt = Unread::uncertain("an `impl` stands in an attribute");
                     self.group(group, &Site { doubt: Some(doubt.at(&token.place)), ..site.clone() })
@@ -153,13 +174,19 @@ impl Search<'_> {
     }
 
     fn included(self, input: &Group, site: &Site) {
-        if self.depth < MAX_EXPANSION_DEPTH
-            && let Ok(file) = site.folders.included(input)
-            && let Ok(text) = read(&file)
-        {
-            let site = Site { folders: Folders::beside(&file), ..site.clone() };
-            let tokens = lex(&text, &file.to_string_lossy().into());
-            Search { depth: self.depth + 1, ..self }.code(&tokens, site);
+        let opened = match self.depth < MAX_EXPANSION_DEPTH {
+            true => site.included(input).and_then(|file| Ok((read(&file)?, file))),
+            false => Err(Unread::TOO_LARGE),
+        };
+        match opened {
+            Ok((text, file)) => {
+                let site = Site { folders: Folders::beside(&file), ..site.clone() };
+                let tokens = lex(&text, &file.to_string_lossy().into());
+                Search { depth: self.depth + 1, ..self }.code(&tokens, site);
+            }
+            // What a `cfg` leaves out need have no file.
+            Err(Unread { cause: Cause::NoSource(_), .. }) if site.doubt.is_some() => {}
+            Err(unread) => site.scope.krate.note_anything(unread.at(self.item.raw.place())),
         }
     }
 
@@ -171,7 +198,7 @@ impl Search<'_> {
                 site.scope.krate.note_unindexed(group.tokens(), unread.clone())
             });
             for item in members.unwrap_or_default() {
-                Search { item, ..self }.among(&item.raw.tokens, &item.site());
+                Search { item, ..self }.code(&item.raw.tokens, item.site());
             }
         } else if group.delimiter == Delimiter::Brace {
             self.statements(group, site.block(group));
@@ -193,7 +220,8 @@ impl Search<'_> {
         };
         let rest: Vec<Token> =
             group.tokens().iter().filter(|token| !is_in_item(token)).cloned().collect_vec();
-        let defines_macros = items.iter().any(|item| names_macros(item.kind));
+        let defines_macros = !site.macros.since(&self.item.macros).is_empty()
+            || !(site.scope.is_module || site.scope.imports.borrow().is_empty());
         let words = defines_macros.then(|| site.scope.krate.words_that_bring_impls());
         Search { words: words.as_deref().unwrap_or(self.words), ..self }.code(&rest, site);
     }

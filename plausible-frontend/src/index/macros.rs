@@ -3,12 +3,12 @@
 use super::{Definition, Item, Namespace, Site, Truth};
 use crate::syntax::ast::Path;
 use crate::syntax::macro_rules::{Rules, home_of_macros};
-use crate::syntax::{Delimiter, Group, Parser, Token};
+use crate::syntax::{Delimiter, Group, Parser, Token, text_of};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 use std::rc::Rc;
 
-const STANDARD: &str = "assert assert_eq assert_ne cfg column compile_error concat dbg debug_assert debug_assert_eq \
+const STANDARD: &str = "assert assert_eq assert_ne cfg cfg_select column compile_error concat dbg debug_assert debug_assert_eq \
     debug_assert_ne env eprint eprintln file format format_args include include_bytes include_str line matches \
     module_path option_env panic print println stringify thread_local todo try unimplemented unreachable vec write writeln";
 
@@ -79,28 +79,47 @@ impl Site {
         if let Some([_, tokens]) = expansions.borrow().get(&key) {
             return Ok(Expansion::Tokens(tokens.clone()));
         }
-        let definition = match self.macro_named(path, may_resolve)? {
-            Definition::Item(item) => item,
-            Definition::Foreign(path) if !path.starts_with("::") => {
-                return Ok(Expansion::Standard(
-                    path.rsplit(':').next().unwrap_or_default().to_owned(),
-                ));
+        let tokens = match self.macro_named(path, may_resolve)? {
+            Definition::Item(definition) => self.written_by(&definition, input)?,
+            Definition::Foreign(name) if name == "cfg_select" => {
+                self.scope.krate.selected(input.tokens())?
+            }
+            Definition::Foreign(name) if is_standard(&name) || name.starts_with("plausible::") => {
+                return Ok(Expansion::Standard(name.trim_start_matches("plausible::").to_owned()));
             }
             _ => return Err(Unread::construct(format!("the macro `{}!`", path.text()))),
         };
-        definition.certain()?;
-        let krate = &definition.scope.krate;
-        let rules = Rules {
-            body: definition.raw.contents().ok_or_else(|| Unread::not_found(path.text()))?,
-            own_crate: krate.symbol(),
-            edition: krate.edition,
-            is_local: definition.is_in_block(),
-            has_local_inner_macros: has_local_inner_macros(&definition)?,
-        };
-        let tokens = rules.expand(input)?;
         let tokens = Group::new(Delimiter::Brace, None, tokens);
         expansions.borrow_mut().insert(key, [input.clone(), tokens.clone()]);
         Ok(Expansion::Tokens(tokens))
+    }
+
+    fn written_by(&self, definition: &Item, input: &Group) -> Read<Vec<Token>> {
+        definition.certain()?;
+        let krate = &definition.scope.krate;
+        let rules = Rules {
+            body: definition.raw.contents().ok_or_else(|| Unread::not_found(definition.name()))?,
+            own_crate: krate.symbol(),
+            edition: krate.edition,
+            is_local: definition.is_in_block(),
+            has_local_inner_macros: has_local_inner_macros(definition)?,
+        };
+        let tokens = rules.expand(input)?;
+        for edition in krate.editions() {
+            // Rules that a macro wrote have the edition of that macro.
+            if edition != rules.edition && rules.body.is_written_by_macro() {
+                let other = Rules { edition, own_crate: krate.symbol(), ..rules }.expand(input)?;
+                if text_of(&other) != text_of(&tokens) {
+                    let why =
+                        format!("what `{}!` matches depends on an edition", definition.name());
+                    return Err(Unread::uncertain(why));
+                }
+            }
+            if !self.scope.krate.editions().contains(&edition) {
+                self.scope.krate.other_editions.borrow_mut().push(edition);
+            }
+        }
+        Ok(tokens)
     }
 
     fn macro_named(&self, path: &Path, may_resolve: bool) -> Read<Definition> {
@@ -112,13 +131,15 @@ impl Site {
         }
         let by_path =
             || if may_resolve { self.scope.lookup(name, Namespace::Macro) } else { Ok(None) };
+        let krate = &self.scope.krate;
         match self.macros.find(name) {
             // A block's macros are taken to be in scope all through it, which needs their names to be theirs alone.
             Some((item, earlier))
                 if item.is_in_block()
                     && (earlier.find(name).is_some()
                         || is_standard(name)
-                        || by_path()?.is_some()) =>
+                        || by_path()?.is_some()
+                        || krate.macro_from_extern_crate(name, may_resolve)?.is_some()) =>
             {
                 Err(Unread::uncertain(format!("a block redefines the macro `{name}!`")))
             }
@@ -126,10 +147,9 @@ impl Site {
             None => match by_path()? {
                 Some(definition) => Ok(definition),
                 None => {
-                    let krate = &self.scope.krate;
                     krate.ensure_no_block_exports(name)?;
-                    match krate.macro_from_extern_crate(name, is_standard(name) || !may_resolve)? {
-                        Some(item) => Ok(Definition::Item(item)),
+                    match krate.macro_from_extern_crate(name, may_resolve)? {
+                        Some(definition) => Ok(definition),
                         None if is_standard(name) => Ok(Definition::Foreign(name.to_owned())),
                         None => Err(Unread::not_found(format!("{name}!"))),
                     }

@@ -4,16 +4,22 @@
 //! ancestor. Whatever touches it is declined. The index lasts as long as the compiler's process.
 
 mod attributes;
+#[cfg(test)]
+mod between_crates;
 mod build;
 mod collect;
 mod crates;
 mod derives;
 mod doc_test;
 mod folders;
+mod includes;
 mod inner_impls;
 mod locate;
+mod macro_use;
 mod macros;
+mod manifest;
 mod resolve;
+mod rewriters;
 pub mod std_names;
 mod traits_in_scope;
 mod unexpanded;
@@ -30,7 +36,7 @@ use crate::syntax::ast::{Header, Import, ItemKind, RawItem, Visibility};
 use crate::syntax::{Group, Parser, Symbol};
 use crate::unread::{Read, Unread};
 use folders::Folders;
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::rc::Rc;
@@ -48,6 +54,8 @@ pub struct Scope {
     imports: RefCell<Vec<(Import, Item)>>,
     /// The input of each macro here that could not be expanded.
     unexpanded: RefCell<Vec<(Item, Rc<Group>)>>,
+    /// Why it may have names that were not seen, and that could be any.
+    gap: OnceCell<Unread>,
     traits: [OnceCell<Rc<traits_in_scope::Traits>>; 2],
 }
 
@@ -66,6 +74,8 @@ pub struct ItemData {
     pub macros: Macros,
     /// Whether a standard derive wrote this `impl`.
     pub is_derived: bool,
+    /// Whether its attributes have been found to mean what they spell.
+    is_vouched_for: Cell<bool>,
     folders: Rc<Folders>,
     module: OnceCell<Read<Rc<Scope>>>,
     header: OnceCell<Read<Header>>,
@@ -131,7 +141,7 @@ impl Item {
     }
 
     pub fn certain(&self) -> Read<()> {
-        self.doubt.clone().map_or(Ok(()), Err)
+        self.doubt.clone().map_or_else(|| self.ensure_attributes_are_as_spelled(), Err)
     }
 
     /// Without the fields, variants and parameters that `cfg` removes.

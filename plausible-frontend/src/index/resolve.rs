@@ -1,7 +1,9 @@
 //! What a path means.
 
+use super::attributes::has;
+use super::macros::is_standard;
 use super::unexpanded::may_define;
-use super::{Crate, Item, Scope, std_names};
+use super::{Crate, Item, Scope, Truth, derives, std_names};
 use crate::syntax::Symbol;
 use crate::syntax::ast::{Header, Import, ItemKind, Path, Style, Visibility};
 use crate::unread::{Read, Unread};
@@ -50,6 +52,8 @@ pub(super) struct Resolver {
     /// Whether published dependencies are opened.
     thorough: bool,
     steps: u32,
+    /// A glob that the lookup under way has passed, and whose names are not known.
+    unlisted: Option<Unread>,
 }
 
 pub(super) fn is_primitive(name: &str) -> bool {
@@ -131,36 +135,11 @@ impl Crate {
             false => Ok(()),
         }
     }
-
-    pub(super) fn crates_with_macros_used(&self) -> Vec<Item> {
-        let is_one = |item: &&Item| {
-            item.kind() == ItemKind::ExternCrate
-                && item.attributes.iter().any(|attribute| attribute.name() == "macro_use")
-        };
-        self.root().items.borrow().values().flatten().filter(is_one).cloned().collect_vec()
-    }
-
-    /// A macro that `#[macro_use] extern crate` brings. A published crate is not opened for a
-    /// name that `std` has too.
-    pub(super) fn macro_from_extern_crate(
-        &self,
-        name: &str,
-        is_standard: bool,
-    ) -> Read<Option<Item>> {
-        for item in self.crates_with_macros_used() {
-            if let Some(Definition::Module(root)) = self.dependency(item.name(), !is_standard)?
-                && let Some(Definition::Item(found)) = root.lookup_own(name, Namespace::Macro)?
-            {
-                return Ok(Some(found));
-            }
-        }
-        Ok(None)
-    }
 }
 
 impl Resolver {
     pub(super) fn new(thorough: bool) -> Resolver {
-        Resolver { active: Vec::new(), thorough, steps: 0 }
+        Resolver { active: Vec::new(), thorough, steps: 0, unlisted: None }
     }
 
     pub(super) fn whole(
@@ -205,13 +184,9 @@ impl Resolver {
                 .ok()
                 .and_then(Crate::by_id)
                 .map(|krate| Definition::Module(krate.root())),
-            _ if krate.edition == 2015 && (is_import || path.is_global) => {
-                match self.member(&krate.root(), first, namespace_at(0), scope)? {
-                    None => self.extern_crate(scope, first, namespace_at(0))?,
-                    found => found,
-                }
+            _ if is_import || path.is_global => {
+                self.anchored(scope, first, namespace_at(0), path.is_global)?
             }
-            _ if path.is_global => self.extern_crate(scope, first, namespace_at(0))?,
             _ => self.lexical(scope, first, namespace_at(0))?,
         };
         // A module named like a primitive type, as after `use std::u8`, leaves the type in reach.
@@ -248,6 +223,41 @@ impl Resolver {
         Ok(current.map(|definition| (definition, names.len())).or(as_primitive))
     }
 
+    /// The start of an import or a global path. Edition 2015 looks for it at the crate's root.
+    fn anchored(
+        &mut self,
+        scope: &Rc<Scope>,
+        name: &str,
+        namespace: Namespace,
+        is_global: bool,
+    ) -> Read<Option<Definition>> {
+        let editions = scope.krate.editions();
+        let (mut old, mut new) = (None, None);
+        if editions.contains(&2015) {
+            old = match self.member(&scope.krate.root(), name, namespace, scope)? {
+                None => self.extern_crate(scope, name, namespace)?,
+                found => found,
+            };
+        }
+        if editions.iter().any(|&edition| edition > 2015) {
+            new = match is_global {
+                true => self.extern_crate(scope, name, namespace)?,
+                false => self.lexical(scope, name, namespace)?,
+            };
+        }
+        // A path that goes on would not compile under a reading that finds nothing.
+        let may_be_either = match namespace {
+            Namespace::Type => old.is_some() && new.is_some(),
+            _ => editions.contains(&2015) && editions.len() > 1,
+        };
+        if may_be_either && old != new {
+            return Err(Unread::uncertain(format!(
+                "which `{name}` is meant depends on an edition"
+            )));
+        }
+        Ok(old.or(new))
+    }
+
     fn extern_crate(
         &mut self,
         scope: &Rc<Scope>,
@@ -272,10 +282,15 @@ impl Resolver {
         name: &str,
         namespace: Namespace,
     ) -> Read<Option<Definition>> {
+        let mut passed = None;
         for outer in scope.ancestors() {
-            if let Some(found) = self.member(&outer, name, namespace, scope)? {
-                return Ok(Some(found));
+            let earlier = self.unlisted.take();
+            let found = self.member(&outer, name, namespace, scope);
+            let unlisted = std::mem::replace(&mut self.unlisted, earlier);
+            if let Some(found) = found? {
+                return passed.map_or(Ok(Some(found)), Err);
             }
+            passed = passed.or(unlisted);
             if outer.is_module {
                 break;
             }
@@ -286,11 +301,13 @@ impl Resolver {
         if namespace == Namespace::Type && is_primitive(name) {
             return Ok(Some(Definition::Primitive(name.into())));
         }
-        if scope.krate.prelude_may_have(name) {
-            self.in_prelude(name, namespace, scope)
-        } else {
-            Ok(None)
-        }
+        let found = match scope.krate.prelude_may_have(name) {
+            true => self.in_prelude(name, namespace, scope)?,
+            false => None,
+        };
+        // In a pattern, a name that is not found is taken for a new variable.
+        let may_be_constant = namespace == Namespace::Value && name.contains(char::is_uppercase);
+        passed.filter(|_| found.is_none() && may_be_constant).map_or(Ok(found), Err)
     }
 
     fn in_prelude(
@@ -308,11 +325,15 @@ impl Resolver {
 
     fn defined_by(&self, item: &Item) -> Read<Option<Definition>> {
         item.certain()?;
+        item.ensure_is_no_test()?;
         match (item.kind(), item.module.get()) {
             (ItemKind::ExternCrate, _) if item.name() == "self" => {
                 Ok(Some(Definition::Module(item.scope.krate.root())))
             }
-            (ItemKind::ExternCrate, _) => item.scope.krate.dependency(item.name(), self.thorough),
+            (ItemKind::ExternCrate, _) => {
+                let found = item.scope.krate.dependency(item.name(), self.thorough)?;
+                Ok(found.or_else(|| Some(Definition::Foreign(format!("::{}", item.name())))))
+            }
             (_, Some(module)) => module.clone().map(|module| Some(Definition::Module(module))),
             _ => Ok(Some(Definition::Item(item.clone()))),
         }
@@ -360,6 +381,12 @@ impl Resolver {
         self.active.push(key);
         let found = self.imported(scope, name, namespace, from);
         self.active.pop();
+        if namespace == Namespace::Value
+            && let Ok(Some(definition)) = &found
+            && may_be_withheld(definition, from)
+        {
+            return Err(Unread::uncertain(format!("`non_exhaustive` might hide `{name}`")));
+        }
         found
     }
 
@@ -402,6 +429,7 @@ impl Resolver {
             );
         }
         let mut doubt = None;
+        scope.gap.get().cloned().map_or(Ok(()), Err)?;
         for (import, item) in imports
             .iter()
             .filter(|(import, item)| import.name.is_none() && item.is_visible_from(from))
@@ -496,7 +524,10 @@ impl Resolver {
         namespace: Namespace,
         from: &Rc<Scope>,
     ) -> Read<Option<Definition>> {
+        // rustc refuses a glob that supplies its own first name, where it looks for that in scope.
         if path.segments.first().is_some_and(|first| &*first.name.text == name)
+            && !path.is_global
+            && !scope.krate.editions().contains(&2015)
             && namespace == Namespace::Type
         {
             return Ok(None);
@@ -519,17 +550,38 @@ impl Resolver {
             Some(Definition::Item(item)) if item.kind() == ItemKind::Enum => {
                 Ok(variant(&item, name, namespace)?.filter(|_| item.is_visible_from(from)))
             }
-            Some(Definition::Foreign(path)) if path.starts_with("::") => Ok(None),
+            Some(Definition::Foreign(path)) if path.starts_with("::") => {
+                // rustc refuses a glob that shadows a macro of the prelude.
+                let may_be_macro = namespace == Namespace::Macro
+                    && !(is_standard(name)
+                        || derives::STANDARD.contains(&name)
+                        || name == "derive");
+                if scope.krate.has_unknown_macros(&path[2..]) && may_be_macro {
+                    return Err(uncertain());
+                }
+                // A published crate is opened where it matters, and a procedural one has only macros.
+                if namespace != Namespace::Macro && !scope.krate.has_unknown_macros(&path[2..]) {
+                    self.unlisted = Some(uncertain());
+                }
+                Ok(None)
+            }
             Some(Definition::Foreign(path))
                 if !path.rsplit(':').next().is_some_and(is_capitalised) =>
             {
+                if !std_names::is_listed(&path) {
+                    self.unlisted = Some(uncertain());
+                }
                 Ok(foreign_member(&path, name, namespace))
             }
             // An enum of `std` whose variants are not listed. None is named as in the prelude.
             Some(_) if is_capitalised(name) && namespace != Namespace::Macro => {
                 self.in_prelude(name, namespace, scope)?.map(|_| None).ok_or_else(uncertain)
             }
-            _ => Ok(None),
+            Some(_) => Ok(None),
+            None => {
+                self.unlisted = Some(uncertain());
+                Ok(None)
+            }
         }
     }
 }
@@ -559,6 +611,20 @@ fn variant(of: &Item, name: &str, namespace: Namespace) -> Read<Option<Definitio
         .iter()
         .position(|variant| &*variant.name == name && fits(variant.style));
     Ok(index.map(|index| Definition::Variant(of.clone(), index)))
+}
+
+/// A `non_exhaustive` constructor is private to its crate.
+fn may_be_withheld(definition: &Definition, from: &Scope) -> bool {
+    let (item, attributes) = match definition {
+        Definition::Item(item) => (item, &item.raw.attributes),
+        Definition::Variant(item, index) => match item.header() {
+            Ok(header) => (item, &header.variants[*index].attributes),
+            Err(_) => return true,
+        },
+        _ => return false,
+    };
+    let krate = &item.scope.krate;
+    krate.id != from.krate.id && has(&krate.applied(attributes), "non_exhaustive") != Truth::False
 }
 
 /// A tuple struct's constructor is as private as its fields.

@@ -29,6 +29,11 @@ pub(super) fn module_has(path: &str, name: &str, namespace: Namespace) -> bool {
     names(kind, path).any(|known| known == name)
 }
 
+/// Whether the listing has the contents of this module.
+pub(super) fn is_listed(module: &str) -> bool {
+    ["type", "value"].iter().any(|kind| names(kind, module).any(|name| !name.is_empty()))
+}
+
 pub(super) fn types_in(module: &str) -> Vec<String> {
     names("type", module).map(str::to_owned).collect_vec()
 }

@@ -111,6 +111,7 @@ impl Gatherer<'_> {
                 call.name()
             )));
         }
+        self.traits.doubt = self.traits.doubt.take().or(scope.gap.get().cloned());
         let imports = scope.imports.borrow().clone();
         for (import, item) in imports.iter().filter(|(_, item)| item.is_visible_from(self.from)) {
             let is_passed_on = self.globbing.iter().all(|own| item.is_visible_from(own));

@@ -8,6 +8,10 @@ use crate::syntax::{Delimiter, Group, Token};
 const ITEM_KEYWORDS: [&str; 9] =
     ["const", "enum", "fn", "mod", "static", "struct", "trait", "type", "union"];
 
+pub(super) fn is_item_keyword(word: &str) -> bool {
+    ITEM_KEYWORDS.contains(&word)
+}
+
 /// In a function, where most such macros are expressions, the name must be declared or imported.
 pub(super) fn may_define(call: &Item, input: &Group, name: &str, namespace: Namespace) -> bool {
     let is_name = |token: &Token| token.as_group().is_none() && token.may_mention(name);
@@ -26,6 +30,32 @@ pub(super) fn may_define(call: &Item, input: &Group, name: &str, namespace: Name
         && (follows(&["as", "ref"], input.tokens())
             || outside_functions(input.tokens(), &is_declared)
             || (call.scope.is_module && !is_primitive(name) && input.tokens().iter().any(is_name)))
+}
+
+/// Whether it is given a file, whose contents may be anything.
+pub(super) fn may_open_file(input: &Group) -> bool {
+    let opens = |tokens: &[Token]| match tokens {
+        [keyword, _, end] if keyword.word() == "mod" => end.is(b';'),
+        [name, bang, _] => name.word() == "include" && bang.is(b'!'),
+        _ => false,
+    };
+    (input.may_mention("mod") || input.may_mention("include"))
+        && (input.tokens().windows(3).any(opens)
+            || input.tokens().iter().filter_map(Token::as_group).any(|own| may_open_file(own)))
+}
+
+/// Whether it is given a glob import or an `include!`, and so may define any name.
+pub(super) fn may_define_any(input: &Group) -> bool {
+    fn has_star(token: &Token) -> bool {
+        token.is(b'*') || token.as_group().is_some_and(|own| own.tokens().iter().any(has_star))
+    }
+    let brings = |tokens: &[Token]| {
+        tokens.windows(2).any(|pair| pair[0].word() == "include" && pair[1].is(b'!'))
+            || tokens.split(|token| token.is(b';')).any(|statement| {
+                statement.iter().skip_while(|token| token.word() != "use").any(has_star)
+            })
+    };
+    outside_functions(input.tokens(), &brings)
 }
 
 pub(super) fn may_bring_trait(input: &Group) -> bool {

@@ -28,6 +28,10 @@ impl Crate {
         self.unfollowed.borrow_mut().push((tokens.to_vec(), why));
     }
 
+    pub(super) fn note_anything(&self, why: Unread) {
+        self.unindexed.borrow_mut().push((Unindexed::Anything, why));
+    }
+
     pub(super) fn follow_unindexed(&self) {
         let unfollowed = self.unfollowed.take();
         if unfollowed.is_empty() {

@@ -1,6 +1,7 @@
 //! Token trees.
 
 use super::lexer::Unlexed;
+use super::parser::has_one_spelling;
 use crate::unread::Place;
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -72,8 +73,11 @@ impl Group {
     /// Whether this word may occur inside. It is cheap, and errs towards yes.
     pub fn may_mention(&self, word: &str) -> bool {
         match &self.unlexed {
-            Some(unlexed) => unlexed.text().contains(word),
-            None => self.tokens().iter().any(|token| token.may_mention(word)),
+            Some(unlexed) if unlexed.text().contains(word) => true,
+            Some(unlexed) if !has_other_spellings(word) || has_one_spelling(unlexed.text()) => {
+                false
+            }
+            _ => self.tokens().iter().any(|token| token.may_mention(word)),
         }
     }
 
@@ -142,6 +146,16 @@ impl Token {
         if let TokenKind::Word { name, .. } = &self.kind { Some(name) } else { None }
     }
 
+    /// Whether it is a name that rustc may take for one spelled otherwise.
+    pub(crate) fn is_ambiguous(&self) -> bool {
+        self.name().is_some_and(|name| !has_one_spelling(&name.text))
+    }
+
+    /// Whether it is an `$item` that was kept whole for another macro.
+    pub(crate) fn is_sealed_item(&self) -> bool {
+        self.as_group().is_some_and(|group| group.fragment.as_deref() == Some("item"))
+    }
+
     pub(crate) fn is(&self, mark: u8) -> bool {
         matches!(self.kind, TokenKind::Punct(own, _) if own == mark)
     }
@@ -156,7 +170,9 @@ impl Token {
 
     pub(crate) fn may_mention(&self, word: &str) -> bool {
         match &self.kind {
-            TokenKind::Word { name, .. } => &*name.text == word,
+            TokenKind::Word { name, .. } => {
+                &*name.text == word || (self.is_ambiguous() && may_normalise_to(&name.text, word))
+            }
             TokenKind::Group(group) => group.may_mention(word),
             _ => false,
         }
@@ -169,6 +185,15 @@ impl Token {
             None => visit(self),
         }
     }
+}
+
+/// Of the letters of ASCII, Unicode normalisation makes only `K` out of another.
+fn has_other_spellings(word: &str) -> bool {
+    !word.is_ascii() || word.contains('K')
+}
+
+fn may_normalise_to(name: &str, word: &str) -> bool {
+    !word.is_ascii() || name.replace('\u{212a}', "K") == word
 }
 
 /// The tokens on one line, for a message.

@@ -1,0 +1,202 @@
+//! Tests of what a name means when other crates have a say. Each lays out cargo's files by hand.
+
+use super::build::Configuration;
+use super::{Crate, Definition, Expansion, Namespace};
+use crate::syntax::ast::Path;
+use crate::syntax::{Delimiter, Group, lex, text_of};
+use crate::unread::Read;
+use std::fs;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+struct Build {
+    folder: PathBuf,
+    externs: Vec<(String, PathBuf)>,
+}
+
+impl Build {
+    fn new(test: &str) -> Build {
+        let folder = std::env::temp_dir().join(format!("plausible-{test}-{}", std::process::id()));
+        Build { folder, externs: Vec::new() }
+    }
+
+    fn with_file(self, path: &str, text: &str) -> Build {
+        let file = self.folder.join(path);
+        fs::create_dir_all(file.parent().expect("it is in a folder")).expect("that is made");
+        fs::write(file, text).expect("it is written");
+        self
+    }
+
+    fn with_library(mut self, name: &str, edition: u32, source: &str) -> Build {
+        self.externs.push((name.to_owned(), self.folder.join(format!("deps/lib{name}-0.rlib"))));
+        let root = self.folder.join(name).join("lib.rs").to_string_lossy().replace(' ', "\\ ");
+        let manifest = format!("[package]\nname = '{name}'\nedition = '{edition}'");
+        let out = self.folder.join("out");
+        let inputs = format!("{name}: {root}\n# env-dep:OUT_DIR={}", out.display());
+        self.with_file(&format!("deps/{name}-0.d"), &inputs)
+            .with_file(&format!(".fingerprint/{name}-0/lib-{name}"), "")
+            .with_file(&format!("{name}/Cargo.toml"), &manifest)
+            .with_file(&format!("{name}/lib.rs"), source)
+    }
+
+    fn with_procedural(self, name: &str) -> Build {
+        let mut build = self.with_library(name, 2024, "");
+        build.externs.last_mut().expect("it was added").1.set_extension("so");
+        build
+    }
+
+    fn user(&self, source: &str) -> Rc<Crate> {
+        let krate = Crate {
+            name: "user".to_owned(),
+            edition: 2024,
+            configuration: Configuration::Dependency(None),
+            externs: self.externs.clone(),
+            ..Crate::default()
+        };
+        let key = self.folder.join(source.replace(['/', '.'], " "));
+        Crate::load(&key, || Ok((krate, self.folder.join("user.rs"), source.to_owned())))
+            .expect("it is given")
+    }
+
+    /// The path of the item that this one means, at the root of a crate with this source.
+    fn meaning(&self, source: &str, path: &[&str]) -> Read<String> {
+        match self.user(source).root().resolve(&Path::of(path), Namespace::Value)? {
+            Definition::Item(item) => Ok(item.path()),
+            _ => Ok(String::new()),
+        }
+    }
+
+    /// What the macro writes at the root, or the name of the standard one that it is.
+    fn expansion(&self, source: &str, name: &str) -> Read<String> {
+        let site = self.user(source).files.borrow()[0].2.clone();
+        let input = Group::new(Delimiter::Parenthesis, None, lex("", &"".into()));
+        Ok(match site.expand(&Path::of(&[name]), &input, true)? {
+            Expansion::Tokens(written) => text_of(written.tokens()),
+            Expansion::Standard(name) => name,
+        })
+    }
+}
+
+impl Drop for Build {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.folder);
+    }
+}
+
+#[track_caller]
+fn is(found: Read<String>, wanted: &str) {
+    assert_eq!(found.as_deref(), Ok(wanted));
+}
+
+#[track_caller]
+fn is_declined_for(found: Read<String>, reason: &str) {
+    let why = found.expect_err("it is declined").to_string();
+    assert!(why.contains(reason), "{why}");
+}
+
+#[test]
+fn macro_use_needs_a_single_sure_candidate() {
+    let build = Build::new("macro-use")
+        .with_library("a", 2024, "#[macro_export] macro_rules! vec { () => { 1 } }")
+        .with_library("b", 2024, "pub use std::assert as vec;")
+        .with_procedural("p");
+    let vec_after = |source| build.expansion(source, "vec");
+    is(vec_after("#[macro_use] extern crate a;"), "1");
+    is(vec_after("#[macro_use(vec)] extern crate a;"), "1");
+    is(vec_after("#[macro_use(other)] extern crate a;"), "vec");
+    is(vec_after("#[macro_use] extern crate b;"), "assert");
+    for source in [
+        "#[cfg(miri)] #[macro_use] extern crate a;",
+        "#[cfg_attr(miri, macro_use)] extern crate a;",
+        "#[macro_use] extern crate a; #[macro_use] extern crate b;",
+        "#[macro_use] extern crate p;",
+    ] {
+        is_declined_for(vec_after(source), "might supply `vec!`");
+    }
+}
+
+#[test]
+fn a_crate_that_a_cfg_removes_supplies_nothing() {
+    let build = Build::new("removed").with_library("off", 2024, "#![cfg(any())] pub fn f() {}");
+    is(build.meaning("use off::*; use on::*; mod on { pub fn f() {} }", &["f"]), "user::on::f");
+}
+
+#[test]
+fn a_global_glob_may_shadow_its_own_crate() {
+    let source = "pub fn f() {} pub mod a { pub fn f() {} }";
+    let build = Build::new("own-name").with_library("a", 2024, source);
+    is(build.meaning("use ::a::*;", &["a", "f"]), "a::a::f");
+}
+
+#[test]
+fn a_non_exhaustive_constructor_is_not_imported() {
+    let source = "#[non_exhaustive] pub struct S; pub struct T; pub enum E { #[non_exhaustive] V }";
+    let build = Build::new("withheld").with_library("a", 2024, source);
+    is(build.meaning("use a::*;", &["T"]), "a::T");
+    is_declined_for(build.meaning("use a::*;", &["S"]), "non_exhaustive");
+    is_declined_for(build.meaning("use a::E::*;", &["V"]), "non_exhaustive");
+}
+
+#[test]
+fn a_macro_brings_its_edition() {
+    let source = "#[macro_export] macro_rules! import { () => { pub use a::f; } }
+        #[macro_export] macro_rules! define { () => {
+            macro_rules! m { ($e:expr) => { fn one() {} }; (_) => { fn two() {} } } m!(_);
+        } }";
+    let build = Build::new("editions").with_library("old", 2015, source);
+    let a = "mod a { pub fn f() {} }";
+    is(build.meaning(&format!("{a} old::import!();"), &["f"]), "user::a::f");
+    let both = format!("{a} mod m {{ {a} old::import!(); }}");
+    is_declined_for(build.meaning(&both, &["m", "f"]), "depends on an edition");
+    assert!(build.meaning("old::define!();", &["one"]).is_err());
+}
+
+#[test]
+fn a_build_script_may_set_what_cargo_does() {
+    let source = "#[cfg(not(docsrs))] pub fn f() {}";
+    let build = Build::new("scripted")
+        .with_library("plain", 2024, source)
+        .with_library("scripted", 2024, source)
+        .with_file("build/scripted-1/output", "cargo:rustc-cfg=docsrs");
+    is(build.meaning("", &["plain", "f"]), "plain::f");
+    is_declined_for(build.meaning("", &["scripted", "f"]), "depends on a `cfg`");
+}
+
+#[test]
+fn a_computed_include_is_read_or_may_be_anything() {
+    let source = |folder: &str| {
+        format!("pub use m::*; mod m {{ pub fn f() {{}} }} include!(concat!({folder}, \"/f.rs\"));")
+    };
+    let build = Build::new("computed")
+        .with_library("known", 2024, &source("env!(\"OUT_DIR\")"))
+        .with_library("unknown", 2024, &source("line!()"))
+        .with_file("out/f.rs", "pub fn f() {}");
+    is(build.meaning("", &["known", "f"]), "known::f");
+    is_declined_for(build.meaning("", &["unknown", "f"]), "computed path");
+}
+
+#[test]
+fn an_attribute_macro_may_pass_for_an_inert_one() {
+    let build = Build::new("disguised").with_procedural("p");
+    is(build.meaning("#[derive(p::D)] #[helper] #[rustfmt::skip] struct S;", &["S"]), "user::S");
+    for source in [
+        "#[derive(Clone)] #[rewrite] struct S;",
+        "use p::rewrite; #[derive(p::D)] #[rewrite] struct S;",
+        "use p::*; #[derive(p::D)] #[rewrite] struct S;",
+        "mod clippy { pub use p::rewrite; } #[clippy::rewrite] struct S;",
+    ] {
+        is_declined_for(build.meaning(source, &["S"]), "might rewrite `S`");
+    }
+    is_declined_for(build.meaning("#[p::test] fn f() {}", &["f"]), "depends on a `cfg`");
+}
+
+#[test]
+fn a_derive_is_serdes_only_if_no_other_crate_may_supply_it() {
+    let build = Build::new("derives").with_procedural("p");
+    let is_unknown = |import: &str| {
+        let root = build.user(&format!("{import} #[derive(Serialize)] struct S;")).root();
+        matches!(root.resolve_name("S", Namespace::Type), Ok(Definition::Item(own)) if own.derives().unknown.is_some())
+    };
+    assert!(!is_unknown(""));
+    assert!(is_unknown("use p::*;") && is_unknown("#[macro_use] extern crate p;"));
+}

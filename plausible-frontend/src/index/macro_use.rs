@@ -1,0 +1,65 @@
+//! The macros that `#[macro_use] extern crate` brings.
+
+use super::attributes::comma_separated;
+use super::macros::is_standard;
+use super::{Applied, Crate, Definition, Item, Namespace, Truth, build};
+use crate::syntax::ast::ItemKind;
+use crate::unread::{Read, Unread};
+use plausible_lean::CollectVec;
+
+/// Whether the item brings its crate's macro of this name, if there is one.
+fn brings(item: &Item, name: &str) -> Truth {
+    let lists = |attribute: &&Applied| {
+        let mut listed = comma_separated(attribute.arguments()).flatten();
+        attribute.name() == "macro_use"
+            && (attribute.tokens.len() == 1
+                || listed.any(|own| own.as_group().is_some() || own.may_mention(name)))
+    };
+    let each = item.attributes.iter().filter(lists).map(|attribute| attribute.applies);
+    let presence = if item.doubt.is_some() { Truth::Unknown } else { Truth::True };
+    each.max().unwrap_or(Truth::False).min(presence)
+}
+
+impl Crate {
+    pub(super) fn crates_with_macros_used(&self) -> Vec<Item> {
+        let is_one = |item: &&Item| {
+            item.kind() == ItemKind::ExternCrate
+                && item.attributes.iter().any(|attribute| attribute.name() == "macro_use")
+        };
+        self.root().items.borrow().values().flatten().filter(is_one).cloned().collect_vec()
+    }
+
+    /// The only one with this name. A published crate is not opened for a name that `std` has too.
+    pub(super) fn macro_from_extern_crate(
+        &self,
+        name: &str,
+        may_open: bool,
+    ) -> Read<Option<Definition>> {
+        let mut found = None;
+        for item in self.crates_with_macros_used() {
+            let is_brought = brings(&item, name);
+            if is_brought == Truth::False {
+                continue;
+            }
+            let doubt = || {
+                let why = format!("`#[macro_use]` of `{}` might supply `{name}!`", item.name());
+                Unread::uncertain(why).at(item.raw.place())
+            };
+            let supplied = match self.dependency(item.name(), may_open && !is_standard(name))? {
+                Some(Definition::Module(root)) => root.lookup_own(name, Namespace::Macro)?,
+                _ if self.is_unpublished(item.name()) => return Err(doubt()),
+                _ => None,
+            };
+            let Some(supplied) = supplied else { continue };
+            if is_brought == Truth::Unknown || found.as_ref().is_some_and(|own| *own != supplied) {
+                return Err(doubt());
+            }
+            found = Some(supplied);
+        }
+        Ok(found)
+    }
+
+    fn is_unpublished(&self, dependency: &str) -> bool {
+        self.externs.iter().any(|(name, file)| name == dependency && !build::is_published(file))
+    }
+}

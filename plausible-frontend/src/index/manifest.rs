@@ -1,0 +1,98 @@
+//! A library's edition, from its manifest. What is not stated plainly, and once, is unknown.
+
+use plausible_lean::CollectVec;
+use std::fs;
+use std::path::Path;
+
+struct Manifest {
+    text: String,
+    /// Each key with its table before it, and its value, without quotes or spaces.
+    entries: Vec<(String, String)>,
+}
+
+/// The edition of the library with this name and root.
+pub(super) fn edition_of(name: &str, root: &Path) -> Option<u32> {
+    let root = root.canonicalize().ok()?;
+    let texts =
+        root.ancestors().filter_map(|folder| fs::read_to_string(folder.join("Cargo.toml")).ok());
+    edition_in(name, &texts.map(Manifest::new).collect_vec())
+}
+
+/// The nearest manifest comes first.
+fn edition_in(name: &str, manifests: &[Manifest]) -> Option<u32> {
+    let own = manifests.first()?;
+    let is_named =
+        own.only(&["lib.name"]).or(own.only(&["package.name"]))?.replace('-', "_") == name;
+    if !is_named || own.entries.iter().any(|(key, _)| key == "lib" || key == "package.workspace") {
+        return None;
+    }
+    if !own.text.contains("edition") {
+        return Some(2015);
+    }
+    let year = match own.only(&["package.edition", "package.edition.workspace", "lib.edition"])? {
+        "true" | "{workspace=true}" => {
+            let workspace = manifests.iter().find(|manifest| manifest.is_workspace())?;
+            workspace.only(&["workspace.package.edition"])?
+        }
+        year => year,
+    };
+    year.parse().ok()
+}
+
+impl Manifest {
+    fn new(text: String) -> Manifest {
+        let (mut table, mut entries) = (String::new(), Vec::new());
+        for line in text.lines() {
+            let line =
+                line.split('#').next().unwrap_or_default().replace(['"', '\'', ' ', '\t'], "");
+            if let Some((key, value)) = line.split_once('=').filter(|_| !line.starts_with('[')) {
+                entries.push((format!("{table}{key}"), value.to_owned()));
+            } else if let Some(name) = line.strip_prefix('[').and_then(|own| own.strip_suffix(']'))
+            {
+                table = format!("{name}.");
+            }
+        }
+        Manifest { text, entries }
+    }
+
+    /// The value that all of these keys agree on.
+    fn only(&self, keys: &[&str]) -> Option<&str> {
+        let mut wanted = self.entries.iter().filter(|(key, _)| keys.contains(&key.as_str()));
+        let (_, first) = wanted.next()?;
+        wanted.all(|(_, value)| value == first).then_some(first)
+    }
+
+    fn is_workspace(&self) -> bool {
+        self.entries.iter().any(|(key, _)| key.starts_with("workspace"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Manifest, edition_in};
+
+    fn edition(package: &str) -> Option<u32> {
+        let workspace = "[package]\nedition = '2018'\n[workspace.package]\nedition = '2024'";
+        edition_in("a_b", &[package, workspace].map(|text| Manifest::new(text.to_owned())))
+    }
+
+    fn edition_after_name(rest: &str) -> Option<u32> {
+        edition(&format!("[package]\nname = \"a-b\"\n{rest}"))
+    }
+
+    #[test]
+    fn an_edition_is_read_by_its_table_and_key() {
+        assert_eq!(edition_after_name(""), Some(2015));
+        assert_eq!(edition_after_name("\"edition\" = \"2021\""), Some(2021));
+        assert_eq!(edition("package.name = 'a_b'\npackage.edition = '2021'"), Some(2021));
+        assert_eq!(edition_after_name("edition.workspace = true # was \"2015\""), Some(2024));
+        assert_eq!(edition_after_name("edition = { workspace = true }"), Some(2024));
+    }
+
+    #[test]
+    fn one_that_is_not_plain_is_unknown() {
+        assert_eq!(edition_after_name("edition = '2015'\n[lib]\nedition = '2021'"), None);
+        assert_eq!(edition_after_name("[package.metadata]\nedition = '2021'"), None);
+        assert_eq!(edition("[package]\nname = 'another'\nedition = '2021'"), None);
+    }
+}

@@ -1,0 +1,82 @@
+//! Attribute macros, which may turn an item into anything, and the attributes that they can pass for.
+
+use super::derives::STANDARD;
+use super::{Applied, Definition, Item, Namespace};
+use crate::syntax::ast::{ItemKind, RawItem};
+use crate::syntax::{Parser, text_of};
+use crate::unread::{Read, Unread};
+
+/// Those that leave an item as it is, but whose names an import can take.
+const SHADOWABLE: [&str; 6] =
+    ["clippy", "derive", "diagnostic", "global_allocator", "rust_analyzer", "rustfmt"];
+
+fn might_rewrite(attribute: &Applied, raw: &RawItem) -> Unread {
+    Unread::uncertain(format!("`#[{}]` might rewrite `{}`", text_of(&attribute.tokens), raw.name))
+}
+
+fn may_have_helpers(attribute: &Applied) -> bool {
+    let mut derived = attribute.arguments().iter().filter(|token| !token.is(b','));
+    attribute.name() == "derive" && derived.any(|token| !STANDARD.contains(&token.word()))
+}
+
+/// The first that is a macro by its spelling. What follows a derive may be that derive's.
+pub(super) fn rewriter(
+    raw: &RawItem,
+    attributes: &[Applied],
+    owner: Option<&Item>,
+) -> Option<Unread> {
+    let is_test = |attribute: &Applied| {
+        raw.kind == ItemKind::Function && matches!(attribute.last_name(), "test" | "property")
+    };
+    let is_helper = |index: usize, attribute: &Applied| {
+        let is_one_word = !attribute.tokens.get(1).is_some_and(|token| token.is(b':'));
+        is_one_word && attributes[..index].iter().any(may_have_helpers)
+    };
+    let is_in_machine = owner.is_some_and(|owner| owner.attributes.iter().any(Applied::is_machine));
+    let is_ours = |attribute: &Applied| {
+        attribute.name() == "plausible" || (is_in_machine && attribute.is_operation())
+    };
+    let (_, attribute) = attributes.iter().enumerate().find(|&(index, attribute)| {
+        !(attribute.is_inert()
+            || is_test(attribute)
+            || is_ours(attribute)
+            || is_helper(index, attribute))
+    })?;
+    Some(might_rewrite(attribute, raw))
+}
+
+impl Item {
+    /// Fails if an attribute that was passed by its spelling resolves to another's macro.
+    pub(super) fn ensure_attributes_are_as_spelled(&self) -> Read<()> {
+        // Resolving one may lead back to this item.
+        if self.is_std() || self.0.is_vouched_for.replace(true) {
+            return Ok(());
+        }
+        let found = self.attributes.iter().find(|attribute| self.is_disguised(attribute));
+        self.0.is_vouched_for.set(found.is_none());
+        found.map_or(Ok(()), |own| Err(might_rewrite(own, &self.raw).at(self.raw.place())))
+    }
+
+    /// A test may hold a claim, but what its attribute leaves of it is not known.
+    pub(super) fn ensure_is_no_test(&self) -> Read<()> {
+        let found = self.attributes.iter().find(|own| matches!(own.last_name(), "test" | "bench"));
+        found.map_or(Ok(()), |own| Err(might_rewrite(own, &self.raw).at(self.raw.place())))
+    }
+
+    fn is_disguised(&self, attribute: &Applied) -> bool {
+        let is_built_in = attribute.is_inert() && !SHADOWABLE.contains(&attribute.name());
+        if is_built_in || attribute.last_name() == "test" {
+            return false;
+        }
+        let Ok(path) = Parser::new(&attribute.tokens).path(false) else { return true };
+        match self.scope.resolve_nearby(&path, Namespace::Macro) {
+            Ok(None) => false,
+            Ok(Some(Definition::Foreign(meant))) => {
+                meant.trim_start_matches("plausible::") != attribute.last_name()
+            }
+            // A `macro_rules!` is no attribute.
+            Ok(Some(_)) => false,
+            Err(_) => true,
+        }
+    }
+}
