@@ -60,3 +60,4 @@ mod surroundings;
 #[rustfmt::skip]
 mod token_traps;
 mod traps;
+mod unseen_item_traps;
