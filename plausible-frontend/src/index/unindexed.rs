@@ -99,6 +99,12 @@ mod tests {
     }
 
     #[test]
+    fn a_macro_that_is_not_read_may_declare_a_file() {
+        let why = has_drop_beside("given", "unknown! { mod other; }").expect_err("it is declined");
+        assert!(why.to_string().contains("might write an `impl`"), "{why}");
+    }
+
+    #[test]
     fn a_module_that_a_cfg_may_remove_needs_no_file() {
         assert_eq!(has_drop_beside("optional", "#[cfg(miri)] mod nowhere_at_all;"), Ok(false));
     }
