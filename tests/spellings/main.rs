@@ -64,3 +64,4 @@ mod surroundings;
 #[rustfmt::skip]
 mod token_traps;
 mod traps;
+mod unseen_item_traps;

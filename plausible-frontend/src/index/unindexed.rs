@@ -28,6 +28,10 @@ impl Crate {
         self.unfollowed.borrow_mut().push((tokens.to_vec(), why));
     }
 
+    pub(super) fn note_anything(&self, why: Unread) {
+        self.unindexed.borrow_mut().push((Unindexed::Anything, why));
+    }
+
     pub(super) fn follow_unindexed(&self) {
         let unfollowed = self.unfollowed.take();
         if unfollowed.is_empty() {
@@ -92,6 +96,12 @@ mod tests {
     fn a_file_that_cannot_be_read_may_hold_any_impl() {
         let why = has_drop_beside("needed", "mod nowhere_at_all;").expect_err("it is declined");
         assert!(why.to_string().contains("nowhere_at_all"), "{why}");
+    }
+
+    #[test]
+    fn a_macro_that_is_not_read_may_declare_a_file() {
+        let why = has_drop_beside("given", "unknown! { mod other; }").expect_err("it is declined");
+        assert!(why.to_string().contains("might write an `impl`"), "{why}");
     }
 
     #[test]
