@@ -135,7 +135,12 @@ impl Candidate {
                     return Ok(Fit::Unknown(Unread::untyped(why)));
                 }
             }
+            // Of the arguments that a path leaves out, rustc knows no more than we do.
+            let is_left_open = !is_receiver
+                && self.is_inherent()
+                && ty.args.iter().all(|arg| solver.is_unknown(arg));
             Ok(match solver.evaluate(0) {
+                Ok(Answer::Maybe) if is_left_open => Fit::Yes,
                 Ok(Answer::No) => solver.gap.take().map_or(Fit::No, Fit::Unknown),
                 Ok(_) if self.member.is_std() => Fit::Yes,
                 Ok(Answer::Maybe) => {

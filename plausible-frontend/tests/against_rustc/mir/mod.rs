@@ -190,7 +190,7 @@ fn only_theirs(facts: &Facts, text: &str, defined: &BTreeSet<&str>) -> Vec<Strin
 
 /// None if there is nothing to compare.
 pub fn compare(root: &Path, edition: u32) -> Option<Tally> {
-    let location = Location::in_library("subject", root, edition, vec!["std".to_owned()]).unwrap();
+    let location = Location::in_library("subject", root, edition, vec!["std".to_owned()]).ok()?;
     let mut tally = Tally::default();
     let functions = outlines(&location);
     let is_worth_building = |own: &Outline| {
