@@ -34,10 +34,7 @@ impl<T> Ends<T> for RangeInclusive<T> {
     fn within(self, _: T) -> (T, T) { let end = exact_add(self.last, number(1)); (if self.is_spent { copy(&end) } else { self.first }, end) }
 }
 fn is_within<T: PartialOrd, R: Ends<T>>(range: R, value: T) -> bool { range.has(&value) }
-impl<T: PartialOrd> Range<T> {
-    pub fn contains(&self, value: &T) -> bool { self.has(value) }
-    pub fn is_empty(&self) -> bool { !(self.start < self.end) }
-}
+impl<T: PartialOrd> Range<T> { pub fn is_empty(&self) -> bool { !(self.start < self.end) } }
 impl<T> RangeInclusive<T> {
     pub fn start(&self) -> &T { &self.first }
     pub fn end(&self) -> &T { &self.last }
@@ -49,9 +46,14 @@ macro_rules! exact_size {
 }
 exact_size!(u8 u16 u32 usize i8 i16 i32 isize);
 macro_rules! contains {
-    ($($range:ident),*) => {$(impl<T: PartialOrd> $range<T> { pub fn contains(&self, value: &T) -> bool { self.has(value) } })*};
+    ($($range:ident),*) => {$(impl<T: PartialOrd> $range<T> {
+        /// The value may have another type, and so must not be coerced to `T`.
+        pub fn contains<U: PartialOrd<T>>(&self, value: &U) -> bool where T: PartialOrd<U> {
+            if is_same_type::<T, U>() { self.has(same(value)) } else { not_read::<U>("asking a range of another type whether it contains a") }
+        }
+    })*};
 }
-contains!(RangeInclusive, RangeFrom, RangeTo, RangeToInclusive);
+contains!(Range, RangeInclusive, RangeFrom, RangeTo, RangeToInclusive);
 
 fn is_length<T>(number: T) -> bool;
 fn each_index<T, F: FnMut(T) -> bool>(counter: &mut T, length: T, f: &mut F) -> bool;
