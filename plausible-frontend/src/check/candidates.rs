@@ -58,6 +58,11 @@ pub(super) fn std_key(ty: &Ty, class: Class) -> &str {
 }
 
 impl Candidates {
+    pub(super) fn filtered(&self, keep: impl Fn(&Candidate) -> bool) -> Candidates {
+        let groups = self.groups.clone().map(|group| group.into_iter().filter(&keep).collect_vec());
+        Candidates { groups, missing: Vec::new() }
+    }
+
     /// Fails if the choice among the user's methods may hang on which real type a stand-in is.
     pub(super) fn ensure_told_apart(&self, ty: &Ty) -> Read<()> {
         let (all, mut selves) = (self.groups.concat(), Vec::new());
@@ -137,7 +142,7 @@ impl Candidate {
             }
             Ok(match solver.evaluate(0) {
                 Ok(Answer::No) => solver.gap.take().map_or(Fit::No, Fit::Unknown),
-                Ok(_) if self.member.is_std() => Fit::Yes,
+                Ok(_) if self.is_inherent() && self.member.is_std() => Fit::Yes,
                 Ok(Answer::Maybe) => {
                     Fit::Likely(Unread::untyped(format!("which `{}` is meant", self.member.name())))
                 }
@@ -147,6 +152,10 @@ impl Candidate {
                 Err(unread) => return Err(unread),
             })
         })
+    }
+
+    pub(super) fn is_of_std_trait(&self) -> bool {
+        self.member.is_std() && !self.is_inherent()
     }
 
     pub(super) fn is_inherent(&self) -> bool {

@@ -17,7 +17,7 @@ use std::rc::Rc;
 
 impl Checker {
     /// The first of these types that has a candidate, by its position, and that candidate.
-    fn first_pick(
+    pub(super) fn first_pick(
         &mut self,
         candidates: &Candidates,
         types: &[Ty],
@@ -26,15 +26,10 @@ impl Checker {
         for (position, ty) in types.iter().enumerate() {
             let Some(picked) = self.pick(candidates, ty, is_receiver)? else { continue };
             // The call compiles, so a bound that was not decided holds if nothing else could be meant.
-            if let Some(doubt) = &picked.doubt {
-                let is_other = |own: &Candidate| own.member != picked.member;
-                let others = Candidates {
-                    groups: candidates
-                        .groups
-                        .clone()
-                        .map(|group| group.into_iter().filter(is_other).collect_vec()),
-                    missing: Vec::new(),
-                };
+            if picked.doubt.is_some() && picked.is_of_std_trait() {
+                self.ensure_no_later_rival(candidates, &picked, &types[position..], is_receiver)?;
+            } else if let Some(doubt) = &picked.doubt {
+                let others = candidates.filtered(|own| own.member != picked.member);
                 let is_missing = |missing: &Missing| !matches!(missing, Missing::OfTrait(Some(of)) if of.is("Iterator"));
                 if candidates.missing.iter().any(is_missing)
                     || self.first_pick(&others, &types[position..], is_receiver)?.is_some()

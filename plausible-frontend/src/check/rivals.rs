@@ -32,6 +32,22 @@ impl Checker {
         if has_rival { Err(Unread::untyped(format!("which `{name}` is meant"))) } else { Ok(()) }
     }
 
+    /// Where the real `std` may lack the `impl` that was picked for the first of these types, rustc
+    /// would go on to the later ones.
+    pub(super) fn ensure_no_later_rival(
+        &mut self,
+        candidates: &Candidates,
+        picked: &Candidate,
+        types: &[Ty],
+        is_receiver: bool,
+    ) -> Read<()> {
+        let others = candidates.filtered(|other| !other.is_of_std_trait());
+        match self.first_pick(&others, types, is_receiver)? {
+            Some(_) => Err(Unread::untyped(format!("which `{}` is meant", picked.member.name()))),
+            None => Ok(()),
+        }
+    }
+
     /// Whether it may have the method in `std` and not in the model. Numbers are checked elsewhere.
     fn std_has_own(&self, ty: &Ty, name: &str, is_receiver: bool) -> bool {
         let key = match std_key(ty, Class::Any) {

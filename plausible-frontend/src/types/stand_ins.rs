@@ -13,8 +13,8 @@ const FAITHFUL: &str = "Arc Arguments BTreeMap BTreeSet Box Chain Chars Cow Disc
 const ITERATOR_MODULES: &str = "array collections iter option result slice str string vec";
 
 /// The traits whose `impl`s in the model have the bounds that the real ones have.
-const BOUNDED_AS_IN_STD: &str = "Add AsRef Clone Default Deref Display Div Eq Fn FnMut FnOnce From Into \
-    Mul Ord PartialEq PartialOrd Rem Sub ToString";
+const BOUNDED_AS_IN_STD: &str = "Add AsMut AsRef Clone Default Deref Display Div Eq Fn FnMut FnOnce From \
+    Into Mul Ord PartialEq PartialOrd Rem Sub ToString";
 
 fn is_among(list: &str, name: &str) -> bool {
     list.split(' ').any(|own| own == name)
