@@ -66,19 +66,27 @@ fn ensure_plain_key<T, Kind>() { if !is_plain_key::<T, Kind>() { not_read::<T>("
 #[derive(Clone)]
 pub struct IntoIter<T> { rest: Vec<T> }
 pub type Iter<T> = IntoIter<&T>;
-impl<T> Iterator for IntoIter<T> {
-    type Item = T;
-    fn next(&mut self) -> Option<T> { if has_first(&self.rest) { let first = first_of(&self.rest); self.rest = rest_of(&self.rest); Some(first) } else { None } }
-    fn each<F: FnMut(T) -> bool>(&mut self, f: &mut F) -> bool { each_of(&mut self.rest, f) }
-    fn is_listed(&self) -> bool { true }
-    fn count(self) -> usize { length(&self.rest) }
-    fn size_hint(&self) -> (usize, Option<usize>) { (self.len(), Some(self.len())) }
+/// What empties a list or a map. It has no `Clone`, so `clone` on a reference to one copies the reference.
+pub type Drain<T> = draining::IntoIter<T>;
+mod draining { pub struct IntoIter<T> { pub(crate) rest: crate::Vec<T> } }
+macro_rules! walks_a_list {
+    ($($ty:ty),*) => {$(
+        impl<T> Iterator for $ty {
+            type Item = T;
+            fn next(&mut self) -> Option<T> { if has_first(&self.rest) { let first = first_of(&self.rest); self.rest = rest_of(&self.rest); Some(first) } else { None } }
+            fn each<F: FnMut(T) -> bool>(&mut self, f: &mut F) -> bool { each_of(&mut self.rest, f) }
+            fn is_listed(&self) -> bool { true }
+            fn count(self) -> usize { length(&self.rest) }
+            fn size_hint(&self) -> (usize, Option<usize>) { (self.len(), Some(self.len())) }
+        }
+        impl<T> DoubleEndedIterator for $ty {
+            fn next_back(&mut self) -> Option<T> { self.rest.pop() }
+            fn each_back<F: FnMut(T) -> bool>(&mut self, f: &mut F) -> bool { each_back_of(&mut self.rest, f) }
+        }
+        impl<T> ExactSizeIterator for $ty { fn len(&self) -> usize { length(&self.rest) } }
+    )*};
 }
-impl<T> DoubleEndedIterator for IntoIter<T> {
-    fn next_back(&mut self) -> Option<T> { self.rest.pop() }
-    fn each_back<F: FnMut(T) -> bool>(&mut self, f: &mut F) -> bool { each_back_of(&mut self.rest, f) }
-}
-impl<T> ExactSizeIterator for IntoIter<T> { fn len(&self) -> usize { length(&self.rest) } }
+walks_a_list!(IntoIter<T>, Drain<T>);
 
 pub struct IterMut<T> { list: &mut [T], at: usize }
 impl<T> Iterator for IterMut<T> {
@@ -296,12 +304,12 @@ macro_rules! sequence {
             pub fn split_off(&mut self, at: usize) -> Self { let end = owned(&self.list()[at..]); self.truncate(at); same(end) }
             pub fn insert(&mut self, at: usize, value: T) { let mut end = self.split_off(at); self.$push(value); self.append(&mut end) }
             pub fn retain<F: FnMut(&T) -> bool>(&mut self, mut keep: F) { *self = replace(self, Self::new()).into_iter().filter(|x| keep(x)).collect() }
-            pub fn drain<R: Ends<usize>>(&mut self, range: R) -> IntoIter<T> {
+            pub fn drain<R: Ends<usize>>(&mut self, range: R) -> Drain<T> {
                 let (start, end) = range.within(self.len());
-                if is_known_zero(start) && is_known_zero(exact_sub(end, self.len())) { return replace(self, Self::new()).into_iter(); }
+                if is_known_zero(start) && is_known_zero(exact_sub(end, self.len())) { return Drain { rest: same(replace(self, Self::new())) }; }
                 let rest = owned(&self.list()[start..end]);
                 *self = same(append(&prefix(self.list(), start), &after(self.list(), end)));
-                IntoIter { rest }
+                Drain { rest }
             }
         }
         impl<T> Default for $name<T> { fn default() -> Self { Self::new() } }

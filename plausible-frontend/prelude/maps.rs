@@ -54,7 +54,7 @@ macro_rules! keyed {
             pub fn iter(&self) -> IntoIter<(&K, &V)> { note_map(self); IntoIter { rest: same(self) } }
             pub fn keys(&self) -> Map<IntoIter<(&K, &V)>, fn((&K, &V)) -> &K> { Map(self.iter(), |entry| entry.0) }
             pub fn values(&self) -> Map<IntoIter<(&K, &V)>, fn((&K, &V)) -> &V> { Map(self.iter(), |entry| entry.1) }
-            pub fn into_values(self) -> Map<IntoIter<(K, V)>, fn((K, V)) -> V> { Map(self.into_iter(), |entry| entry.1) }
+            pub fn into_values(self) -> Map<Drain<(K, V)>, fn((K, V)) -> V> { Map(self.into_iter(), |entry| entry.1) }
             pub fn iter_mut(&mut self) -> Map<IterMut<(K, V)>, fn(&mut (K, V)) -> (&K, &mut V)> { note_map(self); Map(IterMut { list: same(self), at: 0 }, |entry| (&entry.0, &mut entry.1)) }
             pub fn values_mut(&mut self) -> Map<IterMut<(K, V)>, fn(&mut (K, V)) -> &mut V> { note_map(self); Map(IterMut { list: same(self), at: 0 }, |entry| &mut entry.1) }
             pub fn get<Q>(&self, key: &Q) -> Option<&V> where K: Borrow<Q> { same(lookup(self.entries(), key_of::<K, Q, Self>(key))) }
@@ -62,7 +62,7 @@ macro_rules! keyed {
             pub fn get_mut<Q>(&mut self, key: &Q) -> Option<&mut V> where K: Borrow<Q> { if self.contains_key(key) { Some(self.at_key(key_of::<K, Q, Self>(key))) } else { None } }
             fn at_key(&mut self, key: &K) -> &mut V { at_key::<K, V>(same(self), key) }
             pub fn get_key_value<Q>(&self, key: &Q) -> Option<(&K, &V)> where K: Borrow<Q> { Some((key_of::<K, Q, Self>(key), self.get(key)?)) }
-            pub fn into_keys(self) -> Map<IntoIter<(K, V)>, fn((K, V)) -> K> { Map(self.into_iter(), |entry| entry.0) }
+            pub fn into_keys(self) -> Map<Drain<(K, V)>, fn((K, V)) -> K> { Map(self.into_iter(), |entry| entry.0) }
             pub fn insert(&mut self, key: K, value: V) -> Option<V> where K: $bound {
                 let old = same::<Option<&V>, _>(self.get::<K>(&key));
                 note_built::<Self>();
@@ -106,7 +106,7 @@ macro_rules! keyed {
         impl<K, V> Default for $map<K, V> { fn default() -> Self { Self::new() } }
         impl<K: Clone, V: Clone> Clone for $map<K, V> { fn clone(&self) -> Self { plain(copy(self)) } }
         impl<K: Borrow<Q>, Q, V> Index<&Q> for $map<K, V> { type Output = V; fn index(&self, key: &Q) -> &V { self.get(key).unwrap() } }
-        impl<K, V> IntoIterator for $map<K, V> { type Item = (K, V); type IntoIter = IntoIter<(K, V)>; fn into_iter(self) -> IntoIter<(K, V)> { note_map(&self); IntoIter { rest: same(self) } } }
+        impl<K, V> IntoIterator for $map<K, V> { type Item = (K, V); type IntoIter = Drain<(K, V)>; fn into_iter(self) -> Drain<(K, V)> { note_map(&self); Drain { rest: same(self) } } }
         impl<K, V> IntoIterator for &$map<K, V> { type Item = (&K, &V); type IntoIter = IntoIter<(&K, &V)>; fn into_iter(self) -> IntoIter<(&K, &V)> { self.iter() } }
         impl<K, V> IntoIterator for &mut $map<K, V> { type Item = (&K, &mut V); type IntoIter = Map<IterMut<(K, V)>, fn(&mut (K, V)) -> (&K, &mut V)>; fn into_iter(self) -> Self::IntoIter { self.iter_mut() } }
         impl<K: $bound, V> Extend<(K, V)> for $map<K, V> { fn extend<I: IntoIterator<Item = (K, V)>>(&mut self, source: I) { for (key, value) in collected(source) { self.insert(key, value); } } }
@@ -151,7 +151,7 @@ macro_rules! keyed {
         }
         impl<T> Default for $set<T> { fn default() -> Self { Self::new() } }
         impl<T: Clone> Clone for $set<T> { fn clone(&self) -> Self { plain(copy(self)) } }
-        impl<T> IntoIterator for $set<T> { type Item = T; type IntoIter = IntoIter<T>; fn into_iter(self) -> IntoIter<T> { note_map(&self); IntoIter { rest: same(self) } } }
+        impl<T> IntoIterator for $set<T> { type Item = T; type IntoIter = Drain<T>; fn into_iter(self) -> Drain<T> { note_map(&self); Drain { rest: same(self) } } }
         impl<T> IntoIterator for &$set<T> { type Item = &T; type IntoIter = Iter<T>; fn into_iter(self) -> Iter<T> { self.iter() } }
         impl<T: $bound> Extend<T> for $set<T> { fn extend<I: IntoIterator<Item = T>>(&mut self, source: I) { for x in collected(source) { self.insert(x); } } }
         impl<T: $bound> FromIterator<T> for $set<T> { fn from_iter<I: IntoIterator<Item = T>>(source: I) -> Self { let mut all = Self::new(); all.extend(source); all } }

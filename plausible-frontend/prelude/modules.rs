@@ -19,9 +19,9 @@ pub mod std {
     pub mod collections {
         pub use crate::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
         pub mod btree_map { pub use crate::{BTreeMap, of_maps::*}; }
-        pub mod btree_set { pub use crate::{BTreeSet, IntoIter, Iter}; }
+        pub mod btree_set { pub use crate::{BTreeSet, Drain as IntoIter, Iter}; }
         pub mod hash_map { pub use crate::{HashMap, of_maps::*}; }
-        pub mod hash_set { pub use crate::{HashSet, IntoIter, Iter}; }
+        pub mod hash_set { pub use crate::{Drain as IntoIter, HashSet, Iter}; }
         pub mod vec_deque { pub use crate::{IntoIter, Iter, VecDeque}; }
     }
     pub mod convert { pub use crate::{AsMut, AsRef, From, Into, TryFrom, TryInto, identity}; }
@@ -72,7 +72,7 @@ pub mod std {
 
 pub mod of_maps {
     pub use crate::{Entry, OccupiedEntry, VacantEntry};
-    pub type IntoIter<K, V> = crate::IntoIter<(K, V)>;
+    pub type IntoIter<K, V> = crate::Drain<(K, V)>;
     pub type Iter<K, V> = crate::IntoIter<(&K, &V)>;
     pub type Keys<K, V> = crate::Map<Iter<K, V>, fn((&K, &V)) -> &K>;
     pub type Values<K, V> = crate::Map<Iter<K, V>, fn((&K, &V)) -> &V>;
