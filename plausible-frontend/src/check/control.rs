@@ -368,6 +368,7 @@ impl Checker {
         let (leaves, result) = (*leaves, result.clone());
         let outcome = self.std_call("branch", vec![operand])?;
         let outcome = self.as_place(outcome);
+        self.found.outputs.push(outcome.ty.args[0].clone());
         let mut arms = Vec::new();
         for (variant, ty) in outcome.ty.args.iter().enumerate() {
             let local = self.new_local();

@@ -78,6 +78,8 @@ struct Found {
     named: Vec<(Symbol, Ty)>,
     /// The type of each expression, and each that is written.
     types: Vec<Ty>,
+    /// The type of each `?`.
+    outputs: Vec<Ty>,
     /// The free functions that a claim names, as written.
     functions: Vec<(ast::Path, Item)>,
 }
@@ -193,7 +195,14 @@ impl Checker {
                         .replace(" is outside what the prover reads", ""),
                 ))
             })?;
-            self.solver.ensure_contests_are_won().map(|()| checked)
+            self.solver.ensure_contests_are_won()?;
+            // Nothing fixes the type of `Err(e)?;`, and no goal is left that could tell one from another.
+            for output in &self.found.outputs {
+                if self.solver.is_unknown(output) {
+                    self.solver.unify(output, &Ty::unit());
+                }
+            }
+            Ok(checked)
         });
         let callees = self
             .found
