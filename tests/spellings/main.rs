@@ -34,6 +34,7 @@ mod clauses;
 mod closure_traps;
 mod contest_traps;
 mod derive_traps;
+mod early_exits;
 mod expectation_traps;
 mod expressions;
 #[rustfmt::skip]
@@ -65,3 +66,4 @@ mod surroundings;
 mod token_traps;
 mod traps;
 mod unseen_item_traps;
+mod wide_model_traps;

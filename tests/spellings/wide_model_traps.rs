@@ -1,0 +1,121 @@
+//! False claims in which the model of `std` accepts a call that the real one does not take that way.
+
+use crate::traps::*;
+use plausible::check;
+use std::cmp::Ordering;
+use std::collections::{BTreeSet, HashSet};
+use std::ops::{Deref, Neg};
+
+#[test]
+fn an_unsigned_number_has_no_negation_in_std() {
+    trait Residue {
+        fn neg(&self) -> Self;
+    }
+    impl Residue for u32 {
+        fn neg(&self) -> u32 {
+            97 - *self
+        }
+    }
+    is_false(|| 0u32.neg() == 0);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || 0u32.neg() == 0), "which `neg`");
+    is_proven(&check!(for x in L[u32], !hit(x) || Residue::neg(&0u32) == 97));
+    is_proven(&check!(for x in L[u32], !hit(x) || Neg::neg(1i32) == -1));
+}
+
+#[test]
+fn a_hash_table_is_not_walked_backwards_by_std() {
+    fn keeps_start_in_order() -> bool {
+        BTreeSet::<u8>::new().iter().rfold(1, |start, _| start) == 1
+    }
+    fn keeps_start() -> bool {
+        trait Backwards: Iterator {
+            fn rfold(&mut self, _: u8, _: impl Fn(u8, Self::Item) -> u8) -> u8 {
+                9
+            }
+        }
+        impl<I: Iterator> Backwards for I {}
+        HashSet::<u8>::new().iter().rfold(1, |start, _| start) == 1
+    }
+    is_false(|| keeps_start());
+    is_declined_for(&check!(for x in L[u32], !hit(x) || keeps_start()), "which `rfold`");
+    is_proven(&check!(for x in L[u32], !hit(x) || keeps_start_in_order()));
+}
+
+#[test]
+#[allow(suspicious_double_ref_op)]
+fn a_reference_to_a_drain_is_itself_cloned() {
+    struct Generation(u8);
+    impl Clone for Generation {
+        fn clone(&self) -> Generation {
+            Generation(self.0 + 1)
+        }
+    }
+    #[derive(Clone)]
+    struct Tagged<I>(I, Generation);
+    fn ages_by_reference() -> bool {
+        let mut list = vec![1u8];
+        let tagged = &Tagged(list.drain(..), Generation(0));
+        tagged.clone().1.0 == 1
+    }
+    fn ages_when_clonable() -> bool {
+        let list = vec![1u8];
+        let tagged = &Tagged(list.iter(), Generation(0));
+        tagged.clone().1.0 == 1
+    }
+    is_false(|| ages_by_reference());
+    is_declined_for(
+        &check!(for x in L[u32], !hit(x) || ages_by_reference()),
+        "`Clone` for `IntoIter<u8>`",
+    );
+    is_proven(&check!(for x in L[u32], !hit(x) || ages_when_clonable()));
+}
+
+#[test]
+fn a_range_compares_what_it_is_given_and_not_its_target() {
+    struct Reading(u32);
+    impl Deref for Reading {
+        type Target = u32;
+        fn deref(&self) -> &u32 {
+            &self.0
+        }
+    }
+    impl PartialEq<u32> for Reading {
+        fn eq(&self, other: &u32) -> bool {
+            self.partial_cmp(other) == Some(Ordering::Equal)
+        }
+    }
+    impl PartialEq<Reading> for u32 {
+        fn eq(&self, other: &Reading) -> bool {
+            other == self
+        }
+    }
+    impl PartialOrd<u32> for Reading {
+        fn partial_cmp(&self, other: &u32) -> Option<Ordering> {
+            (!hit(self.0)).then(|| self.0.cmp(other))
+        }
+    }
+    impl PartialOrd<Reading> for u32 {
+        fn partial_cmp(&self, other: &Reading) -> Option<Ordering> {
+            other.partial_cmp(self).map(Ordering::reverse)
+        }
+    }
+    fn is_in_range(x: u32) -> bool {
+        (0..=u32::MAX).contains(&Reading(x))
+    }
+    is_false(|| is_in_range(NEEDLE));
+    is_declined_for(&check!(for x in L[u32], is_in_range(x)), "a range of another type");
+    is_proven(&check!(for x in L[u32], (0..=u32::MAX).contains(&*Reading(x))));
+}
+
+#[test]
+fn everyday_calls_through_pointers_have_no_rival() {
+    fn is_kept(x: u32) -> bool {
+        let mut boxed = Box::new(Some(x));
+        let list = [x];
+        let walk = &mut list.iter();
+        boxed.as_mut().take() == Some(x)
+            && walk.clone().map(|own| *own).max() == Some(x)
+            && walk.len() == 1
+    }
+    is_proven(&check!(for x in L[u32], is_kept(x)));
+}
