@@ -80,7 +80,9 @@ pub(super) fn list_of(element: &Ty) -> Ty {
 
 /// With each projection and each `impl Trait` replaced by its real type.
 pub(super) fn concrete(ty: &Ty, depth: u32) -> Read<Ty> {
-    if !ty.any(&|part| matches!(part.head, Head::Projection(_) | Head::Hidden(..))) {
+    if !ty.any(&|part| {
+        matches!(part.head, Head::Projection(_) | Head::Hidden(..) | Head::Variable(_))
+    }) {
         return Ok(ty.clone());
     }
     let deeper = depth.checked_sub(1).ok_or(Unread::TOO_LARGE)?;
@@ -98,6 +100,8 @@ pub(super) fn concrete(ty: &Ty, depth: u32) -> Read<Ty> {
                 .ok_or(Unread::construct("this `impl Trait`"))?;
             concrete(&body.ty(real).instantiate(&ty.args), deeper)
         }
+        // Another solver would take it for a variable of its own.
+        Head::Variable(_) => Err(Unread::untyped("a type")),
         Head::Projection(_) => {
             let mut solver = Solver::default();
             let value = solver.normalized(&ty);
