@@ -72,6 +72,13 @@ fn has_special_impl(of: &Item, ty: &Ty) -> bool {
             .map_or(true, |impls| impls.iter().any(is_special))
 }
 
+/// The model has one `impl` for all numbers, where `std` has one for each. That it does not apply says
+/// nothing of the others that `std` may have.
+fn is_for_a_class(item: &Item) -> bool {
+    let is_class_bound = |goal: &Goal| matches!(goal, Goal::Implements(of, _) if is_class(of));
+    item.is_std() && generics_of(item).is_ok_and(|own| own.goals.iter().any(is_class_bound))
+}
+
 impl Solver {
     /// Fails if a goal that was not solved might have given some number its type.
     pub fn ensure_numbers_are_free(&self) -> Read<()> {
@@ -422,14 +429,7 @@ impl Solver {
                 candidates.push(item);
             }
         }
-        // The model has one `impl` for all numbers, where `std` has one for each.
-        let is_for_numbers = |item: &Item| {
-            item.is_std() && signature_of(item).is_ok_and(|own| matches!(own.ty.head, Head::Parameter(_)))
-        && generics_of(item).is_ok_and(|own| own.goals.iter().any(|goal| matches!(goal, Goal::Implements(of, args) if is_class(of) && args[0].head == Head::Parameter(0))))
-        };
-        let is_compound =
-            !own.is_scalar() && !own.is_float() && !matches!(own.head, Head::Variable(_));
-        if candidates.len() > 1 || (is_compound && candidates.iter().any(is_for_numbers)) {
+        if candidates.len() > 1 || candidates.iter().any(is_for_a_class) {
             let is_open =
                 args.iter().any(|arg| arg.any(&|part| matches!(part.head, Head::Variable(_))));
             let mut gaps = Vec::new();
