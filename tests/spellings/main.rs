@@ -33,6 +33,7 @@ mod cast_traps;
 mod clauses;
 mod closure_traps;
 mod contest_traps;
+mod conversion_traps;
 mod derive_traps;
 mod early_exits;
 mod expectation_traps;

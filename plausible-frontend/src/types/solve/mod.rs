@@ -460,6 +460,7 @@ impl Solver {
                 }
                 Ok(Err(Answer::No))
             }
+            [item] if self.may_convert_infallibly(of, item, &args, depth) => Ok(Err(Answer::Maybe)),
             [item] => {
                 item.certain()?;
                 let may_be_too_wide = match item.is_std() {
@@ -476,6 +477,19 @@ impl Solver {
             }
             several => several.iter().try_for_each(Item::certain).map(|()| Err(Answer::Maybe)),
         }
+    }
+
+    /// `std` has a `TryFrom` for each `Into`, and the model has not. While one of those may be meant,
+    /// a user's only `impl` says nothing of an open type.
+    fn may_convert_infallibly(&mut self, of: &Item, only: &Item, args: &[Ty], depth: u32) -> bool {
+        of.is("TryFrom")
+            && !only.is_std()
+            && args.iter().any(|arg| arg.any(&|part| matches!(part.head, Head::Variable(_))))
+            && self.probe(|solver| {
+                let reversed = [args[1].clone(), args[0].clone()];
+                solver.pending.push(Goal::Implements(Crate::std_item("Into"), reversed.into()));
+                solver.evaluate(depth) != Ok(Answer::No)
+            })
     }
 
     /// The arguments of an `impl`, if its header can be these.
