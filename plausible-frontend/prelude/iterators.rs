@@ -5,7 +5,11 @@ pub trait IntoIterator { type Item; type IntoIter: Iterator<Item = Self::Item>; 
 impl<I: Iterator> IntoIterator for I { type Item = I::Item; type IntoIter = I; fn into_iter(self) -> I { self } }
 fn into_iterator<I: IntoIterator>(source: I) -> I::IntoIter { source.into_iter() }
 /// Collecting asks an iterator for its size, at the start and after any element, and makes room for that.
-fn collected<I: IntoIterator>(source: I) -> I::IntoIter { let source = source.into_iter(); source.hint(); source }
+fn collected<I: IntoIterator>(source: I) -> I::IntoIter { let source = source.into_iter(); source.hint(); make_promised_room(&source); source }
+fn make_promised_room<I: Iterator>(source: &I) { let count = source.promised(); if !is_known_zero(count) { make_room::<I::Item>(count) } }
+fn is_in_memory<T>(count: T) -> bool;
+fn beyond_memory(count: usize) -> usize { if is_in_memory(count) { 0 } else { count } }
+fn fewer(a: usize, b: usize) -> usize { if is_known_zero(a) || is_known_zero(b) { 0 } else { Ord::min(a, b) } }
 fn is_collecting() -> bool;
 pub trait FromIterator<A> { fn from_iter<I: IntoIterator<Item = A>>(source: I) -> Self; }
 pub trait Extend<A> { fn extend<I: IntoIterator<Item = A>>(&mut self, source: I); }
@@ -25,6 +29,8 @@ pub trait Iterator {
         if is_collecting() && is_own::<Self>() { make_room::<Self::Item>(self.size_hint().0) }
     }
 
+    /// How many elements, beyond those in memory, its size may promise before it has made any.
+    fn promised(&self) -> usize { 0 }
     /// A walk that began by skipping has come to the end.
     fn note_overrun(&mut self) {}
     /// The real one may pass over this many elements at once, and so count further than a walk has time to.
@@ -174,7 +180,7 @@ fn first_of_each<I: Iterator>(source: &mut I) -> Option<I::Item> { let mut first
 fn last_of_each<I: DoubleEndedIterator>(source: &mut I) -> Option<I::Item> { let mut last = None; source.each_back(&mut |x| { last = Some(x); false }); last }
 
 macro_rules! adapter {
-    ($name:ident<$($parameter:ident),*>($($field:ty),*) [$($generics:tt)*] -> $item:ty, |$this:ident, $f:ident| $each:expr $(, also $second:tt)? $(, as long as $same:tt)? $(, noting in $flag:tt)? $(, counting in $counter:tt)? $(, skipping $skipped:tt)?) => {
+    ($name:ident<$($parameter:ident),*>($($field:ty),*) [$($generics:tt)*] -> $item:ty, |$this:ident, $f:ident| $each:expr $(, also $second:tt)? $(, as long as $same:tt)? $(, noting in $flag:tt)? $(, counting in $counter:tt)? $(, skipping $skipped:tt)? $(, promising $promised:expr)?) => {
         #[derive(Clone)]
         pub struct $name<$($parameter),*>($($field),*);
         impl<$($generics)*> Iterator for $name<$($parameter),*> {
@@ -189,23 +195,24 @@ macro_rules! adapter {
                 self.0.before_skipping(count);
                 $(self.$second.before_skipping(count))?
             }
+            $(fn promised(&self) -> usize { let $this = self; $promised })?
             $(fn is_listed(&self) -> bool { self.$same.is_listed() })?
             $(fn size_hint(&self) -> (usize, Option<usize>) { self.$same.size_hint() })?
         }
     };
 }
-adapter!(Map<I, F>(I, F) [B, I: Iterator, F: FnMut(I::Item) -> B] -> B, |it, f| it.0.each(&mut |x| f((it.1)(x))), as long as 0);
+adapter!(Map<I, F>(I, F) [B, I: Iterator, F: FnMut(I::Item) -> B] -> B, |it, f| it.0.each(&mut |x| f((it.1)(x))), as long as 0, promising it.0.promised());
 adapter!(Filter<I, P>(I, P) [I: Iterator, P: FnMut(&I::Item) -> bool] -> I::Item, |it, f| {
     // The real `count` asks the source for its size.
     it.0.hint();
     it.0.each(&mut |x| if (it.1)(&x) { f(x) } else { true })
 });
 adapter!(FilterMap<I, F>(I, F) [B, I: Iterator, F: FnMut(I::Item) -> Option<B>] -> B, |it, f| it.0.each(&mut |x| match (it.1)(x) { Some(y) => f(y), None => true }));
-adapter!(Rev<I>(I) [I: DoubleEndedIterator] -> I::Item, |it, f| it.0.each_back(f), as long as 0);
+adapter!(Rev<I>(I) [I: DoubleEndedIterator] -> I::Item, |it, f| it.0.each_back(f), as long as 0, promising it.0.promised());
 adapter!(Enumerate<I>(I, usize, bool) [I: Iterator] -> (usize, I::Item), |it, f| {
     // The real one does not count what it skipped on its way to the end, so nothing may come after that.
     it.0.each(&mut |x| { assert!(!it.2); let index = it.1; it.1 = exact_add(index, 1); f((index, x)) })
-}, as long as 0, noting in 2, counting in 1);
+}, as long as 0, noting in 2, counting in 1, promising it.0.promised());
 adapter!(Skip<I>(I, usize) [I: Iterator] -> I::Item, |it, f| {
     let skipped = replace(&mut it.1, 0);
     it.0.before_skipping(skipped);
@@ -213,28 +220,28 @@ adapter!(Skip<I>(I, usize) [I: Iterator] -> I::Item, |it, f| {
     let finished = it.0.each(&mut |x| if left > 0 { left = exact_sub(left, 1); true } else { f(x) });
     if is_irregular::<I>() && finished && skipped > 0 { it.0.note_overrun() }
     finished
-}, skipping 1);
+}, skipping 1, promising it.0.promised());
 adapter!(SkipWhile<I, P>(I, P, bool) [I: Iterator, P: FnMut(&I::Item) -> bool] -> I::Item, |it, f| it.0.each(&mut |x| { it.2 = it.2 || !(it.1)(&x); !it.2 || f(x) }));
 adapter!(Chain<A, B>(A, B, bool, bool) [A: Iterator, B: Iterator<Item = A::Item>] -> A::Item, |it, f| {
     it.2 = it.2 || it.0.each(f);
     it.2 && (it.3 || it.1.each(f))
-}, also 1);
+}, also 1, promising Ord::max(it.0.promised(), it.1.promised()));
 adapter!(Flatten<I>(I, bool) [U: IntoIterator, I: Iterator<Item = U>] -> U::Item, |it, f| {
     // The inner iterator of a walk that stopped is not kept.
     if replace(&mut it.1, true) { not_read::<I>("resuming a flattened") }
-    it.0.each(&mut |inner| inner.into_iter().each(f))
+    it.0.each(&mut |inner| { let mut inner = inner.into_iter(); if is_collecting() { make_promised_room(&inner) } inner.each(f) })
 });
 adapter!(Zip<A, B>(A, B) [A: Iterator, B: Iterator] -> (A::Item, B::Item), |it, f| {
     let mut ended = false;
     it.0.each(&mut |x| match it.1.next() { Some(y) => { it.1.hint(); f((x, y)) } None => { ended = true; false } }) || ended
-}, also 1);
+}, also 1, promising fewer(it.0.promised(), it.1.promised()));
 adapter!(Take<I>(I, usize, bool) [I: Iterator] -> I::Item, |it, f| {
     // Whether the end of its source counts as an element depends on the consumer, so it may not be resumed there.
     assert!(!it.2);
     let mut stopped = false;
     it.2 = it.1 > 0 && it.0.each(&mut |x| { it.1 = exact_sub(it.1, 1); if f(x) { it.1 > 0 } else { stopped = true; false } });
     !stopped
-});
+}, promising fewer(it.0.promised(), beyond_memory(it.1)));
 adapter!(TakeWhile<I, P>(I, P, bool) [I: Iterator, P: FnMut(&I::Item) -> bool] -> I::Item, |it, f| {
     it.2 || it.0.each(&mut |x| if (it.1)(&x) { f(x) } else { it.2 = true; false }) || it.2
 });
@@ -277,6 +284,7 @@ macro_rules! iterates_through {
             fn each<F: FnMut(I::Item) -> bool>(&mut self, f: &mut F) -> bool { I::each(&mut **self, f) }
             fn size_hint(&self) -> (usize, Option<usize>) { I::size_hint(&**self) }
             fn hint(&self) { I::hint(&**self) }
+            fn promised(&self) -> usize { I::promised(&**self) }
             fn note_overrun(&mut self) { I::note_overrun(&mut **self) }
             fn before_skipping(&self, count: usize) { I::before_skipping(&**self, count) }
         }

@@ -60,6 +60,7 @@ fn each_index<T, F: FnMut(T) -> bool>(counter: &mut T, length: T, f: &mut F) -> 
 impl<T: Integer> Iterator for Range<T> {
     type Item = T;
     fn next(&mut self) -> Option<T> { let own = self.start; if own < self.end { self.start = exact_add(own, number(1)); Some(own) } else { None } }
+    fn promised(&self) -> usize { exact_sub(beyond_memory(widen(self.end)), widen(self.start)) }
     fn nth(&mut self, index: usize) -> Option<T> { self.start = Ord::min(exact_add(self.start, widen(index)), self.end); self.next() }
     fn each<F: FnMut(T) -> bool>(&mut self, f: &mut F) -> bool {
         if is_known_zero(self.start) && is_length(self.end) { return each_index(&mut self.start, self.end, f); }
@@ -72,6 +73,7 @@ impl<T: Integer> DoubleEndedIterator for Range<T> {
 }
 impl<T: Integer> Iterator for RangeInclusive<T> {
     type Item = T;
+    fn promised(&self) -> usize { exact_sub(beyond_memory(exact_add(widen(self.last), 1)), widen(self.first)) }
     fn next(&mut self) -> Option<T> {
         let own = self.first;
         if self.is_spent || own > self.last { return None; }
@@ -96,5 +98,6 @@ impl<T: Integer> DoubleEndedIterator for RangeInclusive<T> {
 }
 impl<T: Integer> Iterator for RangeFrom<T> {
     type Item = T;
+    fn promised(&self) -> usize { usize::MAX }
     fn next(&mut self) -> Option<T> { let own = self.start; self.start = machine_add(own, number::<T>(1)); Some(own) }
 }

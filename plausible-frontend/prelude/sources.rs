@@ -3,7 +3,7 @@
 pub struct Repeat<T>(T);
 pub fn repeat<T: Clone>(value: T) -> Repeat<T> { Repeat(plain(value)) }
 pub fn repeat_n<T: Clone>(value: T, count: usize) -> IntoIter<T> { repeated(value, count).into_iter() }
-impl<T> Iterator for Repeat<T> { type Item = T; fn next(&mut self) -> Option<T> { Some(copy(&self.0)) } }
+impl<T> Iterator for Repeat<T> { type Item = T; fn next(&mut self) -> Option<T> { Some(copy(&self.0)) } fn promised(&self) -> usize { usize::MAX } }
 
 pub struct FromFn<F>(F);
 pub fn from_fn<T, F: FnMut() -> Option<T>>(next: F) -> FromFn<F> { FromFn(next) }
@@ -29,6 +29,7 @@ impl<I: Iterator> Iterator for Peekable<I> {
     fn next(&mut self) -> Option<I::Item> { self.0.next() }
     fn each<F: FnMut(I::Item) -> bool>(&mut self, f: &mut F) -> bool { self.0.each(f) }
     fn hint(&self) { self.0.hint() }
+    fn promised(&self) -> usize { self.0.promised() }
     fn note_overrun(&mut self) { self.0.note_overrun() }
     fn before_skipping(&self, count: usize) { self.0.before_skipping(count) }
 }
@@ -37,7 +38,7 @@ impl<I: Iterator> Peekable<I> {
     pub fn next_if(&mut self, test: impl FnOnce(&I::Item) -> bool) -> Option<I::Item> { if self.peek().is_some_and(test) { self.next() } else { None } }
 }
 
-adapter!(Inspect<I, F>(I, F) [I: Iterator, F: FnMut(&I::Item)] -> I::Item, |it, f| it.0.each(&mut |x| { (it.1)(&x); f(x) }));
+adapter!(Inspect<I, F>(I, F) [I: Iterator, F: FnMut(&I::Item)] -> I::Item, |it, f| it.0.each(&mut |x| { (it.1)(&x); f(x) }), promising it.0.promised());
 adapter!(MapWhile<I, F>(I, F) [B, I: Iterator, F: FnMut(I::Item) -> Option<B>] -> B, |it, f| {
     let mut ended = false;
     it.0.each(&mut |x| match (it.1)(x) { Some(y) => f(y), None => { ended = true; false } }) || ended

@@ -180,6 +180,22 @@ impl Lowering {
         Ok(())
     }
 
+    /// Whether it is made of the lengths of lists, and at most a small multiple of them.
+    fn is_in_memory(&self, count: Term) -> bool {
+        let node = self.problem.program.node(count);
+        let all = |parts: &[Term]| parts.iter().all(|&part| self.is_in_memory(part));
+        match &node.op {
+            Op::Sum(constant, factors) => {
+                constant.abs() <= MODEST
+                    && factors.iter().all(|factor| factor.abs() <= 8)
+                    && all(&node.args)
+            }
+            Op::Quotient => all(&node.args[..1]),
+            Op::If => all(&node.args[1..]),
+            _ => self.measured_list(count).is_some(),
+        }
+    }
+
     fn scalar_intrinsic(&mut self, name: &str, types: &[Ty], values: &[Value]) -> Run<Term> {
         let Some(ty) = types.first() else { return self.text_intrinsic(name, values) };
         Ok(match (name, values) {
@@ -226,6 +242,9 @@ impl Lowering {
             ("is_length", [length]) => self
                 .number(length)
                 .map(|length| Term::truth(self.measured_list(length).is_some()))?,
+            ("is_in_memory", [count]) => {
+                self.number(count).map(|count| Term::truth(self.is_in_memory(count)))?
+            }
             ("is_known_zero", [number]) => self
                 .number(number)
                 .map(|number| Term::truth(self.problem.program.as_int(number) == Some(0)))?,
