@@ -28,11 +28,13 @@ macro_rules! not_proven {
 mod accumulators;
 mod bound_traps;
 mod branches;
+mod capacity_traps;
 mod capture_traps;
 mod cast_traps;
 mod clauses;
 mod closure_traps;
 mod contest_traps;
+mod conversion_traps;
 mod derive_traps;
 mod early_exits;
 mod expectation_traps;
