@@ -2,6 +2,8 @@
 
 use crate::{Op, Program, Sort, Term, TextOp};
 
+const MAX_SPLITS: u32 = 2_000;
+
 impl Program {
     /// `op` applied to `args`, simplified. An ill-sorted request makes the program faulty.
     pub fn make(&mut self, op: &Op, args: &[Term], sort: Sort) -> Term {
@@ -13,7 +15,10 @@ impl Program {
             (Op::If, &[condition, yes, no]) => self.choose(condition, yes, no),
             (Op::Equal, &[a, b]) => self.equal(a, b),
             (Op::Obligation(_), &[Term::TRUE]) => Term::TRUE,
-            (Op::Is(_) | Op::Field(..) | Op::Call(_) | Op::Size, _) => self.inspect(op, args, sort),
+            (Op::Is(_) | Op::Field(..) | Op::Call(_) | Op::Size, _) => {
+                let mut splits = MAX_SPLITS;
+                self.distribute(op, args, sort, &mut splits)
+            }
             (Op::Ask(question), _) => self.ask(*question, args, sort),
             (
                 Op::Sum(..)
@@ -77,19 +82,27 @@ impl Program {
         }
     }
 
-    /// Operations that look into a tree see through constructors, and move inside an `if`.
-    fn inspect(&mut self, op: &Op, args: &[Term], sort: Sort) -> Term {
+    /// Operations that look into a tree move inside an `if`. The cases of several arguments multiply,
+    /// so there may be only `splits` more.
+    fn distribute(&mut self, op: &Op, args: &[Term], sort: Sort, splits: &mut u32) -> Term {
         let is_choice =
             |arg: &Term| matches!((&self.node(*arg).op, self.sort(*arg)), (Op::If, Sort::Data(_)));
-        if let Some(position) = args.iter().position(is_choice).filter(|_| !self.faulty) {
-            let choice = self.node(args[position]).clone();
-            let [yes, no] = [1, 2].map(|branch| {
-                let mut args = args.to_vec();
-                args[position] = choice.args[branch];
-                self.inspect(op, &args, sort)
-            });
-            return self.choose(choice.args[0], yes, no);
-        }
+        let Some(position) = args.iter().position(is_choice).filter(|_| !self.faulty) else {
+            return self.inspect(op, args, sort, splits);
+        };
+        let Some(fewer) = splits.checked_sub(1) else { return self.fault(sort) };
+        *splits = fewer;
+        let choice = self.node(args[position]).clone();
+        let [yes, no] = [1, 2].map(|branch| {
+            let mut args = args.to_vec();
+            args[position] = choice.args[branch];
+            self.distribute(op, &args, sort, splits)
+        });
+        self.choose(choice.args[0], yes, no)
+    }
+
+    /// They see through constructors.
+    fn inspect(&mut self, op: &Op, args: &[Term], sort: Sort, splits: &mut u32) -> Term {
         let Some(subject) = args.first().map(|&arg| self.node(arg).clone()) else {
             return self.intern(op.clone(), args, sort);
         };
@@ -100,7 +113,7 @@ impl Program {
                 let mut parts = Vec::new();
                 for &field in &subject.args {
                     if let Sort::Data(_) = self.sort(field) {
-                        parts.push((self.inspect(op, &[field], sort), 1));
+                        parts.push((self.distribute(op, &[field], sort, splits), 1));
                     }
                 }
                 self.sum(self.data[data].weight(variant), &parts)

@@ -28,6 +28,7 @@ macro_rules! not_proven {
 mod accumulators;
 mod bound_traps;
 mod branches;
+mod budgets;
 mod capacity_traps;
 mod capture_traps;
 mod cast_traps;

@@ -2,7 +2,7 @@
 
 use super::sorts::concrete;
 use super::values::{Step, Tag, Value};
-use super::{Frame, Instance, Lowering, MAX_NESTING, MAX_STEPS, Run, unread};
+use super::{Frame, Instance, Lowering, MAX_NESTING, MAX_STEPS, MAX_WORK, Run, unread};
 use crate::check::tree::{Callee, Expr, Kind, Local, Origin};
 use crate::index::Crate;
 use crate::types::{Head, Ty};
@@ -45,7 +45,12 @@ impl Lowering {
     /// The value of an expression, which stays where it is.
     fn read(&mut self, expr: &Expr, frame: &Rc<Frame>) -> Run<Value> {
         self.steps += 1;
-        if self.steps > MAX_STEPS || self.nesting > MAX_NESTING || self.problem.program.faulty {
+        let program = &self.problem.program;
+        if self.steps > MAX_STEPS
+            || self.nesting > MAX_NESTING
+            || program.work > MAX_WORK
+            || program.faulty
+        {
             return Err(Unread::TOO_LARGE.into());
         }
         self.nesting += 1;

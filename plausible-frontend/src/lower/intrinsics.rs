@@ -182,18 +182,27 @@ impl Lowering {
 
     /// Whether it is made of the lengths of lists, and at most a small multiple of them.
     fn is_in_memory(&self, count: Term) -> bool {
-        let node = self.problem.program.node(count);
-        let all = |parts: &[Term]| parts.iter().all(|&part| self.is_in_memory(part));
-        match &node.op {
-            Op::Sum(constant, factors) => {
-                constant.abs() <= MODEST
-                    && factors.iter().all(|factor| factor.abs() <= 8)
-                    && all(&node.args)
+        let (mut parts, mut next) = (vec![count], 0);
+        while let Some(&part) = parts.get(next) {
+            next += 1;
+            let node = self.problem.program.node(part);
+            let is_small = |factor: &i128| factor.abs() <= 8;
+            let inner = match &node.op {
+                Op::Sum(constant, factors)
+                    if constant.abs() <= MODEST && factors.iter().all(is_small) =>
+                {
+                    &node.args[..]
+                }
+                Op::Quotient => &node.args[..1],
+                Op::If => &node.args[1..],
+                _ if self.measured_list(part).is_some() => &[],
+                _ => return false,
+            };
+            for own in inner {
+                parts.extend((!parts.contains(own)).then_some(*own));
             }
-            Op::Quotient => all(&node.args[..1]),
-            Op::If => all(&node.args[1..]),
-            _ => self.measured_list(count).is_some(),
         }
+        true
     }
 
     fn scalar_intrinsic(&mut self, name: &str, types: &[Ty], values: &[Value]) -> Run<Term> {

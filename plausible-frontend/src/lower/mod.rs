@@ -49,6 +49,8 @@ use std::rc::Rc;
 use values::Value;
 
 const MAX_STEPS: u32 = 150_000;
+/// Of the kernel's steps, for one of ours may make many terms.
+const MAX_WORK: u64 = 400_000;
 const MAX_NESTING: u32 = 350;
 const MAX_FUNCTIONS: usize = 1_500;
 

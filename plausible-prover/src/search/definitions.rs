@@ -5,22 +5,27 @@ use super::library::Limits;
 use super::{Search, recursion};
 use crate::kernel::{CallGraph, Function, Op, Program, Rule, Sort, Term, Unfolding};
 use plausible_lean::CollectVec;
+use std::collections::HashMap;
 
 const WORK_FOR_A_RULE: u64 = 15_000;
 
 /// `term` with each call of one of these functions replaced by the term over its parameters.
 pub(super) fn inlined(program: &mut Program, term: Term, restated: &[(usize, Term)]) -> Term {
-    let mut pairs: Vec<(Term, Term)> = Vec::new();
-    for (function, call) in program.calls_in(term) {
-        if let Some(&(_, body)) = restated.iter().find(|own| own.0 == function) {
-            let args = program.node(call).clone();
-            let args = args.args.iter().map(|&arg| program.substitute(arg, &pairs));
-            let args: Vec<Term> = args.collect_vec();
+    if restated.is_empty() {
+        return term;
+    }
+    let mut changed: HashMap<Term, Term> = HashMap::new();
+    for part in program.subterms(&[term]) {
+        let node = program.node(part).clone();
+        let args = node.args.iter().map(|arg| *changed.get(arg).unwrap_or(arg)).collect_vec();
+        if let Some(&(function, body)) = restated.iter().find(|own| node.op == Op::Call(own.0)) {
             let bound = program.parameters(function).into_iter().zip(args).collect_vec();
-            pairs.push((call, program.substitute(body, &bound)));
+            changed.insert(part, program.substitute(body, &bound));
+        } else if *args != *node.args {
+            changed.insert(part, program.make(&node.op, &args, node.sort));
         }
     }
-    if pairs.is_empty() { term } else { program.substitute(term, &pairs) }
+    *changed.get(&term).unwrap_or(&term)
 }
 
 impl Search<'_> {
