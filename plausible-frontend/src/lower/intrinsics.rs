@@ -24,10 +24,6 @@ const TEXT_OPS: [(&str, TextOp, Sort); 10] = [
     ("text_of_char", TextOp::OfChar, Sort::Text),
 ];
 
-/// So many more elements overflow the capacity of no collection that is in memory, unless each
-/// takes gigabytes.
-const MODEST: i128 = 1 << 32;
-
 fn borrows_iterator(ty: &Ty) -> bool {
     let is_adapter = !matches!(ty.std_name(), "" | "IntoIter" | "IterMut");
     ty.head == Head::RefMut || (is_adapter && ty.args.iter().any(borrows_iterator))
@@ -142,67 +138,6 @@ impl Lowering {
         let count = self.term(&self.store[0].clone())?;
         self.store[0] = Value::Term(self.problem.program.sum(1, &[(count, 1)]));
         Ok(self.unknown(format!("chance {}", self.runs), &[count], Sort::Bool))
-    }
-
-    /// A collection that grows may double, and a hash table keeps room to spare.
-    fn modest_count(&mut self, element: &Ty) -> Run<i128> {
-        Ok(MODEST.min(i128::from(i64::MAX) / 4 / self.most_bytes(element)?))
-    }
-
-    /// Room for as many elements as some list of them has is no overflow. Nor is a modest number.
-    fn reserve(&mut self, count: &Value, element: &Ty) -> Run<()> {
-        let count = self.number(count)?;
-        if !self.lists.facts.lengths.contains(&(count, element.clone())) {
-            let most = if element.is_scalar() {
-                i128::from(i64::MAX) / element.int().map_or(4, |int| i128::from(int.bits / 8))
-            } else {
-                self.modest_count(element)?
-            };
-            let is_modest = self.problem.program.within(count, None, Some(most));
-            self.oblige(is_modest);
-        }
-        Ok(())
-    }
-
-    /// Room for more elements than a collection has already: a modest number, or as many as are in memory.
-    fn make_room(&mut self, count: &Value, element: &Ty) -> Run<()> {
-        let (count, most) = (self.number(count)?, self.modest_count(element)?);
-        let list = self
-            .measured_list(count)
-            .and_then(|list| self.type_of(self.problem.program.sort(list)));
-        if let Some(element) = list.as_ref().map(|list| &list.args[0]).filter(|_| most == MODEST)
-            && (element.is_float() || self.least_bytes(element, 0)? > 0)
-        {
-            return Ok(());
-        }
-        let is_modest = self.problem.program.within(count, None, Some(most));
-        self.oblige(is_modest);
-        Ok(())
-    }
-
-    /// Whether it is made of the lengths of lists, and at most a small multiple of them.
-    fn is_in_memory(&self, count: Term) -> bool {
-        let (mut parts, mut next) = (vec![count], 0);
-        while let Some(&part) = parts.get(next) {
-            next += 1;
-            let node = self.problem.program.node(part);
-            let is_small = |factor: &i128| factor.abs() <= 8;
-            let inner = match &node.op {
-                Op::Sum(constant, factors)
-                    if constant.abs() <= MODEST && factors.iter().all(is_small) =>
-                {
-                    &node.args[..]
-                }
-                Op::Quotient => &node.args[..1],
-                Op::If => &node.args[1..],
-                _ if self.measured_list(part).is_some() => &[],
-                _ => return false,
-            };
-            for own in inner {
-                parts.extend((!parts.contains(own)).then_some(*own));
-            }
-        }
-        true
     }
 
     fn scalar_intrinsic(&mut self, name: &str, types: &[Ty], values: &[Value]) -> Run<Term> {

@@ -25,6 +25,7 @@ mod lists;
 mod loops;
 mod machines;
 mod measures;
+mod memory;
 mod patterns;
 mod recursion;
 mod sorts;

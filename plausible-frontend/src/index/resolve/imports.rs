@@ -1,0 +1,210 @@
+//! What the imports and globs of a scope supply.
+
+use super::{Definition, Namespace, Resolver, foreign_member, is_capitalised, variant};
+use crate::index::macros::is_standard;
+use crate::index::unexpanded::may_define;
+use crate::index::{Item, Scope, derives, std_names};
+use crate::syntax::ast::{Import, ItemKind, Path, Visibility};
+use crate::unread::{Read, Unread};
+use std::rc::Rc;
+
+/// What the model has in a module of `std` whose namesake in `core` or `alloc` lacks it.
+const NOT_IN_EVERY_CRATE: [&str; 7] =
+    ["Arc", "Cow", "HashMap", "HashSet", "ToOwned", "hash_map", "hash_set"];
+
+impl Resolver {
+    pub(super) fn imported(
+        &mut self,
+        scope: &Rc<Scope>,
+        name: &str,
+        namespace: Namespace,
+        from: &Rc<Scope>,
+    ) -> Read<Option<Definition>> {
+        let imports = scope.imports.borrow();
+        for (import, item) in
+            imports.iter().filter(|(import, _)| import.name.as_deref() == Some(name))
+        {
+            if let Some(found) = self.import(import, item, namespace)? {
+                item.certain()?;
+                let is_shown = item.is_visible_from(from)
+                    && self.source_offers(import, item, namespace, from)?;
+                return Ok(is_shown.then_some(found));
+            }
+            if self.is_lost(import, item)? {
+                return Err(
+                    Unread::construct(format!("`{}`", import.path.text())).at(item.raw.place())
+                );
+            }
+        }
+        if let Some((call, _)) = scope
+            .unexpanded
+            .borrow()
+            .iter()
+            .find(|(call, input)| may_define(call, input, name, namespace))
+        {
+            let supplier = match call.kind() {
+                ItemKind::MacroCall => format!("the macro `{}!`", call.name()),
+                ItemKind::ExternBlock => "an `extern` block".to_owned(),
+                _ => "an import".to_owned(),
+            };
+            return Err(
+                Unread::uncertain(format!("{supplier} might supply `{name}`")).at(call.raw.place())
+            );
+        }
+        let mut doubt = None;
+        scope.gap.get().cloned().map_or(Ok(()), Err)?;
+        for (import, item) in imports
+            .iter()
+            .filter(|(import, item)| import.name.is_none() && item.is_visible_from(from))
+        {
+            // Two globs that give a name different meanings would not compile, so the first serves.
+            match self.through_glob(&import.path, scope, name, namespace, from) {
+                Ok(Some(found)) => return item.certain().map(|()| Some(found)),
+                Ok(None) => {}
+                Err(unread) => doubt = Some(unread),
+            }
+        }
+        let is_model =
+            scope.krate.is_std && scope.parent.is_some() && !scope.path.ends_with("::prelude");
+        let foreign = is_model
+            .then(|| {
+                foreign_member(
+                    scope.path.trim_start_matches("std::").trim_start_matches("std"),
+                    name,
+                    namespace,
+                )
+            })
+            .flatten();
+        doubt.map_or(Ok(foreign), Err)
+    }
+
+    pub(in crate::index) fn import(
+        &mut self,
+        import: &Import,
+        item: &Item,
+        namespace: Namespace,
+    ) -> Read<Option<Definition>> {
+        if import.is_self && namespace != Namespace::Type {
+            return Ok(None);
+        }
+        let textual = import
+            .path
+            .as_name()
+            .filter(|_| namespace == Namespace::Macro)
+            .and_then(|name| item.macros.find(&name.text));
+        match textual {
+            Some((definition, _)) => self.defined_by(definition),
+            None => self.whole(&item.scope, &import.path, namespace, true),
+        }
+    }
+
+    /// An import passes on, in each namespace, no more than its source offers.
+    fn source_offers(
+        &mut self,
+        import: &Import,
+        item: &Item,
+        namespace: Namespace,
+        from: &Rc<Scope>,
+    ) -> Read<bool> {
+        let scope = &item.scope;
+        let sees_as_much = scope.krate.is_std || scope.shows(&Visibility::Private, from);
+        let mut path = import.path.clone();
+        let Some(last) =
+            path.segments.pop().filter(|_| !sees_as_much && namespace != Namespace::Macro)
+        else {
+            return Ok(true);
+        };
+        let source = match path.segments.is_empty() && scope.krate.edition > 2015 {
+            true => Some(Definition::Module(scope.module())),
+            false => self.whole(scope, &path, Namespace::Type, true)?,
+        };
+        let name = &last.name.text;
+        Ok(match source {
+            Some(Definition::Module(module)) => {
+                self.member(&module, name, namespace, from)?.is_some()
+                    || self.member(&module, name, namespace, scope)?.is_none()
+            }
+            Some(Definition::Item(variants)) => variants.is_visible_from(from),
+            _ => true,
+        })
+    }
+
+    /// The import compiled, so it means something, which hides whatever else bears its name.
+    fn is_lost(&mut self, import: &Import, item: &Item) -> Read<bool> {
+        for namespace in [Namespace::Type, Namespace::Value, Namespace::Macro] {
+            if self.import(import, item, namespace)?.is_some() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn through_glob(
+        &mut self,
+        path: &Path,
+        scope: &Rc<Scope>,
+        name: &str,
+        namespace: Namespace,
+        from: &Rc<Scope>,
+    ) -> Read<Option<Definition>> {
+        // rustc refuses a glob that supplies its own first name, where it looks for that in scope.
+        if path.segments.first().is_some_and(|first| &*first.name.text == name)
+            && !path.is_global
+            && !scope.krate.editions().contains(&2015)
+            && namespace == Namespace::Type
+        {
+            return Ok(None);
+        }
+        let uncertain = || Unread::uncertain(format!("`{}::*` might supply `{name}`", path.text()));
+        match self.whole(scope, path, Namespace::Type, true)? {
+            Some(Definition::Module(module)) => {
+                // A glob passes on only what both its own module and the asker may see.
+                let mut found = self.member(&module, name, namespace, scope)?;
+                if found.is_some() && !Rc::ptr_eq(scope, from) {
+                    found = self.member(&module, name, namespace, from)?;
+                }
+                let may_be_lacking = found.is_some()
+                    && module.krate.is_std
+                    && !scope.krate.is_std
+                    && path.segments.first().is_some_and(|first| &*first.name.text != "std")
+                    && (module.path == "std::std" || NOT_IN_EVERY_CRATE.contains(&name));
+                if may_be_lacking { Err(uncertain()) } else { Ok(found) }
+            }
+            Some(Definition::Item(item)) if item.kind() == ItemKind::Enum => {
+                Ok(variant(&item, name, namespace)?.filter(|_| item.is_visible_from(from)))
+            }
+            Some(Definition::Foreign(path)) if path.starts_with("::") => {
+                // rustc refuses a glob that shadows a macro of the prelude.
+                let may_be_macro = namespace == Namespace::Macro
+                    && !(is_standard(name)
+                        || derives::STANDARD.contains(&name)
+                        || name == "derive");
+                if scope.krate.has_unknown_macros(&path[2..]) && may_be_macro {
+                    return Err(uncertain());
+                }
+                // A published crate is opened where it matters, and a procedural one has only macros.
+                if namespace != Namespace::Macro && !scope.krate.has_unknown_macros(&path[2..]) {
+                    self.unlisted = Some(uncertain());
+                }
+                Ok(None)
+            }
+            Some(Definition::Foreign(path))
+                if !path.rsplit(':').next().is_some_and(is_capitalised) =>
+            {
+                if !std_names::is_listed(&path) {
+                    self.unlisted = Some(uncertain());
+                }
+                Ok(foreign_member(&path, name, namespace))
+            }
+            // An enum of `std` whose variants are not listed. None is named as in the prelude.
+            Some(_) if is_capitalised(name) && namespace != Namespace::Macro => {
+                self.in_prelude(name, namespace, scope)?.map(|_| None).ok_or_else(uncertain)
+            }
+            Some(_) => Ok(None),
+            None => {
+                self.unlisted = Some(uncertain());
+                Ok(None)
+            }
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The sizes of types, and how much room a collection may ask for before its capacity overflows.
+
+use super::sorts::{Field, erased};
+use super::values::Value;
+use super::{Lowering, MAX_STEPS, Run, unread};
+use crate::types::{Head, Ty};
+use crate::unread::Unread;
+use plausible_lean::CollectVec;
+use plausible_prover::kernel::{Op, Term};
+
+/// So many more elements overflow the capacity of no collection that is in memory, unless each
+/// takes gigabytes.
+const MODEST: i128 = 1 << 32;
+
+impl Lowering {
+    /// A collection that grows may double, and a hash table keeps room to spare.
+    fn modest_count(&mut self, element: &Ty) -> Run<i128> {
+        Ok(MODEST.min(i128::from(i64::MAX) / 4 / self.most_bytes(element)?))
+    }
+
+    /// Room for as many elements as some list of them has is no overflow. Nor is a modest number.
+    pub(super) fn reserve(&mut self, count: &Value, element: &Ty) -> Run<()> {
+        let count = self.number(count)?;
+        if !self.lists.facts.lengths.contains(&(count, element.clone())) {
+            let most = if element.is_scalar() {
+                i128::from(i64::MAX) / element.int().map_or(4, |int| i128::from(int.bits / 8))
+            } else {
+                self.modest_count(element)?
+            };
+            let is_modest = self.problem.program.within(count, None, Some(most));
+            self.oblige(is_modest);
+        }
+        Ok(())
+    }
+
+    /// Room for more elements than a collection has already: a modest number, or as many as are in memory.
+    pub(super) fn make_room(&mut self, count: &Value, element: &Ty) -> Run<()> {
+        let (count, most) = (self.number(count)?, self.modest_count(element)?);
+        let list = self
+            .measured_list(count)
+            .and_then(|list| self.type_of(self.problem.program.sort(list)));
+        if let Some(element) = list.as_ref().map(|list| &list.args[0]).filter(|_| most == MODEST)
+            && (element.is_float() || self.least_bytes(element, 0)? > 0)
+        {
+            return Ok(());
+        }
+        let is_modest = self.problem.program.within(count, None, Some(most));
+        self.oblige(is_modest);
+        Ok(())
+    }
+
+    /// Whether it is made of the lengths of lists, and at most a small multiple of them.
+    pub(super) fn is_in_memory(&self, count: Term) -> bool {
+        let (mut parts, mut next) = (vec![count], 0);
+        while let Some(&part) = parts.get(next) {
+            next += 1;
+            let node = self.problem.program.node(part);
+            let is_small = |factor: &i128| factor.abs() <= 8;
+            let inner = match &node.op {
+                Op::Sum(constant, factors)
+                    if constant.abs() <= MODEST && factors.iter().all(is_small) =>
+                {
+                    &node.args[..]
+                }
+                Op::Quotient => &node.args[..1],
+                Op::If => &node.args[1..],
+                _ if self.measured_list(part).is_some() => &[],
+                _ => return false,
+            };
+            for own in inner {
+                parts.extend((!parts.contains(own)).then_some(*own));
+            }
+        }
+        true
+    }
+
+    /// Whether one of these fields may be of a type that has no value.
+    fn may_be_empty(&mut self, fields: &[Field], nesting: u32) -> Run<bool> {
+        for Field { ty, .. } in fields {
+            let is_empty = match &ty.head {
+                _ if erased(ty) != *ty || ty.is_float() => false,
+                Head::Opaque(_) | Head::Never => true,
+                Head::Adt(_) | Head::Tuple | Head::Array if nesting < 8 => {
+                    let variants = self.variants(ty)?;
+                    variants.iter().try_fold(true, |all, own| {
+                        Run::Ok(all && self.may_be_empty(&own.fields, nesting + 1)?)
+                    })?
+                }
+                head => matches!(head, Head::Adt(_) | Head::Tuple | Head::Array),
+            };
+            if is_empty {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// An upper bound on `size_of`, if no type that is not read holds a vast array of its own.
+    fn most_bytes(&mut self, ty: &Ty) -> Run<i128> {
+        /// Enough for any scalar, pointer, collection or tag, with its padding.
+        const SLOT: i128 = 64;
+        self.steps += 1;
+        if self.steps > MAX_STEPS {
+            return Err(Unread::TOO_LARGE.into());
+        }
+        let parts = match ty.head {
+            _ if erased(ty) != *ty => Vec::new(),
+            Head::Array => match ty.args[1].head {
+                Head::Constant(length) => {
+                    return Ok(self.most_bytes(&ty.args[0])?.saturating_mul(length.max(1)));
+                }
+                _ => return unread(format!("the size of `{ty}`")),
+            },
+            Head::Adt(_) | Head::Tuple => {
+                let variants = self.variants(ty)?;
+                variants.iter().flat_map(|own| &own.fields).map(|own| own.ty.clone()).collect_vec()
+            }
+            Head::Opaque(_) => ty.args.to_vec(),
+            _ => Vec::new(),
+        };
+        parts.iter().try_fold(SLOT, |sum, part| Ok(sum.saturating_add(self.most_bytes(part)?)))
+    }
+
+    /// A lower bound on `size_of`.
+    pub(super) fn least_bytes(&mut self, ty: &Ty, nesting: u32) -> Run<i128> {
+        const POINTER: i128 = 8;
+        if erased(ty) != *ty || matches!(ty.head, Head::RefMut | Head::Slice | Head::Str) {
+            return Ok(POINTER);
+        }
+        if ty.is_scalar() || nesting > 3 {
+            return Ok(ty.int().map_or(ty.is_scalar().into(), |int| i128::from(int.bits / 8)));
+        }
+        let variants = self.variants(ty)?;
+        // A variant that has no values may take no room.
+        let mut possible = Vec::new();
+        for variant in variants.iter() {
+            if variants.len() == 1 || !self.may_be_empty(&variant.fields, 0)? {
+                possible.push(variant);
+            }
+        }
+        let mut largest = i128::from(possible.len() > 1);
+        for variant in possible {
+            largest = largest.max(
+                variant
+                    .fields
+                    .iter()
+                    .take(8)
+                    .map(|field| self.least_bytes(&field.ty, nesting + 1))
+                    .sum::<Run<i128>>()?,
+            );
+        }
+        Ok(largest)
+    }
+}
