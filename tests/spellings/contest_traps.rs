@@ -121,8 +121,14 @@ fn a_closure_meets_fewer_bounds_than_its_signature_does() {
 #[test]
 fn not_every_conversion_that_loses_nothing_exists() {
     is_false(|| IsSigned('a').has() || IsSize(1u16).has());
-    is_refuted(&check!(for x in L[u32], !hit(x) || IsSigned('a').has()));
-    is_refuted(&check!(for x in L[u32], !hit(x) || IsSize(1u16).has()));
+    is_declined_for(
+        &check!(for x in L[u32], !hit(x) || IsSigned('a').has()),
+        "`From<char>` for `i64`",
+    );
+    is_declined_for(
+        &check!(for x in L[u32], !hit(x) || IsSize(1u16).has()),
+        "`From<u16>` for `isize`",
+    );
     is_proven(&check!(for x in L[u32], IsSigned(x).has() && IsSize(1i16).has()));
 }
 
