@@ -38,9 +38,11 @@ pub(crate) fn functions_nearby(tokens: &[Token], location: &Location) -> Vec<Ite
     let has_large_number = |item: &&Item| {
         let mut own = Hints::default();
         own.scan(&item.raw.tokens, None);
-        item.kind() == ItemKind::Function && own.numbers.into_iter().any(is_large)
+        own.numbers.into_iter().any(is_large)
     };
-    found.items.iter().chain(members).filter(has_large_number).cloned().collect_vec()
+    let functions =
+        found.items.iter().chain(members).filter(|item| item.kind() == ItemKind::Function);
+    functions.filter(has_large_number).cloned().collect_vec()
 }
 
 /// Whether random values would seldom be this one.

@@ -14,6 +14,7 @@ pub mod outline;
 mod syntax;
 mod types;
 mod unread;
+mod words;
 
 pub use hints::{Hints, hints, is_large};
 pub use index::{Location, cargo_arguments, locate};

@@ -203,12 +203,7 @@ impl Checker {
             let is_inert = tokens.iter().all(|token| !token.may_mention("mut"))
                 && subjects.iter().all(|subject| !subject.is_owned)
                 && claim.clauses.iter().all(|clause| !matches!(clause, Clause::Let(_)))
-                && subjects.iter().all(|subject| {
-                    !self
-                        .solver
-                        .resolved(&subject.ty)
-                        .any(&|part| matches!(part.head, Head::Variable(_)))
-                });
+                && subjects.iter().all(|subject| !self.solver.resolved(&subject.ty).is_open());
             if !is_inert {
                 steps.push(self.inferred(&Parser::whole(tokens, Parser::expr)?));
             }

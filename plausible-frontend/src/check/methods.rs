@@ -229,7 +229,7 @@ impl Checker {
         };
         let is_contested = candidates.groups[1].iter().any(|candidate| !candidate.member.is_std())
             && steps.iter().any(has_own)
-            && receiver.any(&|part| matches!(part.head, Head::Variable(_)));
+            && receiver.is_open();
         if is_contested { Err(Unread::untyped(format!("which `{name}` is meant"))) } else { Ok(()) }
     }
 
@@ -253,9 +253,8 @@ impl Checker {
             };
             let (count, borrow) = ways[position];
             // An older edition hides only the `into_iter` of `std` from an array or a box.
-            let is_contested = candidates.groups.concat().iter().any(|own| !own.member.is_std());
             let is_hiding = ways.len() < 3 * steps.len();
-            if is_contested && is_hiding {
+            if is_hiding && candidates.groups.iter().flatten().any(|own| !own.member.is_std()) {
                 return Err(Unread::untyped(format!("which `{name}` is meant")));
             }
             if name == "into_iter"

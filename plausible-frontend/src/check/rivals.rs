@@ -6,6 +6,7 @@ use super::candidates::{Candidate, Candidates, std_key};
 use crate::index::{Crate, Item, std_names};
 use crate::types::{Class, Goal, Head, Ty, inherent_impls, signature_of, trait_impls};
 use crate::unread::{Read, Unread};
+use crate::words::is_among;
 
 /// The methods that a hash table has whatever its keys are.
 const FOR_ANY_KEY: &str = "clear into_keys into_values is_empty iter iter_mut keys len new retain values \
@@ -24,7 +25,7 @@ impl Checker {
             (false, false) => steps.iter().any(|step| self.std_has_own(step, name, is_receiver)),
             (true, true) => {
                 candidates.groups[1].iter().any(|other| !other.member.is_std())
-                    && !FOR_ANY_KEY.split(' ').any(|own| own == name)
+                    && !is_among(FOR_ANY_KEY, name)
                     && steps.iter().any(|step| self.may_lack_hashing(step))
             }
             _ => false,

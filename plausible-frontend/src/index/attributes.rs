@@ -5,6 +5,7 @@ use crate::syntax::ast::{Attribute, Header};
 use crate::syntax::literals::{self, Literal};
 use crate::syntax::{Delimiter, Parser, Symbol, Token, TokenKind, text_of};
 use crate::unread::{Read, Unread};
+use crate::words::is_among;
 use plausible_lean::CollectVec;
 
 /// In order, so that `all` is a minimum and `any` a maximum.
@@ -59,7 +60,7 @@ impl Applied {
     }
 
     pub(super) fn is_inert(&self) -> bool {
-        INERT.split(' ').any(|name| name == self.name())
+        is_among(INERT, self.name())
     }
 }
 

@@ -5,6 +5,7 @@ use crate::syntax::ast::Path;
 use crate::syntax::macro_rules::{Rules, home_of_macros};
 use crate::syntax::{Delimiter, Group, Parser, Token, text_of};
 use crate::unread::{Read, Unread};
+use crate::words::is_among;
 use plausible_lean::CollectVec;
 use std::rc::Rc;
 
@@ -44,7 +45,7 @@ impl Macros {
 }
 
 pub(super) fn is_standard(name: &str) -> bool {
-    STANDARD.split(' ').any(|known| known == name)
+    is_among(STANDARD, name)
 }
 
 /// The macro whose input is the group at `position`, if it is one's.

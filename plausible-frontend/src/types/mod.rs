@@ -178,6 +178,11 @@ impl Ty {
         test(self) || self.args.iter().any(|arg| arg.any(test))
     }
 
+    /// Whether some part of it is a variable of inference.
+    pub fn is_open(&self) -> bool {
+        self.any(&|part| matches!(part.head, Head::Variable(_)))
+    }
+
     /// With each outermost part that `replace` answers for replaced.
     pub fn map(&self, replace: &mut dyn FnMut(&Ty) -> Option<Ty>) -> Ty {
         match replace(self) {

@@ -3,6 +3,7 @@
 use super::{Head, Ty, signature_of};
 use crate::index::Item;
 use crate::unread::Read;
+use crate::words::is_among;
 
 /// The types of the model that are each just one real type, and go by its path.
 const FAITHFUL: &str = "Arc Arguments BTreeMap BTreeSet Box Chain Chars Cow Discriminant Enumerate Filter \
@@ -15,10 +16,6 @@ const ITERATOR_MODULES: &str = "array collections iter option result slice str s
 /// The traits whose `impl`s in the model have the bounds that the real ones have.
 const BOUNDED_AS_IN_STD: &str = "Add AsMut AsRef Clone Default Deref Display Div Eq Fn FnMut FnOnce From \
     Into Mul Ord PartialEq PartialOrd Rem Sub ToString";
-
-fn is_among(list: &str, name: &str) -> bool {
-    list.split(' ').any(|own| own == name)
-}
 
 fn is_stand_in(ty: &Ty) -> bool {
     !ty.std_name().is_empty() && !is_among(FAITHFUL, ty.std_name())

@@ -7,6 +7,7 @@ use super::{Crate, Item, Scope, Truth, std_names};
 use crate::syntax::Symbol;
 use crate::syntax::ast::{Header, ItemKind, Path, Style};
 use crate::unread::{Read, Unread};
+use crate::words::is_among;
 use plausible_lean::CollectVec;
 use std::rc::Rc;
 
@@ -54,9 +55,7 @@ pub(super) struct Resolver {
 }
 
 pub(super) fn is_primitive(name: &str) -> bool {
-    "bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize"
-        .split(' ')
-        .any(|known| known == name)
+    is_among("bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize", name)
 }
 
 impl Scope {

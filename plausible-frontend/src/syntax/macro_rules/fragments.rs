@@ -6,6 +6,7 @@ use super::token_length;
 use crate::syntax::parser::is_reserved;
 use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, TokenKind, text_of};
 use crate::unread::{Read, Unread};
+use crate::words::is_among;
 
 /// Words that are kept for later, or are keywords in only some editions.
 const UNSETTLED: &str = "abstract await become final macro override priv typeof unsized virtual";
@@ -17,10 +18,6 @@ const EXPRESSION_MARKS: &str = "! - * | || & && .. ... ..= < << :: #";
 const TYPE_WORDS: &str = "_ extern fn for impl unsafe";
 const TYPE_MARKS: &str = "! * & && ? < << ::";
 const PATTERN_MARKS: &str = "- & && .. ... ..= < << ::";
-
-fn is_among(list: &str, text: &str) -> bool {
-    list.split(' ').any(|own| own == text)
-}
 
 fn is_literal(tokens: &[Token]) -> bool {
     match tokens {

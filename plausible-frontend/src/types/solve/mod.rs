@@ -82,12 +82,11 @@ fn is_for_a_class(item: &Item) -> bool {
 impl Solver {
     /// Fails if a goal that was not solved might have given some number its type.
     pub fn ensure_numbers_are_free(&self) -> Read<()> {
-        let is_open = |ty: &Ty| ty.any(&|part| matches!(part.head, Head::Variable(_)));
         for goal in self.idle.iter().map(|goal| goal.map(|ty| self.resolved(ty))) {
             let may_decide = match &goal {
-                Goal::Foreign(ty, _) => is_open(ty),
+                Goal::Foreign(ty, _) => ty.is_open(),
                 Goal::Implements(of, args) => {
-                    args[0].any(&|part| is_open(part) && has_special_impl(of, part))
+                    args[0].any(&|part| part.is_open() && has_special_impl(of, part))
                 }
                 Goal::Equals(..) => false,
             };
@@ -413,8 +412,7 @@ impl Solver {
         }
         let impls = trait_impls(of, &args, self.nearby.as_ref())?;
         if may_be_told_apart(of, &impls, &args)? {
-            let is_open =
-                args.iter().any(|arg| arg.any(&|part| matches!(part.head, Head::Variable(_))));
+            let is_open = args.iter().any(Ty::is_open);
             let unread = Unread::untyped(format!("which `impl {}` is meant", of.name()));
             return if is_open { Ok(Err(Answer::Maybe)) } else { Err(unread) };
         }
@@ -430,8 +428,7 @@ impl Solver {
             }
         }
         if candidates.len() > 1 || candidates.iter().any(is_for_a_class) {
-            let is_open =
-                args.iter().any(|arg| arg.any(&|part| matches!(part.head, Head::Variable(_))));
+            let is_open = args.iter().any(Ty::is_open);
             let mut gaps = Vec::new();
             let earlier = self.gap.take();
             candidates.retain(|item| {
@@ -484,7 +481,7 @@ impl Solver {
     fn may_convert_infallibly(&mut self, of: &Item, only: &Item, args: &[Ty], depth: u32) -> bool {
         of.is("TryFrom")
             && !only.is_std()
-            && args.iter().any(|arg| arg.any(&|part| matches!(part.head, Head::Variable(_))))
+            && args.iter().any(Ty::is_open)
             && self.probe(|solver| {
                 let reversed = [args[1].clone(), args[0].clone()];
                 solver.pending.push(Goal::Implements(Crate::std_item("Into"), reversed.into()));
