@@ -50,20 +50,21 @@ pub fn mentions(tokens: &impl ToTokens, name: &str) -> bool {
     idents(tokens).iter().any(|ident| ident == name)
 }
 
-/// Whether the tokens may read this variable. Format strings name variables too.
+/// Whether the tokens may read this variable, however they spell it.
 pub fn reads(tokens: &impl ToTokens, name: &str) -> bool {
+    let bare = name.trim_start_matches("r#");
+    idents(tokens).iter().any(|ident| ident.unraw() == bare) || formats(tokens, name)
+}
+
+/// Whether a format string among the tokens may name this variable.
+pub fn formats(tokens: &impl ToTokens, name: &str) -> bool {
     let name = name.trim_start_matches("r#");
     let usages = [format!("{{{name}"), format!("{name}$")];
-    leaves(tokens).into_iter().any(|token| match token {
-        TokenTree::Ident(ident) => ident.unraw() == name,
-        TokenTree::Literal(literal) => match Lit::new(literal) {
-            Lit::Str(text) => {
-                let text = text.value().replace(char::is_whitespace, "");
-                usages.iter().any(|usage| text.contains(usage))
-            }
-            _ => false,
-        },
-        _ => false,
+    leaves(tokens).into_iter().any(|token| {
+        let TokenTree::Literal(literal) = token else { return false };
+        let Lit::Str(text) = Lit::new(literal) else { return false };
+        let text = text.value().replace(char::is_whitespace, "");
+        usages.iter().any(|usage| text.contains(usage))
     })
 }
 

@@ -167,9 +167,18 @@ fn a_discard_that_was_caught_does_not_excuse_a_panic() {
 }
 
 #[test]
-fn a_space_depends_on_a_variable_however_it_spells_it() {
+fn a_space_that_respells_a_variable_sees_the_enclosing_one_and_proves_nothing() {
     let n = 1u8;
-    has_witness(&check!(for r#n in 0..5u8, for k in 0..=n, k <= 1), "r#n = 2, k = 2");
+    let report = check!(for r#n in 0..5u8, for k in 0..=n, k <= 1);
+    has_verdict(&report, Verdict::Holds);
+    assert!(report.declined().is_some_and(|why| why.contains("spells `r#n`")), "{report}");
+    has_witness(&check!(for r#n in 0..5u8, for k in 0..=r#n, k <= 1), "r#n = 2, k = 2");
+    has_verdict(&check!(for r#n in 0..5u8, for k in 0..=r#n, k <= n), Verdict::Proven);
+}
+
+#[test]
+fn a_space_depends_on_a_variable_that_it_formats() {
+    let n = 1u8;
     let report = check!(for n in 0..99u8, for k in 0..=format!("{\x6e}").len(), k <= 1);
     has_witness(&report, "n = 10, k = 2");
     has_verdict(&check!(for k in 0..=n, k <= 1), Verdict::Proven);

@@ -24,6 +24,7 @@ fn check_with<S: Sampleable<Value: Debug>>(
             has_default_feature: true,
         },
         harmless_to_rerun: false,
+        is_ambiguous: false,
         induction: Induction::declined("none was tried"),
         hints: Hints::default(),
         suggested,

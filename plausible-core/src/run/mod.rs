@@ -88,6 +88,8 @@ pub struct Claim<'a> {
     pub site: Site,
     /// Whether a worker could run the test up to here without repeating any set-up.
     pub harmless_to_rerun: bool,
+    /// Whether a space may not be the one that its text reads as. Running all of it proves nothing.
+    pub is_ambiguous: bool,
     /// What the prover made of it.
     pub induction: Induction,
     /// Literals worth drawing.

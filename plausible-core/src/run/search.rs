@@ -46,7 +46,10 @@ impl Session<'_, '_> {
         }
         self.run_examples(listener)?;
         let proven = matches!(claim.induction, Induction::Proven { .. });
-        if !proven && let Some(counted) = self.enumerate(&|_| false, listener)? {
+        if !proven
+            && !claim.is_ambiguous
+            && let Some(counted) = self.enumerate(&|_| false, listener)?
+        {
             self.g.findings.steps.clear();
             let is_ours = |index| shard.is_none_or(|shard| shard.holds(index));
             // A condition that remembers the count may refuse members when they come to be run.

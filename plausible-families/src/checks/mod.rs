@@ -222,6 +222,7 @@ impl Checks {
                         has_default_feature: true,
                     },
                     harmless_to_rerun: true,
+                    is_ambiguous: false,
                     induction: Induction::Declined("a family has no induction".to_owned()),
                     hints: Hints::default(),
                     suggested: &[],

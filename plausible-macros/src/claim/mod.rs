@@ -1,5 +1,6 @@
 //! A claim as it was written, in a macro or as a `#[property]`.
 
+mod dependence;
 pub mod predicate;
 mod property;
 mod space;

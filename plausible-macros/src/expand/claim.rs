@@ -3,7 +3,7 @@
 use crate::claim::predicate::{self, awaited};
 use crate::claim::{Claim, Clause, Mode, Passing, SETTINGS, Space};
 use crate::proof::{self, Analysis};
-use crate::tokens::{as_written, idents, local, reads};
+use crate::tokens::{as_written, local};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
@@ -24,7 +24,7 @@ pub fn claim(claim: Claim, mode: Mode, krate: &TokenStream) -> syn::Result<Token
     let mut clauses = Clauses {
         claim,
         krate,
-        bound: Vec::new(),
+        dependent: claim.dependent_variables(),
         guarded: claim.guarded_names(),
         variables: 0,
         has_let: false,
@@ -68,6 +68,7 @@ pub fn claim(claim: Claim, mode: Mode, krate: &TokenStream) -> syn::Result<Token
             quote!(#case.bind_prefixes(#arguments, |#case, #state| { #binding #rest }))
         }
     });
+    let is_ambiguous = claim.respelled_variable().is_some();
     let mode_name = Ident::new(&format!("{mode:?}"), Span::call_site());
     let run = quote! {
         #krate::__private::run(
@@ -81,6 +82,7 @@ pub fn claim(claim: Claim, mode: Mode, krate: &TokenStream) -> syn::Result<Token
                     has_default_feature: #has_default_feature,
                 },
                 harmless_to_rerun: #harmless_to_rerun,
+                is_ambiguous: #is_ambiguous,
                 induction: #induction,
                 hints: #hints,
                 suggested: #suggested,
@@ -122,8 +124,8 @@ enum Step {
 struct Clauses<'a> {
     claim: &'a Claim,
     krate: &'a TokenStream,
-    /// The names that earlier clauses may have bound.
-    bound: Vec<String>,
+    /// For each variable, whether its space reads an earlier one.
+    dependent: Vec<bool>,
     /// The names that guards depend on.
     guarded: Vec<String>,
     variables: usize,
@@ -139,7 +141,6 @@ impl Clauses<'_> {
             Clause::For { name, space, passing } => return self.bind(name, space, *passing),
             Clause::Let { pattern, ty, value } => {
                 self.has_let = true;
-                self.bound.extend(idents(pattern).iter().map(Ident::to_string));
                 let (ty, value) = (ty.iter(), awaited(value, self.claim, self.krate));
                 quote!(let #pattern #(: #ty)* = #value;)
             }
@@ -153,14 +154,10 @@ impl Clauses<'_> {
         })
     }
 
-    fn is_dependent(&self, space: &Space) -> bool {
-        space.expressions().iter().any(|expr| self.bound.iter().any(|name| reads(expr, name)))
-    }
-
     fn bind(&mut self, name: &Ident, space: &Space, passing: Passing) -> Step {
         let (krate, index) = (self.krate, self.variables);
         let [case, example] = ["case", "example"].map(local);
-        let (held, dependent) = (local(&format!("held{index}")), self.is_dependent(space));
+        let (held, dependent) = (local(&format!("held{index}")), self.dependent[index]);
         let span = Span::mixed_site().located_at(space.span());
         let is_a_machine = space.is_a_machine();
         let mut space = space.expand(krate);
@@ -196,7 +193,6 @@ impl Clauses<'_> {
         let guarded = self.guarded.contains(&text);
         let bind = Ident::new(if is_a_machine { "bind_run" } else { "bind" }, span);
         self.variables += 1;
-        self.bound.push(text.clone());
         let variable = quote!(#krate::__private::Variable { name: #text, dependent: #dependent, guarded: #guarded });
         let is_borrowed_last = self.variables == variables && passing != Passing::Owned;
         // Every prefix would share what an earlier `let` made, which the predicate may change or move.

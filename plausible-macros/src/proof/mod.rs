@@ -188,6 +188,11 @@ fn prove(
     effort: u32,
     cases: &mut Vec<Vec<plausible_prover::Input>>,
 ) -> Result<(Lowered, plausible_prover::Settled), Declined> {
+    if let Some(name) = claim.respelled_variable() {
+        let why =
+            format!("a space spells `{name}` in another way, and so does not see the claim's");
+        return Err(Unread { cause: Cause::Uncertain(why), place: None }.into());
+    }
     let property = handover::property_name(claim);
     let handed = handover::claim(claim);
     let mut lowered = plausible_frontend::lower(&handed, location).map_err(|mut failure| {
