@@ -9,6 +9,7 @@ use crate::check::tree::Callee;
 use crate::index::Crate;
 use crate::types::{Head, Ty, has_drop};
 use crate::unread::Unread;
+use plausible_lean::CollectVec;
 use plausible_prover::kernel::Term;
 
 #[derive(Default)]
@@ -64,16 +65,27 @@ impl Lowering {
             }
             let item = Crate::std_item("Drop").member("drop", false)?;
             let item = item.ok_or(Unread::not_found("drop"))?;
-            let (callee, sort) =
-                (self.resolve(Callee { item, args: [ty.clone()].into() })?, self.sort(&ty)?);
+            let callee = self.resolve(Callee { item, args: [ty.clone()].into() })?;
             let (_, own) = self.predicate(&[], |this, _| {
-                let (slot, dropped) =
-                    (this.store.len(), this.unknown("dropped".to_owned(), &[], sort));
-                this.store.push(Value::Term(dropped));
+                let (slot, dropped) = (this.store.len(), this.any_value(&ty, "dropped", 2)?);
+                this.store.push(dropped);
                 this.call(&callee, vec![Value::slot(slot)]).map(|_| Value::Term(Term::TRUE))
             })?;
             safety = self.and(safety, own);
         }
         Ok(safety)
+    }
+
+    /// The numbers in its structs are within their types. What a field states of itself holds only
+    /// of values that are drawn.
+    fn any_value(&mut self, ty: &Ty, name: &str, depth: u32) -> Run<Value> {
+        if depth == 0 || !self.is_product(ty)? {
+            return self.unknown_result(name, &[], ty).map(Value::Term);
+        }
+        let variants = self.variants(ty)?;
+        let fields = variants[0].fields.iter().enumerate().map(|(index, field)| {
+            self.any_value(&field.ty, &format!("{name} {ty:?}.{index}"), depth - 1)
+        });
+        Ok(Value::data(ty, 0, fields.try_collect_vec()?))
     }
 }
