@@ -31,6 +31,7 @@ mod branches;
 mod budgets;
 mod capacity_traps;
 mod capture_traps;
+mod careless;
 mod cast_traps;
 mod clauses;
 mod closure_traps;
@@ -40,8 +41,6 @@ mod derive_traps;
 mod early_exits;
 mod expectation_traps;
 mod expressions;
-#[rustfmt::skip]
-mod false_claims;
 mod file_traps;
 mod folders;
 mod hidden_impl_traps;
