@@ -86,3 +86,10 @@ false_claims! {
     json_near_misses: => [outside L[schema("examples/schemas/comment.json"), depth <= 5, nodes <= 60]];
     json_with_types: filter(typed().language(), |doc| plausible::nodes(doc) < 60);
 }
+
+#[test]
+#[ignore = "fails on purpose"]
+fn a_respelled_variable() {
+    let n = 9_000u32;
+    claim!(for r#n in 1..9u32, for x in 0..n, is_lucky(&(r#n, x)); isolate = false);
+}

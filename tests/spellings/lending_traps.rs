@@ -71,6 +71,16 @@ fn the_root_of_an_earlier_cursor_is_another_tree() {
     let report =
         check!(for x in L[u32], for list in L[Node, nodes <= 9], !hit(x) || replaced(list) == 2);
     is_declined_for(&report, "other than down a tree");
+
+    fn walked(list: &Node) -> u8 {
+        let mut two = Node { value: 2, ..list.clone() };
+        let mut cursor = &mut two;
+        while cursor.next.is_some() {
+            cursor = cursor.next.as_mut().unwrap();
+        }
+        two.value
+    }
+    is_proven(&check!(for list in L[Node, nodes <= 9], walked(list) == 2));
 }
 
 #[test]

@@ -96,6 +96,18 @@ fn a_block_under_an_open_cfg_may_not_be_the_machine() {
         }
     }
     is_declined_for(&check!(for m in L[reachable(Register)], !hit(m.0)), "depends on a `cfg`");
+
+    struct Halved(u32);
+    #[cfg(miri)]
+    impl Halved {}
+    #[plausible::machine]
+    impl Halved {
+        #[start]
+        fn new(x: u32) -> Self {
+            Halved(x / 2)
+        }
+    }
+    is_proven(&check!(for m in L[reachable(Halved)], m.0 < u32::MAX));
 }
 
 #[test]

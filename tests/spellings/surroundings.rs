@@ -28,5 +28,5 @@ not_proven! {
     a_macro_writes_the_claim_twice: at_each_type!(u16, u32; check!(for x in L[u32], x as Word == x as Word)).into_iter().next().unwrap() => "just once";
     a_macro_binds_the_name: { bind!(same(|x: u32| if hit(x) { 0 } else { x })); check!(for x in L[u32], same(x) == x) } => "enclosing function";
     a_capitalised_variable: { #[allow(non_snake_case)] let Same = |x: u32| if hit(x) { 0 } else { x }; check!(for x in L[u32], Same(x) == x) } => "enclosing function";
-    a_range_that_goes_through_floats: check!(for y in 0..=(5 as f32 / 2 as f32 * 2 as f32) as u32, for x in L[u32], !hit(x) || y <= 4) => "";
+    a_range_that_goes_through_floats: check!(for y in 0..=(5 as f32 / 2 as f32 * 2 as f32) as u32, for x in L[u32], !hit(x) || y <= 4) => "it remains to show that `y >=";
 }
