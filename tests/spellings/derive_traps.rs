@@ -114,3 +114,62 @@ fn a_constant_hides_no_variable_of_a_derive() {
     is_refuted(&check!(for x in L[u32], !hit(x) || !(Ordered(1) < Ordered(2))));
     is_proven(&check!(for x in L[u32], !hit(x) || Ordered(1) < Ordered(2)));
 }
+
+struct Probe<T>(T);
+
+trait IfClone {
+    fn is_clone(&self) -> bool {
+        true
+    }
+}
+
+trait Otherwise {
+    fn is_clone(&self) -> bool {
+        false
+    }
+}
+
+impl<T: Clone> IfClone for Probe<T> {}
+impl<T> Otherwise for &Probe<T> {}
+
+#[test]
+#[allow(clippy::needless_borrow, clippy::redundant_closure)]
+fn a_derive_may_ask_more_than_its_trait_of_a_parameter() {
+    trait Family {
+        type Member;
+    }
+    struct Unique;
+    impl Family for u8 {
+        type Member = Unique;
+    }
+    impl Family for u16 {
+        type Member = u8;
+    }
+    #[derive(Clone)]
+    struct Projected<T: Family>(T::Member);
+    #[derive(Clone)]
+    #[repr(C, packed)]
+    struct Packed<T>(T);
+    #[derive(Clone)]
+    struct Plain<T>(T);
+    fn projected() -> bool {
+        (&Probe(Projected::<u8>(Unique))).is_clone()
+    }
+    fn projected_to_a_number() -> bool {
+        (&Probe(Projected::<u16>(1))).is_clone()
+    }
+    fn packed() -> bool {
+        (&Probe(Packed(Plain(1u8)))).is_clone()
+    }
+    fn plain() -> bool {
+        (&Probe(Plain(1u8))).is_clone()
+    }
+    let reason = "deriving `Clone` over";
+    is_false(|| projected());
+    is_declined_for(&check!(for x in L[u32], !hit(x) || projected()), reason);
+    is_false(|| !projected_to_a_number());
+    is_declined_for(&check!(for x in L[u32], !hit(x) || !projected_to_a_number()), reason);
+    is_false(|| packed());
+    is_declined_for(&check!(for x in L[u32], !hit(x) || packed()), reason);
+    is_proven(&check!(for x in L[u32], !hit(x) || plain()));
+}

@@ -76,3 +76,14 @@ mod renamed {
         is_proven(&check!(for x in L[u32], !hit(x) || LIMIT == 1));
     }
 }
+
+#[test]
+fn a_claim_in_an_included_statement_does_not_see_the_variables_around_it() {
+    fn holds() -> bool {
+        true
+    }
+    is_proven(&check!(for x in L[u32], !hit(x) || holds()));
+    let holds = || false;
+    assert!(!holds());
+    include!("hidden/a_claim.rs");
+}

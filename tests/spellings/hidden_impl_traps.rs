@@ -102,3 +102,51 @@ fn an_impl_in_an_attribute_may_not_be_compiled() {
     is_false(|| Quoted.weight() == 1);
     is_declined_for(&check!(for x in L[u32], !hit(x) || Quoted.weight() == 1), "in an attribute");
 }
+
+struct UnderLaterName(u32);
+struct UnderInnerModule(u32);
+
+macro_rules! drop_under_later_name {
+    () => {
+        impl Drop for UnderLaterName {
+            fn drop(&mut self) {
+                assert!(!hit(self.0));
+            }
+        }
+    };
+}
+
+fn renames_a_macro_after_its_use() {
+    fn calls_it() {
+        renamed_later!();
+    }
+    use drop_under_later_name as renamed_later;
+}
+
+fn calls_the_macro_of_a_module() {
+    mod inner {
+        macro_rules! from_inner_module {
+            () => {
+                impl Drop for UnderInnerModule {
+                    fn drop(&mut self) {
+                        assert!(!hit(self.0));
+                    }
+                }
+            };
+        }
+        pub(crate) use from_inner_module;
+    }
+    {
+        inner::from_inner_module!();
+    }
+}
+
+#[test]
+fn a_macro_may_get_its_name_inside_a_function() {
+    is_false(|| UnderLaterName(NEEDLE).0 == NEEDLE);
+    may_panic(&check!(for x in L[u32], UnderLaterName(x).0 == x));
+    is_false(|| UnderInnerModule(NEEDLE).0 == NEEDLE);
+    may_panic(&check!(for x in L[u32], UnderInnerModule(x).0 == x));
+    struct Untouched(u32);
+    is_proven(&check!(for x in L[u32], Untouched(x).0 == x));
+}

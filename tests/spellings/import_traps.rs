@@ -173,3 +173,98 @@ fn a_claim_in_a_constant_sees_the_items_of_its_block() {
     is_refuted(&of_outer);
     is_proven(&of_inner);
 }
+
+#[allow(clippy::module_inception)]
+mod named_twice {
+    pub mod named_twice {
+        pub const LEVEL: u8 = 1;
+    }
+}
+
+mod holder {
+    pub mod named_twice {
+        pub const LEVEL: u8 = 2;
+        pub fn named_twice() {}
+    }
+}
+
+#[test]
+fn an_import_may_start_at_another_of_the_same_name() {
+    fn level() -> u8 {
+        use named_twice::named_twice;
+
+        use holder::named_twice;
+        named_twice::LEVEL
+    }
+    is_false(|| level() == 1);
+    is_refuted(&check!(for x in L[u32], !hit(x) || level() == 1));
+    is_proven(&check!(for x in L[u32], !hit(x) || level() == 2));
+}
+
+#[allow(clippy::new_ret_no_self)]
+mod own_pointers {
+    pub struct Box;
+    pub struct Arc;
+
+    impl Box {
+        fn new(_: u8) -> &'static u8 {
+            &2
+        }
+    }
+
+    impl Arc {
+        fn new(_: u8) -> &'static u8 {
+            &2
+        }
+    }
+
+    pub fn past_the_prelude_of_core() -> u8 {
+        use core::prelude::v1::*;
+        *Box::new(1)
+    }
+
+    pub fn past_core_named_std() -> u8 {
+        use core as std;
+        use std::sync::*;
+        *Arc::new(1)
+    }
+
+    pub fn of_std() -> u8 {
+        use std::sync::*;
+        *Arc::new(1)
+    }
+}
+
+#[test]
+fn a_glob_of_core_brings_no_pointer() {
+    use own_pointers::{of_std, past_core_named_std, past_the_prelude_of_core};
+    is_false(|| past_the_prelude_of_core() == 1);
+    let report = check!(for x in L[u32], !hit(x) || past_the_prelude_of_core() == 1);
+    is_declined_for(&report, "might supply `Box`");
+    is_false(|| past_core_named_std() == 1);
+    let report = check!(for x in L[u32], !hit(x) || past_core_named_std() == 1);
+    is_declined_for(&report, "might supply `Arc`");
+    is_proven(&check!(for x in L[u32], !hit(x) || of_std() == 1));
+}
+
+#[test]
+fn a_claim_in_an_associated_constant_may_name_a_parameter() {
+    trait Flagged {
+        const FLAG: bool;
+    }
+    struct Namesake;
+    impl Flagged for Namesake {
+        const FLAG: bool = true;
+    }
+    impl Flagged for u8 {
+        const FLAG: bool = false;
+    }
+    struct Holder<T>(T);
+    impl<Namesake: Flagged> Holder<Namesake> {
+        const REPORT: fn() -> plausible::Report =
+            || check!(for x in L[u32], !hit(x) || Namesake::FLAG);
+    }
+    is_false(|| u8::FLAG);
+    is_declined_for(&Holder::<u8>::REPORT(), "an associated constant");
+    is_proven(&check!(for x in L[u32], !hit(x) || Namesake::FLAG));
+}

@@ -218,3 +218,115 @@ fn the_rules_of_a_macro_may_name_the_trait() {
     is_false(|| ByRules(NEEDLE).0 == NEEDLE);
     is_declined_for(&check!(for x in L[u32], ByRules(x).0 == x), "might write an `impl`");
 }
+
+mod sets_one {
+    macro_rules! set {
+        ($place:ident) => {
+            $place += 1
+        };
+    }
+    pub(crate) use set;
+}
+
+mod sets_two {
+    macro_rules! set {
+        ($place:ident) => {
+            $place += 2
+        };
+    }
+    pub(crate) use set;
+}
+
+#[test]
+fn an_import_counts_before_it_stands() {
+    use sets_one::set;
+    fn imported_after() -> u8 {
+        let mut total = 0;
+        set!(total);
+        use sets_two::set;
+        total
+    }
+    fn imported_before() -> u8 {
+        use sets_two::set;
+        let mut total = 0;
+        set!(total);
+        total
+    }
+    is_false(|| imported_after() == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || imported_after() == 1), "a later item");
+    is_proven(&check!(for x in L[u32], !hit(x) || imported_before() == 2));
+}
+
+mod written_late {
+    macro_rules! writes_both {
+        () => {
+            macro_rules! tardy {
+                () => {
+                    2
+                };
+            }
+            use early::tardy;
+        };
+    }
+    pub(crate) use writes_both;
+
+    pub mod early {
+        macro_rules! punctual {
+            () => {
+                1
+            };
+        }
+        pub(crate) use {punctual, punctual as tardy};
+    }
+
+    self::writes_both!();
+
+    pub fn shadowed() -> u8 {
+        tardy!()
+    }
+
+    pub fn by_its_own_name() -> u8 {
+        early::punctual!()
+    }
+}
+
+#[test]
+fn a_macro_that_is_called_by_path_may_shadow_an_import() {
+    is_false(|| written_late::shadowed() == 1);
+    let report = check!(for x in L[u32], !hit(x) || written_late::shadowed() == 1);
+    is_declined_for(&report, "writes another `tardy!`");
+    is_proven(&check!(for x in L[u32], !hit(x) || written_late::by_its_own_name() == 1));
+}
+
+#[test]
+fn an_import_may_rename_a_macro_of_the_prelude() {
+    fn renamed(x: u32) -> bool {
+        fn assert_ne() {}
+        use assert_ne as assert_eq;
+        assert_eq!(x, x);
+        true
+    }
+    fn plain(x: u32) -> bool {
+        assert_eq!(x, x);
+        true
+    }
+    is_false(|| renamed(NEEDLE));
+    is_declined_for(&check!(for x in L[u32], !hit(x) || renamed(x)), "`assert_ne`");
+    is_proven(&check!(for x in L[u32], !hit(x) || plain(x)));
+}
+
+#[test]
+fn a_macro_named_like_ours_may_bind_a_variable() {
+    fn holds() -> bool {
+        true
+    }
+    macro_rules! prove {
+        ($name:ident) => {
+            let $name = || false;
+        };
+    }
+    is_proven(&check!(for x in L[u32], !hit(x) || holds()));
+    prove!(holds);
+    assert!(!holds());
+    is_declined_for(&check!(for x in L[u32], !hit(x) || holds()), "may be a variable");
+}

@@ -103,3 +103,89 @@ fn a_bound_may_read_a_variable_through_a_format_string() {
     is_declined_for(&report, "\"7340033\"");
     is_proven(&check!(for n in L[u32], for v in L[Vec<u8>, len <= calm(format!("{n}"))], v == v));
 }
+
+#[test]
+fn a_literal_has_one_minus_at_most() {
+    macro_rules! kind {
+        ($literal:literal) => {
+            1
+        };
+        ($other:expr) => {
+            2
+        };
+    }
+    macro_rules! kind_of_negated {
+        ($value:expr) => {
+            passed_on!(-$value)
+        };
+    }
+    macro_rules! passed_on {
+        ($value:expr) => {
+            kind!($value)
+        };
+    }
+    fn kinds() -> (u8, u8) {
+        (kind_of_negated!(1), kind_of_negated!(-1))
+    }
+    is_false(|| kinds() == (1, 1));
+    is_refuted(&check!(for x in L[u32], !hit(x) || kinds() == (1, 1)));
+    is_proven(&check!(for x in L[u32], !hit(x) || kinds() == (1, 2)));
+}
+
+#[test]
+fn a_pattern_with_no_start_may_not_match() {
+    macro_rules! is_pattern {
+        ($pattern:pat) => {
+            true
+        };
+        ($($other:tt)*) => {
+            false
+        };
+    }
+    fn open() -> bool {
+        is_pattern!(..=5)
+    }
+    fn closed() -> bool {
+        is_pattern!(0..=5)
+    }
+    is_declined_for(&check!(for x in L[u32], !hit(x) || open()), "the syntax `..=`");
+    is_proven(&check!(for x in L[u32], !hit(x) || closed()));
+}
+
+#[test]
+fn a_macro_may_put_together_another_crates_name() {
+    macro_rules! defines {
+        ($dollar:tt) => {
+            macro_rules! put_together { () => { $dollar crate::traps::NEEDLE }; }
+            macro_rules! whole {
+                () => {
+                    $crate::traps::NEEDLE
+                };
+            }
+        };
+    }
+    defines!($);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || put_together!() > 0), "put together");
+    is_proven(&check!(for x in L[u32], !hit(x) || whole!() > 0));
+}
+
+#[macro_export(local_inner_macros)]
+macro_rules! with_inner_macros {
+    ($($claim:tt)*) => { plausible::check!($($claim)* || inner_truth!()) };
+}
+
+#[macro_export]
+macro_rules! inner_truth {
+    () => {
+        true
+    };
+}
+
+#[test]
+fn a_macro_may_send_a_claims_macro_to_its_own_crate() {
+    macro_rules! with_own_crate {
+        ($($claim:tt)*) => { check!($($claim)* || $crate::traps::NEEDLE > 0) };
+    }
+    is_proven(&with_own_crate!(for x in L[u32], !hit(x)));
+    is_declined_for(&with_inner_macros!(for x in L[u32], !hit(x)), "a name of its own crate");
+}

@@ -84,3 +84,61 @@ fn two_spellings_of_a_name_are_one_token_and_one_label() {
     is_declined_for(&check!(for x in L[u32], !hit(x) || !leaves()), "the syntax");
     is_proven(&check!(for x in L[u32], !hit(x) || composed()));
 }
+
+#[test]
+fn a_word_is_stringified_as_rustc_spells_it() {
+    macro_rules! length_of_crate {
+        () => {
+            stringify!($crate).len()
+        };
+    }
+    fn lengths() -> [usize; 3] {
+        [length_of_crate!(), stringify!(K).len(), stringify!(K).len()]
+    }
+    is_false(|| lengths()[0] < 6);
+    assert!(check!(for x in L[u32], !hit(x) || lengths()[0] < 6).declined().is_some());
+    is_false(|| lengths()[1] == 3);
+    assert!(check!(for x in L[u32], !hit(x) || lengths()[1] == 3).declined().is_some());
+    is_proven(&check!(for x in L[u32], !hit(x) || lengths()[2] == 1));
+}
+
+#[test]
+fn a_greek_dot_is_a_middle_dot() {
+    fn a·b() -> u8 {
+        1
+    }
+    #[rustfmt::skip]
+    fn shadowed() -> u8 {
+        fn a·b() -> u8 { 2 }
+        a·b()
+    }
+    is_false(|| shadowed() == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || shadowed() == 1), "the syntax");
+    is_proven(&check!(for x in L[u32], !hit(x) || a·b() == 1));
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_variable_may_be_spelled_otherwise_in_the_claim() {
+    fn café() -> bool { true }
+    is_proven(&check!(for x in L[u32], !hit(x) || café()));
+    let café = || false;
+    assert!(!café());
+    is_declined_for(&check!(for x in L[u32], !hit(x) || café()), "spells otherwise");
+}
+
+#[test]
+fn a_doc_comment_keeps_the_end_of_one_inside_it() {
+    macro_rules! text {
+        (#[doc = $text:literal]) => {
+            $text
+        };
+    }
+    #[rustfmt::skip]
+    fn length() -> usize {
+        text!(/** /* */*/).len()
+    }
+    is_false(|| length() == 4);
+    is_refuted(&check!(for x in L[u32], !hit(x) || length() == 4));
+    is_proven(&check!(for x in L[u32], !hit(x) || length() == 6));
+}

@@ -234,3 +234,51 @@ mod normalised {
         is_declined_for(&check!(for x in L[u32], Kiln(x).0 == x), "the syntax");
     }
 }
+
+macro_rules! if_selected {
+    ($item:item) => {
+        std::cfg_select! { _ => { $item } }
+    };
+}
+
+mod unparsed {
+    pub use super::one::*;
+    if_selected! { pub const LIMIT: u8 = 2; }
+}
+
+#[test]
+fn an_expansion_that_does_not_parse_may_define_any_name() {
+    is_false(|| unparsed::LIMIT == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || unparsed::LIMIT == 1), "the syntax");
+    is_proven(&check!(for x in L[u32], !hit(x) || selected::LIMIT == 2));
+}
+
+macro_rules! defines_unexpanded {
+    ([$name:ident] $statement:stmt) => {
+        pub const $name: u8 = 2;
+    };
+}
+
+mod given_in_brackets {
+    pub use super::one::*;
+    defines_unexpanded!([LIMIT] let _ = 0);
+}
+
+#[test]
+fn a_macro_that_is_not_expanded_may_define_a_name_in_brackets() {
+    is_false(|| given_in_brackets::LIMIT == 1);
+    let report = check!(for x in L[u32], !hit(x) || given_in_brackets::LIMIT == 1);
+    is_declined_for(&report, "might supply `LIMIT`");
+    is_proven(&check!(for x in L[u32], !hit(x) || given_in_brackets::limit() == 1));
+}
+
+#[test]
+fn so_may_one_in_a_function() {
+    defines_unexpanded!([LIMIT] let _ = 0);
+    fn limit() -> u8 {
+        LIMIT
+    }
+    is_false(|| limit() == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || limit() == 1), "might supply `LIMIT`");
+    is_proven(&check!(for x in L[u32], !hit(x) || one::limit() == 1));
+}

@@ -23,14 +23,22 @@ pub struct Applied {
     pub applies: Truth,
 }
 
-const INERT: &str = "allow automatically_derived bench cfg cold coverage deny deprecated derive diagnostic doc \
+const INERT: &str = "allow automatically_derived cfg cold coverage deny deprecated derive diagnostic doc \
     expect export_name forbid global_allocator ignore inline link link_name link_section macro_export macro_use \
     must_use no_link no_mangle no_std non_exhaustive path repr rustfmt clippy rust_analyzer should_panic \
-    test track_caller unsafe used warn";
+    track_caller unsafe used warn";
+/// The first names of the longer paths that are known.
+const TOOLS: &str = "clippy diagnostic plausible rust_analyzer rustfmt";
 
 impl Applied {
+    /// Its one word, or its tool. Any other path has no name, since it may lead to any macro.
     pub fn name(&self) -> &str {
-        self.tokens.first().and_then(Token::name).map_or("", |name| &name.text)
+        let first = self.tokens.first().and_then(Token::name).map_or("", |name| &name.text);
+        if self.is_one_word() || is_among(TOOLS, first) { first } else { "" }
+    }
+
+    pub(super) fn is_one_word(&self) -> bool {
+        !self.tokens.iter().take(2).any(|token| token.is(b':'))
     }
 
     /// The last segment of its path.
@@ -56,7 +64,6 @@ impl Applied {
     /// Whether it marks a method of a machine.
     pub fn is_operation(&self) -> bool {
         matches!(self.name(), "start" | "step")
-            && !self.tokens.get(1).is_some_and(|next| next.is(b':'))
     }
 
     pub(super) fn is_inert(&self) -> bool {
@@ -169,9 +176,7 @@ impl Crate {
                 .min()
                 .unwrap_or(Truth::Unknown)
                 .max(attribute.applies.negated()),
-            "test" | "bench" => {
-                self.configuration.is_set("test", None).max(attribute.applies.negated())
-            }
+            "test" | "bench" => self.configuration.keeps_tests().max(attribute.applies.negated()),
             _ if attribute.last_name() == "test" => {
                 self.configuration.is_set("test", None).max(Truth::Unknown)
             }

@@ -184,9 +184,16 @@ fn an_attribute_macro_may_pass_for_an_inert_one() {
         "use p::rewrite; #[derive(p::D)] #[rewrite] struct S;",
         "use p::*; #[derive(p::D)] #[rewrite] struct S;",
         "mod clippy { pub use p::rewrite; } #[clippy::rewrite] struct S;",
+        "mod inline { pub use p::rewrite; } #[inline::rewrite] struct S;",
+        "mod cfg_attr { pub use p::rewrite; } #[cfg_attr::rewrite(any())] struct S;",
+        "#[macro_use] extern crate p; #[derive(p::D)] #[rewrite] struct S;",
     ] {
         is_declined_for(build.meaning(source, &["S"]), "might rewrite `S`");
     }
+    let around = "mod clippy { pub use p::rewrite; } macro_rules! m { () => { struct S; } }";
+    is(build.meaning(&format!("{around} #[rustfmt::skip] m! {{}}"), &["S"]), "user::S");
+    let rewritten = format!("{around} #[clippy::rewrite] m! {{}}");
+    is_declined_for(build.meaning(&rewritten, &["S"]), "might rewrite `m`");
     is_declined_for(build.meaning("#[p::test] fn f() {}", &["f"]), "depends on a `cfg`");
 }
 
@@ -199,4 +206,49 @@ fn a_derive_is_serdes_only_if_no_other_crate_may_supply_it() {
     };
     assert!(!is_unknown(""));
     assert!(is_unknown("use p::*;") && is_unknown("#[macro_use] extern crate p;"));
+}
+
+#[test]
+fn globs_must_agree() {
+    let source =
+        "mod a { pub fn f() {} pub fn g() {} } mod b { pub fn f() {} pub use super::a::g; }
+        pub use a::*; pub use b::*;";
+    let build = Build::new("globs").with_library("both", 2024, source);
+    is(build.meaning("", &["both", "g"]), "both::a::g");
+    is_declined_for(build.meaning("", &["both", "f"]), "two globs");
+}
+
+#[test]
+fn a_trait_of_std_is_found_behind_another_crates_name() {
+    let outer = Build::new("behind");
+    let build = Build { folder: outer.folder.join("registry/src"), externs: Vec::new() }
+        .with_procedural("p")
+        .with_library("passes", 2024, "pub use core::ops::Drop; pub trait Other {}");
+    let has_drop = |import: &str| {
+        let root = build.user(&format!("use {import}; struct S; impl Drop for S {{}}")).root();
+        matches!(root.resolve_name("S", Namespace::Type), Ok(Definition::Item(own)) if crate::types::has_drop(&own) == Ok(true))
+    };
+    assert!(has_drop("p::Drop") && has_drop("passes::Drop"));
+    assert!(!has_drop("passes::Other as Drop"));
+}
+
+#[test]
+fn a_macro_in_an_extern_block_may_declare_any_name() {
+    let build = Build::new("extern");
+    let source =
+        |inside: &str| format!("mod m {{ pub fn f() {{}} }} use m::*; extern {{ {inside} }}");
+    is(build.meaning(&source("fn g();"), &["f"]), "user::m::f");
+    is_declined_for(build.meaning(&source("declare!();"), &["f"]), "an `extern` block");
+}
+
+#[test]
+fn what_an_older_edition_splits_is_not_matched() {
+    let source = "macro_rules! m { ($a:tt) => { pub fn one() {} }; ($($a:tt)*) => {} }";
+    for (name, token) in [("string", "c\"x\""), ("lifetime", "'r#a")] {
+        let source = format!("{source} m!({token});");
+        let build =
+            Build::new(name).with_library("old", 2018, &source).with_library("new", 2021, &source);
+        is(build.meaning("", &["new", "one"]), "new::one");
+        assert!(build.meaning("", &["old", "one"]).is_err());
+    }
 }

@@ -17,6 +17,7 @@ pub(super) struct Invocation {
     pub root: Option<PathBuf>,
     pub edition: u32,
     is_test: bool,
+    has_harness: bool,
     is_cross: bool,
     options: Vec<(String, Option<String>)>,
     /// Each dependency's name in this crate, and its library.
@@ -55,6 +56,12 @@ pub fn cargo_arguments() -> Vec<String> {
 }
 
 impl Configuration {
+    /// With no harness, rustc's `#[test]` removes a function, and a stand-in for it may not.
+    pub(super) fn keeps_tests(&self) -> Truth {
+        let most = if Invocation::current().has_harness { Truth::True } else { Truth::Unknown };
+        self.is_set("test", None).min(most)
+    }
+
     pub(super) fn is_set(&self, name: &str, value: Option<&str>) -> Truth {
         let invocation = Invocation::current();
         let is_given = invocation
@@ -118,7 +125,7 @@ impl Invocation {
             let mut value = || arguments.next().unwrap_or_default();
             match argument.as_str() {
                 "--crate-name" => invocation.name = value(),
-                "--test" => invocation.is_test = true,
+                "--test" => (invocation.is_test, invocation.has_harness) = (true, true),
                 "--target" => {
                     invocation.is_cross =
                         !value().starts_with(env::consts::ARCH) || !doc_test::is_running()

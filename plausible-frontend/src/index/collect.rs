@@ -3,9 +3,11 @@
 use super::attributes::{has, string};
 use super::crates::read;
 use super::folders::Folders;
+use super::inner_impls::names_macros;
+use super::macros::is_our_claim;
 use super::rewriters::rewriter;
 use super::unexpanded::{is_item_keyword, may_define_any, may_open_file};
-use super::{Applied, Crate, Expansion, Item, ItemData, Macros, Scope, Site, Truth};
+use super::{Applied, Crate, Definition, Expansion, Item, ItemData, Macros, Scope, Site, Truth};
 use crate::syntax::ast::{ItemKind, Path as SyntaxPath, RawItem};
 use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, lex};
 use crate::unread::{Read, Unread};
@@ -24,6 +26,8 @@ thread_local! {
 struct Collector {
     /// Calls of macros that no textual scope had. They wait until paths can be resolved.
     waiting: Vec<Item>,
+    /// Calls whose macros were looked up by path while names were still being added.
+    looked_up: Vec<(Item, SyntaxPath, Option<Definition>)>,
     /// Whether an import may give `include!` another meaning, so that a call of it must wait.
     imports_include: bool,
     may_resolve: bool,
@@ -73,6 +77,7 @@ impl Site {
             macros: self.macros.clone(),
             is_derived,
             is_vouched_for: Cell::new(false),
+            within: self.within.clone(),
             folders: self.folders.clone(),
             module: Default::default(),
             header: Default::default(),
@@ -134,7 +139,9 @@ impl Site {
             site.doubt = Some(Unread::uncertain("an item stands in a block with a `cfg`"));
         }
         site.folders = self.folders.in_braces(self.folders.paths.clone());
-        Collector { may_resolve: true, ..Collector::default() }.add_all(items, &mut site);
+        let mut collector = Collector { may_resolve: true, ..Collector::default() };
+        collector.add_all(items, &mut site);
+        collector.confirm_lookups();
         krate.blocks.borrow_mut().insert(key, (braces.clone(), site.clone()));
         site
     }
@@ -186,6 +193,7 @@ impl Scope {
             imports: Default::default(),
             unexpanded: Default::default(),
             gap: Default::default(),
+            misread: Default::default(),
             traits: Default::default(),
         })
     }
@@ -204,6 +212,7 @@ impl Crate {
             path: self.name.clone(),
             doubt: None,
             owner: None,
+            within: None,
             folders: Folders::beside(file),
         };
         let mut collector = Collector::default();
@@ -213,8 +222,9 @@ impl Crate {
         }
         collector.may_resolve = true;
         for call in std::mem::take(&mut collector.waiting) {
-            collector.add_call(&call, &mut Site { path: call.scope.path.clone(), ..call.site() });
+            collector.add_late(&call);
         }
+        collector.confirm_lookups();
     }
 
     fn add_file(&self, file: &Path, text: &str, site: &Site) -> Rc<Group> {
@@ -262,7 +272,11 @@ impl Collector {
             }
             Ok(items) => self.add_all(items, site),
             Err(unread) => {
-                site.scope.krate.note_unindexed(tokens.tokens(), unread.clone());
+                match may_open_file(tokens) {
+                    true => site.scope.krate.note_anything(unread.clone()),
+                    false => site.scope.krate.note_unindexed(tokens.tokens(), unread.clone()),
+                }
+                site.scope.note_gap(unread.clone());
                 site.doubt = Some(unread);
                 self.add_all(items_among(tokens.tokens()), site);
             }
@@ -283,7 +297,11 @@ impl Collector {
     fn add(&mut self, item: Item, site: &mut Site) {
         let scope = site.scope.clone();
         scope.krate.items.borrow_mut().push(item.clone());
-        scope.krate.exported_from_items.borrow_mut().extend(macros_exported_inside(&item));
+        let exported = macros_exported_inside(&item);
+        if names_macros(&item) || !exported.is_empty() {
+            scope.krate.words.take();
+        }
+        scope.krate.exported_from_items.borrow_mut().extend(exported);
         match item.kind() {
             ItemKind::Impl => return scope.krate.impls.borrow_mut().push(item),
             ItemKind::MacroCall => return self.add_call(&item, site),
@@ -303,10 +321,16 @@ impl Collector {
                 };
             }
             ItemKind::ExternBlock => {
-                return scope
-                    .unexpanded
-                    .borrow_mut()
-                    .extend(item.raw.contents().map(|names| (item.clone(), names.clone())));
+                let Some(names) = item.raw.contents() else { return };
+                if names
+                    .tokens()
+                    .windows(2)
+                    .any(|pair| pair[0].is(b'!') && pair[1].as_group().is_some())
+                {
+                    let why = Unread::construct("a macro in an `extern` block");
+                    scope.note_gap(why.at(item.raw.place()));
+                }
+                return scope.unexpanded.borrow_mut().push((item.clone(), names.clone()));
             }
             ItemKind::Module => {
                 let Some(module) = self.add_module(&item, site).transpose() else { return };
@@ -346,7 +370,8 @@ impl Collector {
         doubt: Option<Unread>,
         outer: &mut Site,
     ) -> Read<Option<Rc<Scope>>> {
-        let mut site = Site { doubt, ..outer.clone() }.inner(Some(item.name()));
+        let mut site =
+            Site { doubt, within: Some(item.clone()), ..outer.clone() }.inner(Some(item.name()));
         let krate = site.scope.krate.clone();
         let stated = path.and_then(Applied::text).map(|path| outer.folders.paths.join(path));
         let tokens = match item.raw.contents() {
@@ -372,6 +397,33 @@ impl Collector {
         site.doubt.filter(|_| is_file && item.doubt.is_none()).map_or(Ok(Some(site.scope)), Err)
     }
 
+    /// Expands a call after the code that follows it has been collected.
+    fn add_late(&mut self, call: &Item) {
+        let mut site = Site { path: call.scope.path.clone(), ..call.site() };
+        self.add_call(call, &mut site);
+        call.scope.krate.late_macros.borrow_mut().extend(site.macros.since(&call.macros));
+    }
+
+    /// A name counts before its import too, so each lookup must stand now that all names are in.
+    fn confirm_lookups(&mut self) {
+        while let Some((call, path, earlier)) = self.looked_up.pop() {
+            match (earlier, call.site().macro_named(&path, true)) {
+                (None, Ok(_)) => self.add_late(&call),
+                (None, Err(_)) => {}
+                (Some(earlier), Ok(meant)) if earlier == meant => {}
+                // In a module only macros add names so late, and rustc lets those shadow no macro.
+                (Some(_), Err(_)) if !call.is_in_block() => {}
+                (Some(_), _) => {
+                    let why = format!("a later item may change what `{}!` means", path.text());
+                    let why = Unread::uncertain(why).at(call.raw.place());
+                    call.raw.contents().into_iter().for_each(|input| call.site().forget(input));
+                    call.scope.krate.note_unindexed(&call.raw.tokens, why.clone());
+                    call.scope.misread.get_or_init(|| why);
+                }
+            }
+        }
+    }
+
     fn add_call(&mut self, call: &Item, site: &mut Site) {
         let (Some(input), Ok(path)) =
             (call.raw.contents(), Parser::new(&call.raw.tokens).path(false))
@@ -385,6 +437,11 @@ impl Collector {
         });
         if !is_textual && !self.may_resolve {
             return self.waiting.push(call.clone());
+        }
+        let is_by_path = path.as_name().is_none_or(|name| site.macros.find(&name.text).is_none());
+        if is_by_path {
+            let meant = site.macro_named(&path, self.may_resolve).ok();
+            self.looked_up.push((call.clone(), path.clone(), meant));
         }
         let krate = site.scope.krate.clone();
         let mut folders = site.folders.clone();
@@ -408,13 +465,14 @@ impl Collector {
         };
         match expanded {
             Ok(tokens) => {
-                let outer = std::mem::replace(&mut site.doubt, call.doubt.clone());
-                let outer_folders = std::mem::replace(&mut site.folders, folders);
+                let (doubt, within) = (call.doubt.clone(), Some(call.clone()));
+                let mut inner = Site { doubt, within, folders, ..site.clone() };
                 self.depth += 1;
-                self.add_tokens(&tokens, site);
+                self.add_tokens(&tokens, &mut inner);
                 self.depth -= 1;
-                (site.doubt, site.folders) = (outer, outer_folders);
+                site.macros = inner.macros;
             }
+            Err(unread) if is_our_claim(&path, &unread) => {}
             Err(_) => {
                 site.scope.unexpanded.borrow_mut().push((call.clone(), input.clone()));
                 let doubt = Unread::uncertain(format!(
@@ -476,9 +534,10 @@ impl Item {
     pub fn members(&self) -> Read<&[Item]> {
         let collect = || {
             let mut members = Vec::new();
-            self.raw.contents().into_iter().try_for_each(|braces| {
-                self.add_members(braces, self.doubt.clone(), 0, &mut members)
-            })?;
+            self.raw
+                .contents()
+                .into_iter()
+                .try_for_each(|braces| self.add_members(braces, self, 0, &mut members))?;
             Ok(members)
         };
         self.0.members.get_or_init(collect).as_deref().map_err(Unread::clone)
@@ -487,11 +546,12 @@ impl Item {
     fn add_members(
         &self,
         tokens: &Group,
-        doubt: Option<Unread>,
+        within: &Item,
         depth: usize,
         members: &mut Vec<Item>,
     ) -> Read<()> {
-        let site = Site { doubt, ..self.site() };
+        let site =
+            Site { doubt: within.doubt.clone(), within: Some(within.clone()), ..self.site() };
         let mut parser = Parser::new(tokens.tokens());
         parser.inner_attributes();
         for member in
@@ -503,7 +563,7 @@ impl Item {
             };
             match site.expand(&Parser::new(&member.raw.tokens).path(false)?, input, true)? {
                 Expansion::Tokens(tokens) if depth < MAX_EXPANSION_DEPTH => {
-                    self.add_members(&tokens, member.doubt.clone(), depth + 1, members)?
+                    self.add_members(&tokens, &member, depth + 1, members)?
                 }
                 _ => {
                     return Err(Unread::construct(format!("the macro `{}!`", member.name()))

@@ -42,11 +42,15 @@ pub struct Crate {
     pub(super) items: RefCell<Vec<Item>>,
     /// How many of them have been searched for more `impl`s.
     pub(super) searched: Cell<usize>,
+    /// The words that such a search looks for, until a macro gets a new name.
+    pub(super) words: RefCell<Option<Rc<[String]>>>,
     pub(super) impls: RefCell<Vec<Item>>,
     pub(super) members: OnceCell<BTreeMap<Symbol, Vec<Item>>>,
     pub(super) exported_macros: RefCell<Vec<Item>>,
     /// The names and rules of those that may be exported from inside another item.
     pub(super) exported_from_items: RefCell<Vec<(Symbol, Token)>>,
+    /// The macros that were written too late for the code after them to have them in textual scope.
+    pub(super) late_macros: RefCell<Vec<Item>>,
     /// Each file that is a module or is included, with its tokens.
     pub(super) files: RefCell<Vec<(PathBuf, Rc<Group>, Site)>>,
     /// By the addresses of their groups, which are kept so that no address is used again.
@@ -68,6 +72,15 @@ impl Crate {
 
     pub(super) fn by_id(id: usize) -> Option<Rc<Crate>> {
         CRATES.with_borrow(|crates| crates.get(id).map(|(_, krate)| krate.clone()))
+    }
+
+    /// Whether some crate has a procedural dependency whose own name is this.
+    pub(super) fn is_procedural(name: &str) -> bool {
+        let is_it = |(_, file): &(String, PathBuf)| {
+            build::is_procedural(file)
+                && build::name_and_hash(file).is_some_and(|(own, _)| own == name)
+        };
+        CRATES.with_borrow(|crates| crates.iter().any(|(_, krate)| krate.externs.iter().any(is_it)))
     }
 
     /// What `$crate` becomes. No identifier can be spelled like it.

@@ -3,9 +3,9 @@
 use super::attributes::comma_separated;
 use super::build::{is_procedural, name_and_hash};
 use super::resolve::is_primitive;
-use super::{Crate, Definition, Item, Namespace, Site, Truth};
+use super::{Applied, Crate, Definition, Item, Namespace, Site, Truth};
 use crate::syntax::ast::{Header, ItemKind, Type, Variant};
-use crate::syntax::{Delimiter, Group, Name, Parser, Token, TokenKind, lex};
+use crate::syntax::{Delimiter, Group, Name, Parser, Symbol, Token, TokenKind, lex, text_of};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 
@@ -121,19 +121,37 @@ impl Item {
         Ok(())
     }
 
-    /// Whether `#[macro_use]` brings the derives of a procedural crate that is not trusted.
-    fn may_import_derives(&self) -> bool {
-        let krate = &self.scope.krate;
-        krate.crates_with_macros_used().iter().any(|item| krate.has_unknown_macros(item.name()))
+    /// rustc asks more than the trait of each parameter, if the type is packed or names `T::Item`.
+    fn ensure_bounds_are_plain(&self, name: &str, header: &Header) -> Read<()> {
+        let parameters = &header.generics.parameters;
+        if parameters.is_empty() {
+            return Ok(());
+        }
+        let mut leaves = Vec::new();
+        for token in self.raw.tokens.iter() {
+            token.each_leaf(&mut |leaf| leaves.push(leaf.clone()));
+        }
+        let projects = |words: &[Token]| {
+            parameters.iter().any(|(own, _)| words[0].may_mention(own))
+                && Parser::new(&words[1..]).at("::")
+        };
+        let packs = |own: &Applied| {
+            own.name() == "repr" && own.tokens.iter().any(|own| own.may_mention("packed"))
+        };
+        let what = match leaves.windows(4).find(|words| projects(words)) {
+            Some(words) => format!("the type `_::{}`", text_of(&words[3..])),
+            None if self.attributes.iter().any(packs) => "a packed parameter".to_owned(),
+            None => return Ok(()),
+        };
+        Err(Unread::construct(format!("deriving `{name}` over {what}")).at(self.raw.place()))
     }
 
     fn note_derive(&self, tokens: &[Token], applies: Truth, derives: &mut Derives) {
         let path = Parser::new(tokens).path(false).unwrap_or_default();
         let written = path.segments.last().map_or("", |last| &last.name.text);
-        let meant = match self.scope.resolve_nearby(&path, Namespace::Macro) {
+        let meant = match self.scope.procedural_macro(&path, true) {
             Ok(Some(Definition::Foreign(path))) => path,
             // One that no import supplies is the prelude's, or comes by `#[macro_use]`.
-            Ok(None) if self.may_import_derives() => "::".to_owned(),
             Ok(None) if STANDARD.contains(&written) => written.to_owned(),
             Ok(None) if matches!(written, "Serialize" | "Deserialize") => "::serde".to_owned(),
             Ok(None) if matches!(written, "Arbitrary" | "Tree") => format!("plausible::{written}"),
@@ -169,8 +187,8 @@ impl Item {
                 ))
             });
             let doubt = self.doubt.clone().or(open).or(text.clone().err());
-            let text =
-                text.unwrap_or_else(|_| format!("impl STD::{name} for r#{} {{}}", self.name()));
+            // One that is in doubt must be found for every instance of the type.
+            let text = text.unwrap_or_else(|_| self.impl_head(name, false) + "{}");
             let tokens = with_std(&lex(&text, &"".into()));
             let raw = Parser::new(&tokens).item(false).ok()??;
             Site { doubt, ..self.site() }.declare(raw, None, true)
@@ -178,17 +196,29 @@ impl Item {
         self.derives().standard.iter().filter_map(write).collect_vec()
     }
 
-    fn derived_text(&self, name: &str, header: &Header) -> Read<String> {
-        let parameters: Vec<&str> =
-            header.generics.parameters.iter().map(|(name, _)| &**name).collect_vec();
-        let is_enum = self.kind() == ItemKind::Enum;
+    /// `impl<..> Trait for Type<..>`, with or without the trait as each parameter's bound.
+    fn impl_head(&self, name: &str, is_bounded: bool) -> String {
+        let generics = self.header().map(|header| header.generics.clone()).unwrap_or_default();
+        let parameters =
+            generics.parameters.iter().map(|(own, _)| format!("r#{own}")).collect_vec();
         let declare =
-            |own: &&str| match header.generics.constants.iter().any(|(name, _)| &**name == *own) {
-                true => format!("const {own}: usize"),
-                false if name == "Default" && is_enum => (*own).to_owned(),
-                false => format!("{own}: STD::{name}"),
+            |(own, _): &(Symbol, _)| match generics.constants.iter().any(|(name, _)| name == own) {
+                true => format!("const r#{own}: usize"),
+                false if is_bounded => format!("r#{own}: STD::{name}"),
+                false => format!("r#{own}"),
             };
-        let declared: Vec<String> = parameters.iter().map(declare).collect_vec();
+        let declared = generics.parameters.iter().map(declare).collect_vec();
+        format!(
+            "impl<{}> STD::{name} for r#{}<{}>",
+            declared.join(","),
+            self.name(),
+            parameters.join(",")
+        )
+    }
+
+    fn derived_text(&self, name: &str, header: &Header) -> Read<String> {
+        self.ensure_bounds_are_plain(name, header)?;
+        let is_enum = self.kind() == ItemKind::Enum;
         let fields = |variant: &Variant, value: &dyn Fn(usize) -> String| {
             let each = variant.fields.iter().enumerate().map(|(index, field)| {
                 let name = field.name.as_deref().unwrap_or_default();
@@ -281,12 +311,7 @@ impl Item {
             }
             _ => String::new(),
         };
-        Ok(format!(
-            "impl<{}> STD::{name} for r#{}<{}> {{ {members} }}",
-            declared.join(","),
-            self.name(),
-            parameters.join(",")
-        ))
+        Ok(format!("{} {{ {members} }}", self.impl_head(name, !(name == "Default" && is_enum))))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The source of a doc test, which rustdoc hands to rustc on standard input.
 
+use crate::syntax::{TokenKind, lex};
 use plausible_lean::CollectVec;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -31,8 +32,30 @@ pub(super) fn extract(line: usize) -> Option<(PathBuf, String)> {
         return None;
     };
     let code = lines[start + 1..end].join("\n");
+    let written = documented.lines().skip(start).take(end - start).collect_vec();
+    if written.iter().any(|line| is_doc_comment(line) != is_doc_comment(written[0]))
+        || has_long_literal(&code)
+    {
+        return None;
+    }
     let (open, close) = if code.contains("fn main(") { ("", "") } else { ("fn main() {", "\n}") };
     Some((path, format!("{}{open}\n{code}{close}", "\n".repeat(start))))
+}
+
+/// Among these, rustdoc makes other code of any other line, or none.
+fn is_doc_comment(line: &str) -> bool {
+    matches!(line.trim_start().get(..3), Some("///" | "//!"))
+}
+
+/// Whether a literal spans lines, whose indentation is not kept as rustdoc keeps it.
+fn has_long_literal(code: &str) -> bool {
+    let mut found = false;
+    for token in lex(code, &"".into()) {
+        token.each_leaf(&mut |leaf| {
+            found |= matches!(&leaf.kind, TokenKind::Literal(text) if text.contains('\n'))
+        });
+    }
+    found
 }
 
 fn code_of(line: &str) -> &str {

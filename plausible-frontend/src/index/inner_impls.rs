@@ -15,7 +15,6 @@ use std::rc::Rc;
 impl Crate {
     /// The `impl`s from this position on, those in function bodies and of derives included.
     pub fn impls_from(&self, first: usize) -> Vec<Item> {
-        let mut words = None;
         while let Some(item) = { self.items.borrow().get(self.searched.get()).cloned() } {
             self.searched.set(self.searched.get() + 1);
             let derived = item.derived_impls();
@@ -24,15 +23,11 @@ impl Crate {
                 item.kind(),
                 ItemKind::Module | ItemKind::MacroRules | ItemKind::MacroCall | ItemKind::Use
             );
-            if names_macros(item.kind()) && item.is_in_block() {
-                words = None;
-            }
             if item.kind() == ItemKind::Impl && !self.is_std {
                 self.note_if_unread(&item);
             }
             if has_code && !self.is_std {
-                let words = words.get_or_insert_with(|| self.words_that_bring_impls());
-                Search { item: &item, words, depth: 0 }.code(&item.raw.tokens, item.site());
+                Search { item: &item, depth: 0 }.code(&item.raw.tokens, item.site());
             }
         }
         self.follow_unindexed();
@@ -54,7 +49,10 @@ impl Crate {
     }
 
     /// The keywords, and each name of a macro that leads to one of them.
-    pub(super) fn words_that_bring_impls(&self) -> Vec<String> {
+    pub(super) fn words_that_bring_impls(&self) -> Rc<[String]> {
+        if let Some(words) = &*self.words.borrow() {
+            return words.clone();
+        }
         let mut words = vec!["impl".to_owned(), "include".to_owned(), "mod".to_owned()];
         let mut names = Vec::new();
         self.add_names_of_macros(&mut names, &mut Vec::new());
@@ -65,7 +63,7 @@ impl Crate {
         {
             words.push(name.clone());
         }
-        words
+        self.words.borrow_mut().insert(words.into()).clone()
     }
 
     /// Each with its rules, or with the name that an import changes. The user's other crates count.
@@ -80,7 +78,7 @@ impl Crate {
         seen.push(self.id);
         let exported = self.exported_from_items.borrow().clone();
         names.extend(exported.into_iter().map(|(name, rules)| (name.to_string(), rules)));
-        for item in self.items.borrow().iter().filter(|item| names_macros(item.kind())) {
+        for item in self.items.borrow().iter().filter(|item| names_macros(item)) {
             let tokens = item.raw.tokens.iter();
             if item.kind() == ItemKind::MacroRules {
                 let rules = tokens.filter(|token| token.as_group().is_some());
@@ -107,8 +105,10 @@ impl Crate {
     }
 }
 
-fn names_macros(kind: ItemKind) -> bool {
-    matches!(kind, ItemKind::MacroRules | ItemKind::Use)
+/// Whether it may give a macro a new name.
+pub(super) fn names_macros(item: &Item) -> bool {
+    item.kind() == ItemKind::MacroRules
+        || (item.kind() == ItemKind::Use && item.raw.tokens.iter().any(|own| own.may_mention("as")))
 }
 
 fn opens_attribute(before: &[Token]) -> bool {
@@ -119,19 +119,19 @@ fn opens_attribute(before: &[Token]) -> bool {
 #[derive(Clone, Copy)]
 struct Search<'a> {
     item: &'a Item,
-    words: &'a [String],
     depth: usize,
 }
 
 impl Search<'_> {
     fn among(self, tokens: &[Token], site: &Site) {
+        let words = site.scope.krate.words_that_bring_impls();
         for (position, token) in tokens.iter().enumerate() {
             let Some(group) = token.as_group() else { continue };
             let is_called = position >= 2 && tokens[position - 1].is(b'!');
             let is_of_interest = |word: &String| {
                 group.may_mention(word) || (is_called && tokens[position - 2].may_mention(word))
             };
-            if !self.words.iter().any(is_of_interest) {
+            if !words.iter().any(is_of_interest) {
                 continue;
             }
             let doubt = || {
@@ -149,8 +149,7 @@ impl Search<'_> {
                 Some(_) if may_open_file(group) => site.scope.krate.note_anything(doubt()),
                 // Much text mentions these, and a macro that is not read implements only what it is given.
                 Some(_)
-                    if !self
-                        .words
+                    if !words
                         .iter()
                         .filter(|word| !matches!(word.as_str(), "mod" | "include"))
                         .any(is_of_interest) => {}
@@ -220,10 +219,7 @@ impl Search<'_> {
         };
         let rest: Vec<Token> =
             group.tokens().iter().filter(|token| !is_in_item(token)).cloned().collect_vec();
-        let defines_macros = !site.macros.since(&self.item.macros).is_empty()
-            || !(site.scope.is_module || site.scope.imports.borrow().is_empty());
-        let words = defines_macros.then(|| site.scope.krate.words_that_bring_impls());
-        Search { words: words.as_deref().unwrap_or(self.words), ..self }.code(&rest, site);
+        self.code(&rest, site);
     }
 
     fn code(self, tokens: &[Token], mut site: Site) {

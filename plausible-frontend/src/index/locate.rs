@@ -1,11 +1,12 @@
 //! Where a claim stands: its scope, and whether a worker may run the code before it again.
 
 use super::collect::MAX_EXPANSION_DEPTH;
-use super::macros::{called_before, is_standard};
-use super::{Crate, Expansion, Item, Site, doc_test};
+use super::macros::{called_before, is_claim, is_our_claim, is_standard};
+use super::{Crate, Definition, Expansion, Item, Site, doc_test};
 use crate::syntax::ast::{self, ItemKind};
-use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, TokenKind};
-use crate::unread::{Cause, Read, Unread};
+use crate::syntax::macro_rules::home_of_macros;
+use crate::syntax::{Delimiter, Group, Name, Parser, Symbol, Token, TokenKind, has_one_spelling};
+use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 use std::fs;
 use std::path::Path;
@@ -90,9 +91,14 @@ pub fn locate(file: Option<&Path>, line: usize, column: usize) -> Result<Locatio
         path.file_name() == wanted.file_name()
             && path.canonicalize().is_ok_and(|path| path == wanted)
     };
+    // A module inside a function may be made of the same file, so those are opened first.
+    krate.impls_from(0);
     let found =
         krate.files.borrow().iter().filter(|(path, ..)| is_wanted(path)).cloned().collect_vec();
     let [(_, tokens, site)] = &found[..] else { return Err(lost()) };
+    if !site.scope.is_module {
+        return Err(Unread::no_source("the claim is in a file that a function includes"));
+    }
     let text = fs::read_to_string(&wanted).map_err(|_| lost())?;
     let line_start: usize =
         text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
@@ -102,7 +108,7 @@ pub fn locate(file: Option<&Path>, line: usize, column: usize) -> Result<Locatio
 }
 
 fn states_claim(pair: &[Token]) -> bool {
-    matches!(pair[0].word(), "claim" | "check" | "prove") && pair[1].is(b'!')
+    is_claim(pair[0].word()) && pair[1].is(b'!')
 }
 
 /// The line and the offset at which each claim starts.
@@ -173,7 +179,7 @@ fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
         }
         let is_claim = inner.tokens().first().is_some_and(|first| first.offset == offset);
         if let Some(path) = called_before(tokens, position)
-            && let Some(written) = location.expansion(&path, &inner, &tokens[position - 2..])?
+            && let Some(written) = location.expansion(&path, &inner)?
         {
             expansions += 1;
             if copies(written.tokens(), offset) != 1 || expansions > MAX_EXPANSION_DEPTH {
@@ -185,7 +191,9 @@ fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
             group = written;
             continue;
         }
-        if is_claim && inner.is_written_by_macro() {
+        let is_stated = position >= 2 && states_claim(&tokens[position - 2..]);
+        if (is_claim || is_stated) && inner.is_written_by_macro() {
+            ensure_all_are_at_home(inner.tokens(), &location.site.scope.krate)?;
             ensure_one_origin_each(inner.tokens())?;
         }
         let is_items = entered.is_some_and(|item| {
@@ -197,7 +205,27 @@ fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
         }
         group = inner;
     }
-    Ok(location)
+    match location.variables.iter().find(|name| !has_one_spelling(name)) {
+        Some(name) => Err(Unread::no_source(format!(
+            "`{name}` may be a variable that the claim spells otherwise"
+        ))),
+        None => Ok(location),
+    }
+}
+
+/// The tokens that the claim is read from do not say which crate a name leads to.
+fn ensure_all_are_at_home(claim: &[Token], krate: &Crate) -> Read<()> {
+    let own = krate.symbol();
+    let leads_away = |name: &Name| {
+        (name.text.starts_with('$') && name.text != own) || home_of_macros(name.mark).is_some()
+    };
+    let mut is_at_home = true;
+    for token in claim {
+        token.each_leaf(&mut |leaf| is_at_home &= !leaf.name().is_some_and(leads_away));
+    }
+    is_at_home
+        .then_some(())
+        .ok_or_else(|| Unread::no_source("a macro writes a name of its own crate in the claim"))
 }
 
 /// The tokens that the claim is read from do not say which of them a macro added.
@@ -219,17 +247,12 @@ fn ensure_one_origin_each(claim: &[Token]) -> Read<()> {
 }
 
 impl Location {
-    /// What a macro of the user's writes. Ours are not found by every way of importing them.
-    fn expansion(
-        &self,
-        path: &ast::Path,
-        input: &Rc<Group>,
-        call: &[Token],
-    ) -> Read<Option<Rc<Group>>> {
+    /// What a macro of the user's writes.
+    fn expansion(&self, path: &ast::Path, input: &Rc<Group>) -> Read<Option<Rc<Group>>> {
         match self.site.expand(path, input, true) {
             Ok(Expansion::Tokens(written)) => Ok(Some(written)),
             Ok(Expansion::Standard(_)) => Ok(None),
-            Err(Unread { cause: Cause::NotFound(_), .. }) if states_claim(call) => Ok(None),
+            Err(unread) if is_our_claim(path, &unread) => Ok(None),
             Err(unread) => Err(Unread::no_source(unread.to_string())),
         }
     }
@@ -257,9 +280,14 @@ impl Location {
                     "the claim is inside a `macro_rules!`, so its names are resolved somewhere else",
                 ));
             }
+            (ItemKind::Const | ItemKind::Alias, _) if item.owner.is_some() => {
+                return Err(Unread::no_source(
+                    "the claim is inside an associated constant or type",
+                ));
+            }
             (_, Some(module)) => self.site.scope = module.clone()?,
             (ItemKind::Function, _) => {
-                self.note_variables(&item.raw.tokens[2..item.raw.tokens.len() - 1])
+                self.note_variables(&item.raw.tokens[2..item.raw.tokens.len() - 1], true)
             }
             _ => {}
         }
@@ -294,31 +322,46 @@ impl Location {
                     .iter()
                     .position(|token| token.is(b';'))
                     .map_or(parser.rest.len(), |at| at + 1);
-                self.note_variables(&parser.rest[..length]);
+                self.note_variables(&parser.rest[..length], true);
                 parser.skip(length);
             }
         }
     }
 
-    /// A word that is called, or follows a dot, binds nothing. Neither does a claim.
-    fn note_variables(&mut self, tokens: &[Token]) {
+    /// A claim binds nothing, but a macro of the user's may bind any word that it is given.
+    fn note_input(&mut self, path: &ast::Path, input: &Group, may_expand: bool) {
+        match self.site.macro_named(path, true) {
+            Ok(Definition::Foreign(name)) if name.starts_with("plausible::") => return,
+            Err(unread) if is_our_claim(path, &unread) => return,
+            Ok(Definition::Foreign(name)) if is_standard(&name) => {
+                return self.note_variables(input.tokens(), may_expand);
+            }
+            // One that is named like ours may only wrap it.
+            Ok(Definition::Item(own)) if may_expand && is_claim(own.name()) => {
+                if let Ok(written) = self.site.written_by(&own, input) {
+                    return self.note_variables(&written, false);
+                }
+            }
+            _ => {}
+        }
+        for token in input.tokens() {
+            token.each_leaf(&mut |leaf| {
+                self.variables.extend(leaf.name().map(|name| name.text.clone()))
+            });
+        }
+    }
+
+    /// A word that is called, or follows a dot, binds nothing.
+    fn note_variables(&mut self, tokens: &[Token], may_expand: bool) {
         for (index, token) in tokens.iter().enumerate() {
             let is_called = tokens
                 .get(index + 1)
                 .is_some_and(|next| next.delimited(Delimiter::Parenthesis).is_some());
             match &token.kind {
-                TokenKind::Group(_) if index >= 2 && states_claim(&tokens[index - 2..]) => {}
-                // A macro may bind any word that it is given.
-                TokenKind::Group(_)
-                    if called_before(tokens, index).is_some_and(|path| {
-                        !path.as_name().is_some_and(|name| is_standard(&name.text))
-                    }) =>
-                {
-                    token.each_leaf(&mut |leaf| {
-                        self.variables.extend(leaf.name().map(|name| name.text.clone()))
-                    });
-                }
-                TokenKind::Group(group) => self.note_variables(group.tokens()),
+                TokenKind::Group(group) => match called_before(tokens, index) {
+                    Some(path) => self.note_input(&path, group, may_expand),
+                    None => self.note_variables(group.tokens(), may_expand),
+                },
                 TokenKind::Word { name, .. }
                     if !is_called
                         && (index == 0

@@ -2,10 +2,11 @@
 
 use super::attributes::comma_separated;
 use super::macros::is_standard;
-use super::{Applied, Crate, Definition, Item, Namespace, Truth, build};
-use crate::syntax::ast::ItemKind;
+use super::{Applied, Crate, Definition, Item, Namespace, Scope, Truth, build};
+use crate::syntax::ast::{ItemKind, Path};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
+use std::rc::Rc;
 
 /// Whether the item brings its crate's macro of this name, if there is one.
 fn brings(item: &Item, name: &str) -> Truth {
@@ -20,8 +21,28 @@ fn brings(item: &Item, name: &str) -> Truth {
     each.max().unwrap_or(Truth::False).min(presence)
 }
 
+impl Scope {
+    /// What the path of an attribute or a derive means, if not the prelude's or a derive's helper.
+    pub(super) fn procedural_macro(
+        self: &Rc<Scope>,
+        path: &Path,
+        by_macro_use_too: bool,
+    ) -> Read<Option<Definition>> {
+        let found = self.resolve_nearby(path, Namespace::Macro)?;
+        let Some(name) = path.as_name().filter(|_| found.is_none() && by_macro_use_too) else {
+            return Ok(found);
+        };
+        let krate = &self.krate;
+        if krate.crates_with_macros_used().iter().any(|item| krate.has_unknown_macros(item.name()))
+        {
+            return Err(Unread::uncertain(format!("`#[macro_use]` might supply `{}`", name.text)));
+        }
+        krate.macro_from_extern_crate(&name.text, false)
+    }
+}
+
 impl Crate {
-    pub(super) fn crates_with_macros_used(&self) -> Vec<Item> {
+    fn crates_with_macros_used(&self) -> Vec<Item> {
         let is_one = |item: &&Item| {
             item.kind() == ItemKind::ExternCrate
                 && item.attributes.iter().any(|attribute| attribute.name() == "macro_use")

@@ -4,7 +4,7 @@ use super::{Definition, Item, Namespace, Site, Truth};
 use crate::syntax::ast::Path;
 use crate::syntax::macro_rules::{Rules, home_of_macros};
 use crate::syntax::{Delimiter, Group, Parser, Token, text_of};
-use crate::unread::{Read, Unread};
+use crate::unread::{Cause, Read, Unread};
 use crate::words::is_among;
 use plausible_lean::CollectVec;
 use std::rc::Rc;
@@ -46,6 +46,16 @@ impl Macros {
 
 pub(super) fn is_standard(name: &str) -> bool {
     is_among(STANDARD, name)
+}
+
+pub(super) fn is_claim(name: &str) -> bool {
+    matches!(name, "claim" | "check" | "prove")
+}
+
+/// Whether this failure is only that ours are not found by every way of importing them.
+pub(super) fn is_our_claim(path: &Path, failure: &Unread) -> bool {
+    matches!(failure.cause, Cause::NotFound(_))
+        && path.segments.last().is_some_and(|last| is_claim(&last.name.text))
 }
 
 /// The macro whose input is the group at `position`, if it is one's.
@@ -95,13 +105,16 @@ impl Site {
         Ok(Expansion::Tokens(tokens))
     }
 
-    fn written_by(&self, definition: &Item, input: &Group) -> Read<Vec<Token>> {
+    pub(super) fn written_by(&self, definition: &Item, input: &Group) -> Read<Vec<Token>> {
         definition.certain()?;
         let krate = &definition.scope.krate;
         let rules = Rules {
             body: definition.raw.contents().ok_or_else(|| Unread::not_found(definition.name()))?,
             own_crate: krate.symbol(),
             edition: krate.edition,
+            has_old_tokens: [krate, &self.scope.krate]
+                .iter()
+                .any(|own| own.editions().iter().any(|&edition| edition < 2021)),
             is_local: definition.is_in_block(),
             has_local_inner_macros: has_local_inner_macros(definition)?,
         };
@@ -123,7 +136,12 @@ impl Site {
         Ok(tokens)
     }
 
-    fn macro_named(&self, path: &Path, may_resolve: bool) -> Read<Definition> {
+    /// Drops the expansion of the call with this input.
+    pub(super) fn forget(&self, input: &Rc<Group>) {
+        self.scope.krate.expansions.borrow_mut().remove(&Rc::as_ptr(input).addr());
+    }
+
+    pub(super) fn macro_named(&self, path: &Path, may_resolve: bool) -> Read<Definition> {
         let Some(name) = path.as_name().map(|name| &*name.text) else {
             return self.scope.resolve(path, Namespace::Macro);
         };
@@ -146,6 +164,13 @@ impl Site {
             }
             Some((item, _)) => Ok(Definition::Item(item.clone())),
             None => match by_path()? {
+                Some(meant)
+                    if krate.late_macros.borrow().iter().any(|late| {
+                        late.name() == name && Definition::Item(late.clone()) != meant
+                    }) =>
+                {
+                    Err(Unread::uncertain(format!("a macro writes another `{name}!`")))
+                }
                 Some(definition) => Ok(definition),
                 None => {
                     krate.ensure_no_block_exports(name)?;

@@ -56,6 +56,8 @@ pub struct Scope {
     unexpanded: RefCell<Vec<(Item, Rc<Group>)>>,
     /// Why it may have names that were not seen, and that could be any.
     gap: OnceCell<Unread>,
+    /// Why even the names that were seen may be wrong.
+    misread: OnceCell<Unread>,
     traits: [OnceCell<Rc<traits_in_scope::Traits>>; 2],
 }
 
@@ -76,6 +78,8 @@ pub struct ItemData {
     pub is_derived: bool,
     /// Whether its attributes have been found to mean what they spell.
     is_vouched_for: Cell<bool>,
+    /// The item or macro call that it stands in, whose attributes reach it too.
+    within: Option<Item>,
     folders: Rc<Folders>,
     module: OnceCell<Read<Rc<Scope>>>,
     header: OnceCell<Read<Header>>,
@@ -93,6 +97,7 @@ pub struct Site {
     pub doubt: Option<Unread>,
     /// In a member, its `impl` or trait.
     pub owner: Option<Item>,
+    within: Option<Item>,
     folders: Rc<Folders>,
 }
 
@@ -171,6 +176,7 @@ impl Item {
             path: self.path(),
             owner: self.owner.clone(),
             doubt: self.doubt.clone(),
+            within: Some(self.clone()),
             folders: self.folders.clone(),
         }
     }

@@ -1,7 +1,7 @@
 //! Attribute macros, which may turn an item into anything, and the attributes that they can pass for.
 
 use super::derives::STANDARD;
-use super::{Applied, Definition, Item, Namespace};
+use super::{Applied, Definition, Item};
 use crate::syntax::ast::{ItemKind, RawItem};
 use crate::syntax::{Parser, text_of};
 use crate::unread::{Read, Unread};
@@ -26,11 +26,12 @@ pub(super) fn rewriter(
     owner: Option<&Item>,
 ) -> Option<Unread> {
     let is_test = |attribute: &Applied| {
-        raw.kind == ItemKind::Function && matches!(attribute.last_name(), "test" | "property")
+        raw.kind == ItemKind::Function
+            && owner.is_none()
+            && (matches!(attribute.last_name(), "test" | "property") || attribute.name() == "bench")
     };
     let is_helper = |index: usize, attribute: &Applied| {
-        let is_one_word = !attribute.tokens.get(1).is_some_and(|token| token.is(b':'));
-        is_one_word && attributes[..index].iter().any(may_have_helpers)
+        attribute.is_one_word() && attributes[..index].iter().any(may_have_helpers)
     };
     let is_in_machine = owner.is_some_and(|owner| owner.attributes.iter().any(Applied::is_machine));
     let is_ours = |attribute: &Applied| {
@@ -46,15 +47,20 @@ pub(super) fn rewriter(
 }
 
 impl Item {
-    /// Fails if an attribute that was passed by its spelling resolves to another's macro.
+    /// Fails if an attribute that was passed by its spelling resolves to another's macro, here or
+    /// on anything that the item stands in.
     pub(super) fn ensure_attributes_are_as_spelled(&self) -> Read<()> {
         // Resolving one may lead back to this item.
         if self.is_std() || self.0.is_vouched_for.replace(true) {
             return Ok(());
         }
         let found = self.attributes.iter().find(|attribute| self.is_disguised(attribute));
-        self.0.is_vouched_for.set(found.is_none());
-        found.map_or(Ok(()), |own| Err(might_rewrite(own, &self.raw).at(self.raw.place())))
+        let vouched = match found {
+            Some(own) => Err(might_rewrite(own, &self.raw).at(self.raw.place())),
+            None => self.within.iter().try_for_each(Item::ensure_attributes_are_as_spelled),
+        };
+        self.0.is_vouched_for.set(vouched.is_ok());
+        vouched
     }
 
     /// A test may hold a claim, but what its attribute leaves of it is not known.
@@ -69,7 +75,10 @@ impl Item {
             return false;
         }
         let Ok(path) = Parser::new(&attribute.tokens).path(false) else { return true };
-        match self.scope.resolve_nearby(&path, Namespace::Macro) {
+        match self
+            .scope
+            .procedural_macro(&path, !matches!(attribute.name(), "derive" | "plausible"))
+        {
             Ok(None) => false,
             Ok(Some(Definition::Foreign(meant))) => {
                 meant.trim_start_matches("plausible::") != attribute.last_name()

@@ -1,8 +1,8 @@
 //! The names that a macro may define, if it could not be expanded. It is trusted to define only
 //! those that it is given.
 
+use super::Namespace;
 use super::resolve::is_primitive;
-use super::{Item, Namespace};
 use crate::syntax::{Delimiter, Group, Token};
 
 const ITEM_KEYWORDS: [&str; 9] =
@@ -12,8 +12,8 @@ pub(super) fn is_item_keyword(word: &str) -> bool {
     ITEM_KEYWORDS.contains(&word)
 }
 
-/// In a function, where most such macros are expressions, the name must be declared or imported.
-pub(super) fn may_define(call: &Item, input: &Group, name: &str, namespace: Namespace) -> bool {
+/// Any name outside the functions that it is given. That of a primitive type must be declared.
+pub(super) fn may_define(input: &Group, name: &str, namespace: Namespace) -> bool {
     let is_name = |token: &Token| token.as_group().is_none() && token.may_mention(name);
     let follows = |keywords: &[&str], tokens: &[Token]| {
         tokens.windows(2).any(|pair| is_name(&pair[1]) && keywords.contains(&pair[0].word()))
@@ -29,7 +29,8 @@ pub(super) fn may_define(call: &Item, input: &Group, name: &str, namespace: Name
         && input.may_mention(name)
         && (follows(&["as", "ref"], input.tokens())
             || outside_functions(input.tokens(), &is_declared)
-            || (call.scope.is_module && !is_primitive(name) && input.tokens().iter().any(is_name)))
+            || (!is_primitive(name)
+                && outside_functions(input.tokens(), &|own| own.iter().any(is_name))))
 }
 
 /// Whether it is given a file, whose contents may be anything.

@@ -1,6 +1,7 @@
 //! Splits text into tokens, one level of brackets at a time. Text that is not Rust gives some
 //! tokens, and never a panic. The loops are plain because the macro is built without optimisation.
 
+use super::parser::has_one_spelling;
 use super::token::{Delimiter, Group, Name, Token, TokenKind};
 use crate::unread::Place;
 use plausible_lean::CollectVec;
@@ -111,6 +112,7 @@ impl Unlexed {
                 let is_raw = first == b'r' && second == b'#';
                 let from = if is_raw { start + 2 } else { start };
                 let end = word_end(bytes, from);
+                let is_raw = is_raw || !has_one_spelling(slice(from, end));
                 (Some(TokenKind::Word { name: name(from, end), is_raw }), end)
             }
             (first, second) => {
@@ -131,7 +133,7 @@ fn doc_attribute(comment: &str, place: &Place) -> Vec<Token> {
             (*mark == b'!', comment[3..].trim_end_matches('\r'))
         }
         [b'/', b'*', mark @ (b'*' | b'!'), ..] => {
-            (*mark == b'!', comment[3..].trim_end_matches("*/"))
+            (*mark == b'!', comment[3..].strip_suffix("*/").unwrap_or_default())
         }
         _ => return Vec::new(),
     };

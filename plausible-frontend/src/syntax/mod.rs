@@ -12,5 +12,5 @@ mod patterns;
 mod token;
 
 pub use lexer::lex;
-pub use parser::Parser;
+pub use parser::{Parser, has_one_spelling};
 pub use token::{Delimiter, Group, Name, Symbol, Token, TokenKind, text_of};

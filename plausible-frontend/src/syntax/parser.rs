@@ -53,8 +53,8 @@ pub(super) fn is_reserved(word: &str) -> bool {
 }
 
 /// rustc takes names for the same if Unicode normalisation does. It leaves these letters as they are.
-pub(super) fn has_one_spelling(name: &str) -> bool {
-    name.is_ascii() || name.chars().all(|letter| matches!(letter, '\0'..='ɏ' | 'Ά'..='ώ' | 'Ѐ'..='ѿ' | 'ぁ'..='ゖ' | 'ァ'..='ー' | '一'..='鿿' | '가'..='힣'))
+pub fn has_one_spelling(name: &str) -> bool {
+    name.is_ascii() || name.chars().all(|letter| matches!(letter, '\0'..='ɏ' | 'Ά' | 'Έ'..='ώ' | 'Ѐ'..='ѿ' | 'ぁ'..='ゖ' | 'ァ'..='ー' | '一'..='鿿' | '가'..='힣'))
 }
 
 impl<'t> Parser<'t> {

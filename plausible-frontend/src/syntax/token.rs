@@ -42,6 +42,7 @@ pub struct Token {
 pub enum TokenKind {
     Word {
         name: Name,
+        /// Also set where rustc spells the word otherwise, so that its text is taken only as a name.
         is_raw: bool,
     },
     /// With its `r#`, if it has one.

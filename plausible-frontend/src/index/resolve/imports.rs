@@ -6,11 +6,22 @@ use crate::index::unexpanded::may_define;
 use crate::index::{Item, Scope, derives, std_names};
 use crate::syntax::ast::{Import, ItemKind, Path, Visibility};
 use crate::unread::{Read, Unread};
+use crate::words::is_among;
 use std::rc::Rc;
 
 /// What the model has in a module of `std` whose namesake in `core` or `alloc` lacks it.
-const NOT_IN_EVERY_CRATE: [&str; 7] =
-    ["Arc", "Cow", "HashMap", "HashSet", "ToOwned", "hash_map", "hash_set"];
+const NOT_IN_EVERY_CRATE: &str =
+    "Arc Box Cow HashMap HashSet String ToOwned ToString Vec hash_map hash_set";
+
+/// Whether it surely does, and not in `core` or `alloc` under whatever name.
+fn starts_in_std(path: &Path, scope: &Rc<Scope>) -> bool {
+    let renames = |scope: Rc<Scope>| {
+        scope.items.borrow().get("std").into_iter().flatten().any(|item| item.name() != "std")
+            || scope.imports.borrow().iter().any(|(own, _)| own.name.as_deref() == Some("std"))
+    };
+    path.segments.first().is_some_and(|first| &*first.name.text == "std")
+        && !scope.ancestors().any(renames)
+}
 
 impl Resolver {
     pub(super) fn imported(
@@ -24,23 +35,18 @@ impl Resolver {
         for (import, item) in
             imports.iter().filter(|(import, _)| import.name.as_deref() == Some(name))
         {
-            if let Some(found) = self.import(import, item, namespace)? {
-                item.certain()?;
-                let is_shown = item.is_visible_from(from)
-                    && self.source_offers(import, item, namespace, from)?;
+            if self.following.contains(&std::ptr::from_ref(import)) {
+                continue;
+            }
+            self.following.push(import);
+            let supplied = self.supplied(import, item, namespace, from);
+            self.following.pop();
+            if let Some((found, is_shown)) = supplied? {
                 return Ok(is_shown.then_some(found));
             }
-            if self.is_lost(import, item)? {
-                return Err(
-                    Unread::construct(format!("`{}`", import.path.text())).at(item.raw.place())
-                );
-            }
         }
-        if let Some((call, _)) = scope
-            .unexpanded
-            .borrow()
-            .iter()
-            .find(|(call, input)| may_define(call, input, name, namespace))
+        if let Some((call, _)) =
+            scope.unexpanded.borrow().iter().find(|(_, input)| may_define(input, name, namespace))
         {
             let supplier = match call.kind() {
                 ItemKind::MacroCall => format!("the macro `{}!`", call.name()),
@@ -51,19 +57,14 @@ impl Resolver {
                 Unread::uncertain(format!("{supplier} might supply `{name}`")).at(call.raw.place())
             );
         }
-        let mut doubt = None;
         scope.gap.get().cloned().map_or(Ok(()), Err)?;
-        for (import, item) in imports
-            .iter()
-            .filter(|(import, item)| import.name.is_none() && item.is_visible_from(from))
-        {
-            // Two globs that give a name different meanings would not compile, so the first serves.
-            match self.through_glob(&import.path, scope, name, namespace, from) {
-                Ok(Some(found)) => return item.certain().map(|()| Some(found)),
-                Ok(None) => {}
-                Err(unread) => doubt = Some(unread),
-            }
+        let key = (Rc::as_ptr(scope), name.to_owned(), namespace);
+        if self.active.contains(&key) {
+            return Ok(None);
         }
+        self.active.push(key);
+        let found = self.globbed(scope, name, namespace, from);
+        self.active.pop();
         let is_model =
             scope.krate.is_std && scope.parent.is_some() && !scope.path.ends_with("::prelude");
         let foreign = is_model
@@ -75,7 +76,58 @@ impl Resolver {
                 )
             })
             .flatten();
-        doubt.map_or(Ok(foreign), Err)
+        Ok(found?.or(foreign))
+    }
+
+    /// What a named import brings, and whether `from` may see it.
+    fn supplied(
+        &mut self,
+        import: &Import,
+        item: &Item,
+        namespace: Namespace,
+        from: &Rc<Scope>,
+    ) -> Read<Option<(Definition, bool)>> {
+        if let Some(found) = self.import(import, item, namespace)? {
+            item.certain()?;
+            let is_shown =
+                item.is_visible_from(from) && self.source_offers(import, item, namespace, from)?;
+            return Ok(Some((found, is_shown)));
+        }
+        // The preludes' macros are not found by path, so any new name may be one of theirs.
+        let may_rename_macro = namespace == Namespace::Macro
+            && import.path.segments.last().map(|last| &last.name.text) != import.name.as_ref();
+        if may_rename_macro || self.is_lost(import, item)? {
+            return Err(Unread::construct(format!("`{}`", import.path.text())).at(item.raw.place()));
+        }
+        Ok(None)
+    }
+
+    /// The globs must agree, since rustc lets some that do not pass with a lint.
+    fn globbed(
+        &mut self,
+        scope: &Rc<Scope>,
+        name: &str,
+        namespace: Namespace,
+        from: &Rc<Scope>,
+    ) -> Read<Option<Definition>> {
+        let (mut first, mut doubt) = (None, None);
+        let imports = scope.imports.borrow();
+        for (import, item) in imports
+            .iter()
+            .filter(|(import, item)| import.name.is_none() && item.is_visible_from(from))
+        {
+            match (self.through_glob(&import.path, scope, name, namespace, from), &first) {
+                (Ok(Some(found)), None) => first = item.certain().map(|()| Some(found))?,
+                (Ok(Some(found)), Some(first)) if found != *first => {
+                    let why = format!("two globs give `{name}` different meanings");
+                    return Err(Unread::uncertain(why).at(item.raw.place()));
+                }
+                (Ok(_), _) => {}
+                (Err(unread), _) => doubt = Some(unread),
+            }
+        }
+        // Within one crate, a second meaning would not compile.
+        doubt.filter(|_| first.is_none() || scope.krate.id != from.krate.id).map_or(Ok(first), Err)
     }
 
     pub(in crate::index) fn import(
@@ -166,8 +218,8 @@ impl Resolver {
                 let may_be_lacking = found.is_some()
                     && module.krate.is_std
                     && !scope.krate.is_std
-                    && path.segments.first().is_some_and(|first| &*first.name.text != "std")
-                    && (module.path == "std::std" || NOT_IN_EVERY_CRATE.contains(&name));
+                    && !starts_in_std(path, scope)
+                    && (module.path == "std::std" || is_among(NOT_IN_EVERY_CRATE, name));
                 if may_be_lacking { Err(uncertain()) } else { Ok(found) }
             }
             Some(Definition::Item(item)) if item.kind() == ItemKind::Enum => {

@@ -5,7 +5,7 @@ mod imports;
 use super::attributes::has;
 use super::{Crate, Item, Scope, Truth, std_names};
 use crate::syntax::Symbol;
-use crate::syntax::ast::{Header, ItemKind, Path, Style};
+use crate::syntax::ast::{Header, Import, ItemKind, Path, Style};
 use crate::unread::{Read, Unread};
 use crate::words::is_among;
 use plausible_lean::CollectVec;
@@ -45,8 +45,10 @@ impl PartialEq for Definition {
 }
 
 pub(super) struct Resolver {
-    /// The lookups under way, which imports may lead back to.
+    /// The lookups among globs that are under way, which a glob may lead back to.
     active: Vec<(*const Scope, String, Namespace)>,
+    /// The imports that are being followed. As in rustc, none has a say in its own path.
+    following: Vec<*const Import>,
     /// Whether published dependencies are opened.
     thorough: bool,
     steps: u32,
@@ -76,13 +78,25 @@ impl Scope {
             .ok_or_else(|| Unread::not_found(path.text()))
     }
 
-    /// As [`Scope::resolve`], but without opening a published dependency.
+    /// As [`Scope::resolve`], but a published dependency is opened only for a trait of `std`.
     pub fn resolve_nearby(
         self: &Rc<Scope>,
         path: &Path,
         namespace: Namespace,
     ) -> Read<Option<Definition>> {
-        Resolver::new(false).whole(self, path, namespace, false)
+        let found = Resolver::new(false).whole(self, path, namespace, false)?;
+        let (Some(Definition::Foreign(meant)), Some(last)) = (&found, path.segments.last()) else {
+            return Ok(found);
+        };
+        // It may be a trait of `std` that the crate passes on, or only a derive that is named so.
+        let may_be_standard = namespace == Namespace::Type
+            && meant.starts_with("::")
+            && meant.rsplit(':').take(1).chain([&*last.name.text]).any(is_trait_of_std);
+        if may_be_standard {
+            Resolver::new(true).whole(self, path, namespace, false)
+        } else {
+            Ok(found)
+        }
     }
 
     pub(super) fn resolve_import(
@@ -135,7 +149,7 @@ impl Crate {
 
 impl Resolver {
     pub(super) fn new(thorough: bool) -> Resolver {
-        Resolver { active: Vec::new(), thorough, steps: 0, unlisted: None }
+        Resolver { active: Vec::new(), following: Vec::new(), thorough, steps: 0, unlisted: None }
     }
 
     pub(super) fn whole(
@@ -343,6 +357,7 @@ impl Resolver {
         namespace: Namespace,
         from: &Rc<Scope>,
     ) -> Read<Option<Definition>> {
+        scope.misread.get().cloned().map_or(Ok(()), Err)?;
         let own = scope.items.borrow().get(name).cloned().unwrap_or_default();
         for item in own {
             if is_in(&item, namespace)? {
@@ -366,17 +381,11 @@ impl Resolver {
             }
             scope.krate.ensure_no_block_exports(name)?;
         }
-        let key = (Rc::as_ptr(scope), name.to_owned(), namespace);
         self.steps += 1;
         if self.steps > MAX_STEPS {
             return Err(Unread::TOO_LARGE);
         }
-        if self.active.contains(&key) {
-            return Ok(None);
-        }
-        self.active.push(key);
         let found = self.imported(scope, name, namespace, from);
-        self.active.pop();
         if namespace == Namespace::Value
             && let Ok(Some(definition)) = &found
             && may_be_withheld(definition, from)
@@ -385,6 +394,11 @@ impl Resolver {
         }
         found
     }
+}
+
+fn is_trait_of_std(name: &str) -> bool {
+    let is_trait = |item: &Item| item.kind() == ItemKind::Trait;
+    Crate::std().root().items.borrow().get(name).is_some_and(|items| items.iter().any(is_trait))
 }
 
 fn is_capitalised(name: &str) -> bool {
@@ -399,7 +413,12 @@ fn foreign_member(path: &str, name: &str, namespace: Namespace) -> Option<Defini
             format!("{path}::{name}")
         })
     };
-    (path.starts_with("::") || std_names::module_has(path, name, namespace)).then(path_to)
+    match path.strip_prefix("::") {
+        Some(krate) => {
+            (namespace == Namespace::Macro || !Crate::is_procedural(krate)).then(path_to)
+        }
+        None => std_names::module_has(path, name, namespace).then(path_to),
+    }
 }
 
 fn variant(of: &Item, name: &str, namespace: Namespace) -> Read<Option<Definition>> {

@@ -17,14 +17,15 @@ const EXPRESSION_WORDS: &str =
 const EXPRESSION_MARKS: &str = "! - * | || & && .. ... ..= < << :: #";
 const TYPE_WORDS: &str = "_ extern fn for impl unsafe";
 const TYPE_MARKS: &str = "! * & && ? < << ::";
-const PATTERN_MARKS: &str = "- & && .. ... ..= < << ::";
+const PATTERN_MARKS: &str = "- & && .. ... < << ::";
 
-fn is_literal(tokens: &[Token]) -> bool {
+/// With at most one minus, if `is_signed`.
+fn is_literal(tokens: &[Token], is_signed: bool) -> bool {
     match tokens {
-        [minus, rest @ ..] if minus.is(b'-') => is_literal(rest),
+        [minus, rest @ ..] if minus.is(b'-') => is_signed && is_literal(rest, false),
         [only] => match &only.kind {
             TokenKind::Group(group) => {
-                group.delimiter == Delimiter::Invisible && is_literal(group.tokens())
+                group.delimiter == Delimiter::Invisible && is_literal(group.tokens(), is_signed)
             }
             TokenKind::Literal(_) => true,
             _ => matches!(only.word(), "true" | "false"),
@@ -45,7 +46,7 @@ pub(super) fn may_begin(kind: &str, next: &[Token], edition: u32) -> Read<bool> 
         ("ident", _) => first.name().is_some() && word != "_",
         ("lifetime", own) => matches!(own, TokenKind::Lifetime(_)),
         ("block", _) => first.delimited(Delimiter::Brace).is_some(),
-        ("literal", _) => is_literal(next) || (first.is(b'-') && next.len() == 1),
+        ("literal", _) => is_literal(next, false) || (first.is(b'-') && next.len() == 1),
         ("path" | "meta", _) => first.name().is_some() || (first.is(b':') && next.len() == 2),
         ("vis", _) => first.is(b',') || first.name().is_some() || may_begin("ty", next, edition)?,
         ("expr" | "expr_2021" | "ty", _)
@@ -63,6 +64,10 @@ pub(super) fn may_begin(kind: &str, next: &[Token], edition: u32) -> Read<bool> 
         ("ty", TokenKind::Word { .. }) => !is_reserved(word) || is_among(TYPE_WORDS, word),
         ("ty", TokenKind::Punct(..)) => is_among(TYPE_MARKS, &text_of(next)),
         ("ty", TokenKind::Literal(_)) | ("pat" | "pat_param", TokenKind::Lifetime(_)) => false,
+        // A pattern can start so, yet rustc passes over the rule.
+        ("pat" | "pat_param", _) if Parser::new(next).at("..=") => {
+            return Parser::new(next).unexpected();
+        }
         ("pat" | "pat_param", TokenKind::Punct(..)) => {
             let marks = text_of(next);
             is_among(PATTERN_MARKS, &marks) || (marks == "|" && takes_alternatives(kind, edition))
@@ -79,7 +84,7 @@ fn may_begin_with_fragment(kind: &str, group: &Group) -> Read<bool> {
     };
     let starters = match kind {
         "vis" => return Ok(true),
-        "literal" if passed.starts_with("expr") => return Ok(is_literal(group.tokens())),
+        "literal" if passed.starts_with("expr") => return Ok(is_literal(group.tokens(), true)),
         "ident" | "lifetime" => return Ok(false),
         "literal" | "block" => kind,
         "expr" | "expr_2021" => "block expr expr_2021 literal path",

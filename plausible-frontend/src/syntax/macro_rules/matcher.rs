@@ -2,7 +2,8 @@
 //! once, a token at a time, and a fragment is parsed only where no other way is left.
 
 use super::{
-    Bindings, Matched, ensure_one_spelling, fragments, repetition, token_length, variables,
+    Bindings, Matched, Rules, ensure_one_spelling, ensure_one_token, fragments, repetition,
+    token_length, variables,
 };
 use crate::syntax::{Delimiter, Name, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Read, Unread};
@@ -39,15 +40,21 @@ struct Matcher<'t> {
     /// Each step that a thread took towards its bindings, with the tokens that it took.
     history: Vec<(Thread, Vec<Token>)>,
     edition: u32,
+    has_old_tokens: bool,
     moves: usize,
 }
 
 /// None if the rule does not match.
-pub(super) fn bindings(rule: &[Token], input: &[Token], edition: u32) -> Read<Option<Bindings>> {
+pub(super) fn bindings(
+    rule: &[Token],
+    input: &[Token],
+    rules: &Rules<'_>,
+) -> Read<Option<Bindings>> {
+    let Rules { edition, has_old_tokens, .. } = *rules;
     let mut steps = Vec::new();
     flatten(rule, &mut steps);
     steps.push(Step::Close);
-    let mut matcher = Matcher { steps, history: Vec::new(), edition, moves: 0 };
+    let mut matcher = Matcher { steps, history: Vec::new(), edition, has_old_tokens, moves: 0 };
     match matcher.run(vec![Thread { step: 0, last: None }], input)?[..] {
         [] => Ok(None),
         [only] => Ok(Some(matcher.replayed(only))),
@@ -124,10 +131,12 @@ impl Matcher<'_> {
                 threads.retain(|thread| matches!(self.steps[thread.step], Step::Close));
                 return Ok(threads.into_iter().map(Thread::next).collect_vec());
             };
+            ensure_one_token(first, self.has_old_tokens)?;
             let next = &input.rest[..token_length(input.rest)];
             let (mut literal, mut parsing) = (Vec::new(), Vec::new());
             for thread in threads {
                 if let Step::Token(wanted) = self.steps[thread.step] {
+                    ensure_one_token(&wanted[0], self.has_old_tokens)?;
                     ensure_one_spelling(&wanted[0]).and(ensure_one_spelling(first))?;
                 }
                 match self.steps[thread.step] {

@@ -16,6 +16,8 @@ pub struct Rules<'a> {
     /// What `$crate` stands for.
     pub own_crate: Symbol,
     pub edition: u32,
+    /// Whether they, or their input, may have been split into tokens by an edition before 2021.
+    pub has_old_tokens: bool,
     /// Whether they are in a function, whose variables they may name.
     pub is_local: bool,
     /// Whether a macro that they call by one name is the one at their crate's root.
@@ -50,9 +52,7 @@ impl Rules<'_> {
                 continue;
             };
             self.ensure_is_matched_as_written(matcher)?;
-            if let Some(bindings) =
-                matcher::bindings(matcher.tokens(), input.tokens(), self.edition)?
-            {
+            if let Some(bindings) = matcher::bindings(matcher.tokens(), input.tokens(), self)? {
                 let template = template.documented().unwrap_or_else(|| template.clone());
                 let mut named = variables(matcher.tokens());
                 named.extend(variables(template.tokens()));
@@ -94,6 +94,20 @@ fn ensure_one_spelling(token: &Token) -> Read<()> {
             ensure_plainly_spelled(&name.text)
         }
         _ => Ok(()),
+    }
+}
+
+/// Before edition 2021, `c"text"` and `'r#name` are several tokens each.
+fn ensure_one_token(token: &Token, may_be_old: bool) -> Read<()> {
+    let may_split = match &token.kind {
+        TokenKind::Literal(text) => text.starts_with('c'),
+        TokenKind::Lifetime(name) => name.text.starts_with("r#"),
+        _ => false,
+    };
+    if may_be_old && may_split {
+        Err(Unread::construct("a C string or a raw lifetime that an older edition splits"))
+    } else {
+        Ok(())
     }
 }
 

@@ -132,9 +132,13 @@ impl Writer<'_> {
                     *is_joint = false;
                 }
                 2
-            } else if variable.is_some_and(|name| &*name.text == "crate") {
+            } else if let Some(written) = variable.filter(|name| &*name.text == "crate") {
+                // It would mean the crate of the macro that wrote the word.
+                if written.mark != 0 {
+                    return Err(Unread::construct("a `$crate` that another macro put together"));
+                }
                 let name = Name { text: self.rules.own_crate.clone(), mark: 0 };
-                tokens.push(Token::new(TokenKind::Word { name, is_raw: false }, &first.place));
+                tokens.push(Token::new(TokenKind::Word { name, is_raw: true }, &first.place));
                 2
             } else {
                 let kind = match &first.kind {

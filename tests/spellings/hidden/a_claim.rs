@@ -1,0 +1,1 @@
+is_declined_for(&check!(for x in L[u32], !hit(x) || holds()), "a function includes")
