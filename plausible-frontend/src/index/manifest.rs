@@ -42,7 +42,14 @@ fn edition_in(name: &str, manifests: &[Manifest]) -> Option<u32> {
 impl Manifest {
     fn new(text: String) -> Manifest {
         let (mut table, mut entries) = (String::new(), Vec::new());
+        let mut is_in_string = false;
         for line in text.lines() {
+            let quotes = line.matches("\"\"\"").count() + line.matches("'''").count();
+            let is_quoted = is_in_string;
+            is_in_string ^= quotes % 2 == 1;
+            if is_quoted {
+                continue;
+            }
             let line =
                 line.split('#').next().unwrap_or_default().replace(['"', '\'', ' ', '\t'], "");
             if let Some((key, value)) = line.split_once('=').filter(|_| !line.starts_with('[')) {
@@ -93,6 +100,7 @@ mod tests {
     fn one_that_is_not_plain_is_unknown() {
         assert_eq!(edition_after_name("edition = '2015'\n[lib]\nedition = '2021'"), None);
         assert_eq!(edition_after_name("[package.metadata]\nedition = '2021'"), None);
+        assert_eq!(edition_after_name("description = '''\nedition = '2021'\n'''"), None);
         assert_eq!(edition("[package]\nname = 'another'\nedition = '2021'"), None);
     }
 }
