@@ -19,7 +19,7 @@ impl<T, F: FnMut(&T) -> Option<T>> Iterator for Successors<T, F> {
 /// It looks ahead in a copy, which is the same where that can change nothing else.
 pub struct Peekable<I>(I);
 /// The real one clones the element that it has looked at, and its source from after that.
-impl<I: Iterator + Clone> Clone for Peekable<I> { fn clone(&self) -> Self { plain::<Option<I::Item>>(None); Peekable(plain(copy(&self.0))) } }
+impl<I: Iterator + Clone> Clone for Peekable<I> where I::Item: Clone { fn clone(&self) -> Self { plain::<Option<I::Item>>(None); Peekable(plain(copy(&self.0))) } }
 fn peekable<I>(source: I) -> Peekable<I> {
     if holds_pointer(copy(&source)) || has_effects(&source) { not_read::<I>("`peekable` with a `&mut` or a closure that has effects, on") }
     Peekable(source)

@@ -113,11 +113,10 @@ impl AddAssign<&str> for String { fn add_assign(&mut self, end: &str) { self.pus
 
 /// Only of `str`, and not to be taken apart.
 pub struct Cow<T>;
-pub trait Text {}
-impl Text for str {}
-impl Text for String {}
+impl<T> Cow<T> {
+    pub fn Borrowed(text: &T) -> Self { if !is_same_type::<T, str>() { not_read::<T>("a `Cow` of a") } same(text) }
+}
 impl Cow<str> {
-    pub fn Borrowed<T: Text>(text: &T) -> Self { same(text) }
     pub fn Owned(text: String) -> Self { same(text) }
     pub fn into_owned(self) -> String { same(self) }
 }

@@ -180,7 +180,9 @@ macro_rules! shares {
 }
 shares!(Rc, Arc);
 impl<T: PartialEq> PartialEq for Box<T> { fn eq(&self, other: &Self) -> bool { T::eq(&**self, &**other) } }
-impl<T: ToOwned> Clone for Box<T> { fn clone(&self) -> Self { same(T::to_owned(&**self)) } }
+impl<T: Clone> Clone for Box<T> { fn clone(&self) -> Self { same(T::clone(&**self)) } }
+impl<T: Clone> Clone for Box<[T]> { fn clone(&self) -> Self { same(self.to_vec()) } }
+impl Clone for Box<str> { fn clone(&self) -> Self { copy(self) } }
 impl<T> AsMut<T> for Box<T> { fn as_mut(&mut self) -> &mut T { &mut **self } }
 impl<T> DerefMut for Box<T> { fn deref_mut(&mut self) -> &mut T { &mut **self } }
 

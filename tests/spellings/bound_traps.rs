@@ -118,3 +118,64 @@ fn the_bounds_of_an_impl_of_a_marker_count() {
     let report = check!(for x in L[u32], !hit(x) || falls_back());
     is_declined_for(&report, "the type of a number in `Holder<_>`");
 }
+
+mod unseen {
+    use crate::traps::*;
+    use plausible::check;
+
+    struct Nothing<T>(T);
+    impl<T> Iterator for Nothing<T> {
+        type Item = u8;
+        fn next(&mut self) -> Option<u8> {
+            None
+        }
+    }
+    impl DoubleEndedIterator for Nothing<u8> {
+        fn next_back(&mut self) -> Option<u8> {
+            None
+        }
+    }
+    fn reversed() -> i64 {
+        let n = 1;
+        let _ = Nothing(n).rev();
+        !n as i64
+    }
+    fn reversed_byte() -> i64 {
+        let n = 1u8;
+        let _ = Nothing(n).rev();
+        !n as i64
+    }
+
+    #[test]
+    fn an_adapter_asks_for_its_bounds_at_once() {
+        is_false(|| reversed() == -2);
+        is_declined_for(
+            &check!(for x in L[u32], !hit(x) || reversed() == -2),
+            "the type of a number",
+        );
+        is_proven(&check!(for x in L[u32], !hit(x) || reversed_byte() == 254));
+    }
+
+    macro_rules! padded {
+        () => {
+            "{:1$}"
+        };
+    }
+    fn by_macro(x: u32) -> bool {
+        let n = 1;
+        assert!(x > 0, padded!(), x, n);
+        !n < 1
+    }
+    fn by_literal(x: u32) -> bool {
+        let n = 1;
+        assert!(x > 0, "{} {}", x, n);
+        !n < 1
+    }
+
+    #[test]
+    fn a_macro_may_write_a_message_with_a_width() {
+        is_false(|| by_macro(NEEDLE));
+        is_declined_for(&check!(for x in L[u32], !hit(x) || by_macro(x)), "this format string");
+        is_proven(&check!(for x in L[u32], !hit(x) || by_literal(x)));
+    }
+}

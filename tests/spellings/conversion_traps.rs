@@ -41,3 +41,67 @@ fn the_only_try_from_gives_a_number_its_type() {
     }
     is_proven(&check!(for x in L[u32], !hit(x) || Level::try_from(5).is_ok_and(|own| own.0 == 5)));
 }
+
+mod several_in_std {
+    use crate::traps::*;
+    use plausible::check;
+    use std::borrow::Cow;
+    use std::collections::BTreeSet;
+    use std::rc::Rc;
+
+    trait Kind {
+        const IS_FLAT: bool;
+    }
+    macro_rules! kinds {
+    ($($flat:ty, $other:ty;)*) => {$(
+        impl Kind for $flat { const IS_FLAT: bool = true; }
+        impl Kind for $other { const IS_FLAT: bool = false; }
+    )*};
+}
+    kinds! { Rc<[u8]>, Rc<&[u8]>; BTreeSet<u8>, BTreeSet<&u8>; str, String; }
+    fn is_flat<T: Kind + ?Sized>(_: &T) -> bool {
+        T::IS_FLAT
+    }
+    fn shared(bytes: &[u8]) -> bool {
+        let own = Rc::from(bytes);
+        let _: &[u8] = &own;
+        is_flat(&own)
+    }
+    fn extended() -> bool {
+        let mut set = BTreeSet::new();
+        set.extend(&[1u8]);
+        let _: &u8 = set.first().unwrap();
+        is_flat(&set)
+    }
+    fn extended_by_value() -> bool {
+        let mut set = BTreeSet::new();
+        set.extend([1u8]);
+        is_flat(&set)
+    }
+
+    #[test]
+    fn the_only_impl_in_the_model_fixes_no_type() {
+        is_false(|| !shared(&[1]) || !extended());
+        is_declined_for(&check!(for x in L[u32], !hit(x) || !shared(&[1])), "`From<&[u8]>`");
+        is_declined_for(&check!(for x in L[u32], !hit(x) || !extended()), "`Extend<&u8>`");
+        is_proven(&check!(for x in L[u32], !hit(x) || extended_by_value()));
+    }
+
+    fn borrowed() -> bool {
+        let text = String::new();
+        let own = Cow::Borrowed(&text);
+        is_flat(&*own)
+    }
+    fn borrowed_as_str() -> bool {
+        let text = String::new();
+        let own: Cow<str> = Cow::Borrowed(&text);
+        is_flat(&*own)
+    }
+
+    #[test]
+    fn a_cow_may_borrow_a_string_as_it_is() {
+        is_false(|| borrowed());
+        is_declined_for(&check!(for x in L[u32], !hit(x) || borrowed()), "a `Cow` of a `String`");
+        is_proven(&check!(for x in L[u32], !hit(x) || borrowed_as_str()));
+    }
+}

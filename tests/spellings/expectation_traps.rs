@@ -85,3 +85,102 @@ fn a_bound_reaches_a_closure_by_some_ways_only() {
     is_declined_for(&check!(for x in L[u32], !hit(x) || in_option() == 1), "only `FnOnce`");
     is_proven(&check!(for x in L[u32], !hit(x) || when_bare() == 1));
 }
+
+mod through_a_borrow {
+    use crate::traps::*;
+    use plausible::check;
+    use std::mem::take;
+    use std::ops::{Deref, DerefMut};
+
+    #[derive(Default)]
+    struct Counted(u8, u8);
+    impl Deref for Counted {
+        type Target = u8;
+        fn deref(&self) -> &u8 {
+            &self.0
+        }
+    }
+    impl DerefMut for Counted {
+        fn deref_mut(&mut self) -> &mut u8 {
+            &mut self.0
+        }
+    }
+    fn look(_: &u8) {}
+    fn after_call() -> u8 {
+        let mut own = Counted(1, 2);
+        look(&take(&mut own));
+        own.1
+    }
+    fn after_branch(x: u32) -> u8 {
+        let mut own = Counted(1, 2);
+        look(&if x > 0 { take(&mut own) } else { return 0 });
+        own.1
+    }
+    fn after_let() -> u8 {
+        let mut own = Counted(1, 2);
+        let taken = take(&mut own);
+        look(&taken);
+        own.1
+    }
+
+    #[test]
+    fn a_call_is_made_at_the_expected_type() {
+        is_false(|| after_call() == 0);
+        is_false(|| after_branch(NEEDLE) == 0);
+        is_declined_for(&check!(for x in L[u32], !hit(x) || after_call() == 0), "are coerced");
+        is_declined_for(
+            &check!(for x in L[u32], !hit(x) || after_branch(x) == 0),
+            "branches become",
+        );
+        is_proven(&check!(for x in L[u32], !hit(x) || after_let() == 0));
+    }
+
+    struct Day;
+    struct Night;
+    impl Deref for Day {
+        type Target = Night;
+        fn deref(&self) -> &Night {
+            &Night
+        }
+    }
+    impl Deref for Night {
+        type Target = Day;
+        fn deref(&self) -> &Day {
+            &Day
+        }
+    }
+    trait Lit {
+        const IS_LIT: bool;
+    }
+    impl Lit for &Day {
+        const IS_LIT: bool = true;
+    }
+    impl Lit for &Night {
+        const IS_LIT: bool = false;
+    }
+    fn is_lit<T: Lit>(_: impl Fn() -> T, _: T) -> bool {
+        T::IS_LIT
+    }
+    macro_rules! day {
+        () => {
+            || &Day
+        };
+    }
+    fn when_mixed() -> bool {
+        is_lit(day!(), &Night)
+    }
+    fn second<T>(_: impl Fn() -> T, value: T) -> T {
+        value
+    }
+    #[allow(unused_parens)]
+    fn in_parentheses() -> u8 {
+        *second((|| &Counted(1, 2)), &3u8)
+    }
+
+    #[test]
+    fn a_closure_is_checked_after_the_other_arguments() {
+        is_false(|| when_mixed());
+        is_declined_for(&check!(for x in L[u32], !hit(x) || when_mixed()), "leads back");
+        is_proven(&check!(for x in L[u32], !hit(x) || in_parentheses() == 3));
+    }
+}

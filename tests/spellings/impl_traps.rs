@@ -138,3 +138,73 @@ fn the_model_gives_some_traits_to_more_types_than_std_does() {
     is_declined_for(&report, "for `HashSet<f32>`");
     is_proven(&check!(for x in L[i32], Probe(x).is_signed() && Probe(x).compares()));
 }
+
+mod by_another_name {
+    use crate::traps::*;
+    use plausible::check;
+    use std::collections::BTreeMap;
+    use std::collections::btree_map::Entry;
+
+    trait Width {
+        const BITS: u8;
+    }
+    impl Width for u8 {
+        const BITS: u8 = 8;
+    }
+    impl Width for u16 {
+        const BITS: u8 = 16;
+    }
+
+    trait Shape {}
+    impl Width for dyn self::Shape {
+        const BITS: u8 = 1;
+    }
+    mod other {
+        pub trait Shape {}
+        impl super::Width for dyn Shape {
+            const BITS: u8 = 2;
+        }
+    }
+    fn of_object() -> u8 {
+        <dyn Shape as Width>::BITS
+    }
+    fn of_other_object() -> u8 {
+        <dyn other::Shape as Width>::BITS
+    }
+    impl Width for std::time::Duration {
+        const BITS: u8 = 96;
+    }
+    fn of_duration() -> u8 {
+        <std::time::Duration as Width>::BITS
+    }
+
+    #[test]
+    fn a_trait_object_is_not_known_by_its_text() {
+        is_false(|| of_object() == of_other_object());
+        is_declined_for(
+            &check!(for x in L[u32], !hit(x) || of_object() == 2),
+            "which `impl Width`",
+        );
+        is_proven(&check!(for x in L[u32], !hit(x) || of_duration() == 96));
+    }
+
+    fn of_value<K, V: Width>(_: Entry<K, V>) -> u8 {
+        V::BITS
+    }
+    fn of_entry() -> u8 {
+        of_value(BTreeMap::<u8, u16>::new().entry(1))
+    }
+    fn is_vacant() -> bool {
+        matches!(BTreeMap::<u8, u16>::new().entry(1), Entry::Vacant(_))
+    }
+
+    #[test]
+    fn an_entry_has_other_arguments_in_the_model() {
+        is_false(|| of_entry() == 8);
+        is_declined_for(
+            &check!(for x in L[u32], !hit(x) || of_entry() == 8),
+            "entry as a written type",
+        );
+        is_proven(&check!(for x in L[u32], !hit(x) || is_vacant()));
+    }
+}

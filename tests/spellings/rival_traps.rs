@@ -95,3 +95,63 @@ fn a_file_may_do_without_the_traits_of_the_prelude() {
     let report = check!(for x in L[u32], !hit(x) || without_prelude::larger(x) == x);
     is_declined_for(&report, "`no_implicit_prelude`");
 }
+
+mod passed_over {
+    use crate::traps::*;
+    use plausible::check;
+
+    trait Fallback {
+        fn copied(self) -> Option<u8>;
+    }
+    impl Fallback for Option<&str> {
+        fn copied(self) -> Option<u8> {
+            None
+        }
+    }
+    fn of_text() -> bool {
+        Some("a").copied().is_some()
+    }
+    fn of_number() -> bool {
+        Some(&1u8).copied().is_some()
+    }
+
+    #[test]
+    fn a_method_of_std_may_need_a_size() {
+        is_false(|| of_text());
+        is_declined_for(&check!(for x in L[u32], !hit(x) || of_text()), "which `copied`");
+        is_proven(&check!(for x in L[u32], !hit(x) || of_number()));
+    }
+
+    mod hidden {
+        pub trait Near {
+            fn rank(self) -> u8;
+        }
+        impl Near for u8 {
+            fn rank(self) -> u8 {
+                1
+            }
+        }
+        pub fn made() -> impl Near {
+            0u8
+        }
+        pub fn inside() -> u8 {
+            made().rank()
+        }
+    }
+    trait Far {
+        fn rank(&self) -> u8 {
+            2
+        }
+    }
+    impl<T> Far for T {}
+    fn outside() -> u8 {
+        hidden::made().rank()
+    }
+
+    #[test]
+    fn a_bound_on_a_result_brings_no_trait_into_scope() {
+        is_false(|| outside() == 1);
+        is_refuted(&check!(for x in L[u32], !hit(x) || outside() == 1));
+        is_proven(&check!(for x in L[u32], !hit(x) || outside() == 2 && hidden::inside() == 1));
+    }
+}

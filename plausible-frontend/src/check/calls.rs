@@ -17,6 +17,13 @@ fn is_call_trait(of: &crate::index::Item) -> bool {
     of.is("Fn") || of.is("FnMut") || of.is("FnOnce")
 }
 
+fn is_closure(expr: &ast::Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Parenthesised(inner) => is_closure(inner),
+        kind => matches!(kind, ExprKind::Closure { .. }),
+    }
+}
+
 impl Checker {
     pub(super) fn call(
         &mut self,
@@ -110,18 +117,19 @@ impl Checker {
             return self.arguments(arguments, parameters);
         };
         self.solver.settle()?;
-        let could_be = self.solver.probe(|solver| solver.unify(result, expected));
+        let (could_be, guides_arguments) = self.solver.probe(|solver| {
+            let before = parameters.iter().map(|ty| solver.resolved(ty)).collect_vec();
+            let could_be = solver.unify(result, expected);
+            (could_be, before.iter().any(|ty| solver.resolved(ty) != *ty))
+        });
         let checked = self.arguments(arguments, parameters)?;
         self.solver.settle()?;
         let is_changed = could_be
             && self.solver.shallow(result).head != Head::Never
             && !self.solver.probe(|solver| solver.unify(result, expected));
-        if is_changed
-            && self
-                .solver
-                .resolved(result)
-                .any(&|part| part.is_reference() || matches!(part.std_name(), "Box" | "Rc" | "Arc"))
-        {
+        let is_pointer =
+            |ty: &Ty| ty.is_reference() || matches!(ty.std_name(), "Box" | "Rc" | "Arc");
+        if is_changed && (guides_arguments || self.solver.resolved(result).any(&is_pointer)) {
             return Err(Unread::untyped(format!(
                 "how the arguments of a call that gives `{}` are coerced",
                 self.solver.resolved(expected)
@@ -137,9 +145,9 @@ impl Checker {
         }
         let mut checked: Vec<Option<Expr>> = arguments.iter().map(|_| None).collect_vec();
         for closures in [false, true] {
-            for (index, argument) in arguments.iter().enumerate().filter(|(_, argument)| {
-                matches!(argument.kind, ExprKind::Closure { .. }) == closures
-            }) {
+            for (index, argument) in
+                arguments.iter().enumerate().filter(|(_, own)| is_closure(own) == closures)
+            {
                 self.solver.settle()?;
                 checked[index] = Some(self.coerced(argument, &parameters[index]));
             }

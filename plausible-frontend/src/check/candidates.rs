@@ -4,8 +4,8 @@ use super::Checker;
 use crate::index::{Item, std_names};
 use crate::syntax::ast;
 use crate::types::{
-    Answer, Class, Goal, Head, Solver, Ty, generics_of, has_stand_in, inherent_impls, signature_of,
-    trait_impls,
+    Answer, Class, Goal, Head, Solver, Ty, generics_of, has_stand_in, inherent_impls, may_be_alias,
+    signature_of, trait_impls,
 };
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
@@ -86,8 +86,9 @@ impl Candidates {
             selves.iter().filter(|ty| has_stand_in(ty)).count(),
             selves.iter().filter(is_blanket).count(),
         );
+        let may_be_named = named > 0 || (!selves.is_empty() && ty.any(&may_be_alias));
         match all.first() {
-            Some(first) if named + blanket > 1 || (named > 0 && all.len() > 1) => {
+            Some(first) if named + blanket > 1 || (may_be_named && all.len() > 1) => {
                 Err(Unread::untyped(format!("which `{}` is meant", first.member.name())))
             }
             _ => Ok(()),
@@ -205,9 +206,11 @@ impl Checker {
                 }
             {
                 match goal {
-                    Goal::Implements(of, args) if args[0] == own => {
-                        let group = usize::from(!matches!(step.head, Head::Parameter(_)));
-                        self.add_trait(&of, name, Some(args), None, group, &mut found)?;
+                    // Only on a parameter does a bound bring its trait into scope.
+                    Goal::Implements(of, args)
+                        if args[0] == own && matches!(own.head, Head::Parameter(_)) =>
+                    {
+                        self.add_trait(&of, name, Some(args), None, 0, &mut found)?;
                     }
                     Goal::Foreign(ty, of) if ty == own && std_names::trait_has(&of, name) => {
                         found.missing.push(Missing::Inherent(index))

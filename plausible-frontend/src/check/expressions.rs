@@ -38,13 +38,32 @@ impl Checker {
         let checked = if self.steps > MAX_STEPS || self.nesting > MAX_NESTING {
             Err(Unread::TOO_LARGE)
         } else {
-            self.by_kind(&expr.kind, expect)
+            self.by_kind(&expr.kind, expect).and_then(|checked| match expr.kind {
+                ExprKind::If(..)
+                | ExprKind::Match(..)
+                | ExprKind::Loop(..)
+                | ExprKind::Block(Some(_), _) => self.ensure_branches_are_alike(checked, expect),
+                _ => Ok(checked),
+            })
         };
         let checked = self.recover(checked);
         self.found.types.push(checked.ty.clone());
         self.nesting -= 1;
         self.place = outer;
         checked
+    }
+
+    /// rustc checks each branch against a type that is only likely, and we do not.
+    fn ensure_branches_are_alike(&mut self, checked: Expr, expect: Expect<'_>) -> Read<Expr> {
+        if let Expect::Like(like) = expect
+            && !matches!(self.solver.shallow(like).head, Head::Slice | Head::Str)
+            && self.current(&checked.ty)?.head != Head::Never
+            && !self.solver.probe(|solver| solver.unify(&checked.ty, like))
+        {
+            let like = self.solver.resolved(like);
+            return Err(Unread::untyped(format!("how these branches become `{like}`")));
+        }
+        Ok(checked)
     }
 
     pub(super) fn recover(&mut self, checked: Read<Expr>) -> Expr {

@@ -202,8 +202,12 @@ impl Checker {
         }
         let is_unread =
             |format: &str| pieces(format).is_none() && (message.len() > 1 || format.contains('$'));
-        if message.first().and_then(literal_text).is_some_and(is_unread) {
-            return Err(Unread::construct("a width that is an argument"));
+        match message.first().and_then(literal_text) {
+            Some(format) if is_unread(format) => {
+                return Err(Unread::construct("a width that is an argument"));
+            }
+            None if message.len() > 1 => return Err(Unread::construct("this format string")),
+            _ => {}
         }
         let name = format!("{}!", path.text());
         let text = [

@@ -15,6 +15,10 @@ use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 use std::rc::Rc;
 
+fn referent(ty: &Ty) -> &Ty {
+    if ty.is_reference() { referent(&ty.args[0]) } else { ty }
+}
+
 impl Checker {
     /// The first of these types that has a candidate, by its position, and that candidate.
     pub(super) fn first_pick(
@@ -44,7 +48,7 @@ impl Checker {
     }
 
     /// Whether, should a condition fail for the first of these types, another `impl` serves a later one.
-    fn may_mean_another_impl(
+    pub(super) fn may_mean_another_impl(
         &mut self,
         picked: &Candidate,
         types: &[Ty],
@@ -54,10 +58,32 @@ impl Checker {
             return Ok(false);
         };
         let args = vec![self.solver.resolved(&types[0]); generics_of(of)?.count];
-        let impls = trait_impls(of, &args, self.solver.nearby.as_ref())?;
-        if impls.len() < 2 || impls.iter().all(|item| is_conditional(item) == Ok(false)) {
+        let mut impls = trait_impls(of, &args, self.solver.nearby.as_ref())?;
+        if of.is_std() {
+            // What `std` gives a reference rests on the same condition, so only the user's count.
+            let head = |ty: &Ty| referent(&self.solver.resolved(ty)).head.clone();
+            let heads = types.iter().map(head).collect_vec();
+            impls.retain(|item| {
+                !item.is_std()
+                    && !item.is_derived
+                    && signature_of(item)
+                        .map_or(true, |own| heads.contains(&referent(&own.ty).head))
+            });
+        }
+        // Every reference has a `Clone` of its own.
+        let count = impls.len() + usize::from(of.is("Clone"));
+        if count < 2 || impls.iter().all(|item| is_conditional(item) == Ok(false)) {
             return Ok(false);
         }
+        self.fits_a_later_type(picked, types, is_receiver)
+    }
+
+    pub(super) fn fits_a_later_type(
+        &mut self,
+        picked: &Candidate,
+        types: &[Ty],
+        is_receiver: bool,
+    ) -> Read<bool> {
         // The same type may come again, by another way.
         for ty in types.iter().filter(|ty| **ty != types[0]) {
             if !matches!(picked.fit(&mut self.solver, ty, is_receiver)?, Fit::No) {
@@ -138,11 +164,12 @@ impl Checker {
                     let mut applies = false;
                     // No iterator of `std` has a method of its own that one of its traits hides.
                     let is_settled = is_inherent && picked.member.is_std();
+                    let heeds_gaps = of.name().ends_with("Iterator") || !picked.member.is_std();
                     for step in &steps[..steps.len() - usize::from(is_settled)] {
                         self.solver.gap = None;
                         applies |= self
                             .may_hold(Goal::Implements(of.clone(), [step.clone()].into()))?
-                            || (of.name().ends_with("Iterator") && self.solver.gap.is_some());
+                            || (heeds_gaps && self.solver.gap.is_some());
                     }
                     applies
                 }

@@ -108,9 +108,13 @@ impl Checker {
                 None => break,
             };
             let target = self.current(&target)?;
-            let is_cycle = steps.contains(&target);
+            // Where two types coerce to each other, the order of checking would decide between them.
+            if steps[..steps.len() - 1].contains(&target) {
+                return Err(Unread::construct("a `Deref` that leads back to an earlier type"));
+            }
+            let is_fixed = target == *last;
             steps.push(target);
-            if is_cycle {
+            if is_fixed {
                 break;
             }
         }

@@ -12,6 +12,11 @@ use crate::words::is_among;
 const FOR_ANY_KEY: &str = "clear into_keys into_values is_empty iter iter_mut keys len new retain values \
     values_mut with_capacity";
 
+/// Whether the model may give it a `Clone` that it has not, as it does to a `Box<dyn Fn()>`.
+fn may_lack_clone(ty: &Ty) -> bool {
+    ty.std_name() == "Flatten" || (ty.std_name() == "Box" && ty.args[0].head == Head::Callable)
+}
+
 impl Checker {
     pub(super) fn ensure_no_rival(
         &self,
@@ -24,9 +29,12 @@ impl Checker {
         let has_rival = match (picked.member.is_std(), picked.is_inherent()) {
             (false, false) => steps.iter().any(|step| self.std_has_own(step, name, is_receiver)),
             (true, true) => {
+                let may_lack_it = |step: &Ty| {
+                    (!is_among(FOR_ANY_KEY, name) && self.may_lack_hashing(step))
+                        || self.may_lack_size(step, name)
+                };
                 candidates.groups[1].iter().any(|other| !other.member.is_std())
-                    && !is_among(FOR_ANY_KEY, name)
-                    && steps.iter().any(|step| self.may_lack_hashing(step))
+                    && steps.iter().any(may_lack_it)
             }
             _ => false,
         };
@@ -43,10 +51,15 @@ impl Checker {
         is_receiver: bool,
     ) -> Read<()> {
         let others = candidates.filtered(|other| !other.is_of_std_trait());
-        match self.first_pick(&others, types, is_receiver)? {
-            Some(_) => Err(Unread::untyped(format!("which `{}` is meant", picked.member.name()))),
-            None => Ok(()),
+        let may_copy_reference =
+            picked.member.name() == "clone" && self.solver.resolved(&types[0]).any(&may_lack_clone);
+        if self.first_pick(&others, types, is_receiver)?.is_some()
+            || (may_copy_reference && self.fits_a_later_type(picked, types, is_receiver)?)
+            || self.may_mean_another_impl(picked, types, is_receiver)?
+        {
+            return Err(Unread::untyped(format!("which `{}` is meant", picked.member.name())));
         }
+        Ok(())
     }
 
     /// Whether it may have the method in `std` and not in the model. Numbers are checked elsewhere.
@@ -63,6 +76,17 @@ impl Checker {
         };
         std_names::type_has(key, name)
             && !inherent_impls(ty, name).is_ok_and(|all| all.iter().any(is_for_all))
+    }
+
+    /// Whether it has the method only if what it points to is `Sized`, which the model does not ask.
+    fn may_lack_size(&self, ty: &Ty, name: &str) -> bool {
+        let ty = self.solver.resolved(ty);
+        let target = match (ty.std_name(), name) {
+            ("Option" | "Result", "cloned" | "copied") => ty.args[0].target(),
+            ("Arc" | "Box" | "Rc", _) => ty.target(),
+            _ => None,
+        };
+        target.is_some_and(|target| !self.solver.is_surely_sized(&target))
     }
 
     /// Whether it is a hash table whose keys are not known to have `Hash` and `Eq`.

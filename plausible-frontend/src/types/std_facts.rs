@@ -12,16 +12,6 @@ pub(super) fn is_marker(of: &Item) -> bool {
         )
 }
 
-/// Whether `std` or one of its macros may ask for this trait where the model does not.
-pub(super) fn may_be_required_unseen(of: &Item) -> bool {
-    is_marker(of)
-        || (of.is_std()
-            && matches!(
-                of.name(),
-                "Borrow" | "Clone" | "Default" | "Display" | "Ord" | "PartialEq" | "PartialOrd"
-            ))
-}
-
 /// Whether it asks if a range of characters is an iterator, as it is in `std` and not in the model.
 pub(super) fn steps_through_characters(of: &Item, ty: &Ty) -> bool {
     of.is_std()
@@ -51,29 +41,65 @@ fn may_give_unsized(item: &Item) -> bool {
         || item.raw.tokens.iter().any(|token| token.may_mention("Sized"))
 }
 
-/// None if it cannot be told.
-pub(super) fn is_sized(ty: &Ty, maybe_unsized: &[usize]) -> Option<bool> {
+/// The last field of its last field, and so on. It is `Sized` if that is.
+pub(super) fn tail(ty: &Ty) -> Option<Ty> {
     let mut ty = ty.clone();
     for _ in 0..16 {
-        ty = match &ty.head {
-            Head::Str | Head::Slice => return Some(false),
-            Head::Parameter(index) if maybe_unsized.contains(index) => return None,
-            Head::Projection(item) | Head::Hidden(item, _) if may_give_unsized(item) => {
-                return None;
-            }
-            Head::Opaque(name)
-                if name.starts_with("dyn ") || name.ends_with("Path") || name.ends_with("Str") =>
-            {
-                return None;
-            }
+        let last = match &ty.head {
+            Head::Tuple => ty.args.last().cloned(),
             Head::Adt(item) if !item.is_std() => match &fields_of(item).ok()?[..] {
-                [fields] if !fields.is_empty() => fields[fields.len() - 1].instantiate(&ty.args),
-                _ => return Some(true),
+                [fields] => fields.last().map(|last| last.instantiate(&ty.args)),
+                _ => None,
             },
-            _ => return Some(true),
+            _ => None,
         };
+        let Some(last) = last else { return Some(ty) };
+        ty = last;
     }
     None
+}
+
+/// None if it cannot be told.
+pub(super) fn is_sized(ty: &Ty, maybe_unsized: &[usize]) -> Option<bool> {
+    match &tail(ty)?.head {
+        Head::Str | Head::Slice => Some(false),
+        Head::Parameter(index) if maybe_unsized.contains(index) => None,
+        Head::Projection(item) | Head::Hidden(item, _) if may_give_unsized(item) => None,
+        Head::Opaque(name)
+            if name.starts_with("dyn ") || name.ends_with("Path") || name.ends_with("Str") =>
+        {
+            None
+        }
+        _ => Some(true),
+    }
+}
+
+/// Whether `std` may have a second `impl` for these arguments, which the model lacks. Then the one
+/// that it has says nothing of a type that is still unknown.
+pub(super) fn may_have_twin(
+    of: &Item,
+    header: &[Ty],
+    args: &[Ty],
+    is_unknown: impl Fn(&Ty) -> bool,
+) -> bool {
+    let ([own, other], [_, written]) = (args, header) else { return false };
+    let takes_anything = matches!(written.head, Head::Parameter(_) | Head::Tuple)
+        && header[0].item().is_some()
+        && own.args.iter().any(&is_unknown);
+    let may_be_copied =
+        |ty: &Ty| ty.head == Head::Ref && !matches!(ty.args[0].head, Head::Str | Head::Slice);
+    let is_pair_of_copies = other.head == Head::Tuple && other.args.iter().all(may_be_copied);
+    match of.name() {
+        "Borrow" => is_unknown(other) && (own.head == Head::Array || own.std_name() == "Cow"),
+        "Extend" => {
+            takes_anything && (is_unknown(other) || may_be_copied(other) || is_pair_of_copies)
+        }
+        "From" => {
+            takes_anything
+                && (other.target().is_some() || matches!(other.head, Head::Array | Head::Opaque(_)))
+        }
+        _ => false,
+    }
 }
 
 /// Whether a type that has no `impl` of a trait in the model has none in truth.
@@ -82,7 +108,8 @@ pub(super) fn surely_lacks(ty: &Ty, of: &Item) -> bool {
         || matches!(ty.head, Head::Parameter(_) | Head::Projection(_) | Head::Hidden(..));
     let is_unsized = matches!(ty.head, Head::Str | Head::Slice);
     !of.is_std()
-        || is_users
+        // `std` has a `TryFrom` for each `Into`, and the model has not.
+        || (is_users && !of.is("TryFrom"))
         || is_class(of)
         || match of.name() {
             "Iterator" | "Fn" | "FnMut" | "FnOnce" | "Deref" => true,

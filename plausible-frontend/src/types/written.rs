@@ -218,6 +218,7 @@ impl Written<'_> {
         arguments: &Arguments,
         omitted: Omitted,
     ) -> Read<Ty> {
+        let is_users = !self.site.scope.krate.is_std;
         Ok(match definition {
             Definition::Primitive(name) => match &**name {
                 "bool" => Head::Bool,
@@ -232,9 +233,23 @@ impl Written<'_> {
             // Only of a string is it known that owning it runs no code.
             Definition::Item(item)
                 if item.is("Cow")
+                    && is_users
                     && self.all(&arguments.types)?.iter().any(|of| of.head != Head::Str) =>
             {
-                Ty::new(Head::Opaque("borrow::Cow".into()), self.all(&arguments.types)?)
+                let args = self.all(&arguments.types)?;
+                if matches!(args[0].head, Head::Parameter(_) | Head::Projection(_)) {
+                    return Err(Unread::construct("a `Cow` of a type that may be `str`"));
+                }
+                Ty::new(Head::Opaque("borrow::Cow".into()), args)
+            }
+            // The model's entries take other arguments than the real ones.
+            Definition::Item(item)
+                if item.is_std()
+                    && item.name().ends_with("Entry")
+                    && is_users
+                    && !arguments.types.is_empty() =>
+            {
+                return Err(Unread::construct("a map's entry as a written type"));
             }
             Definition::Item(item) => match item.kind() {
                 ItemKind::Struct | ItemKind::Enum => Ty::new(

@@ -11,8 +11,10 @@ mod unify;
 pub use contests::is_conditional;
 pub use unify::Class;
 
-use super::stand_ins::{is_bounded_as_in_std, may_be_told_apart};
-use super::std_facts::{is_class, is_marker, is_sized, steps_through_characters, surely_lacks};
+use super::stand_ins::{is_bounded_as_in_std, is_unseen, may_be_told_apart};
+use super::std_facts::{
+    is_class, is_marker, is_sized, may_have_twin, steps_through_characters, surely_lacks, tail,
+};
 use super::{Generics, Goal, Head, Int, Ty, generics_of, signature_of, trait_impls};
 use crate::index::{Crate, Item};
 use crate::unread::{Read, Unread};
@@ -50,7 +52,7 @@ pub struct Solver {
     pub nearby: Option<Rc<Crate>>,
     /// The last goal that failed for want of an `impl` that the real `std` may have.
     pub gap: Option<Unread>,
-    /// The last goal that held by an `impl` that the real `std` may lack.
+    /// A goal that held by an `impl` that the real `std` may lack.
     pub excess: Option<Unread>,
     /// Goals that were taken to hold, since they have no methods to run.
     idle: Vec<Goal>,
@@ -329,12 +331,30 @@ impl Solver {
         }))
     }
 
+    /// A function may be a `dyn Fn`, and a type that is not read may end in a slice.
+    pub fn is_surely_sized(&self, ty: &Ty) -> bool {
+        let ty = self.resolved(ty);
+        is_sized(&ty, &self.maybe_unsized) == Some(true)
+            && tail(&ty).is_some_and(|tail| !is_unseen(&tail))
+    }
+
+    fn note_excess(&mut self, of: &Item, args: &[Ty]) {
+        if self.excess.is_none() {
+            self.excess = Some(self.unmet(&Goal::Implements(of.clone(), args.into())));
+        }
+    }
+
     fn built_in(&mut self, of: &Item, args: &[Ty]) -> Option<Answer> {
         let own = self.shallow(&args[0]);
         let answer = |truth: bool| if truth { Answer::Yes } else { Answer::No };
         Some(match (if of.is_std() { of.name() } else { "" }, &own.head) {
             (_, Head::Error) => Answer::Yes,
-            ("Sized", _) => answer(is_sized(&self.resolved(&own), &self.maybe_unsized)?),
+            ("Sized", _) => {
+                if !self.is_surely_sized(&own) {
+                    self.note_excess(of, args);
+                }
+                answer(is_sized(&self.resolved(&own), &self.maybe_unsized)?)
+            }
             ("Integer" | "Scalar" | "Bits" | "Widens", _) if self.class(&own) == Class::Float => {
                 Answer::No
             }
@@ -372,10 +392,8 @@ impl Solver {
                 _ => Answer::No,
             },
             ("Fn" | "FnMut" | "FnOnce", Head::Callable) => {
-                // Its type does not say whether it changes or consumes what it holds.
-                if !of.is("FnOnce") {
-                    self.excess = Some(self.unmet(&Goal::Implements(of.clone(), args.into())));
-                }
+                // Its type does not say whether it is safe, or changes or consumes what it holds.
+                self.note_excess(of, args);
                 answer(self.unify(&own.args[0], &args[1]))
             }
             _ => return None,
@@ -458,6 +476,7 @@ impl Solver {
                 Ok(Err(Answer::No))
             }
             [item] if self.may_convert_infallibly(of, item, &args, depth) => Ok(Err(Answer::Maybe)),
+            [item] if item.is_std() && self.has_twin(of, item, &args)? => Ok(Err(Answer::Maybe)),
             [item] => {
                 item.certain()?;
                 let may_be_too_wide = match item.is_std() {
@@ -474,6 +493,12 @@ impl Solver {
             }
             several => several.iter().try_for_each(Item::certain).map(|()| Err(Answer::Maybe)),
         }
+    }
+
+    fn has_twin(&self, of: &Item, only: &Item, args: &[Ty]) -> Read<bool> {
+        let is_unknown = |ty: &Ty| self.is_unknown(ty);
+        let implemented = &signature_of(only)?.implemented;
+        Ok(implemented.iter().any(|(_, header)| may_have_twin(of, header, args, is_unknown)))
     }
 
     /// `std` has a `TryFrom` for each `Into`, and the model has not. While one of those may be meant,

@@ -3,7 +3,6 @@
 
 use super::{Answer, Class, Solver};
 use crate::index::Item;
-use crate::types::std_facts::may_be_required_unseen;
 use crate::types::{Head, Int, Ty, generics_of, signature_of};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
@@ -17,7 +16,7 @@ impl Solver {
         self.settle()
     }
 
-    /// Fails if an `impl` that `unwrap`, a message or the like may need would settle a number.
+    /// Fails if an `impl` of any trait of `std` would settle a number, since `std` may ask for it.
     pub fn ensure_no_impl_fixes_numbers(&mut self, types: &[Ty]) -> Read<()> {
         for (item, ty) in self.holders_of_open_numbers(types) {
             for found in item.scope.krate.impls_from(0) {
@@ -55,7 +54,7 @@ impl Solver {
             return Ok(false);
         }
         let signature = signature_of(found)?;
-        if signature.implemented.as_ref().is_some_and(|(of, _)| !may_be_required_unseen(of)) {
+        if signature.implemented.as_ref().is_some_and(|(of, _)| !of.is_std()) {
             return Ok(false);
         }
         let (may_apply, narrowed) = self.supposing(found, ty)?;
