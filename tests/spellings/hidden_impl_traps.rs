@@ -150,3 +150,45 @@ fn a_macro_may_get_its_name_inside_a_function() {
     struct Untouched(u32);
     is_proven(&check!(for x in L[u32], Untouched(x).0 == x));
 }
+
+#[test]
+fn a_macro_that_is_not_read_may_write_an_impl_for_every_type() {
+    struct Plain;
+    struct Wrap<T>(T);
+    trait Blanketed {}
+    trait Unclaimed {}
+    macro_rules! blanket {
+        ($statement:stmt) => {
+            #[allow(non_local_definitions)]
+            impl<T> Blanketed for T {}
+        };
+    }
+    blanket! { let unused = 1 }
+    trait Near {
+        fn rank(&self) -> u8 {
+            1
+        }
+    }
+    impl<T: Blanketed> Near for Wrap<T> {}
+    trait Aside {
+        fn place(&self) -> u8 {
+            1
+        }
+    }
+    impl<T: Unclaimed> Aside for Wrap<T> {}
+    trait Far {
+        fn rank(&self) -> u8 {
+            2
+        }
+        fn place(&self) -> u8 {
+            2
+        }
+    }
+    impl<T> Far for &Wrap<T> {}
+    is_false(|| (&Wrap(Plain)).rank() == 2);
+    is_declined_for(
+        &check!(for x in L[u32], !hit(x) || (&Wrap(Plain)).rank() == 2),
+        "might write an `impl`",
+    );
+    is_proven(&check!(for x in L[u32], !hit(x) || (&Wrap(Plain)).place() == 2));
+}

@@ -189,3 +189,27 @@ fn a_macro_may_send_a_claims_macro_to_its_own_crate() {
     is_proven(&with_own_crate!(for x in L[u32], !hit(x)));
     is_declined_for(&with_inner_macros!(for x in L[u32], !hit(x)), "a name of its own crate");
 }
+
+#[test]
+fn a_macro_that_ends_a_macro_of_statements_is_statements_too() {
+    macro_rules! inner {
+        ($name:ident) => {
+            let $name = 2;
+            let _other = 0;
+        };
+    }
+    macro_rules! outer {
+        ($name:ident) => {
+            inner!($name)
+        };
+    }
+    fn rebound() -> u8 {
+        let level = 1;
+        assert!(level == 1);
+        outer!(level);
+        level
+    }
+    is_false(|| rebound() == 1);
+    is_refuted(&check!(for x in L[u32], !hit(x) || rebound() == 1));
+    is_proven(&check!(for x in L[u32], !hit(x) || rebound() == 2));
+}

@@ -163,7 +163,7 @@ impl Checker {
                 ast::Expr { kind: ExprKind::Macro(path, input), .. },
                 has_semicolon,
             ) = &statement
-                && (*has_semicolon || !is_last || input.delimiter == Delimiter::Brace)
+                && (*has_semicolon || !is_last || depth > 0 || input.delimiter == Delimiter::Brace)
                 && let Ok(Expansion::Tokens(tokens)) = self.site.expand(path, input, true)
             {
                 self.flattened(&tokens, depth + 1, all)?;

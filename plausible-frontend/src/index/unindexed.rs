@@ -20,6 +20,15 @@ impl Unindexed {
             Unindexed::Anything => true,
         }
     }
+
+    /// A generic `impl` may be for a type that it does not name.
+    pub fn may_be_for(&self, ty: &str) -> bool {
+        fn is_generic(tokens: &[Token]) -> bool {
+            tokens.windows(2).any(|pair| pair[0].word() == "impl" && pair[1].is(b'<'))
+                || tokens.iter().filter_map(Token::as_group).any(|own| is_generic(own.tokens()))
+        }
+        self.may_mention(ty) || matches!(self, Unindexed::Tokens(tokens) if is_generic(tokens))
+    }
 }
 
 impl Crate {

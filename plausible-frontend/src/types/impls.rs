@@ -53,18 +53,29 @@ fn table(krate: &Rc<Crate>) -> Rc<RefCell<Table>> {
     table
 }
 
-/// Fails if something that was not indexed mentions both words.
-fn ensure_complete(krate: &Crate, table: &Table, words: [&str; 2]) -> Read<()> {
+/// Fails if something that was not indexed may give this trait, or this member, to this type.
+fn ensure_complete(krate: &Crate, table: &Table, sought: Sought<'_>, ty: &str) -> Read<()> {
+    let (Sought::UsersTrait(name) | Sought::Other(name)) = sought;
     let unread = table.unread.iter().find(|(item, _)| {
-        words.iter().all(|word| item.raw.tokens.iter().any(|token| token.may_mention(word)))
+        [name, ty].iter().all(|word| item.raw.tokens.iter().any(|token| token.may_mention(word)))
     });
-    let unindexed = krate
-        .unindexed
-        .borrow()
-        .iter()
-        .find(|(tokens, _)| words.iter().all(|word| tokens.may_mention(word)))
-        .map(|(_, why)| why.clone());
-    unread.map(|(_, why)| why.clone()).or(unindexed).map_or(Ok(()), Err)
+    let unindexed = krate.unindexed.borrow();
+    let unindexed = unindexed.iter().find(|(tokens, _)| {
+        tokens.may_mention(name)
+            && match sought {
+                Sought::UsersTrait(_) => tokens.may_be_for(ty),
+                Sought::Other(_) => tokens.may_mention(ty),
+            }
+    });
+    let why = unread.map(|(_, why)| why).or(unindexed.map(|(_, why)| why));
+    why.cloned().map_or(Ok(()), Err)
+}
+
+#[derive(Clone, Copy)]
+enum Sought<'a> {
+    /// Only such a trait can have an `impl` for every type.
+    UsersTrait(&'a str),
+    Other(&'a str),
 }
 
 fn crates_of(ty: &Ty, crates: &mut Vec<Rc<Crate>>) {
@@ -96,7 +107,9 @@ pub fn trait_impls(of: &Item, args: &[Ty], nearby: Option<&Rc<Crate>>) -> Read<V
             })
         };
         found.extend(table.of_published.iter().filter(|_| !of.is_std()).filter(is_of).cloned());
-        ensure_complete(krate, &table, [of.name(), args[0].item().map_or(of.name(), Item::name)])?;
+        let sought =
+            if of.is_std() { Sought::Other(of.name()) } else { Sought::UsersTrait(of.name()) };
+        ensure_complete(krate, &table, sought, args[0].item().map_or(of.name(), Item::name))?;
     }
     // One whose header cannot be read matters only if it might be for this type.
     let is_for_another = |item: &Item| match (item.header().map(|header| &header.ty), &args[0].head)
@@ -122,7 +135,7 @@ pub fn inherent_impls(ty: &Ty, name: &str) -> Read<Vec<Item>> {
     let krate = ty.item().map_or_else(Crate::std, |item| item.scope.krate.clone());
     let table = table(&krate);
     let table = table.borrow();
-    ensure_complete(&krate, &table, [name, ty.item().map_or("", Item::name)])?;
+    ensure_complete(&krate, &table, Sought::Other(name), ty.item().map_or("", Item::name))?;
     let mut found = Vec::new();
     for item in &table.inherent {
         let may_apply = signature_of(item).map_or(true, |signature| match signature.ty.head {
