@@ -5,6 +5,7 @@ use super::literals::{self, Literal};
 use super::parser::has_one_spelling;
 use super::{Delimiter, Group, Name, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Read, Unread};
+use crate::words::is_among;
 use plausible_lean::CollectVec;
 use std::rc::Rc;
 
@@ -13,6 +14,8 @@ const RANGE: u8 = 2;
 const COMPARISON: u8 = 5;
 const CAST: u8 = 12;
 const LONGEST_CHAIN: usize = 120;
+/// The kinds of fragment that an expression may start with.
+pub(super) const OPERAND_FRAGMENTS: &str = "block expr expr_2021 literal path";
 
 /// Each operator with its precedence. One that begins another comes after it.
 #[rustfmt::skip]
@@ -85,6 +88,14 @@ impl<'t> Parser<'t> {
         let place = self.place();
         let is_inclusive = self.eat("..=") || !self.eat("..");
         let end = self.optional(RANGE + 1, structs)?;
+        // rustc ends the expression here, so in a macro's input an operator starts something else.
+        let is_operator = |token: &Token| match token.kind {
+            TokenKind::Punct(mark, _) => !b",;".contains(&mark) && !self.at("=>"),
+            _ => token.word() == "as",
+        };
+        if self.rest.first().is_some_and(is_operator) {
+            return self.unexpected();
+        }
         Ok(Expr { kind: ExprKind::Range { start: start.map(Box::new), end, is_inclusive }, place })
     }
 
@@ -94,6 +105,13 @@ impl<'t> Parser<'t> {
             TokenKind::Group(group) => structs || group.delimiter != Delimiter::Brace,
             _ => !matches!(token.word(), "else" | "as"),
         });
+        // These parse as operands, but rustc does not look for one in them.
+        let is_other = |group: &Rc<Group>| {
+            group.fragment.as_deref().is_some_and(|kind| !is_among(OPERAND_FRAGMENTS, kind))
+        };
+        if self.word_at(0) == "_" || self.peek_group(Delimiter::Invisible).is_some_and(is_other) {
+            return self.unexpected();
+        }
         starts.then(|| self.operation(lowest, structs).map(Box::new)).transpose()
     }
 

@@ -1,8 +1,10 @@
 //! The grammar of patterns.
 
 use super::ast::{Expr, ExprKind, Pattern};
-use super::{Delimiter, Parser, Symbol, TokenKind};
+use super::expressions::OPERAND_FRAGMENTS;
+use super::{Delimiter, Parser, Symbol, Token, TokenKind};
 use crate::unread::Read;
+use crate::words::is_among;
 use plausible_lean::CollectVec;
 
 impl Parser<'_> {
@@ -122,6 +124,21 @@ impl Parser<'_> {
             TokenKind::Punct(mark, _) => mark == b'-' || mark == b'<' || self.at("::"),
             _ => !matches!(token.word(), "if" | "in"),
         });
+        let is_end = |token: &Token| match &token.kind {
+            TokenKind::Group(group) => {
+                group.delimiter == Delimiter::Invisible
+                    && group
+                        .fragment
+                        .as_deref()
+                        .is_none_or(|kind| kind != "block" && is_among(OPERAND_FRAGMENTS, kind))
+            }
+            TokenKind::Word { .. } => self.at_name(),
+            TokenKind::Lifetime(_) => false,
+            TokenKind::Literal(_) | TokenKind::Punct(..) => true,
+        };
+        if has_end && !is_end(&self.rest[0]) {
+            return self.unexpected();
+        }
         let end = has_end.then(|| self.pattern_value()).transpose()?;
         Ok(if start.is_none() && end.is_none() {
             Pattern::Rest

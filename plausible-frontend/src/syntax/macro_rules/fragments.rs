@@ -3,6 +3,7 @@
 //! Whether one may start decides which rule is picked, so the answer is rustc's own or an error.
 
 use super::token_length;
+use crate::syntax::expressions::OPERAND_FRAGMENTS;
 use crate::syntax::parser::is_reserved;
 use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, TokenKind, text_of};
 use crate::unread::{Read, Unread};
@@ -87,7 +88,7 @@ fn may_begin_with_fragment(kind: &str, group: &Group) -> Read<bool> {
         "literal" if passed.starts_with("expr") => return Ok(is_literal(group.tokens(), true)),
         "ident" | "lifetime" => return Ok(false),
         "literal" | "block" => kind,
-        "expr" | "expr_2021" => "block expr expr_2021 literal path",
+        "expr" | "expr_2021" => OPERAND_FRAGMENTS,
         "ty" => "path ty",
         "path" | "meta" | "pat" | "pat_param" => {
             "expr expr_2021 literal meta pat pat_param path ty"
@@ -112,6 +113,13 @@ fn may_go_on(taken: &[Token], input: &Parser<'_>) -> bool {
         && input.rest.first().is_some_and(|next| !matches!(next.kind, TokenKind::Punct(..)))
 }
 
+/// Whether `::` follows what another macro matched. rustc may end the fragment before it.
+fn extends_sealed_path(taken: &[Token]) -> bool {
+    taken.windows(3).any(|own| {
+        own[0].delimited(Delimiter::Invisible).is_some() && Parser::new(&own[1..]).at("::")
+    })
+}
+
 /// Takes the fragment that starts here. All but the plainest are sealed in an invisible group.
 pub(super) fn take(kind: &Symbol, input: &mut Parser<'_>, edition: u32) -> Read<Vec<Token>> {
     let start = input.rest;
@@ -132,7 +140,9 @@ pub(super) fn take(kind: &Symbol, input: &mut Parser<'_>, edition: u32) -> Read<
             input.path(false)?;
             if input.eat("=") {
                 input.expr()?;
-            } else if input.rest.first().is_some_and(|next| next.as_group().is_some()) {
+            } else if let Some(arguments) = input.rest.first().and_then(Token::as_group)
+                && arguments.delimiter != Delimiter::Invisible
+            {
                 input.skip(1);
             }
         }
@@ -143,6 +153,9 @@ pub(super) fn take(kind: &Symbol, input: &mut Parser<'_>, edition: u32) -> Read<
         return input.unexpected();
     }
     let tokens = input.since(start).to_vec();
+    if &**kind != "item" && extends_sealed_path(&tokens) {
+        return Err(Unread::construct("a fragment that goes on past a sealed path"));
+    }
     if matches!(&**kind, "expr" | "expr_2021" | "pat" | "pat_param") && may_go_on(&tokens, input) {
         return input.unexpected();
     }

@@ -109,7 +109,9 @@ fn is_same(a: &Token, b: &Token) -> bool {
             a.text == b.text && one == other
         }
         (TokenKind::Lifetime(a), TokenKind::Lifetime(b)) => a.text == b.text,
-        (TokenKind::Literal(a), TokenKind::Literal(b)) => a == b,
+        (TokenKind::Literal(a), TokenKind::Literal(b)) => {
+            a.replace("\r\n", "\n") == b.replace("\r\n", "\n")
+        }
         (TokenKind::Punct(a, _), TokenKind::Punct(b, _)) => a == b,
         _ => false,
     }
