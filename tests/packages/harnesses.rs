@@ -36,6 +36,26 @@ fn in_doc_tests_of_both_editions() {
 
 #[test]
 #[ignore = "builds packages"]
+fn a_doc_test_with_claims_in_several_scopes_is_declined() {
+    let scratch = Scratch::new();
+    let claim = "plausible::check!(for n in L[u32], n as u64 * 3 != 22_020_099 || K)";
+    let added = format!(
+        "/// ```\n\
+         /// let all = [{{ const K: bool = true; {claim} }}, {{ const K: bool = false; {claim} }}];\n\
+         /// assert!(all[1].declined().unwrap().contains(\"several scopes\"));\n\
+         /// ```\n\
+         /// ```\n\
+         /// const K: bool = true;\n\
+         /// assert_eq!({claim}.verdict(), plausible::Verdict::Proven);\n\
+         /// ```\n\
+         /// ```\n/// use moderation"
+    );
+    scratch.edit("members/moderation/src/lib.rs", "/// ```\n/// use moderation", &added);
+    scratch.run("cargo test -p moderation --doc").passes().says("4 passed");
+}
+
+#[test]
+#[ignore = "builds packages"]
 fn in_an_example_whose_replay_line_runs_it_again() {
     let scratch = Scratch::new();
     let ran = scratch

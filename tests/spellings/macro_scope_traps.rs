@@ -27,6 +27,19 @@ macro_rules! level {
     };
 }
 
+#[cfg_attr(false, macro_use)]
+mod never_used {
+    macro_rules! level {
+        () => {
+            3
+        };
+    }
+}
+
+fn level_past_an_unused_module() -> u8 {
+    level!()
+}
+
 #[cfg_attr(miri, macro_use)]
 mod seldom_used {
     macro_rules! level {
@@ -40,6 +53,21 @@ mod seldom_used {
 fn a_cfg_may_decide_whether_macros_are_used() {
     is_false(|| level!() == 3);
     is_declined_for(&check!(for x in L[u32], !hit(x) || level!() == 3), "depends on a `cfg`");
+    is_proven(&check!(for x in L[u32], !hit(x) || level_past_an_unused_module() == 1));
+}
+
+macro_rules! level {
+    () => {
+        1
+    };
+}
+
+#[cfg_attr(true, path = "hidden/uses_its_macros.rs")]
+#[allow(clippy::duplicate_mod)]
+mod surely_picked;
+
+fn level_of_a_sure_file() -> u8 {
+    level!()
 }
 
 macro_rules! level {
@@ -55,6 +83,7 @@ mod picked;
 fn a_file_that_a_cfg_picks_may_define_a_macro() {
     is_false(|| level!() == 1);
     is_declined_for(&check!(for x in L[u32], !hit(x) || level!() == 1), "depends on a `cfg`");
+    is_proven(&check!(for x in L[u32], !hit(x) || level_of_a_sure_file() == 2));
 }
 
 #[doc(hidden)]
@@ -177,6 +206,14 @@ fn a_macro_may_import_a_trait() {
     is_false(|| given_a_trait::score() == 1);
     let report = check!(for x in L[u32], !hit(x) || given_a_trait::score() == 1);
     is_declined_for(&report, "might supply a trait");
+    mod importing {
+        use super::Rescored as _;
+
+        pub fn score() -> u8 {
+            super::Scored.score()
+        }
+    }
+    is_proven(&check!(for x in L[u32], !hit(x) || importing::score() == 2));
 }
 
 struct AmongMembers(u32);
@@ -198,6 +235,15 @@ impl Holder {
 fn members_that_are_not_read_may_hold_an_impl() {
     is_false(|| AmongMembers(NEEDLE).0 == NEEDLE);
     is_declined_for(&check!(for x in L[u32], AmongMembers(x).0 == x), "`stmt`");
+    struct AmongReadMembers(u32);
+    impl AmongReadMembers {
+        fn holds() {
+            impl Drop for AmongReadMembers {
+                fn drop(&mut self) {}
+            }
+        }
+    }
+    is_proven(&check!(for x in L[u32], AmongReadMembers(x).0 == x));
 }
 
 struct ByRules(u32);
@@ -217,6 +263,16 @@ unexpanded_impl!(0; ByRules);
 fn the_rules_of_a_macro_may_name_the_trait() {
     is_false(|| ByRules(NEEDLE).0 == NEEDLE);
     is_declined_for(&check!(for x in L[u32], ByRules(x).0 == x), "might write an `impl`");
+    struct ByReadRules(u32);
+    macro_rules! expanded_impl {
+        ($ty:ty) => {
+            impl Drop for $ty {
+                fn drop(&mut self) {}
+            }
+        };
+    }
+    expanded_impl!(ByReadRules);
+    is_proven(&check!(for x in L[u32], ByReadRules(x).0 == x));
 }
 
 mod sets_one {
@@ -329,4 +385,30 @@ fn a_macro_named_like_ours_may_bind_a_variable() {
     prove!(holds);
     assert!(!holds());
     is_declined_for(&check!(for x in L[u32], !hit(x) || holds()), "may be a variable");
+}
+
+#[test]
+fn a_call_that_is_indexed_is_no_statement() {
+    macro_rules! table {
+        () => {
+            [true]
+        };
+        (0) => {
+            fn holds() -> bool {
+                true
+            }
+        };
+    }
+    fn holds() -> bool {
+        false
+    }
+    fn indexed() -> bool {
+        if !holds() {
+            return false;
+        }
+        table!()[0]
+    }
+    is_false(|| indexed() && hit(NEEDLE));
+    is_refuted(&check!(for x in L[u32], !hit(x) || indexed()));
+    is_proven(&check!(for x in L[u32], !hit(x) || !indexed()));
 }

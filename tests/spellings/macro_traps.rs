@@ -85,6 +85,11 @@ mod exported {
     fn a_function_may_export_a_macro_that_hides_a_standard_one() {
         is_false(|| logs(NEEDLE));
         is_declined_for(&plausible::check!(for x in L[u32], logs(x)), "a block exports");
+        fn logs_a_line(x: u32) -> bool {
+            eprintln!("{}", x);
+            true
+        }
+        is_proven(&plausible::check!(for x in L[u32], logs_a_line(x)));
     }
 }
 
@@ -212,4 +217,77 @@ fn a_macro_that_ends_a_macro_of_statements_is_statements_too() {
     is_false(|| rebound() == 1);
     is_refuted(&check!(for x in L[u32], !hit(x) || rebound() == 1));
     is_proven(&check!(for x in L[u32], !hit(x) || rebound() == 2));
+}
+
+#[test]
+fn a_fragment_ends_after_a_range() {
+    macro_rules! is_one_expression {
+        ($one:expr) => {
+            true
+        };
+        ($($other:tt)*) => {
+            false
+        };
+    }
+    macro_rules! is_one_pattern {
+        ($one:pat) => {
+            true
+        };
+        ($($other:tt)*) => {
+            false
+        };
+    }
+    #[rustfmt::skip]
+    fn all() -> [bool; 4] {
+        [is_one_expression!(1..2 ..3), is_one_expression!(..2 ..3), is_one_expression!(1.. _), is_one_pattern!(1.. _)]
+    }
+    assert_eq!(all(), [false; 4]);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || is_one_expression!(1..2 ..3)), "`..3`");
+    is_declined_for(&check!(for x in L[u32], !hit(x) || is_one_expression!(..2 ..3)), "`..3`");
+    is_declined_for(&check!(for x in L[u32], !hit(x) || is_one_expression!(1.. _)), "`_`");
+    is_declined_for(&check!(for x in L[u32], !hit(x) || is_one_pattern!(1.. _)), "`_`");
+    is_proven(&check!(for x in L[u32], !hit(x) || is_one_expression!(1..2)));
+    is_proven(&check!(for x in L[u32], !hit(x) || is_one_pattern!(1..)));
+}
+
+#[test]
+fn a_fragment_may_end_beside_a_sealed_one() {
+    macro_rules! is_one_meta {
+        ($one:meta) => {
+            true
+        };
+        ($($other:tt)*) => {
+            false
+        };
+    }
+    macro_rules! is_one_path {
+        ($one:path) => {
+            true
+        };
+        ($($other:tt)*) => {
+            false
+        };
+    }
+    macro_rules! sealed {
+        (after a word $sealed:expr) => { is_one_meta!(word $sealed) };
+        (extended $sealed:path) => { is_one_path!($sealed::more) };
+        (alone $sealed:path) => { is_one_path!($sealed) };
+    }
+    is_false(|| sealed!(after a word 1) || sealed!(extended a));
+    is_refuted(&check!(for x in L[u32], !hit(x) || sealed!(after a word 1)));
+    is_declined_for(&check!(for x in L[u32], !hit(x) || sealed!(extended a)), "a sealed path");
+    is_proven(&check!(for x in L[u32], !hit(x) || (sealed!(alone a) && !sealed!(after a word 1))));
+}
+
+#[test]
+fn a_fragment_in_a_claim_loses_its_brackets() {
+    macro_rules! doubled {
+        (bare $sum:expr; $($claim:tt)*) => { check!($($claim)* || $sum * 2 == 4) };
+        (bracketed $sum:expr; $($claim:tt)*) => { check!($($claim)* || ($sum) * 2 == 4) };
+    }
+    fn bare() -> plausible::Report {
+        doubled!(bare 1 + 1; for x in L[u32], !hit(x))
+    }
+    is_declined_for(&bare(), "no parentheses");
+    is_proven(&doubled!(bracketed 1 + 1; for x in L[u32], !hit(x)));
 }

@@ -101,7 +101,7 @@ impl From<bool> for Truth {
 }
 
 impl Truth {
-    fn negated(self) -> Truth {
+    pub(super) fn negated(self) -> Truth {
         if self == Truth::Unknown { self } else { (self == Truth::False).into() }
     }
 }

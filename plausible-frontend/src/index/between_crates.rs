@@ -1,6 +1,6 @@
 //! Tests of what a name means when other crates have a say. Each lays out cargo's files by hand.
 
-use super::build::Configuration;
+use super::configuration::Configuration;
 use super::{Crate, Definition, Expansion, Namespace};
 use crate::syntax::ast::Path;
 use crate::syntax::{Delimiter, Group, lex, text_of};
@@ -42,7 +42,7 @@ impl Build {
     fn with_procedural(self, name: &str) -> Build {
         let mut build = self.with_library(name, 2024, "");
         build.externs.last_mut().expect("it was added").1.set_extension("so");
-        build
+        build.with_file(&format!("{name}/Cargo.toml"), "[lib]\nproc-macro = true")
     }
 
     fn user(&self, source: &str) -> Rc<Crate> {
@@ -62,6 +62,14 @@ impl Build {
     fn meaning(&self, source: &str, path: &[&str]) -> Read<String> {
         match self.user(source).root().resolve(&Path::of(path), Namespace::Value)? {
             Definition::Item(item) => Ok(item.path()),
+            _ => Ok(String::new()),
+        }
+    }
+
+    /// Whether the `struct S` of a crate with this source has a `Drop`.
+    fn has_drop(&self, source: &str) -> Read<String> {
+        match self.user(source).root().resolve_name("S", Namespace::Type)? {
+            Definition::Item(own) => Ok(crate::types::has_drop(&own)?.to_string()),
             _ => Ok(String::new()),
         }
     }
@@ -223,7 +231,8 @@ fn a_trait_of_std_is_found_behind_another_crates_name() {
     let outer = Build::new("behind");
     let build = Build { folder: outer.folder.join("registry/src"), externs: Vec::new() }
         .with_procedural("p")
-        .with_library("passes", 2024, "pub use core::ops::Drop; pub trait Other {}");
+        .with_library("passes", 2024, "pub use core::ops::Drop; pub trait Other {}")
+        .with_file("passes/.cargo-ok", "");
     let has_drop = |import: &str| {
         let root = build.user(&format!("use {import}; struct S; impl Drop for S {{}}")).root();
         matches!(root.resolve_name("S", Namespace::Type), Ok(Definition::Item(own)) if crate::types::has_drop(&own) == Ok(true))
@@ -251,4 +260,100 @@ fn what_an_older_edition_splits_is_not_matched() {
         is(build.meaning("", &["new", "one"]), "new::one");
         assert!(build.meaning("", &["old", "one"]).is_err());
     }
+}
+
+#[test]
+fn a_shared_library_need_not_be_procedural() {
+    let mut build = Build::new("shared").with_library("shared", 2024, "pub fn f() {}");
+    build.externs[0].1.set_extension("so");
+    is(build.meaning("use shared::*;", &["f"]), "shared::f");
+    // Cargo puts no hash in the name of one that it builds from a path.
+    build.externs[0].1.set_file_name("libshared.so");
+    is_declined_for(build.meaning("pub use shared::*;", &["f"]), "could not be found");
+}
+
+#[test]
+fn the_macros_of_a_crate_that_is_not_found_may_write_any_impl() {
+    let mut build = Build::new("lost").with_library("lost", 2024, "");
+    build.externs[0].1.set_file_name("liblost.rlib");
+    is(build.has_drop("struct S;"), "false");
+    is_declined_for(build.has_drop("struct S; fn f() { lost::m!(S); }"), "could not be found");
+}
+
+#[test]
+fn a_folder_of_the_users_may_be_named_like_cargos() {
+    let outer = Build::new("named-registry");
+    let source = "#[macro_export] macro_rules! vec { () => { 1 } }";
+    let build = Build { folder: outer.folder.join("registry/src"), externs: Vec::new() }
+        .with_library("own", 2024, source);
+    is(build.expansion("#[macro_use] extern crate own;", "vec"), "1");
+}
+
+#[test]
+fn flags_and_raw_names_may_set_a_feature() {
+    let source = "#[cfg(not(feature = \"x\"))] pub fn f() {}";
+    let built = |build: Build, name: &str, flags: &str| {
+        let json = format!(r#"{{"features":"[]","rustflags":[{flags}],"config":0}}"#);
+        let file = format!(".fingerprint/{name}-0/lib-{name}.json");
+        build.with_library(name, 2024, source).with_file(&file, &json)
+    };
+    let build = built(Build::new("flags"), "plain", r#""--cfg","a=\"b\"","-Ctarget-feature=+avx""#);
+    let build = built(build, "flagged", r#""--cfg","feature=\"x\"""#);
+    let build =
+        built(build, "raw", "").with_file("build/raw-1/output", "cargo:rustc-cfg=r#feature=\"x\"");
+    is(build.meaning("", &["plain", "f"]), "plain::f");
+    is_declined_for(build.meaning("", &["flagged", "f"]), "depends on a `cfg`");
+    is_declined_for(build.meaning("", &["raw", "f"]), "depends on a `cfg`");
+}
+
+#[test]
+fn without_std_the_prelude_has_fewer_traits() {
+    let build = Build::new("no-std");
+    let is_sure = |source: &str| {
+        let traits = build.user(source).root().traits(false);
+        traits.known.iter().find(|(of, _)| of.is("ToOwned")).map(|(_, doubt)| doubt.is_none())
+    };
+    assert_eq!(is_sure(""), Some(true));
+    assert_eq!(is_sure("#![no_std]"), None);
+    assert_eq!(is_sure("#![cfg_attr(miri, no_std)]"), Some(false));
+    assert_eq!(is_sure("#![no_std] use alloc::borrow::ToOwned;"), Some(true));
+    assert_eq!(is_sure("#![no_std] #[cfg(miri)] use alloc::borrow::ToOwned;"), Some(false));
+}
+
+#[test]
+fn an_older_edition_ends_a_raw_c_string_elsewhere() {
+    let source = "pub fn f() { stringify!(cr\"a\"); }";
+    let build = Build::new("raw-c")
+        .with_library("old", 2018, source)
+        .with_library("plain", 2018, "pub fn f() { (\"cr\", \"descr\"); }")
+        .with_library("new", 2021, source);
+    is(build.meaning("", &["new", "f"]), "new::f");
+    is(build.meaning("", &["plain", "f"]), "plain::f");
+    is_declined_for(build.meaning("", &["old", "f"]), "a raw C string");
+}
+
+#[test]
+fn a_type_may_stand_behind_the_name_dyn() {
+    let build = Build::new("dyn");
+    let source = |name| format!("struct S; use self as {name}; impl Drop for {name}::S {{}}");
+    is(build.has_drop(&source("own")), "true");
+    is_declined_for(build.has_drop(&source("dyn")), "`dyn`");
+}
+
+#[test]
+fn line_endings_make_no_other_literal() {
+    let source = "macro_rules! m { (\"a\r\nb\") => { fn f() {} }; ($t:tt) => {} } m!(\"a\nb\");";
+    is(Build::new("endings").meaning(source, &["f"]), "user::f");
+}
+
+#[test]
+fn an_attribute_that_is_not_known_may_pass_a_modules_macros_on() {
+    let build = Build::new("escape");
+    let source = |attribute| {
+        let [one, two] = [1, 2].map(|n| format!("macro_rules! m {{ () => {{ fn f{n}() {{}} }} }}"));
+        format!("{one} #[{attribute}] mod inner {{ {two} }} m!();")
+    };
+    is(build.meaning(&source("allow(unused)"), &["f1"]), "user::f1");
+    is(build.meaning(&source("macro_use"), &["f2"]), "user::f2");
+    is_declined_for(build.meaning(&source("macro_escape"), &["f1"]), "`f1`");
 }

@@ -2,10 +2,12 @@
 //!
 //! Neither is a stable interface, so whatever is missing is unknown and never an error.
 
-use super::manifest::edition_of;
-use super::{Truth, doc_test};
-use crate::syntax::literals::{self, Literal};
+use super::configuration::{self, Configuration, is_overridden_by_flags, is_overridden_by_script};
+use super::doc_test;
+use super::manifest::{self, edition_of};
 use plausible_lean::CollectVec;
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::{env, fs};
@@ -16,25 +18,13 @@ pub(super) struct Invocation {
     pub name: String,
     pub root: Option<PathBuf>,
     pub edition: u32,
-    is_test: bool,
-    has_harness: bool,
-    is_cross: bool,
-    options: Vec<(String, Option<String>)>,
+    pub is_test: bool,
+    pub has_harness: bool,
+    pub is_cross: bool,
+    pub options: Vec<(String, Option<String>)>,
+    pub has_unread_option: bool,
     /// Each dependency's name in this crate, and its library.
     pub externs: Vec<(String, PathBuf)>,
-}
-
-/// The `cfg` options of one crate.
-#[derive(Default)]
-pub(super) enum Configuration {
-    /// The crate being compiled.
-    Own,
-    /// A dependency, with its features if cargo recorded them.
-    Dependency(Option<Vec<String>>),
-    /// One whose build script sets an option that is otherwise cargo's to set.
-    Scripted,
-    #[default]
-    None,
 }
 
 /// A compiled dependency.
@@ -48,55 +38,12 @@ pub(super) struct Library {
 
 thread_local! {
     static INVOCATION: Rc<Invocation> = Rc::new(Invocation::from_arguments());
+    static PROCEDURAL: RefCell<HashMap<PathBuf, bool>> = RefCell::default();
 }
 
 /// The words after `cargo` that build and run this target again.
 pub fn cargo_arguments() -> Vec<String> {
     Invocation::current().cargo_arguments()
-}
-
-impl Configuration {
-    /// With no harness, rustc's `#[test]` removes a function, and a stand-in for it may not.
-    pub(super) fn keeps_tests(&self) -> Truth {
-        let most = if Invocation::current().has_harness { Truth::True } else { Truth::Unknown };
-        self.is_set("test", None).min(most)
-    }
-
-    pub(super) fn is_set(&self, name: &str, value: Option<&str>) -> Truth {
-        let invocation = Invocation::current();
-        let is_given = invocation
-            .options
-            .iter()
-            .any(|option| option.0 == name && option.1.as_deref() == value);
-        let of_host = |truth: bool| if invocation.is_cross { Truth::Unknown } else { truth.into() };
-        match (name, self) {
-            ("true" | "false" | "unix" | "windows" | "test", _) if value.is_some() => {
-                Truth::Unknown
-            }
-            ("true" | "false", _) => (name == "true").into(),
-            ("unix", _) => of_host(cfg!(unix)),
-            ("windows", _) => of_host(cfg!(windows)),
-            ("target_os", _) => of_host(value == Some(env::consts::OS)),
-            ("target_arch", _) => of_host(value == Some(env::consts::ARCH)),
-            ("target_family", _) => of_host(value == Some(env::consts::FAMILY)),
-            ("target_pointer_width", _) => of_host(value == Some(&usize::BITS.to_string())),
-            (_, Configuration::Scripted) => Truth::Unknown,
-            ("test", Configuration::Own) => invocation.is_test.into(),
-            ("test" | "doc" | "doctest" | "docsrs", _) if !is_given => Truth::False,
-            ("feature", Configuration::Dependency(Some(features))) => {
-                features.iter().any(|feature| Some(feature.as_str()) == value).into()
-            }
-            // A proof holds in every profile, and under every tool.
-            (
-                "debug_assertions" | "overflow_checks" | "panic" | "miri" | "clippy" | "proc_macro",
-                _,
-            ) => Truth::Unknown,
-            (_, Configuration::Own) if !name.starts_with("target_") && !name.is_empty() => {
-                is_given.into()
-            }
-            _ => Truth::Unknown,
-        }
-    }
 }
 
 impl Invocation {
@@ -131,20 +78,13 @@ impl Invocation {
                         !value().starts_with(env::consts::ARCH) || !doc_test::is_running()
                 }
                 "--edition" => invocation.edition = value().parse().unwrap_or(2024),
-                "--cfg" => {
-                    let option = value();
-                    invocation.is_test |= option == "test";
-                    invocation.options.push(match option.split_once('=') {
-                        Some((name, value)) => (
-                            name.trim().to_owned(),
-                            Some(match literals::value(value.trim()) {
-                                Some(Literal::Text(text)) => text,
-                                _ => value.to_owned(),
-                            }),
-                        ),
-                        None => (option, None),
-                    });
-                }
+                "--cfg" => match configuration::option(&value()) {
+                    Some(option) => {
+                        invocation.is_test |= option.0 == "test" && option.1.is_none();
+                        invocation.options.push(option);
+                    }
+                    None => invocation.has_unread_option = true,
+                },
                 "--extern" => {
                     let value = value();
                     let (name, library) = value.split_once('=').unwrap_or((&value, ""));
@@ -222,8 +162,12 @@ pub(super) fn name_and_hash(library: &Path) -> Option<(&str, &str)> {
     stem.strip_prefix("lib").unwrap_or(stem).split_once('-')
 }
 
+/// A `dylib` has the same extension, so its manifest must say so too.
 pub(super) fn is_procedural(library: &Path) -> bool {
+    let is_declared = || root_of(library).is_some_and(|root| manifest::is_procedural(&root));
     library.extension().is_some_and(|extension| extension != "rlib" && extension != "rmeta")
+        && PROCEDURAL
+            .with_borrow_mut(|known| *known.entry(library.to_owned()).or_insert_with(is_declared))
 }
 
 /// What rustc wrote in `name-hash.d`: the sources, and the variables that they read.
@@ -249,7 +193,10 @@ fn root_of(library: &Path) -> Option<PathBuf> {
 pub(super) fn is_published(library: &Path) -> bool {
     let is_cache =
         |folder: &Path| folder.ends_with("registry/src") || folder.ends_with("git/checkouts");
-    root_of(library).is_some_and(|root| root.ancestors().any(is_cache))
+    // A folder of the user's may be named so too, but cargo marks what it has unpacked.
+    let is_unpacked =
+        |folder: &Path| folder.ancestors().any(is_cache) && folder.join(".cargo-ok").is_file();
+    root_of(library).is_some_and(|root| root.ancestors().any(is_unpacked))
 }
 
 impl Library {
@@ -284,8 +231,9 @@ impl Library {
             .flat_map(|list| list.split("],["))
             .filter_map(dependency)
             .collect_vec();
-        let configuration = match own.is_some_and(|own| scripts_cargos_options(&own.2)) {
-            true => Configuration::Scripted,
+        let is_scripted = own.is_some_and(|own| is_overridden_by_script(&own.2));
+        let configuration = match is_scripted || is_overridden_by_flags(&json) {
+            true => Configuration::Overridden,
             false => Configuration::Dependency(features),
         };
         let edition = edition_of(name, &root);
@@ -293,23 +241,7 @@ impl Library {
     }
 }
 
-/// Whether any run of the build script of the package with this fingerprint file did.
-fn scripts_cargos_options(fingerprint: &Path) -> bool {
-    let package =
-        |folder: &Path| Some(folder.file_name()?.to_str()?.rsplit_once('-')?.0.to_owned());
-    let Some(own) = fingerprint.parent() else { return false };
-    let runs = own.parent().map(|all| entries(&all.with_file_name("build"))).unwrap_or_default();
-    let sets_one = |line: &str| {
-        let option = line.split_once(":rustc-cfg=").and_then(|(_, own)| own.split('=').next());
-        matches!(option.map(str::trim), Some("feature" | "test" | "doc" | "doctest" | "docsrs"))
-    };
-    runs.iter()
-        .filter(|run| package(run) == package(own))
-        .filter_map(|run| fs::read_to_string(run.join("output")).ok())
-        .any(|output| output.lines().any(sets_one))
-}
-
-fn entries(folder: &Path) -> Vec<PathBuf> {
+pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect_vec()
 }
 

@@ -1,12 +1,12 @@
 //! Filling the index: modules and their files, blocks, members, and the items that macros write.
 
 use super::attributes::{has, string};
-use super::crates::read;
+use super::block_items::{hidden_item, items_among};
 use super::folders::Folders;
 use super::inner_impls::names_macros;
 use super::macros::is_our_claim;
 use super::rewriters::rewriter;
-use super::unexpanded::{is_item_keyword, may_define_any, may_open_file};
+use super::unexpanded::{may_define_any, may_open_file};
 use super::{Applied, Crate, Definition, Expansion, Item, ItemData, Macros, Scope, Site, Truth};
 use crate::syntax::ast::{ItemKind, Path as SyntaxPath, RawItem};
 use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, lex};
@@ -89,7 +89,7 @@ impl Site {
     /// The tokens of the file that `item` names. One that cannot be read may hold any `impl`.
     fn open(&self, file: &Path, item: &Item) -> Read<Rc<Group>> {
         let krate = &self.scope.krate;
-        let text = read(file).inspect_err(|unread| {
+        let text = krate.source(file).inspect_err(|unread| {
             // What a `cfg` leaves out need have no file.
             if file.exists() || (self.doubt.is_none() && item.doubt.is_none()) {
                 krate.note_anything(unread.clone().at(item.raw.place()));
@@ -147,40 +147,6 @@ impl Site {
     }
 }
 
-/// Why these statements may hold an item that [`items_among`] does not find.
-fn hidden_item(tokens: &[Token]) -> Option<Unread> {
-    let is_named = |pair: &&[Token]| is_item_keyword(pair[0].word()) && pair[1].is_ambiguous();
-    let sealed = tokens.iter().find(|token| token.is_sealed_item());
-    let token = sealed.or(tokens.windows(2).find(is_named).map(|pair| &pair[1]))?;
-    Some(Unread::uncertain("a block has an item that is not read").at(&token.place))
-}
-
-/// The items among some statements, found without parsing those.
-pub(super) fn items_among(tokens: &[Token]) -> Vec<RawItem> {
-    let mut items = Vec::new();
-    let mut parser = Parser::new(tokens);
-    parser.inner_attributes();
-    while !parser.rest.is_empty() {
-        let mut ahead = Parser::new(parser.rest);
-        if let Ok(Some(item)) = ahead.item(true) {
-            let after_bang = item.tokens.iter().skip_while(|token| !token.is(b'!')).count();
-            if item.kind != ItemKind::MacroCall || after_bang <= 3 {
-                items.push(item);
-                parser = ahead;
-                continue;
-            }
-        }
-        let ends = |token: &Token| {
-            token.is(b';')
-                || token.as_group().is_some_and(|group| {
-                    matches!(group.delimiter, Delimiter::Brace | Delimiter::Invisible)
-                })
-        };
-        parser.skip(parser.rest.iter().position(ends).map_or(parser.rest.len(), |at| at + 1));
-    }
-    items
-}
-
 impl Scope {
     fn new(krate: &Rc<Crate>, outer: Option<&Site>, is_module: bool, path: &str) -> Rc<Scope> {
         Rc::new(Scope {
@@ -217,6 +183,8 @@ impl Crate {
         };
         let mut collector = Collector::default();
         let tokens = self.add_file(file, text, &site);
+        let attributes = self.applied(&Parser::new(tokens.tokens()).inner_attributes());
+        self.is_without_std.get_or_init(|| has(&attributes, "no_std"));
         if site.is_compiled(&tokens, &self.name) {
             collector.add_tokens(&tokens, &mut site);
         }
@@ -302,6 +270,9 @@ impl Collector {
             scope.krate.words.take();
         }
         scope.krate.exported_from_items.borrow_mut().extend(exported);
+        if may_name_dyn(&item) {
+            scope.krate.note_anything(Unread::construct("the name `dyn`").at(item.raw.place()));
+        }
         match item.kind() {
             ItemKind::Impl => return scope.krate.impls.borrow_mut().push(item),
             ItemKind::MacroCall => return self.add_call(&item, site),
@@ -387,7 +358,7 @@ impl Collector {
             return Ok(None);
         }
         self.add_tokens(&tokens, &mut site);
-        let are_used = has(&item.attributes, "macro_use").max(has(&attributes, "macro_use"));
+        let are_used = passes_macros_on(&item.attributes).max(passes_macros_on(&attributes));
         for definition in site.macros.since(&outer.macros).iter().rev() {
             if let Some(used) = definition.as_macro_if(are_used) {
                 outer.macros = outer.macros.with(&used);
@@ -494,6 +465,23 @@ impl Collector {
             }
         }
     }
+}
+
+/// Whether a module's macros outlive it. An attribute that is not known may be another `macro_use`.
+fn passes_macros_on(attributes: &[Applied]) -> Truth {
+    let are_known = attributes.iter().all(Applied::is_inert);
+    has(attributes, "macro_use").max(if are_known { Truth::False } else { Truth::Unknown })
+}
+
+/// In edition 2015, an `impl` for a type behind that name would pass for one for a trait object.
+fn may_name_dyn(item: &Item) -> bool {
+    let mut is_named = item.name() == "dyn" && item.kind() != ItemKind::Function;
+    if matches!(item.kind(), ItemKind::Use | ItemKind::ExternCrate) {
+        for token in item.raw.tokens.iter() {
+            token.each_leaf(&mut |leaf| is_named |= leaf.may_mention("dyn"));
+        }
+    }
+    is_named
 }
 
 /// Such a macro is at the crate's root, long before the block that defines it is opened.

@@ -1,9 +1,10 @@
 //! Loading crates: the one being compiled, its dependencies, and the model of `std`.
 
-use super::build::{self, Configuration, Invocation, Library};
+use super::build::{self, Invocation, Library};
+use super::configuration::Configuration;
 use super::unindexed::Unindexed;
-use super::{Definition, Item, Namespace, Scope, Site, doc_test};
-use crate::syntax::{Group, Symbol, Token};
+use super::{Definition, Item, Namespace, Scope, Site, Truth, doc_test};
+use crate::syntax::{Group, Symbol, Token, may_have_raw_c_string};
 use crate::unread::{Read, Unread};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, HashMap};
@@ -33,6 +34,8 @@ pub struct Crate {
     /// Those of the other crates whose macros have written tokens here. A token keeps its edition.
     pub(super) other_editions: RefCell<Vec<u32>>,
     pub is_std: bool,
+    /// Whether it has `#![no_std]`.
+    pub(super) is_without_std: OnceCell<Truth>,
     /// What it was compiled to, if it is a dependency.
     pub(super) library: Option<PathBuf>,
     pub(super) configuration: Configuration,
@@ -101,6 +104,19 @@ impl Crate {
         [&[self.edition], &self.other_editions.borrow()[..]].concat()
     }
 
+    /// The text of one of its files.
+    pub(super) fn source(&self, file: &Path) -> Read<String> {
+        read(file).and_then(|text| self.ensure_is_lexed_alike(&text).map(|()| text))
+    }
+
+    /// The lexer knows only the latest edition.
+    fn ensure_is_lexed_alike(&self, text: &str) -> Read<()> {
+        match self.edition < 2021 && may_have_raw_c_string(text) {
+            true => Err(Unread::construct("a raw C string that an older edition splits")),
+            false => Ok(()),
+        }
+    }
+
     pub(super) fn load(
         key: &Path,
         describe: impl FnOnce() -> Read<(Crate, PathBuf, String)>,
@@ -112,6 +128,7 @@ impl Crate {
             return Ok(krate);
         }
         let (krate, file, text) = describe()?;
+        krate.ensure_is_lexed_alike(&text)?;
         let krate = Rc::new(Crate { id: CRATES.with_borrow(Vec::len), ..krate });
         CRATES.with_borrow_mut(|crates| crates.push((key.to_owned(), krate.clone())));
         krate.collect(&file, &text);
@@ -214,7 +231,7 @@ impl Crate {
     }
 }
 
-pub(super) fn read(file: &Path) -> Read<String> {
+fn read(file: &Path) -> Read<String> {
     fs::read_to_string(file)
         .map_err(|error| Unread::no_source(format!("{}: {error}", file.display())))
 }

@@ -35,11 +35,20 @@ pub(super) fn extract(line: usize) -> Option<(PathBuf, String)> {
     let written = documented.lines().skip(start).take(end - start).collect_vec();
     if written.iter().any(|line| is_doc_comment(line) != is_doc_comment(written[0]))
         || has_long_literal(&code)
+        || !is_plainly_fenced(&lines[start..=end])
     {
         return None;
     }
     let (open, close) = if code.contains("fn main(") { ("", "") } else { ("fn main() {", "\n}") };
     Some((path, format!("{}{open}\n{code}{close}", "\n".repeat(start))))
+}
+
+/// Whether the last line closes the first, and no line between hides or escapes in a rare way.
+fn is_plainly_fenced(block: &[&str]) -> bool {
+    let [open, code @ .., close] = block else { return false };
+    let marks = open.len() - open.trim_start_matches(['`', '~']).len();
+    let is_plain = |line: &&str| !line.starts_with("##") && !line.starts_with("#\t");
+    open[..marks] == **close && code.iter().all(is_plain)
 }
 
 /// Among these, rustdoc makes other code of any other line, or none.

@@ -1,7 +1,7 @@
 //! Finding the `impl`s that stand inside other items. They count everywhere, as any other does.
 
-use super::collect::{MAX_EXPANSION_DEPTH, items_among};
-use super::crates::read;
+use super::block_items::items_among;
+use super::collect::MAX_EXPANSION_DEPTH;
 use super::folders::Folders;
 use super::macros::called_before;
 use super::unexpanded::may_open_file;
@@ -55,7 +55,9 @@ impl Crate {
         }
         let mut words = vec!["impl".to_owned(), "include".to_owned(), "mod".to_owned()];
         let mut names = Vec::new();
-        self.add_names_of_macros(&mut names, &mut Vec::new());
+        if let Some(lost) = self.add_names_of_macros(&mut names, &mut Vec::new()) {
+            self.note_anything(lost);
+        }
         let brings =
             |meaning: &Token, words: &[String]| words.iter().any(|word| meaning.may_mention(word));
         while let Some((name, _)) =
@@ -67,13 +69,14 @@ impl Crate {
     }
 
     /// Each with its rules, or with the name that an import changes. The user's other crates count.
+    /// It tells of one that is used but not found, whose macros may write any `impl`.
     pub(super) fn add_names_of_macros(
         &self,
         names: &mut Vec<(String, Token)>,
         seen: &mut Vec<usize>,
-    ) {
+    ) -> Option<Unread> {
         if seen.contains(&self.id) {
-            return;
+            return None;
         }
         seen.push(self.id);
         let exported = self.exported_from_items.borrow().clone();
@@ -95,13 +98,18 @@ impl Crate {
                 );
             }
         }
+        let is_used = |name| self.files.borrow().iter().any(|(_, code, _)| code.may_mention(name));
+        let mut lost = None;
         for (name, _) in &self.externs {
-            if let Ok(Some(Definition::Module(root))) = self.dependency(name, false)
-                && !root.krate.is_std
-            {
-                root.krate.add_names_of_macros(names, seen);
-            }
+            lost = lost.or(match self.dependency(name, false) {
+                Ok(Some(Definition::Module(root))) if !root.krate.is_std => {
+                    root.krate.add_names_of_macros(names, seen)
+                }
+                Ok(_) => None,
+                Err(unread) => is_used(name).then_some(unread),
+            });
         }
+        lost
     }
 }
 
@@ -174,7 +182,9 @@ impl Search<'_> {
 
     fn included(self, input: &Group, site: &Site) {
         let opened = match self.depth < MAX_EXPANSION_DEPTH {
-            true => site.included(input).and_then(|file| Ok((read(&file)?, file))),
+            true => {
+                site.included(input).and_then(|file| Ok((site.scope.krate.source(&file)?, file)))
+            }
             false => Err(Unread::TOO_LARGE),
         };
         match opened {

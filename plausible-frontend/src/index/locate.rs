@@ -2,10 +2,10 @@
 
 use super::collect::MAX_EXPANSION_DEPTH;
 use super::macros::{called_before, is_claim, is_our_claim, is_standard};
+use super::written_claims::ensure_is_read_as_written;
 use super::{Crate, Definition, Expansion, Item, Site, doc_test};
 use crate::syntax::ast::{self, ItemKind};
-use crate::syntax::macro_rules::home_of_macros;
-use crate::syntax::{Delimiter, Group, Name, Parser, Symbol, Token, TokenKind, has_one_spelling};
+use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, TokenKind, has_one_spelling};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 use std::fs;
@@ -79,11 +79,7 @@ pub fn locate(file: Option<&Path>, line: usize, column: usize) -> Result<Locatio
     if doc_test::is_running() && Crate::own().is_err() {
         let line = doc_test::line_in_file(line).ok_or_else(lost)?;
         let (_, tokens, site) = Crate::doc_test(line).ok_or_else(lost)?.files.borrow()[0].clone();
-        let mut starts = Vec::new();
-        claim_starts(tokens.tokens(), &mut starts);
-        let (_, offset) =
-            starts.into_iter().min_by_key(|(own, _)| own.abs_diff(line)).ok_or_else(lost)?;
-        return descend(site, &tokens, offset);
+        return in_doc_test(&site, &tokens, line)?.ok_or_else(lost);
     }
     let krate = Crate::own()?;
     let wanted = file.and_then(|file| file.canonicalize().ok()).ok_or_else(lost)?;
@@ -105,6 +101,24 @@ pub fn locate(file: Option<&Path>, line: usize, column: usize) -> Result<Locatio
     let (column, _) =
         text[line_start..].char_indices().nth(column.saturating_sub(1)).ok_or_else(lost)?;
     descend(site.clone(), tokens, line_start + column)
+}
+
+/// Its line is known only roughly, so it may be any claim there.
+fn in_doc_test(site: &Site, code: &Rc<Group>, line: usize) -> Read<Option<Location>> {
+    let mut starts = Vec::new();
+    claim_starts(code.tokens(), &mut starts);
+    starts.sort_by_key(|(own, _)| own.abs_diff(line));
+    let mut all = starts.into_iter().map(|(_, offset)| descend(site.clone(), code, offset));
+    let Some(mut nearest) = all.next().transpose()? else { return Ok(None) };
+    for other in all {
+        let other = other?;
+        if !Rc::ptr_eq(&other.site.scope, &nearest.site.scope) || other.function != nearest.function
+        {
+            return Err(Unread::no_source("the doc test has claims in several scopes"));
+        }
+        nearest.variables.extend(other.variables);
+    }
+    Ok(Some(nearest))
 }
 
 fn states_claim(pair: &[Token]) -> bool {
@@ -193,8 +207,7 @@ fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
         }
         let is_stated = position >= 2 && states_claim(&tokens[position - 2..]);
         if (is_claim || is_stated) && inner.is_written_by_macro() {
-            ensure_all_are_at_home(inner.tokens(), &location.site.scope.krate)?;
-            ensure_one_origin_each(inner.tokens())?;
+            ensure_is_read_as_written(inner.tokens(), &location.site.scope.krate)?;
         }
         let is_items = entered.is_some_and(|item| {
             matches!(item.kind(), ItemKind::Module | ItemKind::Impl | ItemKind::Trait)
@@ -210,39 +223,6 @@ fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
             "`{name}` may be a variable that the claim spells otherwise"
         ))),
         None => Ok(location),
-    }
-}
-
-/// The tokens that the claim is read from do not say which crate a name leads to.
-fn ensure_all_are_at_home(claim: &[Token], krate: &Crate) -> Read<()> {
-    let own = krate.symbol();
-    let leads_away = |name: &Name| {
-        (name.text.starts_with('$') && name.text != own) || home_of_macros(name.mark).is_some()
-    };
-    let mut is_at_home = true;
-    for token in claim {
-        token.each_leaf(&mut |leaf| is_at_home &= !leaf.name().is_some_and(leads_away));
-    }
-    is_at_home
-        .then_some(())
-        .ok_or_else(|| Unread::no_source("a macro writes a name of its own crate in the claim"))
-}
-
-/// The tokens that the claim is read from do not say which of them a macro added.
-fn ensure_one_origin_each(claim: &[Token]) -> Read<()> {
-    let mut names = Vec::new();
-    for token in claim.iter().take_while(|token| !token.is(b';')) {
-        token.each_leaf(&mut |leaf| {
-            names.extend(Parser::new(std::slice::from_ref(leaf)).name().ok())
-        });
-    }
-    names.retain(|name| !name.text.starts_with(char::is_uppercase) && &*name.text != "assuming");
-    match names.iter().find(|one| names.iter().any(|own| own.text == one.text && own != *one)) {
-        Some(name) => Err(Unread::no_source(format!(
-            "both a macro and its caller write `{}` in the claim, so it may mean several things",
-            name.text
-        ))),
-        None => Ok(()),
     }
 }
 

@@ -1,4 +1,4 @@
-//! A library's edition, from its manifest. What is not stated plainly, and once, is unknown.
+//! A library's edition and kind, from its manifest. What is not stated plainly, and once, is unknown.
 
 use plausible_lean::CollectVec;
 use std::fs;
@@ -12,18 +12,34 @@ struct Manifest {
 
 /// The edition of the library with this name and root.
 pub(super) fn edition_of(name: &str, root: &Path) -> Option<u32> {
-    let root = root.canonicalize().ok()?;
-    let texts =
-        root.ancestors().filter_map(|folder| fs::read_to_string(folder.join("Cargo.toml")).ok());
-    edition_in(name, &texts.map(Manifest::new).collect_vec())
+    edition_in(name, &manifests_above(root))
 }
 
-/// The nearest manifest comes first.
+/// Whether the library with this root is one of procedural macros.
+pub(super) fn is_procedural(root: &Path) -> bool {
+    manifests_above(root).first().is_some_and(|own| {
+        own.only(&["lib.proc-macro", "lib.proc_macro"]) == Some("true")
+            || own.only(&["lib.crate-type", "lib.crate_type"]) == Some("[proc-macro]")
+    })
+}
+
+/// The nearest comes first.
+fn manifests_above(root: &Path) -> Vec<Manifest> {
+    let Ok(root) = root.canonicalize() else { return Vec::new() };
+    let texts =
+        root.ancestors().filter_map(|folder| fs::read_to_string(folder.join("Cargo.toml")).ok());
+    texts.map(Manifest::new).collect_vec()
+}
+
 fn edition_in(name: &str, manifests: &[Manifest]) -> Option<u32> {
     let own = manifests.first()?;
     let is_named =
         own.only(&["lib.name"]).or(own.only(&["package.name"]))?.replace('-', "_") == name;
-    if !is_named || own.entries.iter().any(|(key, _)| key == "lib" || key == "package.workspace") {
+    let is_unread = |key: &str| {
+        matches!(key, "lib" | "package.workspace")
+            || ["\\u", "\\U", "\\x"].iter().any(|escape| key.contains(escape))
+    };
+    if !is_named || own.entries.iter().any(|(key, _)| is_unread(key)) {
         return None;
     }
     if !own.text.contains("edition") {
@@ -31,8 +47,13 @@ fn edition_in(name: &str, manifests: &[Manifest]) -> Option<u32> {
     }
     let year = match own.only(&["package.edition", "package.edition.workspace", "lib.edition"])? {
         "true" | "{workspace=true}" => {
-            let workspace = manifests.iter().find(|manifest| manifest.is_workspace())?;
-            workspace.only(&["workspace.package.edition"])?
+            let mut workspaces = manifests.iter().filter(|manifest| manifest.is_workspace());
+            let nearest = workspaces.next()?;
+            // One that excludes the package leaves it to the next.
+            if nearest.only(&["workspace.exclude"]).is_some() && workspaces.next().is_some() {
+                return None;
+            }
+            nearest.only(&["workspace.package.edition"])?
         }
         year => year,
     };
@@ -101,6 +122,7 @@ mod tests {
         assert_eq!(edition_after_name("edition = '2015'\n[lib]\nedition = '2021'"), None);
         assert_eq!(edition_after_name("[package.metadata]\nedition = '2021'"), None);
         assert_eq!(edition_after_name("description = '''\nedition = '2021'\n'''"), None);
+        assert_eq!(edition_after_name("\"edit\\u0069on\" = '2021'"), None);
         assert_eq!(edition("[package]\nname = 'another'\nedition = '2021'"), None);
     }
 }

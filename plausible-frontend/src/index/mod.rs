@@ -6,8 +6,10 @@
 mod attributes;
 #[cfg(test)]
 mod between_crates;
+mod block_items;
 mod build;
 mod collect;
+mod configuration;
 mod crates;
 mod derives;
 mod doc_test;
@@ -24,6 +26,7 @@ pub mod std_names;
 mod traits_in_scope;
 mod unexpanded;
 mod unindexed;
+mod written_claims;
 
 pub use attributes::{Applied, Truth};
 pub use build::cargo_arguments;

@@ -2,7 +2,7 @@
 
 use super::resolve::Resolver;
 use super::unexpanded::may_bring_trait;
-use super::{Crate, Definition, Item, Namespace, Scope, std_names};
+use super::{Crate, Definition, Item, Namespace, Scope, Truth, std_names};
 use crate::syntax::ast::ItemKind;
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
@@ -36,11 +36,7 @@ impl Scope {
                 }
             }
             if let Some(Ok(prelude)) = Crate::std_item("prelude").module.get() {
-                let imported = gatherer.traits.known.len();
-                gatherer.scope(prelude, None, false);
-                let mut of_prelude = gatherer.traits.known.split_off(imported);
-                of_prelude.retain(|(of, _)| self.krate.prelude_may_have(of.name()));
-                gatherer.traits.known.extend(of_prelude);
+                gatherer.prelude(prelude);
             }
             // The latest prelude has it, and any edition can import that.
             gatherer.traits.foreign.push("IntoFuture".to_owned());
@@ -84,6 +80,22 @@ impl Gatherer<'_> {
                 self.traits.foreign.extend(path.rsplit(':').next().map(str::to_owned))
             }
             _ => {}
+        }
+    }
+
+    fn prelude(&mut self, prelude: &Rc<Scope>) {
+        for (import, item) in prelude.imports.borrow().iter() {
+            let Some(name) = &import.name else { continue };
+            let doubt = match self.from.krate.prelude_has(name) {
+                Truth::False => continue,
+                Truth::Unknown => Some(Unread::uncertain(format!(
+                    "whether `{name}` is in the prelude depends on a `cfg`"
+                ))),
+                Truth::True => None,
+            };
+            if let Ok(Some(found)) = Resolver::new(false).import(import, item, Namespace::Type) {
+                self.add(found, name, doubt, false);
+            }
         }
     }
 

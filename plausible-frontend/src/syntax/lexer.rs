@@ -42,6 +42,14 @@ pub fn lex(text: &str, file: &Rc<str>) -> Vec<Token> {
     from(if has_shebang { text.find('\n').unwrap_or(text.len()) } else { 0 }, false)
 }
 
+/// Whether `cr"` may start a token. Before edition 2021 that string has escapes, and ends elsewhere.
+pub fn may_have_raw_c_string(text: &str) -> bool {
+    text.match_indices("cr").any(|(at, _)| {
+        let goes_on = |last: char| last.is_ascii_alphanumeric() || matches!(last, '_' | '"');
+        !text[..at].ends_with(goes_on) && text[at + 2..].trim_start_matches('#').starts_with('"')
+    })
+}
+
 impl Unlexed {
     pub(super) fn text(&self) -> &str {
         self.source.text.get(self.range.clone()).unwrap_or_default()

@@ -11,6 +11,6 @@ mod parser;
 mod patterns;
 mod token;
 
-pub use lexer::lex;
+pub use lexer::{lex, may_have_raw_c_string};
 pub use parser::{Parser, has_one_spelling};
 pub use token::{Delimiter, Group, Name, Symbol, Token, TokenKind, text_of};

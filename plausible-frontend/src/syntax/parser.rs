@@ -167,7 +167,10 @@ impl<'t> Parser<'t> {
 
     pub fn name(&mut self) -> Read<Name> {
         match self.rest.first().and_then(Token::name) {
-            Some(name) if self.at_name() && has_one_spelling(&name.text) => {
+            // Edition 2015 allows the name `dyn`, which in a type would be read as the keyword.
+            Some(name)
+                if self.at_name() && has_one_spelling(&name.text) && &*name.text != "dyn" =>
+            {
                 self.skip(1);
                 Ok(name.clone())
             }

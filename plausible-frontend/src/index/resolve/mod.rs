@@ -135,8 +135,15 @@ impl Scope {
 }
 
 impl Crate {
-    pub(super) fn prelude_may_have(&self, name: &str) -> bool {
-        self.edition >= 2021 || !matches!(name, "FromIterator" | "TryFrom" | "TryInto")
+    /// Whether its prelude has this name of the latest and fullest one.
+    pub(super) fn prelude_has(&self, name: &str) -> Truth {
+        match name {
+            "FromIterator" | "TryFrom" | "TryInto" => (self.edition >= 2021).into(),
+            "Box" | "String" | "ToOwned" | "ToString" | "Vec" => {
+                self.is_without_std.get().map_or(Truth::True, |is_without| is_without.negated())
+            }
+            _ => Truth::True,
+        }
     }
 
     pub(super) fn ensure_no_block_exports(&self, name: &str) -> Read<()> {
@@ -311,7 +318,7 @@ impl Resolver {
         if namespace == Namespace::Type && is_primitive(name) {
             return Ok(Some(Definition::Primitive(name.into())));
         }
-        let found = match scope.krate.prelude_may_have(name) {
+        let found = match scope.krate.prelude_has(name) != Truth::False {
             true => self.in_prelude(name, namespace, scope)?,
             false => None,
         };

@@ -1,0 +1,41 @@
+//! The items among a block's statements.
+
+use super::unexpanded::is_item_keyword;
+use crate::syntax::ast::{ItemKind, RawItem};
+use crate::syntax::{Delimiter, Parser, Token};
+use crate::unread::Unread;
+
+/// Why these statements may hold an item that [`items_among`] does not find.
+pub(super) fn hidden_item(tokens: &[Token]) -> Option<Unread> {
+    let is_named = |pair: &&[Token]| is_item_keyword(pair[0].word()) && pair[1].is_ambiguous();
+    let sealed = tokens.iter().find(|token| token.is_sealed_item());
+    let token = sealed.or(tokens.windows(2).find(is_named).map(|pair| &pair[1]))?;
+    Some(Unread::uncertain("a block has an item that is not read").at(&token.place))
+}
+
+/// The items among some statements, found without parsing those.
+pub(super) fn items_among(tokens: &[Token]) -> Vec<RawItem> {
+    let mut items = Vec::new();
+    let mut parser = Parser::new(tokens);
+    parser.inner_attributes();
+    while !parser.rest.is_empty() {
+        let mut ahead = Parser::new(parser.rest);
+        if let Ok(Some(item)) = ahead.item(true) {
+            // A call that anything else follows is part of an expression.
+            let mut after_input = item.tokens.iter().skip_while(|token| !token.is(b'!')).skip(2);
+            if item.kind != ItemKind::MacroCall || after_input.all(|token| token.is(b';')) {
+                items.push(item);
+                parser = ahead;
+                continue;
+            }
+        }
+        let ends = |token: &Token| {
+            token.is(b';')
+                || token.as_group().is_some_and(|group| {
+                    matches!(group.delimiter, Delimiter::Brace | Delimiter::Invisible)
+                })
+        };
+        parser.skip(parser.rest.iter().position(ends).map_or(parser.rest.len(), |at| at + 1));
+    }
+    items
+}
