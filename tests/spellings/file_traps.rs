@@ -28,6 +28,8 @@ struct BesideInclude(u32);
 fn a_function_in_an_included_file_may_declare_a_file() {
     is_false(|| BesideInclude(NEEDLE).0 == NEEDLE);
     is_declined_for(&check!(for x in L[u32], BesideInclude(x).0 == x), "may overflow or panic");
+    struct NotInThatFile(u32);
+    is_proven(&check!(for x in L[u32], NotInThatFile(x).0 == x));
 }
 
 struct InExpression(u32);
@@ -37,6 +39,8 @@ const _: () = include!("hidden/an_expression.rs");
 fn an_included_expression_may_hold_an_impl() {
     is_false(|| InExpression(NEEDLE).0 == NEEDLE);
     is_declined_for(&check!(for x in L[u32], InExpression(x).0 == x), "may overflow or panic");
+    struct NotInThatExpression(u32);
+    is_proven(&check!(for x in L[u32], NotInThatExpression(x).0 == x));
 }
 
 struct Uncompiled;

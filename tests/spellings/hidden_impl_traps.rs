@@ -29,6 +29,19 @@ fn a_macro_may_be_called_by_another_name() {
     }
     is_false(|| Renamed(NEEDLE).0 == NEEDLE);
     may_panic(&check!(for x in L[u32], Renamed(x).0 == x));
+    struct Calm(u32);
+    macro_rules! calm_when_dropped {
+        ($ty:ty) => {
+            impl Drop for $ty {
+                fn drop(&mut self) {}
+            }
+        };
+    }
+    use calm_when_dropped as calm;
+    fn calls_that() {
+        calm!(Calm);
+    }
+    is_proven(&check!(for x in L[u32], Calm(x).0 == x));
 }
 
 #[test]
@@ -46,6 +59,16 @@ fn a_union_may_hold_code() {
     }
     is_false(|| InUnion(NEEDLE).0 == NEEDLE);
     may_panic(&check!(for x in L[u32], InUnion(x).0 == x));
+    struct CalmInUnion(u32);
+    union CalmHolder {
+        bytes: [u8; {
+            impl Drop for CalmInUnion {
+                fn drop(&mut self) {}
+            }
+            1
+        }],
+    }
+    is_proven(&check!(for x in L[u32], CalmInUnion(x).0 == x));
 }
 
 pub struct InFile(pub u32);
@@ -59,6 +82,8 @@ fn declares_a_file() {
 fn a_function_may_declare_a_file() {
     is_false(|| InFile(NEEDLE).0 == NEEDLE);
     may_panic(&check!(for x in L[u32], InFile(x).0 == x));
+    struct NotInFile(u32);
+    is_proven(&check!(for x in L[u32], NotInFile(x).0 == x));
 }
 
 pub struct UnderCfg(pub u32);
@@ -71,6 +96,11 @@ mod either;
 fn a_file_that_a_cfg_picks_is_searched() {
     is_false(|| UnderCfg(NEEDLE).0 == NEEDLE);
     is_declined_for(&check!(for x in L[u32], UnderCfg(x).0 == x), "depends on a `cfg`");
+    struct NotInThatFile(u32);
+    impl Drop for NotInThatFile {
+        fn drop(&mut self) {}
+    }
+    is_proven(&check!(for x in L[u32], NotInThatFile(x).0 == x));
 }
 
 #[test]
@@ -84,6 +114,12 @@ fn a_header_that_is_not_read_may_name_an_alias() {
     }
     is_false(|| BehindAlias(NEEDLE).0 == NEEDLE);
     is_declined_for(&check!(for x in L[u32], BehindAlias(x).0 == x), "the syntax");
+    struct PlainlyAliased(u32);
+    type Nickname = PlainlyAliased;
+    impl Drop for Nickname {
+        fn drop(&mut self) {}
+    }
+    is_proven(&check!(for x in L[u32], PlainlyAliased(x).0 == x));
 }
 
 #[test]
@@ -101,6 +137,9 @@ fn an_impl_in_an_attribute_may_not_be_compiled() {
     }
     is_false(|| Quoted.weight() == 1);
     is_declined_for(&check!(for x in L[u32], !hit(x) || Quoted.weight() == 1), "in an attribute");
+    struct Unquoted;
+    impl Weighed for Unquoted {}
+    is_proven(&check!(for x in L[u32], !hit(x) || Unquoted.weight() == 2));
 }
 
 struct UnderLaterName(u32);

@@ -55,6 +55,17 @@ fn a_private_item_may_have_a_public_twin() {
     }
     is_false(|| found() == 2);
     is_declined_for(&check!(for x in L[u32], !hit(x) || found() == 2), "depends on a `cfg`");
+    mod settled {
+        #[cfg(false)]
+        const OUTER: u8 = 1;
+        #[cfg(true)]
+        pub const OUTER: u8 = 1;
+    }
+    fn found_for_sure() -> u8 {
+        use settled::*;
+        OUTER
+    }
+    is_proven(&check!(for x in L[u32], !hit(x) || found_for_sure() == 1));
 }
 
 #[test]
@@ -144,6 +155,12 @@ mod outside {
 mod importer {
     use super::RankedByValue as _;
 
+    pub mod without_the_glob {
+        pub fn rank() -> u8 {
+            super::super::Ranked.rank()
+        }
+    }
+
     pub mod inside {
         use super::super::{Ranked, outside::*};
 
@@ -158,6 +175,7 @@ fn a_glob_passes_on_no_trait_that_it_cannot_see() {
     is_false(|| importer::inside::rank() == 1);
     let report = check!(for x in L[u32], !hit(x) || importer::inside::rank() == 1);
     is_declined_for(&report, "may not pass a trait on");
+    is_proven(&check!(for x in L[u32], !hit(x) || importer::without_the_glob::rank() == 2));
 }
 
 #[test]

@@ -193,8 +193,8 @@ not_proven! {
 
 #[test]
 fn a_variable_shadows_the_function_in_the_claim() {
-    #[allow(unused_imports)]
     use honest::own;
+    crate::traps::is_proven(&check!(for f in L[Folder, depth <= 9], own(f) >= 1));
     let own = sly::own;
     let report = check!(for f in L[Folder, depth <= 9], own(f) >= 1);
     assert!(report.declined().is_some_and(|why| why.contains("enclosing function")), "{report}");

@@ -38,6 +38,13 @@ mod selected {
     }
 }
 
+mod settled {
+    std::cfg_select! {
+        false => { pub use super::one::*; }
+        _ => { pub use super::two::*; }
+    }
+}
+
 mod unsettled {
     std::cfg_select! {
         miri => { pub use super::two::*; }
@@ -54,9 +61,17 @@ fn cfg_select_writes_one_of_its_arms() {
 
 #[test]
 fn a_macro_that_is_not_read_may_import_a_glob() {
-    use unsettled::*;
-    is_false(|| LIMIT == 1);
-    is_declined_for(&check!(for x in L[u32], !hit(x) || LIMIT == 1), "might supply any name");
+    {
+        use unsettled::*;
+        is_false(|| LIMIT == 1);
+        let report = check!(for x in L[u32], !hit(x) || LIMIT == 1);
+        is_declined_for(&report, "might supply any name");
+    }
+    fn settled_limit() -> u8 {
+        use settled::*;
+        LIMIT
+    }
+    is_proven(&check!(for x in L[u32], !hit(x) || settled_limit() == 2));
 }
 
 #[cfg(unix)]
@@ -72,6 +87,7 @@ fn a_glob_of_unknown_names_may_shadow_an_outer_one() {
     is_false(|| parent() == u32::MAX);
     let report = check!(for x in L[u32], !hit(x) || parent() == u32::MAX);
     is_declined_for(&report, "might supply `parent_id`");
+    is_proven(&check!(for x in L[u32], !hit(x) || parent_id() == u32::MAX));
 }
 
 #[test]
@@ -131,6 +147,16 @@ in_an_assertion! {
 fn an_item_may_be_passed_on_to_a_standard_macro() {
     is_false(|| Sealed(NEEDLE).0 == NEEDLE);
     is_declined_for(&check!(for x in L[u32], Sealed(x).0 == x), "might write an `impl`");
+    struct Unsealed(u32);
+    fn asserts() {
+        assert!({
+            impl Drop for Unsealed {
+                fn drop(&mut self) {}
+            }
+            true
+        });
+    }
+    is_proven(&check!(for x in L[u32], Unsealed(x).0 == x));
 }
 
 struct Late(u32);
@@ -156,6 +182,8 @@ fn calls_a_new_macro() {
 fn a_macro_that_a_macro_names_in_a_block_may_write_an_impl() {
     is_false(|| Late(NEEDLE).0 == NEEDLE);
     is_declined_for(&check!(for x in L[u32], Late(x).0 == x), "may overflow or panic");
+    struct Unwritten(u32);
+    is_proven(&check!(for x in L[u32], Unwritten(x).0 == x));
 }
 
 struct Finished(u32);
@@ -171,12 +199,20 @@ impl Finish for Finished {
 fn a_trait_that_is_not_found_may_be_a_renamed_one() {
     is_false(|| Finished(NEEDLE).0 == NEEDLE);
     is_declined_for(&check!(for x in L[u32], Finished(x).0 == x), "depends on a `cfg`");
+    struct Ended(u32);
+    use std::ops::Drop as End;
+    impl End for Ended {
+        fn drop(&mut self) {}
+    }
+    is_proven(&check!(for x in L[u32], Ended(x).0 == x));
 }
 
 #[test]
 fn a_test_may_be_rewritten_by_its_attribute() {
     let report = check!(for x in L[u32], !hit(x) || an_empty_test() == ());
     is_declined_for(&report, "might rewrite `an_empty_test`");
+    fn an_empty_function() {}
+    is_proven(&check!(for x in L[u32], !hit(x) || an_empty_function() == ()));
 }
 
 #[test]
@@ -207,6 +243,15 @@ fn a_cfg_removes_an_impl_with_whatever_holds_it() {
     is_false(|| InBlock.rank() == 1 || InParameter.rank() == 1);
     is_declined_for(&check!(for x in L[u32], !hit(x) || InBlock.rank() == 1), "with a `cfg`");
     is_declined_for(&check!(for x in L[u32], !hit(x) || InParameter.rank() == 1), "with a `cfg`");
+    struct UnderItsOwnCfg;
+    impl Ranked for UnderItsOwnCfg {}
+    #[cfg(false)]
+    impl UnderItsOwnCfg {
+        fn rank(&self) -> u8 {
+            1
+        }
+    }
+    is_proven(&check!(for x in L[u32], !hit(x) || UnderItsOwnCfg.rank() == 2));
 }
 
 /// The inner constant, and the type in the `impl`, start with the sign for kelvins.
@@ -216,11 +261,17 @@ mod normalised {
 
     const K: u8 = 1;
 
+    fn plain_twin() -> plausible::Report {
+        const K: u8 = 2;
+        check!(for x in L[u32], !hit(x) || K == 2)
+    }
+
     #[test]
     fn an_item_in_a_block_may_be_spelled_otherwise() {
         const K: u8 = 2;
         is_false(|| K == 1);
         is_declined_for(&check!(for x in L[u32], !hit(x) || K == 1), "an item that is not read");
+        is_proven(&plain_twin());
     }
 
     struct Kiln(u32);
@@ -232,6 +283,9 @@ mod normalised {
     fn the_type_of_an_impl_may_be_spelled_otherwise() {
         is_false(|| Kiln(NEEDLE).0 == NEEDLE);
         is_declined_for(&check!(for x in L[u32], Kiln(x).0 == x), "the syntax");
+        struct Oven(u32);
+        impl Drop for Oven { fn drop(&mut self) {} }
+        is_proven(&check!(for x in L[u32], Oven(x).0 == x));
     }
 }
 
