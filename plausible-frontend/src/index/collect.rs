@@ -513,7 +513,7 @@ impl Item {
         if applies != Truth::Unknown {
             return (applies == Truth::True).then(|| self.clone());
         }
-        let why = format!("which `{}!` is meant depends on a `cfg`", self.name());
+        let why = format!("which `{}!` is meant depends on a `cfg` or an attribute", self.name());
         let doubt = Some(Unread::uncertain(why).at(self.raw.place()));
         Site { doubt, ..self.site() }.declare(self.raw.clone(), None, false)
     }
