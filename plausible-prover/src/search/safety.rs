@@ -138,6 +138,7 @@ impl Search<'_> {
         for node in program.subterms(&bodies).into_iter().map(|term| program.node(term)) {
             match node.op {
                 Op::Obligation(_) => computed.push(node.args[0]),
+                Op::If if guards_panic_by_range(program, &node.args) => computed.push(node.args[0]),
                 Op::If if node.sort == Sort::Int => computed.extend(&node.args[1..]),
                 Op::Call(_) | Op::Build(_) if node.sort != Sort::Bool => {
                     let sums = node
@@ -282,4 +283,17 @@ pub(super) fn only_operation(program: &mut Program, term: Term, kept: usize) -> 
         .map(|term| (term, Term::TRUE))
         .collect_vec();
     program.substitute(term, &dropped)
+}
+
+/// Whether this `if` compares one number with a constant, and panics on one side.
+fn guards_panic_by_range(program: &Program, choice: &[Term]) -> bool {
+    let panics = |&side: &Term| {
+        let node = program.node(side);
+        let first = if node.op == Op::If { program.node(node.args[0]) } else { node };
+        matches!(first.op, Op::Obligation(_)) && first.args[0] == Term::FALSE
+    };
+    let is_between_numbers = |&part: &Term| {
+        matches!(program.node(part).op, Op::Sum(..)) && program.node(part).args.len() > 1
+    };
+    choice[1..].iter().any(panics) && !program.subterms(&choice[..1]).iter().any(is_between_numbers)
 }
