@@ -7,6 +7,7 @@ use crate::claim::Axis;
 use crate::types::{Head, Ty};
 use plausible_lean::CollectVec;
 use plausible_prover::kernel::{Op, Sort, Term};
+use std::cell::RefCell;
 
 /// No value takes more memory than this.
 const MEMORY: i128 = i64::MAX as i128;
@@ -66,9 +67,13 @@ impl Lowering {
 
     /// Adds the bounds on a variable to the problem, and returns its domain.
     pub(super) fn describe(&mut self, variable: Term, ty: &Ty, limits: Limits) -> Run<Term> {
-        let has_sharing = self.has_sharing(ty)?;
+        let shared = self.shared_parts(ty)?;
+        let mut shares_records = false;
+        for part in &shared {
+            shares_records |= self.holds_records(part)?;
+        }
         let hides_records = self.hides_records(ty)?;
-        let nodes = self.most_nodes(ty, limits, has_sharing)?;
+        let nodes = self.most_nodes(ty, limits, shares_records)?;
         let axes = [
             (Axis::Depth, Measure::Depth),
             (Axis::Nodes, Measure::Nodes),
@@ -102,7 +107,7 @@ impl Lowering {
                 self.add_size(self.problem.program.sort(variable), function, most);
             }
         }
-        if self.usage.reads_payloads && !has_sharing {
+        if self.usage.reads_payloads && shared.is_empty() {
             let bulk = self.measure(Measure::Bulk, variable, ty)?;
             self.problem.bounds.push(self.problem.program.within(bulk, None, Some(MEMORY)));
             self.advise_size(Measure::Bulk, ty, Some(MEMORY))?;
@@ -114,11 +119,16 @@ impl Lowering {
         self.measure(Measure::Domain, variable, ty)
     }
 
-    /// Whether some part of a value may be reached twice.
-    fn has_sharing(&mut self, ty: &Ty) -> Run<bool> {
+    /// The types of the parts of a value that may be reached twice.
+    fn shared_parts(&mut self, ty: &Ty) -> Run<Vec<Ty>> {
+        let shared = RefCell::new(Vec::new());
         self.mentions(ty, &|part| {
-            part.is_reference() || matches!(part.std_name(), "Rc" | "Arc" | "Cow")
-        })
+            if part.is_reference() || matches!(part.std_name(), "Rc" | "Arc" | "Cow") {
+                shared.borrow_mut().push(part.args[0].clone());
+            }
+            false
+        })?;
+        Ok(shared.into_inner())
     }
 
     /// A recursive type inside this one whose levels no bound counts.
@@ -166,14 +176,14 @@ impl Lowering {
 
     /// The least of three limits: the stated one, the fullest tree that the depth and the width
     /// allow, and what memory can hold.
-    fn most_nodes(&mut self, ty: &Ty, limits: Limits, has_sharing: bool) -> Run<Option<i128>> {
+    fn most_nodes(&mut self, ty: &Ty, limits: Limits, are_shared: bool) -> Run<Option<i128>> {
         let mut records = self.reachable(ty)?;
         records.retain(is_record);
         if records.is_empty() {
             return Ok(None);
         }
         // Two records of one type never overlap in memory, unless they are shared or take no room.
-        let (mut by_memory, mut branching) = (Some(0i128).filter(|_| !has_sharing), Some(0));
+        let (mut by_memory, mut branching) = (Some(0i128).filter(|_| !are_shared), Some(0));
         for record in &records {
             let (size, held) = (self.least_bytes(record, 0)?, self.most_held(record, 0)?);
             by_memory = by_memory.and_then(|so_far| Some(so_far + MEMORY.checked_div(size)?));

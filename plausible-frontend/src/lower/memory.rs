@@ -1,6 +1,6 @@
 //! The sizes of types, and how much room a collection may ask for before its capacity overflows.
 
-use super::sorts::{Field, erased};
+use super::sorts::{Field, LONGEST_CARRIED, erased};
 use super::values::Value;
 use super::{Lowering, MAX_STEPS, Run, unread};
 use crate::types::{Head, Ty};
@@ -118,7 +118,8 @@ impl Lowering {
             Head::Opaque(_) => ty.args.to_vec(),
             _ => Vec::new(),
         };
-        parts.iter().try_fold(SLOT, |sum, part| Ok(sum.saturating_add(self.most_bytes(part)?)))
+        let own = if matches!(ty.head, Head::Opaque(_)) { 16 * LONGEST_CARRIED } else { SLOT };
+        parts.iter().try_fold(own, |sum, part| Ok(sum.saturating_add(self.most_bytes(part)?)))
     }
 
     /// A lower bound on `size_of`.

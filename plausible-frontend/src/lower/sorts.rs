@@ -13,6 +13,7 @@ use std::rc::Rc;
 
 const MAX_SORTS: usize = 160;
 const LONGEST_ARRAY: i128 = 64;
+pub(super) const LONGEST_CARRIED: i128 = 4_096;
 
 #[derive(Default)]
 pub(super) struct Sorts {
@@ -155,6 +156,18 @@ fn shows_more_than_its_model(ty: &Ty, of: &str) -> bool {
     }
 }
 
+/// A long array of numbers may be held, though not looked into.
+fn carried(ty: Ty) -> Ty {
+    match (&ty.head, &ty.args[..]) {
+        (Head::Array, [element, Ty { head: Head::Constant(length), .. }])
+            if element.is_scalar() && (LONGEST_ARRAY + 1..=LONGEST_CARRIED).contains(length) =>
+        {
+            Head::Opaque(format!("[{element};{length}]").into()).into()
+        }
+        _ => ty,
+    }
+}
+
 fn plain_variant(name: &str, types: impl IntoIterator<Item = Ty>) -> Variant {
     let field = |(index, ty): (usize, Ty)| Field {
         name: index.to_string(),
@@ -234,7 +247,7 @@ impl Lowering {
                 {
                     let field = |(field, own): (&ast::Field, &Ty)| {
                         concrete(&own.instantiate(&ty.args), 24)
-                            .map(|own| declared_field(item, field, own))
+                            .map(|own| declared_field(item, field, carried(own)))
                     };
                     variants.push(Variant {
                         name: variant.name.to_string(),
