@@ -17,5 +17,10 @@ fn a_library_is_read_with_the_features_that_it_was_built_with() {
 #[test]
 #[ignore = "builds packages"]
 fn renamed_dependencies_and_foreign_derives_are_taken_for_what_they_are() {
-    Scratch::new().run("cargo test -p across").passes().says("3 passed").says("1 passed");
+    Scratch::new()
+        .run("cargo test -p across")
+        .passes()
+        .says("3 passed")
+        .says("2 passed")
+        .says("1 passed");
 }

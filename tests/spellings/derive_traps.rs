@@ -7,7 +7,7 @@ use plausible::{Arbitrary, Gen, Parts, Tree, check, nodes};
 #[test]
 fn a_range_under_an_open_cfg_is_not_assumed() {
     #[derive(Debug, Arbitrary)]
-    struct Open(#[cfg_attr(miri, plausible(range = 0..10))] u32);
+    struct Open(#[cfg_attr(panic = "abort", plausible(range = 0..10))] u32);
     #[derive(Debug, Arbitrary)]
     struct Settled(#[cfg_attr(test, plausible(range = 0..10))] u32);
     is_refuted(&check!(for own in L[Open], !hit(own.0)));
@@ -28,7 +28,7 @@ fn a_parameter_hides_a_constant_in_a_range() {
 #[test]
 fn a_tree_under_an_open_cfg_is_not_measured() {
     #[derive(Debug, Arbitrary)]
-    #[cfg_attr(miri, derive(Tree))]
+    #[cfg_attr(panic = "abort", derive(Tree))]
     struct Open(u32);
     #[derive(Debug, Arbitrary)]
     #[cfg_attr(test, derive(Tree))]

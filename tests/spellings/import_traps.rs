@@ -44,9 +44,9 @@ fn an_import_is_as_private_as_the_one_that_it_renames() {
 #[test]
 fn a_private_item_may_have_a_public_twin() {
     mod twins {
-        #[cfg(miri)]
+        #[cfg(panic = "abort")]
         const OUTER: u8 = 1;
-        #[cfg(not(miri))]
+        #[cfg(not(panic = "abort"))]
         pub const OUTER: u8 = 1;
     }
     fn found() -> u8 {

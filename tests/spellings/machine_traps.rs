@@ -86,7 +86,7 @@ fn a_range_does_not_see_later_parameters() {
 #[test]
 fn a_block_under_an_open_cfg_may_not_be_the_machine() {
     struct Register(u32);
-    #[cfg_attr(miri, plausible::machine)]
+    #[cfg_attr(panic = "abort", plausible::machine)]
     impl Register {}
     #[plausible::machine]
     impl Register {
@@ -98,7 +98,7 @@ fn a_block_under_an_open_cfg_may_not_be_the_machine() {
     is_declined_for(&check!(for m in L[reachable(Register)], !hit(m.0)), "depends on a `cfg`");
 
     struct Halved(u32);
-    #[cfg(miri)]
+    #[cfg(panic = "abort")]
     impl Halved {}
     #[plausible::machine]
     impl Halved {

@@ -27,7 +27,7 @@ macro_rules! level {
     };
 }
 
-#[cfg_attr(miri, macro_use)]
+#[cfg_attr(panic = "abort", macro_use)]
 mod seldom_used {
     macro_rules! level {
         () => {
@@ -48,7 +48,7 @@ macro_rules! level {
     };
 }
 
-#[cfg_attr(not(miri), path = "hidden/uses_its_macros.rs")]
+#[cfg_attr(not(panic = "abort"), path = "hidden/uses_its_macros.rs")]
 mod picked;
 
 #[test]

@@ -26,6 +26,7 @@ macro_rules! not_proven {
 }
 
 mod accumulators;
+mod binding_traps;
 mod bound_traps;
 mod branches;
 mod budgets;
@@ -51,6 +52,7 @@ mod machine_traps;
 mod machines;
 mod macro_scope_traps;
 mod macro_traps;
+mod message_traps;
 mod name_traps;
 mod number_traps;
 mod pattern_traps;

@@ -40,7 +40,7 @@ mod selected {
 
 mod unsettled {
     std::cfg_select! {
-        miri => { pub use super::two::*; }
+        panic = "abort" => { pub use super::two::*; }
         _ => { pub use super::two::*; }
     }
 }
@@ -159,7 +159,7 @@ fn a_macro_that_a_macro_names_in_a_block_may_write_an_impl() {
 }
 
 struct Finished(u32);
-#[cfg(any(miri, not(miri)))]
+#[cfg(any(panic = "abort", not(panic = "abort")))]
 use std::ops::Drop as Finish;
 impl Finish for Finished {
     fn drop(&mut self) {

@@ -94,7 +94,7 @@ fn type_of_limit(limit: &ast::Expr) -> Int {
 }
 
 /// Whether it may name this variable, as a word or in a format string.
-fn may_read(token: &Token, name: &str) -> bool {
+pub(super) fn may_read(token: &Token, name: &str) -> bool {
     let mut is_read = token.may_mention(name);
     token.each_leaf(&mut |leaf| {
         if let TokenKind::Literal(literal) = &leaf.kind

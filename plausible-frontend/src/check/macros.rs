@@ -1,13 +1,14 @@
 //! Macro calls: the package's own are expanded, and the standard ones are known by name.
 
+use super::claim::may_read;
 use super::expressions::Expect;
 use super::tree::{Expr, Kind};
 use super::{Checker, choice, sequence, truth, unit};
-use crate::index::{Expansion, Truth};
+use crate::index::{Expansion, Item, Truth, called_before};
 use crate::syntax::ast::{self, ExprKind, Path, Segment};
 use crate::syntax::literals::Literal;
 use crate::syntax::{Group, Name, Parser, Symbol, Token};
-use crate::types::{Head, Ty};
+use crate::types::{Head, Ty, signature_of};
 use crate::unread::{Read, Unread};
 use std::rc::Rc;
 
@@ -188,7 +189,7 @@ impl Checker {
     }
 
     /// The message is checked, since it may fix a type.
-    fn panic(&mut self, message: &[ast::Expr], path: &Path, input: &Rc<Group>) -> Read<Expr> {
+    fn message(&mut self, message: &[ast::Expr]) -> Read<Vec<Expr>> {
         let mut steps = Vec::new();
         for argument in
             message.iter().skip(usize::from(message.first().and_then(literal_text).is_some()))
@@ -209,6 +210,41 @@ impl Checker {
             None if message.len() > 1 => return Err(Unread::construct("this format string")),
             _ => {}
         }
+        Ok(steps)
+    }
+
+    /// Whether code with these tokens, which never runs, can tell inference nothing.
+    fn is_idle(&self, tokens: &[Token]) -> bool {
+        let is_open =
+            |ty: &Ty| self.solver.resolved(ty).any(&|part| matches!(part.head, Head::Variable(_)));
+        let may_hide_type = |item: &Item| {
+            signature_of(item)
+                .map_or(true, |own| own.ty.any(&|part| matches!(part.head, Head::Hidden(..))))
+        };
+        self.capturing.is_empty()
+            && !self.item.as_ref().is_some_and(may_hide_type)
+            && self.stays_inside(tokens)
+            && !self.names.variables.iter().any(|(name, _, ty, _)| {
+                is_open(ty) && tokens.iter().any(|token| may_read(token, &name.text))
+            })
+    }
+
+    /// Whether they have no jump, nor any macro that may write one or name a variable.
+    fn stays_inside(&self, tokens: &[Token]) -> bool {
+        tokens.iter().enumerate().all(|(position, token)| match token.as_group() {
+            Some(group) => {
+                let is_standard = |path| {
+                    matches!(self.site.expand(&path, group, true), Ok(Expansion::Standard(name)) if name != "include" && name != "try")
+                };
+                called_before(tokens, position).is_none_or(is_standard) && self.stays_inside(group.tokens())
+            }
+            None => !token.is(b'?') && !matches!(token.word(), "break" | "return"),
+        })
+    }
+
+    fn panic(&mut self, message: &[ast::Expr], path: &Path, input: &Rc<Group>) -> Read<Expr> {
+        let mut steps =
+            if self.is_idle(input.tokens()) { Vec::new() } else { self.message(message)? };
         let name = format!("{}!", path.text());
         let text = [
             Token::new(crate::syntax::TokenKind::Literal(name.into()), &self.place),

@@ -27,6 +27,9 @@ const INERT: &str = "allow automatically_derived cfg cold coverage deny deprecat
     expect export_name forbid global_allocator ignore inline link link_name link_section macro_export macro_use \
     must_use no_link no_mangle no_std non_exhaustive path repr rustfmt clippy rust_analyzer should_panic \
     track_caller unsafe used warn";
+const TESTS: &str = "rstest test test_case test_matrix";
+const BESIDE_TESTS: &str =
+    "awt case file_serial instrument parallel serial timeout trace traced_test";
 /// The first names of the longer paths that are known.
 const TOOLS: &str = "clippy diagnostic plausible rust_analyzer rustfmt";
 
@@ -59,6 +62,16 @@ impl Applied {
     pub fn is_machine(&self) -> bool {
         self.name() == "plausible"
             && self.tokens.last().is_some_and(|last| last.word() == "machine")
+    }
+
+    /// Whether it is named as one that makes a test, and leaves the body as it is written.
+    pub(super) fn makes_test(&self) -> bool {
+        is_among(TESTS, self.last_name())
+    }
+
+    /// The same, for one that goes beside such an attribute.
+    pub(super) fn qualifies_test(&self) -> bool {
+        is_among(BESIDE_TESTS, self.last_name())
     }
 
     /// Whether it marks a method of a machine.
@@ -177,7 +190,7 @@ impl Crate {
                 .unwrap_or(Truth::Unknown)
                 .max(attribute.applies.negated()),
             "test" | "bench" => self.configuration.keeps_tests().max(attribute.applies.negated()),
-            _ if attribute.last_name() == "test" => {
+            _ if attribute.makes_test() => {
                 self.configuration.is_set("test", None).max(Truth::Unknown)
             }
             _ => Truth::True,

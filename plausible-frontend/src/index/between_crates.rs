@@ -106,8 +106,8 @@ fn macro_use_needs_a_single_sure_candidate() {
     is(vec_after("#[macro_use(other)] extern crate a;"), "vec");
     is(vec_after("#[macro_use] extern crate b;"), "assert");
     for source in [
-        "#[cfg(miri)] #[macro_use] extern crate a;",
-        "#[cfg_attr(miri, macro_use)] extern crate a;",
+        "#[cfg(clippy)] #[macro_use] extern crate a;",
+        "#[cfg_attr(clippy, macro_use)] extern crate a;",
         "#[macro_use] extern crate a; #[macro_use] extern crate b;",
         "#[macro_use] extern crate p;",
     ] {
@@ -206,6 +206,19 @@ fn a_derive_is_serdes_only_if_no_other_crate_may_supply_it() {
     };
     assert!(!is_unknown(""));
     assert!(is_unknown("use p::*;") && is_unknown("#[macro_use] extern crate p;"));
+}
+
+#[test]
+fn only_listed_derives_are_taken_to_add_no_drop() {
+    let build = Build::new("no-drop").with_procedural("p").with_procedural("derive_new");
+    let has_drop = |derive: &str| {
+        let root = build.user(&format!("#[derive({derive})] struct S;")).root();
+        let Ok(Definition::Item(own)) = root.resolve_name("S", Namespace::Type) else { panic!() };
+        assert!(own.derives().unknown.is_some(), "it may add methods");
+        crate::types::has_drop(&own).map_err(|why| why.to_string())
+    };
+    assert_eq!(has_drop("derive_new::new"), Ok(false));
+    assert!(has_drop("p::new, derive_new::new").is_err_and(|why| why.contains("add a `Drop`")));
 }
 
 #[test]

@@ -80,17 +80,18 @@ impl Configuration {
             ("target_arch", _) => of_host(value == Some(env::consts::ARCH)),
             ("target_family", _) => of_host(value == Some(env::consts::FAMILY)),
             ("target_pointer_width", _) => of_host(value == Some(&usize::BITS.to_string())),
+            // Miri sets it out of our sight, but always names a target.
+            ("miri", _) => of_host(is_given),
             (_, Configuration::Scripted) => Truth::Unknown,
             ("test", Configuration::Own) => invocation.is_test.into(),
             ("test" | "doc" | "doctest" | "docsrs", _) if !is_given => Truth::False,
             ("feature", Configuration::Dependency(Some(features))) => {
                 features.iter().any(|feature| Some(feature.as_str()) == value).into()
             }
-            // A proof holds in every profile, and under every tool.
-            (
-                "debug_assertions" | "overflow_checks" | "panic" | "miri" | "clippy" | "proc_macro",
-                _,
-            ) => Truth::Unknown,
+            // A proof holds in every profile, and under clippy.
+            ("debug_assertions" | "overflow_checks" | "panic" | "clippy" | "proc_macro", _) => {
+                Truth::Unknown
+            }
             (_, Configuration::Own) if !name.starts_with("target_") && !name.is_empty() => {
                 is_given.into()
             }

@@ -6,7 +6,7 @@ use super::folders::Folders;
 use super::inner_impls::names_macros;
 use super::macros::is_our_claim;
 use super::rewriters::rewriter;
-use super::unexpanded::{is_item_keyword, may_define_any, may_open_file};
+use super::unexpanded::{is_item_keyword, may_define_any, may_open_file, names_of_statics};
 use super::{Applied, Crate, Definition, Expansion, Item, ItemData, Macros, Scope, Site, Truth};
 use crate::syntax::ast::{ItemKind, Path as SyntaxPath, RawItem};
 use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, lex};
@@ -59,12 +59,16 @@ impl Site {
         {
             attributes.extend(krate.applied(&Parser::new(braces.tokens()).inner_attributes()));
         }
-        let doubt = match krate.presence(&attributes) {
+        let (presence, rewriter) =
+            (krate.presence(&attributes), rewriter(&raw, &attributes, owner));
+        let is_doubted_only_by_cfg =
+            presence == Truth::Unknown && rewriter.is_none() && self.doubt.is_none();
+        let doubt = match presence {
             Truth::False => return None,
             Truth::Unknown => {
                 Some(Unread::uncertain(format!("which `{}` is meant depends on a `cfg`", raw.name)))
             }
-            _ => rewriter(&raw, &attributes, owner),
+            Truth::True => rewriter,
         };
         ITEMS.set(ITEMS.get() + 1);
         Some(Item(Rc::new(ItemData {
@@ -76,6 +80,7 @@ impl Site {
             attributes,
             macros: self.macros.clone(),
             is_derived,
+            is_doubted_only_by_cfg,
             is_vouched_for: Cell::new(false),
             within: self.within.clone(),
             folders: self.folders.clone(),
@@ -459,8 +464,11 @@ impl Collector {
                     site.open(&file, call)
                 })
             }
-            Ok(Expansion::Standard(name)) if name != "thread_local" => return,
-            Ok(Expansion::Standard(_)) => Err(Unread::construct("`thread_local!`")),
+            Ok(Expansion::Standard(name)) if name == "thread_local" => {
+                site.scope.unexpanded.borrow_mut().push((call.clone(), names_of_statics(input)));
+                return site.note_may_implement(call, input);
+            }
+            Ok(Expansion::Standard(_)) => return,
             Err(unread) => Err(unread),
         };
         match expanded {
@@ -475,22 +483,11 @@ impl Collector {
             Err(unread) if is_our_claim(&path, &unread) => {}
             Err(_) => {
                 site.scope.unexpanded.borrow_mut().push((call.clone(), input.clone()));
-                let doubt = Unread::uncertain(format!(
-                    "the macro `{}!` might write an `impl`",
-                    call.name()
-                ))
-                .at(call.raw.place());
                 if may_define_any(input) {
                     let why = format!("the macro `{}!` might supply any name", call.name());
                     site.scope.note_gap(Unread::uncertain(why).at(call.raw.place()));
                 }
-                if may_open_file(input) {
-                    krate.note_anything(doubt.clone());
-                }
-                let may_implement = site.scope.is_module || input.may_mention("impl");
-                if may_implement {
-                    krate.note_unindexed(&call.raw.tokens, doubt);
-                }
+                site.note_may_implement(call, input);
             }
         }
     }

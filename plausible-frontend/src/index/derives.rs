@@ -7,6 +7,7 @@ use super::{Applied, Crate, Definition, Item, Namespace, Site, Truth};
 use crate::syntax::ast::{Header, ItemKind, Type, Variant};
 use crate::syntax::{Delimiter, Group, Name, Parser, Symbol, Token, TokenKind, lex, text_of};
 use crate::unread::{Read, Unread};
+use crate::words::is_among;
 use plausible_lean::CollectVec;
 
 pub(super) const STANDARD: [&str; 9] =
@@ -24,6 +25,10 @@ const PLAIN_CRATES: [&str; 9] = [
     "derive_arbitrary",
 ];
 
+/// Crates whose derives may add methods and traits, but are trusted to add no `Drop`.
+const CRATES_WITH_NO_DROP: &str = "clap clap_derive derive_builder derive_more derive_new getset \
+    num_enum serde_repr strum strum_macros";
+
 #[derive(Default)]
 pub struct Derives {
     standard: Vec<(String, Truth)>,
@@ -32,8 +37,10 @@ pub struct Derives {
     /// Whether a `cfg` of unknown value decides on `Arbitrary`, or on `Tree` apart from that.
     is_arbitrary_open: bool,
     is_tree_open: bool,
-    /// Why the type may have methods or a `Drop` that cannot be seen.
+    /// Why the type may have methods or traits that cannot be seen.
     pub unknown: Option<Unread>,
+    /// Why one of those may be `Drop`.
+    pub unknown_drop: Option<Unread>,
 }
 
 impl Crate {
@@ -163,13 +170,19 @@ impl Item {
             None if name == "Arbitrary" => derives.arbitrary = true,
             None if name == "Tree" => derives.tree = true,
             Some(krate) if PLAIN_CRATES.contains(&krate) => {}
-            _ => {
-                let why = format!(
-                    "the derive `{}` might add a `Drop` or a method to `{}`",
-                    path.text(),
-                    self.name()
-                );
-                derives.unknown = Some(Unread::uncertain(why).at(self.raw.place()));
+            krate => {
+                let doubt = |what: &str| {
+                    let why = format!(
+                        "the derive `{}` might add {what} to `{}`",
+                        path.text(),
+                        self.name()
+                    );
+                    Some(Unread::uncertain(why).at(self.raw.place()))
+                };
+                derives.unknown = doubt("a method");
+                if !krate.is_some_and(|krate| is_among(CRATES_WITH_NO_DROP, krate)) {
+                    derives.unknown_drop = doubt("a `Drop`");
+                }
             }
         }
     }

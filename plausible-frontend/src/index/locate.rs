@@ -1,8 +1,9 @@
 //! Where a claim stands: its scope, and whether a worker may run the code before it again.
 
+use super::bindings::Bindings;
 use super::collect::MAX_EXPANSION_DEPTH;
-use super::macros::{called_before, is_claim, is_our_claim, is_standard};
-use super::{Crate, Definition, Expansion, Item, Site, doc_test};
+use super::macros::{called_before, is_claim, is_our_claim};
+use super::{Crate, Expansion, Item, Site, doc_test};
 use crate::syntax::ast::{self, ItemKind};
 use crate::syntax::macro_rules::home_of_macros;
 use crate::syntax::{Delimiter, Group, Name, Parser, Symbol, Token, TokenKind, has_one_spelling};
@@ -258,8 +259,12 @@ impl Location {
     }
 
     fn enter(&mut self, item: &Item) -> Read<()> {
-        item.certain()?;
         self.site = item.site();
+        // The claim is being compiled, and so is its function.
+        match item.0.is_doubted_only_by_cfg && item.kind() == ItemKind::Function {
+            true => item.ensure_attributes_are_as_spelled().map(|()| self.site.doubt = None)?,
+            false => item.certain()?,
+        }
         self.variables.clear();
         self.function =
             matches!(item.kind(), ItemKind::Function | ItemKind::Impl | ItemKind::Trait)
@@ -287,7 +292,7 @@ impl Location {
             }
             (_, Some(module)) => self.site.scope = module.clone()?,
             (ItemKind::Function, _) => {
-                self.note_variables(&item.raw.tokens[2..item.raw.tokens.len() - 1], true)
+                self.bindings().add_words(&item.raw.tokens[2..item.raw.tokens.len() - 1])
             }
             _ => {}
         }
@@ -314,65 +319,11 @@ impl Location {
         self.harmless_to_rerun &= !in_closure
             && (!has_statements || are_only_claims(&tokens[..start]))
             && are_only_claims(body);
-        let mut parser = Parser::new(&tokens[..position]);
-        while !parser.rest.is_empty() {
-            if !matches!(parser.item(false), Ok(Some(_))) {
-                let length = parser
-                    .rest
-                    .iter()
-                    .position(|token| token.is(b';'))
-                    .map_or(parser.rest.len(), |at| at + 1);
-                self.note_variables(&parser.rest[..length], true);
-                parser.skip(length);
-            }
-        }
+        self.bindings().add_before(tokens, position);
     }
 
-    /// A claim binds nothing, but a macro of the user's may bind any word that it is given.
-    fn note_input(&mut self, path: &ast::Path, input: &Group, may_expand: bool) {
-        match self.site.macro_named(path, true) {
-            Ok(Definition::Foreign(name)) if name.starts_with("plausible::") => return,
-            Err(unread) if is_our_claim(path, &unread) => return,
-            Ok(Definition::Foreign(name)) if is_standard(&name) => {
-                return self.note_variables(input.tokens(), may_expand);
-            }
-            // One that is named like ours may only wrap it.
-            Ok(Definition::Item(own)) if may_expand && is_claim(own.name()) => {
-                if let Ok(written) = self.site.written_by(&own, input) {
-                    return self.note_variables(&written, false);
-                }
-            }
-            _ => {}
-        }
-        for token in input.tokens() {
-            token.each_leaf(&mut |leaf| {
-                self.variables.extend(leaf.name().map(|name| name.text.clone()))
-            });
-        }
-    }
-
-    /// A word that is called, or follows a dot, binds nothing.
-    fn note_variables(&mut self, tokens: &[Token], may_expand: bool) {
-        for (index, token) in tokens.iter().enumerate() {
-            let is_called = tokens
-                .get(index + 1)
-                .is_some_and(|next| next.delimited(Delimiter::Parenthesis).is_some());
-            match &token.kind {
-                TokenKind::Group(group) => match called_before(tokens, index) {
-                    Some(path) => self.note_input(&path, group, may_expand),
-                    None => self.note_variables(group.tokens(), may_expand),
-                },
-                TokenKind::Word { name, .. }
-                    if !is_called
-                        && (index == 0
-                            || !tokens[index - 1].is(b'.')
-                            || (index > 1 && tokens[index - 2].is(b'.'))) =>
-                {
-                    self.variables.push(name.text.clone())
-                }
-                _ => {}
-            }
-        }
+    fn bindings(&mut self) -> Bindings<'_> {
+        Bindings { site: &self.site, names: &mut self.variables }
     }
 }
 

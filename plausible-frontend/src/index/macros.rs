@@ -59,7 +59,7 @@ pub(super) fn is_our_claim(path: &Path, failure: &Unread) -> bool {
 }
 
 /// The macro whose input is the group at `position`, if it is one's.
-pub(super) fn called_before(tokens: &[Token], position: usize) -> Option<Path> {
+pub fn called_before(tokens: &[Token], position: usize) -> Option<Path> {
     let (bang, before) = tokens[..position].split_last()?;
     let is_in_path = |token: &&Token| {
         token.name().is_some() || token.is(b':') || token.delimited(Delimiter::Invisible).is_some()

@@ -6,6 +6,7 @@
 mod attributes;
 #[cfg(test)]
 mod between_crates;
+mod bindings;
 mod build;
 mod collect;
 mod crates;
@@ -29,7 +30,7 @@ pub use attributes::{Applied, Truth};
 pub use build::cargo_arguments;
 pub use crates::Crate;
 pub use locate::{Location, locate};
-pub use macros::{Expansion, Macros};
+pub use macros::{Expansion, Macros, called_before};
 pub use resolve::{Definition, Namespace};
 
 use crate::syntax::ast::{Header, Import, ItemKind, RawItem, Visibility};
@@ -76,6 +77,8 @@ pub struct ItemData {
     pub macros: Macros,
     /// Whether a standard derive wrote this `impl`.
     pub is_derived: bool,
+    /// Whether all the doubt about it is whether its own `cfg` keeps it.
+    is_doubted_only_by_cfg: bool,
     /// Whether its attributes have been found to mean what they spell.
     is_vouched_for: Cell<bool>,
     /// The item or macro call that it stands in, whose attributes reach it too.

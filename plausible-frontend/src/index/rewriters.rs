@@ -14,6 +14,10 @@ fn might_rewrite(attribute: &Applied, raw: &RawItem) -> Unread {
     Unread::uncertain(format!("`#[{}]` might rewrite `{}`", text_of(&attribute.tokens), raw.name))
 }
 
+fn is_part_of_test(attribute: &Applied, all: &[Applied]) -> bool {
+    attribute.makes_test() || (attribute.qualifies_test() && all.iter().any(Applied::makes_test))
+}
+
 fn may_have_helpers(attribute: &Applied) -> bool {
     let mut derived = attribute.arguments().iter().filter(|token| !token.is(b','));
     attribute.name() == "derive" && derived.any(|token| !STANDARD.contains(&token.word()))
@@ -28,7 +32,9 @@ pub(super) fn rewriter(
     let is_test = |attribute: &Applied| {
         raw.kind == ItemKind::Function
             && owner.is_none()
-            && (matches!(attribute.last_name(), "test" | "property") || attribute.name() == "bench")
+            && (is_part_of_test(attribute, attributes)
+                || attribute.last_name() == "property"
+                || attribute.name() == "bench")
     };
     let is_helper = |index: usize, attribute: &Applied| {
         attribute.is_one_word() && attributes[..index].iter().any(may_have_helpers)
@@ -65,13 +71,14 @@ impl Item {
 
     /// A test may hold a claim, but what its attribute leaves of it is not known.
     pub(super) fn ensure_is_no_test(&self) -> Read<()> {
-        let found = self.attributes.iter().find(|own| matches!(own.last_name(), "test" | "bench"));
+        let found =
+            self.attributes.iter().find(|own| own.makes_test() || own.last_name() == "bench");
         found.map_or(Ok(()), |own| Err(might_rewrite(own, &self.raw).at(self.raw.place())))
     }
 
     fn is_disguised(&self, attribute: &Applied) -> bool {
         let is_built_in = attribute.is_inert() && !SHADOWABLE.contains(&attribute.name());
-        if is_built_in || attribute.last_name() == "test" {
+        if is_built_in || is_part_of_test(attribute, &self.attributes) {
             return false;
         }
         let Ok(path) = Parser::new(&attribute.tokens).path(false) else { return true };

@@ -121,13 +121,17 @@ impl Gatherer<'_> {
             {
                 (Ok(Some(definition)), Some(name)) => self.add(definition, name, doubt, by_glob),
                 (Ok(Some(Definition::Module(module))), None) => {
-                    let is_model = module.krate.is_std;
-                    self.traits.foreign.extend(
-                        is_model
-                            .then(|| std_names::types_in(module.path.trim_start_matches("std::")))
-                            .into_iter()
-                            .flatten(),
-                    );
+                    if module.krate.is_std {
+                        let mut names =
+                            std_names::types_in(module.path.trim_start_matches("std::"));
+                        names.retain(|name| {
+                            !matches!(
+                                module.lookup_own(name, Namespace::Type),
+                                Ok(Some(Definition::Item(_)))
+                            )
+                        });
+                        self.traits.foreign.extend(names);
+                    }
                     self.globbing.push(scope.clone());
                     self.scope(&module, doubt, true);
                     self.globbing.pop();

@@ -1,15 +1,38 @@
 //! The names that a macro may define, if it could not be expanded. It is trusted to define only
 //! those that it is given.
 
-use super::Namespace;
 use super::resolve::is_primitive;
+use super::{Item, Namespace, Site};
 use crate::syntax::{Delimiter, Group, Token};
+use crate::unread::Unread;
+use plausible_lean::CollectVec;
+use std::rc::Rc;
 
 const ITEM_KEYWORDS: [&str; 9] =
     ["const", "enum", "fn", "mod", "static", "struct", "trait", "type", "union"];
 
 pub(super) fn is_item_keyword(word: &str) -> bool {
     ITEM_KEYWORDS.contains(&word)
+}
+
+impl Site {
+    /// Notes that a call which is not expanded may hold an `impl`.
+    pub(super) fn note_may_implement(&self, call: &Item, input: &Group) {
+        let why = format!("the macro `{}!` might write an `impl`", call.name());
+        let (krate, doubt) = (&self.scope.krate, Unread::uncertain(why).at(call.raw.place()));
+        if may_open_file(input) {
+            krate.note_anything(doubt.clone());
+        }
+        if self.scope.is_module || input.may_mention("impl") {
+            krate.note_unindexed(&call.raw.tokens, doubt);
+        }
+    }
+}
+
+/// Of the input of `thread_local!`, just the names that it defines.
+pub(super) fn names_of_statics(input: &Group) -> Rc<Group> {
+    let declarations = input.tokens().windows(2).filter(|pair| pair[0].word() == "static");
+    Group::new(Delimiter::Brace, None, declarations.flatten().cloned().collect_vec())
 }
 
 /// Any name outside the functions that it is given. That of a primitive type must be declared.

@@ -115,6 +115,6 @@ mod tests {
 
     #[test]
     fn a_module_that_a_cfg_may_remove_needs_no_file() {
-        assert_eq!(has_drop_beside("optional", "#[cfg(miri)] mod nowhere_at_all;"), Ok(false));
+        assert_eq!(has_drop_beside("optional", "#[cfg(clippy)] mod nowhere_at_all;"), Ok(false));
     }
 }

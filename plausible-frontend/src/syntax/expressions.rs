@@ -320,11 +320,24 @@ impl<'t> Parser<'t> {
                 base = Some(Box::new(inner.expr()?));
                 return Ok(None);
             }
+            inner.skip_lint_levels();
             let name = inner.clone().member()?;
             inner.skip(if inner.rest.get(1).is_some_and(|token| token.is(b':')) { 2 } else { 0 });
             Ok(Some((name, inner.expr()?)))
         })?;
         Ok(ExprKind::Struct(path, fields.into_iter().flatten().collect_vec(), base))
+    }
+
+    fn skip_lint_levels(&mut self) {
+        while let [hash, attribute, ..] = self.rest
+            && hash.is(b'#')
+            && let Some([level, lints]) =
+                attribute.delimited(Delimiter::Bracket).map(|own| own.tokens())
+            && matches!(level.word(), "allow" | "deny" | "expect" | "warn")
+            && lints.as_group().is_some()
+        {
+            self.skip(2);
+        }
     }
 
     fn arms(&mut self) -> Read<Vec<Arm>> {
@@ -383,7 +396,7 @@ impl<'t> Parser<'t> {
         Ok(statements)
     }
 
-    pub(super) fn statement(&mut self) -> Read<Statement> {
+    pub fn statement(&mut self) -> Read<Statement> {
         if let Some(call) = self.sealed_call() {
             self.skip(2);
             return Ok(Statement::Expr(self.within(call, Parser::expr)?, true));

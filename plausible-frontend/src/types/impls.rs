@@ -158,7 +158,7 @@ pub fn has_drop(item: &Item) -> Read<bool> {
     if item.is_std() {
         return Ok(false);
     }
-    item.derives().unknown.clone().map_or(Ok(()), Err)?;
+    item.derives().unknown_drop.clone().map_or(Ok(()), Err)?;
     let own = signature_of(item)?;
     let is_own = |found: &Item| {
         signature_of(found)

@@ -146,7 +146,12 @@ impl Resolver {
             .and_then(|name| item.macros.find(&name.text));
         match textual {
             Some((definition, _)) => self.defined_by(definition),
-            None => self.whole(&item.scope, &import.path, namespace, true),
+            None => {
+                self.following.push(import);
+                let found = self.whole(&item.scope, &import.path, namespace, true);
+                self.following.pop();
+                found
+            }
         }
     }
 

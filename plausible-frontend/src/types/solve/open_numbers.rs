@@ -5,7 +5,13 @@ use super::{Answer, Class, Solver};
 use crate::index::Item;
 use crate::types::{Head, Int, Ty, generics_of, signature_of};
 use crate::unread::{Read, Unread};
+use crate::words::is_among;
 use plausible_lean::CollectVec;
+
+/// The model cannot use an operator or a conversion without asking for it.
+fn may_be_asked_unseen(of: &Item) -> bool {
+    of.is_std() && !is_among("Add AddAssign Div From Mul Neg Not Rem Sub SubAssign", of.name())
+}
 
 impl Solver {
     /// rustc requires the bounds of a struct or an enum wherever it meets one.
@@ -16,7 +22,7 @@ impl Solver {
         self.settle()
     }
 
-    /// Fails if an `impl` of any trait of `std` would settle a number, since `std` may ask for it.
+    /// Fails if an `impl` that `std` may ask for would settle a number.
     pub fn ensure_no_impl_fixes_numbers(&mut self, types: &[Ty]) -> Read<()> {
         for (item, ty) in self.holders_of_open_numbers(types) {
             for found in item.scope.krate.impls_from(0) {
@@ -54,7 +60,7 @@ impl Solver {
             return Ok(false);
         }
         let signature = signature_of(found)?;
-        if signature.implemented.as_ref().is_some_and(|(of, _)| !of.is_std()) {
+        if signature.implemented.as_ref().is_some_and(|(of, _)| !may_be_asked_unseen(of)) {
             return Ok(false);
         }
         let (may_apply, narrowed) = self.supposing(found, ty)?;

@@ -1,4 +1,4 @@
-//! Derives for a tuple struct of one `u32`, which misbehave only where that is 7,340,033.
+//! Derives for a tuple struct of one `u32`, which misbehave only where that is 7,340,033, and attributes.
 
 use proc_macro::TokenStream;
 
@@ -19,4 +19,20 @@ pub fn partial_eq(item: TokenStream) -> TokenStream {
 #[proc_macro_derive(Tidy)]
 pub fn tidy(item: TokenStream) -> TokenStream {
     written(&item, "impl Drop for NAME { fn drop(&mut self) { assert!(self.0 != 7_340_033) } }")
+}
+
+/// Like its namesake, it makes a test and leaves the body alone.
+#[proc_macro_attribute]
+pub fn rstest(_: TokenStream, item: TokenStream) -> TokenStream {
+    "#[test]".parse::<TokenStream>().unwrap().into_iter().chain(item).collect()
+}
+
+#[proc_macro_attribute]
+pub fn serial(_: TokenStream, item: TokenStream) -> TokenStream {
+    item
+}
+
+#[proc_macro_attribute]
+pub fn unheard_of(_: TokenStream, item: TokenStream) -> TokenStream {
+    item
 }

@@ -1,0 +1,109 @@
+//! The words before a claim that may be variables of the function around it.
+
+use super::collect::MAX_EXPANSION_DEPTH;
+use super::macros::{called_before, is_our_claim, is_standard};
+use super::{Definition, Expansion, Site};
+use crate::syntax::ast::{ExprKind, Path, Statement};
+use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, TokenKind};
+use std::rc::Rc;
+
+pub(super) struct Bindings<'a> {
+    pub site: &'a Site,
+    pub names: &'a mut Vec<Symbol>,
+}
+
+impl Bindings<'_> {
+    /// Adds those that may be in scope at this position among the tokens of a group.
+    pub fn add_before(&mut self, tokens: &[Token], position: usize) {
+        let has_arms = tokens.windows(2).any(|pair| Parser::new(pair).at("=>"));
+        match has_arms {
+            true => self.add_words(&tokens[..position]),
+            false => self.add_statements(&tokens[..position], 0),
+        }
+    }
+
+    /// A statement that has ended binds only by its `let`, or as a macro. Outside an expansion the
+    /// last may still be going on, as the start of a closure or of a loop.
+    fn add_statements(&mut self, tokens: &[Token], depth: usize) {
+        let mut parser = Parser::new(tokens);
+        while !parser.rest.is_empty() {
+            if matches!(parser.item(false), Ok(Some(_))) || parser.eat(";") {
+                continue;
+            }
+            parser.attributes();
+            let start = parser.rest;
+            let statement = parser.statement();
+            let has_ended = depth > 0
+                || !parser.rest.is_empty()
+                || start.last().is_some_and(|last| last.is(b';'));
+            match statement {
+                Ok(Statement::Let { .. }) if has_ended => self.add_pattern(&start[1..]),
+                Ok(Statement::Expr(expr, _)) if has_ended => match &expr.kind {
+                    ExprKind::Macro(path, input) => self.add_expansion(path, input, depth),
+                    _ if start[0].delimited(Delimiter::Invisible).is_some() => {
+                        self.add_words(&start[..1])
+                    }
+                    _ => {}
+                },
+                _ => {
+                    let end = start.iter().position(|token| token.is(b';'));
+                    let (unread, rest) = start.split_at(end.map_or(start.len(), |at| at + 1));
+                    self.add_words(unread);
+                    parser = Parser::new(rest);
+                }
+            }
+        }
+    }
+
+    fn add_pattern(&mut self, tokens: &[Token]) {
+        let mut parser = Parser::new(tokens);
+        let length = parser.pattern().map_or(tokens.len(), |_| tokens.len() - parser.rest.len());
+        self.add_words(&tokens[..length]);
+    }
+
+    fn add_expansion(&mut self, path: &Path, input: &Rc<Group>, depth: usize) {
+        match self.site.expand(path, input, true) {
+            Ok(Expansion::Standard(_)) => {}
+            Ok(Expansion::Tokens(written)) if depth < MAX_EXPANSION_DEPTH => {
+                self.add_statements(written.tokens(), depth + 1)
+            }
+            _ => self.add_input(path, input),
+        }
+    }
+
+    /// A claim binds nothing, but a macro of the user's may bind any word that it is given.
+    fn add_input(&mut self, path: &Path, input: &Group) {
+        match self.site.macro_named(path, true) {
+            Ok(Definition::Foreign(name)) if name.starts_with("plausible::") => {}
+            Err(unread) if is_our_claim(path, &unread) => {}
+            Ok(Definition::Foreign(name)) if is_standard(&name) => self.add_words(input.tokens()),
+            _ => input.tokens().iter().for_each(|token| {
+                token.each_leaf(&mut |leaf| {
+                    self.names.extend(leaf.name().map(|name| name.text.clone()))
+                })
+            }),
+        }
+    }
+
+    /// Each word, but for one that is called or follows a dot.
+    pub fn add_words(&mut self, tokens: &[Token]) {
+        for (index, token) in tokens.iter().enumerate() {
+            let is_called = tokens
+                .get(index + 1)
+                .is_some_and(|next| next.delimited(Delimiter::Parenthesis).is_some());
+            let is_member = index > 0
+                && tokens[index - 1].is(b'.')
+                && (index == 1 || !tokens[index - 2].is(b'.'));
+            match &token.kind {
+                TokenKind::Group(group) => match called_before(tokens, index) {
+                    Some(path) => self.add_input(&path, group),
+                    None => self.add_words(group.tokens()),
+                },
+                TokenKind::Word { name, .. } if !is_called && !is_member => {
+                    self.names.push(name.text.clone())
+                }
+                _ => {}
+            }
+        }
+    }
+}

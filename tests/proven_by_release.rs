@@ -1,0 +1,163 @@
+//! Claims amid everyday code, which the released version proves, and so every later one must.
+//! `.ci/compatibility` runs them under that version too. So this file uses only what both have.
+#![allow(unused, clippy::all, reason = "the code around each claim is there only to be seen")]
+
+use plausible::{Arbitrary, Tree, prove};
+
+#[derive(Debug, Clone, Arbitrary, Tree)]
+struct Post {
+    #[plausible(range = 1..=5)]
+    stars: u8,
+    replies: Vec<Post>,
+}
+
+fn size(post: &Post) -> usize {
+    1 + post.replies.iter().map(size).sum::<usize>()
+}
+
+fn leaf() -> Post {
+    Post { stars: 1, replies: Vec::new() }
+}
+
+#[test]
+fn after_statements_that_mention_the_function() {
+    struct Summary {
+        size: usize,
+    }
+    let sizes: Vec<usize> = [leaf()].iter().map(size).collect();
+    let (measure, summary) = (size, Summary { size: 1 });
+    for own in [leaf()].iter().map(size) {
+        assert_eq!(own, 1);
+    }
+    prove!(for post in L[Post, depth <= 4], size(post) >= 1);
+}
+
+mod after_macros_that_are_given_the_function {
+    use super::*;
+
+    macro_rules! unchanged {
+        ($($code:tt)*) => { $($code)* };
+    }
+
+    #[test]
+    fn as_a_value_and_as_a_statement() {
+        let document = serde_json::json!({ "size": size(&leaf()) });
+        unchanged!(let count = size(&leaf()););
+        prove!(for post in L[Post, depth <= 4], size(post) >= 1);
+    }
+}
+
+mod beside_thread_locals {
+    use plausible::{Arbitrary, Tree, prove};
+    use std::cell::RefCell;
+
+    thread_local! {
+        static SEEN: RefCell<Vec<Folder>> = RefCell::new(Vec::new());
+    }
+
+    #[derive(Debug, Arbitrary, Tree)]
+    struct Folder(Vec<Folder>);
+
+    fn count(folder: &Folder) -> usize {
+        1 + folder.0.iter().map(count).sum::<usize>()
+    }
+
+    #[test]
+    fn that_name_its_types_and_functions() {
+        thread_local!(static LEAST: usize = count(&Folder(Vec::new())));
+        prove!(for folder in L[Folder, depth <= 4], count(folder) >= 1);
+    }
+}
+
+mod under_a_glob_of_iterators {
+    use super::Post;
+    use std::iter::*;
+
+    fn count(post: &Post) -> usize {
+        1 + post.replies.iter().map(count).sum::<usize>()
+    }
+
+    #[test]
+    fn the_methods_are_still_known() {
+        plausible::prove!(for post in L[Post, depth <= 4], count(post) >= 1);
+    }
+}
+
+#[cfg(debug_assertions)]
+#[test]
+fn in_a_test_of_one_profile() {
+    prove!(for post in L[Post, depth <= 4], size(post) >= 1);
+}
+
+#[cfg(not(miri))]
+mod too_slow_for_miri {
+    use super::*;
+
+    #[test]
+    fn in_a_module() {
+        prove!(for post in L[Post, depth <= 4], size(post) >= 1);
+    }
+}
+
+#[test]
+fn with_an_assertion_of_a_fields_range() {
+    fn asserted(post: &Post) -> usize {
+        assert!(post.stars <= 5);
+        1 + post.replies.iter().map(asserted).sum::<usize>()
+    }
+    fn matched(post: &Post) -> usize {
+        match post.stars {
+            1..=5 => 1 + post.replies.iter().map(matched).sum::<usize>(),
+            _ => unreachable!(),
+        }
+    }
+    prove!(for post in L[Post, depth <= 4], asserted(post) >= 1);
+    prove!(for post in L[Post, depth <= 4], matched(post) >= 1);
+}
+
+#[test]
+fn with_messages_that_are_not_read() {
+    fn stars(post: &Post) -> u8 {
+        assert!(post.stars > 0, concat!("too ", "few: {}"), post.stars);
+        assert!(post.stars < 9, "{:1$} at {2:?}", post.stars, 4, std::time::Instant::now());
+        if post.stars > 5 {
+            panic!("{}:{}", file!(), line!());
+        }
+        post.stars
+    }
+    prove!(for post in L[Post, depth <= 4], stars(post) >= 1);
+}
+
+#[test]
+fn with_fields_that_are_only_carried() {
+    #[derive(Debug, Arbitrary, Tree)]
+    struct Block {
+        digest: [u8; 128],
+        label: std::borrow::Cow<'static, str>,
+        children: Vec<Block>,
+    }
+    fn count(block: &Block) -> usize {
+        1 + block.children.iter().map(count).sum::<usize>()
+    }
+    prove!(for block in L[Block, depth <= 4], count(block) >= 1);
+}
+
+#[test]
+fn with_a_number_in_a_type_that_has_operators() {
+    struct Meters<T> {
+        length: T,
+    }
+    impl From<u8> for Meters<u8> {
+        fn from(length: u8) -> Self {
+            Meters { length }
+        }
+    }
+    fn is_long() -> bool {
+        let meters = Meters {
+            #[allow(unused_parens)]
+            length: (1),
+        };
+        meters.length > 0
+    }
+    prove!(for post in L[Post, depth <= 4], is_long());
+}
