@@ -40,7 +40,7 @@ fn level_past_an_unused_module() -> u8 {
     level!()
 }
 
-#[cfg_attr(miri, macro_use)]
+#[cfg_attr(panic = "abort", macro_use)]
 mod seldom_used {
     macro_rules! level {
         () => {
@@ -76,7 +76,7 @@ macro_rules! level {
     };
 }
 
-#[cfg_attr(not(miri), path = "hidden/uses_its_macros.rs")]
+#[cfg_attr(not(panic = "abort"), path = "hidden/uses_its_macros.rs")]
 mod picked;
 
 #[test]

@@ -114,8 +114,8 @@ fn macro_use_needs_a_single_sure_candidate() {
     is(vec_after("#[macro_use(other)] extern crate a;"), "vec");
     is(vec_after("#[macro_use] extern crate b;"), "assert");
     for source in [
-        "#[cfg(miri)] #[macro_use] extern crate a;",
-        "#[cfg_attr(miri, macro_use)] extern crate a;",
+        "#[cfg(clippy)] #[macro_use] extern crate a;",
+        "#[cfg_attr(clippy, macro_use)] extern crate a;",
         "#[macro_use] extern crate a; #[macro_use] extern crate b;",
         "#[macro_use] extern crate p;",
     ] {
@@ -217,6 +217,19 @@ fn a_derive_is_serdes_only_if_no_other_crate_may_supply_it() {
 }
 
 #[test]
+fn only_listed_derives_are_taken_to_add_no_drop() {
+    let build = Build::new("no-drop").with_procedural("p").with_procedural("derive_new");
+    let has_drop = |derive: &str| {
+        let root = build.user(&format!("#[derive({derive})] struct S;")).root();
+        let Ok(Definition::Item(own)) = root.resolve_name("S", Namespace::Type) else { panic!() };
+        assert!(own.derives().unknown.is_some(), "it may add methods");
+        crate::types::has_drop(&own).map_err(|why| why.to_string())
+    };
+    assert_eq!(has_drop("derive_new::new"), Ok(false));
+    assert!(has_drop("p::new, derive_new::new").is_err_and(|why| why.contains("add a `Drop`")));
+}
+
+#[test]
 fn globs_must_agree() {
     let source =
         "mod a { pub fn f() {} pub fn g() {} } mod b { pub fn f() {} pub use super::a::g; }
@@ -315,9 +328,9 @@ fn without_std_the_prelude_has_fewer_traits() {
     };
     assert_eq!(is_sure(""), Some(true));
     assert_eq!(is_sure("#![no_std]"), None);
-    assert_eq!(is_sure("#![cfg_attr(miri, no_std)]"), Some(false));
+    assert_eq!(is_sure("#![cfg_attr(clippy, no_std)]"), Some(false));
     assert_eq!(is_sure("#![no_std] use alloc::borrow::ToOwned;"), Some(true));
-    assert_eq!(is_sure("#![no_std] #[cfg(miri)] use alloc::borrow::ToOwned;"), Some(false));
+    assert_eq!(is_sure("#![no_std] #[cfg(clippy)] use alloc::borrow::ToOwned;"), Some(false));
 }
 
 #[test]
