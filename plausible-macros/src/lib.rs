@@ -7,12 +7,23 @@
 mod claim;
 mod derive;
 mod expand;
+mod fragments;
 mod machine;
 mod proof;
 mod tokens;
 
 use proc_macro::TokenStream;
 use syn::parse_macro_input;
+
+fn keeping_fragments(
+    input: TokenStream,
+    expand: impl FnOnce(TokenStream) -> TokenStream,
+) -> TokenStream {
+    match fragments::are_among(input.clone().into()) {
+        true => fragments::parenthesised(expand(input).into()).into(),
+        false => expand(input),
+    }
+}
 
 /// Lets values of a struct or enum be drawn, shrunk and replayed.
 ///
@@ -31,7 +42,7 @@ use syn::parse_macro_input;
 /// | `#[plausible(bound = "T: Ord")]` | the type | replaces the inferred `T: Arbitrary` bounds |
 #[proc_macro_derive(Arbitrary, attributes(plausible))]
 pub fn derive_arbitrary(input: TokenStream) -> TokenStream {
-    derive::arbitrary(&parse_macro_input!(input)).into()
+    keeping_fragments(input, |input| derive::arbitrary(&parse_macro_input!(input)).into())
 }
 
 /// Makes each value of the type a record: what `depth`, `nodes` and `width` count.
@@ -46,7 +57,9 @@ pub fn derive_tree(input: TokenStream) -> TokenStream {
 /// other space. The attribute itself takes a claim's options: `#[property(cases = 50)]`.
 #[proc_macro_attribute]
 pub fn property(options: TokenStream, function: TokenStream) -> TokenStream {
-    expand::property(options.into(), parse_macro_input!(function)).into()
+    keeping_fragments(function, |function| {
+        expand::property(options.into(), parse_macro_input!(function)).into()
+    })
 }
 
 /// Makes an `impl` block a machine, whose states a claim draws from `L[reachable(Type), len <= n]`.
@@ -56,19 +69,21 @@ pub fn property(options: TokenStream, function: TokenStream) -> TokenStream {
 /// a step's `#[within(..)]` may read `self`.
 #[proc_macro_attribute]
 pub fn machine(options: TokenStream, block: TokenStream) -> TokenStream {
-    machine::machine(options.into(), parse_macro_input!(block)).into()
+    keeping_fragments(block, |block| {
+        machine::machine(options.into(), parse_macro_input!(block)).into()
+    })
 }
 
 /// `claim!`, `check!` and `prove!`, after the path of the crate and the name of the mode.
 #[doc(hidden)]
 #[proc_macro]
 pub fn state_claim(input: TokenStream) -> TokenStream {
-    expand::state(input.into()).into()
+    keeping_fragments(input, |input| expand::state(input.into()).into())
 }
 
 /// `language!`, after the path of the crate.
 #[doc(hidden)]
 #[proc_macro]
 pub fn state_language(input: TokenStream) -> TokenStream {
-    expand::language(input.into()).into()
+    keeping_fragments(input, |input| expand::language(input.into()).into())
 }

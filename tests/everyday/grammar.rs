@@ -117,3 +117,22 @@ fn prove_fails_a_claim_that_only_holds() {
     let space = plausible::space::from_fn(|g| g.int(0..10u8));
     prove!(for n in &space, n < 10; seed = 1);
 }
+
+#[test]
+fn an_expression_that_a_macro_passes_in_keeps_its_precedence() {
+    macro_rules! doubled {
+        ($sum:expr, $least:literal) => {
+            check!(for x in 0..$sum * 2, matches!(x, $least..=2) && $least.max(x) == x)
+        };
+    }
+    has_witness(&doubled!(1 + 1i8, -1i8), "x = 3");
+
+    macro_rules! ranged {
+        ($sum:expr) => {
+            #[derive(Debug, plausible::Arbitrary)]
+            struct Ranged(#[plausible(range = 0..$sum * 2)] u8);
+        };
+    }
+    ranged!(1 + 1);
+    has_witness(&check!(for own in L[Ranged], own.0 <= 2), "own = Ranged(3)");
+}

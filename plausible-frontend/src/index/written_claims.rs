@@ -44,7 +44,8 @@ fn ensure_one_origin_each(claim: &[Token]) -> Read<()> {
     }
 }
 
-/// On its way through a procedural macro, a fragment loses the unseen brackets around it.
+/// On its way through a procedural macro, a fragment loses the unseen brackets around it. The
+/// expansion restores them only around operators.
 fn ensure_fragments_stand_alone(tokens: &[Token]) -> Read<()> {
     let separates = |token: &Token| token.is(b',') || token.is(b';');
     for (at, token) in tokens.iter().enumerate() {
