@@ -29,7 +29,10 @@ fn after_statements_that_mention_the_function() {
     for own in [leaf()].iter().map(size) {
         assert_eq!(own, 1);
     }
-    prove!(for post in L[Post, depth <= 4], size(post) >= 1);
+    let later = async move { [leaf()].iter().map(size).count() };
+    if [leaf()].iter().map(size).count() == 1 {
+        prove!(for post in L[Post, depth <= 4], size(post) >= 1);
+    }
 }
 
 mod after_macros_that_are_given_the_function {
@@ -160,4 +163,35 @@ fn with_a_number_in_a_type_that_has_operators() {
         meters.length > 0
     }
     prove!(for post in L[Post, depth <= 4], is_long());
+}
+
+/// Any of these could decline every claim of the crate, if it were taken to hide an `impl`.
+mod items_that_no_claim_reaches {
+    use super::Post;
+
+    trait Visitor {
+        fn visit(&mut self, post: &Post);
+    }
+    impl dyn Visitor {
+        fn size(&self) {}
+    }
+    impl<F: FnMut(&Post)> Visitor for F {
+        fn visit(&mut self, _: &Post) {}
+    }
+
+    trait Lender {
+        type Loan<'a>;
+    }
+    impl Lender for Post {
+        type Loan<'a> = &'a u8;
+    }
+
+    impl Post {
+        async fn load(&self) {}
+    }
+
+    union Bits {
+        signed: i8,
+        unsigned: u8,
+    }
 }

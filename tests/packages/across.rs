@@ -24,3 +24,15 @@ fn renamed_dependencies_and_foreign_derives_are_taken_for_what_they_are() {
         .says("2 passed")
         .says("1 passed");
 }
+
+#[test]
+#[ignore = "builds packages"]
+fn a_library_that_is_also_a_cdylib_is_read() {
+    let scratch = Scratch::new();
+    for features in ["", "--features wide"] {
+        scratch
+            .run(&format!("cargo test -p plugin --test claims {features}"))
+            .passes()
+            .says("2 passed");
+    }
+}

@@ -59,6 +59,10 @@ fn by_a_statement_that_is_still_going_on() {
     }
     let with = |same: fn(u32) -> u32| is_hidden(check!(for x in L[u32], same(x) == x));
     with(sly);
+    assert!(matches!(if hit(0) { sly } else { sly }, same if {
+        is_hidden(check!(for x in L[u32], same(x) == x));
+        true
+    }));
     is_proven(&check!(for x in L[u32], same(x) == x));
 }
 

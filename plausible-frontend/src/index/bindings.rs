@@ -48,10 +48,23 @@ impl Bindings<'_> {
                 _ => {
                     let end = start.iter().position(|token| token.is(b';'));
                     let (unread, rest) = start.split_at(end.map_or(start.len(), |at| at + 1));
-                    self.add_words(unread);
+                    self.add_unread(unread);
                     parser = Parser::new(rest);
                 }
             }
+        }
+    }
+
+    /// A statement that does not parse, or is cut short. With a comma it may be a macro's input.
+    fn add_unread(&mut self, tokens: &[Token]) {
+        let has = |test: fn(&Token) -> bool| tokens.iter().any(test);
+        let may_bind =
+            |own: &Token| own.is(b'|') || own.is(b';') || matches!(own.word(), "for" | "let");
+        match tokens.first().map_or("", Token::word) {
+            _ if has(|own| own.is(b',')) => self.add_words(tokens),
+            "let" if has(|own| own.is(b';')) => self.add_pattern(&tokens[1..]),
+            "if" | "match" | "while" if !has(may_bind) => {}
+            _ => self.add_words(tokens),
         }
     }
 

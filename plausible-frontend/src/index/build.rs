@@ -156,10 +156,12 @@ impl Invocation {
     }
 }
 
-/// The crate's own name, and the hash in its library's file name.
+/// The crate's own name, and the hash in its library's file name. That is empty for one that is also
+/// built as a `cdylib` or a `dylib`.
 pub(super) fn name_and_hash(library: &Path) -> Option<(&str, &str)> {
     let stem = library.file_stem()?.to_str()?;
-    stem.strip_prefix("lib").unwrap_or(stem).split_once('-')
+    let stem = stem.strip_prefix("lib").unwrap_or(stem);
+    Some(stem.split_once('-').unwrap_or((stem, "")))
 }
 
 /// A `dylib` has the same extension, so its manifest must say so too.
@@ -173,7 +175,12 @@ pub(super) fn is_procedural(library: &Path) -> bool {
 /// What rustc wrote in `name-hash.d`: the sources, and the variables that they read.
 fn inputs_of(library: &Path) -> Option<String> {
     let (name, hash) = name_and_hash(library)?;
-    fs::read_to_string(library.with_file_name(format!("{name}-{hash}.d"))).ok()
+    fs::read_to_string(listing_beside(library, name, hash)).ok()
+}
+
+fn listing_beside(library: &Path, name: &str, hash: &str) -> PathBuf {
+    let dash = if hash.is_empty() { "" } else { "-" };
+    library.with_file_name(format!("{name}{dash}{hash}.d"))
 }
 
 /// What `env!` gave when the library was built.
@@ -204,7 +211,15 @@ impl Library {
         let (name, hash) = name_and_hash(library)?;
         let root = root_of(library)?;
         let records = fingerprints(library);
-        let own = records.iter().find(|record| record.0 == hash && record.1 == name);
+        let is_hashed = |hash: &str, name: &str| listing_beside(library, name, hash).exists();
+        let may_be_own = |(own, own_name, _): &&(String, String, PathBuf)| {
+            own_name == name && (own == hash || (hash.is_empty() && !is_hashed(own, name)))
+        };
+        // With no hash, builds with other features write the same file, and any may have been last.
+        let own = match records.iter().filter(may_be_own).collect_vec()[..] {
+            [only] => Some(only),
+            _ => None,
+        };
         let json = own
             .and_then(|own| fs::read_to_string(own.2.with_extension("json")).ok())
             .unwrap_or_default();
@@ -221,18 +236,20 @@ impl Library {
                 .iter()
                 .find(|record| fs::read_to_string(&record.2).is_ok_and(|text| text == wanted))?;
             let file = library.with_file_name(format!("lib{own_name}-{hash}.rmeta"));
-            Some((
-                name.trim_matches('"').to_owned(),
-                if file.exists() { file } else { file.with_extension("so") },
-            ))
+            let file = match (file.exists(), is_hashed(hash, own_name)) {
+                (true, _) => file,
+                (false, true) => file.with_extension("so"),
+                (false, false) => library.with_file_name(format!("lib{own_name}.rlib")),
+            };
+            Some((name.trim_matches('"').to_owned(), file))
         };
         let externs = between("\"deps\":[[", "]]")
             .into_iter()
             .flat_map(|list| list.split("],["))
             .filter_map(dependency)
             .collect_vec();
-        let is_scripted = own.is_some_and(|own| is_overridden_by_script(&own.2));
-        let configuration = match is_scripted || is_overridden_by_flags(&json) {
+        let may_be_scripted = own.map_or(hash.is_empty(), |own| is_overridden_by_script(&own.2));
+        let configuration = match may_be_scripted || is_overridden_by_flags(&json) {
             true => Configuration::Overridden,
             false => Configuration::Dependency(features),
         };

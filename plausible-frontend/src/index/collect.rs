@@ -472,7 +472,8 @@ fn passes_macros_on(attributes: &[Applied]) -> Truth {
 
 /// In edition 2015, an `impl` for a type behind that name would pass for one for a trait object.
 fn may_name_dyn(item: &Item) -> bool {
-    let mut is_named = item.name() == "dyn" && item.kind() != ItemKind::Function;
+    let mut is_named =
+        item.name() == "dyn" && !matches!(item.kind(), ItemKind::Function | ItemKind::Impl);
     if matches!(item.kind(), ItemKind::Use | ItemKind::ExternCrate) {
         for token in item.raw.tokens.iter() {
             token.each_leaf(&mut |leaf| is_named |= leaf.may_mention("dyn"));

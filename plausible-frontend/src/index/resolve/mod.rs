@@ -267,6 +267,13 @@ impl Resolver {
             Namespace::Type => old.is_some() && new.is_some(),
             _ => editions.contains(&2015) && editions.len() > 1,
         };
+        // A published crate that is not opened seems to have each name in every namespace.
+        let is_guessed = matches!(&new, Some(Definition::Foreign(path)) if path.starts_with("::"));
+        if may_be_either && old != new && is_guessed && !self.thorough {
+            let following = self.following.clone();
+            return Resolver { following, ..Resolver::new(true) }
+                .anchored(scope, name, namespace, is_global);
+        }
         if may_be_either && old != new {
             return Err(Unread::uncertain(format!(
                 "which `{name}` is meant depends on an edition"
