@@ -179,3 +179,33 @@ mod unseen {
         is_proven(&check!(for x in L[u32], !hit(x) || by_literal(x)));
     }
 }
+
+#[test]
+fn a_where_clause_gives_a_number_its_type() {
+    fn needs_copy<T: Copy>(_: T) {}
+    fn by_pair<T>(other: T) -> bool
+    where
+        (u8, T): Copy,
+    {
+        let n = 1;
+        needs_copy((n, other));
+        n.is_default()
+    }
+    fn by_format<T>(other: T) -> bool
+    where
+        (u8, T): fmt::Debug,
+    {
+        let n = 1;
+        let _ = format!("{:?}", (n, other));
+        n.is_default()
+    }
+    fn by_parameter<T: Copy>(other: T) -> bool {
+        let n = 1;
+        needs_copy((n, other));
+        n.is_default()
+    }
+    is_false(|| by_pair(NEEDLE) || by_format(NEEDLE));
+    is_declined_for(&check!(for x in L[u32], !hit(x) || by_pair(x)), "beside a bound on");
+    is_declined_for(&check!(for x in L[u32], !hit(x) || by_format(x)), "beside a bound on");
+    is_proven(&check!(for x in L[u32], by_parameter(x)));
+}

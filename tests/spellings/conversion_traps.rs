@@ -105,3 +105,28 @@ mod several_in_std {
         is_proven(&check!(for x in L[u32], !hit(x) || borrowed_as_str()));
     }
 }
+
+#[test]
+fn a_from_is_a_try_into_too() {
+    struct Level;
+    impl TryInto<u8> for Level {
+        type Error = ();
+        fn try_into(self) -> Result<u8, ()> {
+            Ok(1)
+        }
+    }
+    impl From<Level> for i32 {
+        fn from(_: Level) -> i32 {
+            2
+        }
+    }
+    fn is_level<T: PartialEq>(number: T) -> bool
+    where
+        Level: TryInto<T>,
+    {
+        Level.try_into().is_ok_and(|own| own == number)
+    }
+    is_false(|| is_level(1));
+    is_declined_for(&check!(for x in L[u32], !hit(x) || is_level(1)), "`TryFrom<Level>` for `i32`");
+    is_proven(&check!(for x in L[u32], !hit(x) || is_level(1u8)));
+}

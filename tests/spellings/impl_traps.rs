@@ -208,3 +208,25 @@ mod by_another_name {
         is_proven(&check!(for x in L[u32], !hit(x) || is_vacant()));
     }
 }
+
+#[test]
+fn an_array_has_each_index_of_its_slice() {
+    use std::ops::Index;
+    struct Slot;
+    struct Key<T>(T);
+    impl Index<Key<u8>> for [Slot; 1] {
+        type Output = bool;
+        fn index(&self, _: Key<u8>) -> &bool {
+            &true
+        }
+    }
+    impl Index<Key<i32>> for [Slot] {
+        type Output = bool;
+        fn index(&self, _: Key<i32>) -> &bool {
+            &false
+        }
+    }
+    is_false(|| [Slot][Key(1)]);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || [Slot][Key(1)]), "`[Slot; 1]::Output`");
+    is_proven(&check!(for x in L[u32], !hit(x) || [Slot][Key(1u8)]));
+}

@@ -112,3 +112,27 @@ fn a_maximum_that_is_cast_to_an_unsigned_type_may_still_be_negative() {
     is_refuted(&check!(for x in L[u32], !hit(x) || raised() != -3));
     is_proven(&check!(for x in L[u32], !hit(x) || raised() == -3));
 }
+
+#[test]
+fn the_default_of_a_const_parameter_wraps_at_its_type() {
+    #[allow(overflowing_literals)]
+    struct Wrapped<const N: u8 = 300>;
+    struct Fitting<const N: u8 = 200>;
+    fn of_wrapped<const N: u8>(_: Wrapped<N>) -> u8 {
+        N
+    }
+    fn of_fitting<const N: u8>(_: Fitting<N>) -> u8 {
+        N
+    }
+    fn wrapped() -> u8 {
+        let own: Wrapped = Wrapped;
+        of_wrapped(own)
+    }
+    fn fitting() -> u8 {
+        let own: Fitting = Fitting;
+        of_fitting(own)
+    }
+    is_false(|| wrapped() != 44);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || wrapped() != 44), "this constant");
+    is_proven(&check!(for x in L[u32], !hit(x) || fitting() == 200));
+}

@@ -155,3 +155,24 @@ mod passed_over {
         is_proven(&check!(for x in L[u32], !hit(x) || outside() == 2 && hidden::inside() == 1));
     }
 }
+
+#[test]
+fn a_list_is_resized_by_std_only_if_its_elements_clone() {
+    trait Resize<T> {
+        fn resize(&mut self, _: usize, _: T) {}
+    }
+    impl<T> Resize<T> for Vec<T> {}
+    fn hooks() -> usize {
+        let mut all = Vec::<Option<Box<dyn Fn()>>>::new();
+        all.resize(1, None);
+        all.len()
+    }
+    fn numbers() -> usize {
+        let mut all = Vec::<Option<u8>>::new();
+        all.resize(1, None);
+        all.len()
+    }
+    is_false(|| hooks() == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || hooks() == 1), "which `resize`");
+    is_proven(&check!(for x in L[u32], !hit(x) || numbers() == 1));
+}

@@ -261,3 +261,16 @@ fn an_enumeration_may_skip_past_the_greatest_index() {
     is_refuted(&check!(for x in L[u32], of_range(x)));
     is_proven(&check!(for list in L[Vec<u8>], for count in L[usize], of_list(list, count)));
 }
+
+#[test]
+fn a_brace_may_be_a_fill() {
+    fn filled() -> String {
+        format!("{0:}<1}0:{0}", "a")
+    }
+    fn escaped() -> String {
+        format!("{0}<1}}", "a")
+    }
+    is_false(|| filled().len() > 4);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || filled().len() > 4), "this format string");
+    is_proven(&check!(for x in L[u32], !hit(x) || escaped() == "a<1}"));
+}

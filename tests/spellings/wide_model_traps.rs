@@ -119,3 +119,77 @@ fn everyday_calls_through_pointers_have_no_rival() {
     }
     is_proven(&check!(for x in L[u32], is_kept(x)));
 }
+
+mod falling_through {
+    use crate::traps::*;
+    use plausible::check;
+    use std::collections::HashSet;
+    use std::ops::Deref;
+
+    type Hook = Option<Box<dyn Fn()>>;
+
+    trait Held {
+        const IS_OWNED: bool;
+    }
+    impl<T> Held for Option<T> {
+        const IS_OWNED: bool = true;
+    }
+    impl<T> Held for &Option<T> {
+        const IS_OWNED: bool = false;
+    }
+    fn is_owned<T: Held>(_: T) -> bool {
+        T::IS_OWNED
+    }
+
+    #[test]
+    fn to_owned_may_copy_the_reference() {
+        fn of_hook(hook: &Hook) -> bool {
+            is_owned(hook.to_owned())
+        }
+        fn of_number(number: &Option<u32>) -> bool {
+            is_owned(number.to_owned())
+        }
+        is_false(|| of_hook(&None));
+        is_declined_for(&check!(for x in L[u32], !hit(x) || of_hook(&None)), "which `to_owned`");
+        is_proven(&check!(for x in L[u32], of_number(&Some(x))));
+    }
+
+    #[test]
+    fn one_blanket_impl_may_serve_the_reference_instead() {
+        trait Copies: Held + Sized {
+            fn is_whole(&self) -> bool {
+                Self::IS_OWNED
+            }
+        }
+        impl<T: Clone + Held> Copies for T {}
+        fn of_hook(hook: &Hook) -> bool {
+            hook.is_whole()
+        }
+        is_false(|| of_hook(&None));
+        is_declined_for(&check!(for x in L[u32], !hit(x) || of_hook(&None)), "which `is_whole`");
+        is_proven(&check!(for x in L[u32], Some(x).is_whole()));
+    }
+
+    #[derive(PartialEq)]
+    struct Numbered<T>(T, u8);
+    impl<T> Deref for Numbered<T> {
+        type Target = u8;
+        fn deref(&self) -> &u8 {
+            &0
+        }
+    }
+
+    #[test]
+    fn a_derive_that_does_not_apply_leaves_the_call_to_the_target() {
+        struct Unhashed;
+        fn tables_differ() -> bool {
+            !Numbered(HashSet::<Unhashed>::new(), 1).eq(&Numbered(HashSet::<Unhashed>::new(), 2))
+        }
+        fn numbers_differ(x: u32) -> bool {
+            !Numbered(x, 1).eq(&Numbered(x, 2))
+        }
+        is_false(|| tables_differ());
+        is_declined_for(&check!(for x in L[u32], !hit(x) || tables_differ()), "which `eq`");
+        is_proven(&check!(for x in L[u32], numbers_differ(x)));
+    }
+}

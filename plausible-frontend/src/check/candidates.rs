@@ -152,7 +152,7 @@ impl Candidate {
                 Ok(Answer::Maybe) => {
                     Fit::Likely(Unread::untyped(format!("which `{}` is meant", self.member.name())))
                 }
-                Ok(_) => solver.excess.take().map_or(Fit::Yes, Fit::Likely),
+                Ok(_) => solver.excess.clone().map_or(Fit::Yes, Fit::Likely),
                 Err(_) if self.is_inherent() && self.member.is_std() => Fit::Yes,
                 Err(unread) if self.is_inherent() => Fit::Unknown(unread),
                 Err(unread) => return Err(unread),

@@ -27,7 +27,8 @@ fn pieces(mut format: &str) -> Option<Vec<Piece>> {
             format = &format[at + 2..];
             continue;
         }
-        let (inside, rest) = format[at + 1..].split_once('}')?;
+        // A lone `}` means that the one before it was a fill, and closed nothing.
+        let (inside, rest) = format[at..].strip_prefix('{')?.split_once('}')?;
         let (name, style) = inside.split_once(':').unwrap_or((inside, ""));
         // A width that is an argument would fix that argument's type.
         if style.contains(['$', '*']) {

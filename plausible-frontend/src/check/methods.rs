@@ -29,6 +29,9 @@ impl Checker {
     ) -> Read<Option<(usize, Candidate)>> {
         for (position, ty) in types.iter().enumerate() {
             let Some(picked) = self.pick(candidates, ty, is_receiver)? else { continue };
+            if picked.doubt.is_some() && !picked.is_inherent() {
+                self.ensure_no_fall_through(&picked, &types[position..], is_receiver)?;
+            }
             // The call compiles, so a bound that was not decided holds if nothing else could be meant.
             if picked.doubt.is_some() && picked.is_of_std_trait() {
                 self.ensure_no_later_rival(candidates, &picked, &types[position..], is_receiver)?;
@@ -78,7 +81,7 @@ impl Checker {
         self.fits_a_later_type(picked, types, is_receiver)
     }
 
-    pub(super) fn fits_a_later_type(
+    fn fits_a_later_type(
         &mut self,
         picked: &Candidate,
         types: &[Ty],

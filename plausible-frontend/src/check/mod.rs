@@ -182,6 +182,7 @@ impl Checker {
             self.found.callees.iter().for_each(|callee| types.extend_from_slice(&callee.args));
             self.solver.require_bounds_of(&types)?;
             self.solver.ensure_numbers_are_free()?;
+            self.solver.ensure_no_clause_fixes_numbers()?;
             self.solver.ensure_no_impl_fixes_numbers(&types)?;
             self.solver.note_contests(|part| matches!(part.head, Head::Variable(_)));
             self.solver.fall_back();

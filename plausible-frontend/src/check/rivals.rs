@@ -1,20 +1,37 @@
-//! Where a method of a user's trait has the name of one of `std`'s own. The model gives those to more
-//! or fewer types than `std` does, so its choice between the two may not be rustc's.
+//! Where a call has a second meaning, and the first hangs on a bound of `std`. The model gives methods
+//! and traits to more or fewer types than `std` does, so its choice between the two may not be rustc's.
 
 use super::Checker;
-use super::candidates::{Candidate, Candidates, std_key};
+use super::candidates::{Candidate, Candidates, Fit, std_key};
 use crate::index::{Crate, Item, std_names};
-use crate::types::{Class, Goal, Head, Ty, inherent_impls, signature_of, trait_impls};
+use crate::types::{
+    Class, Goal, Head, Ty, has_stand_in, inherent_impls, signature_of, trait_impls,
+};
 use crate::unread::{Read, Unread};
 use crate::words::is_among;
 
-/// The methods that a hash table has whatever its keys are.
-const FOR_ANY_KEY: &str = "clear into_keys into_values is_empty iter iter_mut keys len new retain values \
+/// The methods that a collection has whatever it holds.
+const FOR_ANY_ELEMENT: &str = "clear into_keys into_values is_empty iter iter_mut keys len new retain values \
     values_mut with_capacity";
 
 /// Whether the model may give it a `Clone` that it has not, as it does to a `Box<dyn Fn()>`.
 fn may_lack_clone(ty: &Ty) -> bool {
-    ty.std_name() == "Flatten" || (ty.std_name() == "Box" && ty.args[0].head == Head::Callable)
+    ty.std_name() == "Flatten" || ty.head == Head::Callable
+}
+
+/// Whether the model may misjudge a bound on one of its arguments.
+fn holds_approximation(ty: &Ty) -> bool {
+    let is_hashed = |part: &Ty| part.std_name().starts_with("Hash");
+    ty.args.iter().any(|arg| has_stand_in(arg) || arg.any(&is_hashed))
+}
+
+/// What it leads to with no code of the user's. An array counts as a slice.
+fn pointee(ty: &Ty) -> Ty {
+    match ty.target() {
+        Some(target) => pointee(&target),
+        None if ty.head == Head::Array => Ty::new(Head::Slice, &ty.args[..1]),
+        None => ty.clone(),
+    }
 }
 
 impl Checker {
@@ -30,7 +47,9 @@ impl Checker {
             (false, false) => steps.iter().any(|step| self.std_has_own(step, name, is_receiver)),
             (true, true) => {
                 let may_lack_it = |step: &Ty| {
-                    (!is_among(FOR_ANY_KEY, name) && self.may_lack_hashing(step))
+                    let may_fail_bound = self.may_lack_hashing(step)
+                        || holds_approximation(&self.solver.resolved(step));
+                    (may_fail_bound && !is_among(FOR_ANY_ELEMENT, name))
                         || self.may_lack_size(step, name)
                 };
                 candidates.groups[1].iter().any(|other| !other.member.is_std())
@@ -51,13 +70,43 @@ impl Checker {
         is_receiver: bool,
     ) -> Read<()> {
         let others = candidates.filtered(|other| !other.is_of_std_trait());
-        let may_copy_reference =
-            picked.member.name() == "clone" && self.solver.resolved(&types[0]).any(&may_lack_clone);
         if self.first_pick(&others, types, is_receiver)?.is_some()
-            || (may_copy_reference && self.fits_a_later_type(picked, types, is_receiver)?)
             || self.may_mean_another_impl(picked, types, is_receiver)?
         {
             return Err(Unread::untyped(format!("which `{}` is meant", picked.member.name())));
+        }
+        Ok(())
+    }
+
+    /// Where the first of these types may not really have the trait, no later one may have it, unless
+    /// that is known to rest on the same condition.
+    pub(super) fn ensure_no_fall_through(
+        &mut self,
+        picked: &Candidate,
+        types: &[Ty],
+        is_receiver: bool,
+    ) -> Read<()> {
+        let (name, first) = (picked.member.name(), self.solver.resolved(&types[0]));
+        let is_unknown = first.any(&|part| self.solver.is_unknown(part));
+        picked.fit(&mut self.solver, &first, is_receiver)?;
+        if self.solver.excess.is_none() && !is_unknown {
+            return Ok(());
+        }
+        let own = pointee(&first);
+        let is_iterator = self.implements("Iterator", std::slice::from_ref(&own)) == Ok(true);
+        for later in types {
+            let later = self.solver.resolved(later);
+            let is_forwarded = match (picked.member.is_std(), name) {
+                // A reference has these whatever it leads to.
+                (true, "clone") => !is_unknown && !first.any(&may_lack_clone),
+                (true, "to_owned" | "clone_into") => false,
+                (true, _) => true,
+                (false, _) => is_iterator && later.head != Head::Ref,
+            };
+            let is_alike = later == first || (is_forwarded && pointee(&later) == own);
+            if !is_alike && !matches!(picked.fit(&mut self.solver, &later, is_receiver)?, Fit::No) {
+                return Err(Unread::untyped(format!("which `{name}` is meant")));
+            }
         }
         Ok(())
     }

@@ -288,11 +288,13 @@ impl Written<'_> {
         let site = item.site();
         for (index, (name, default)) in parameters.iter().enumerate() {
             let declared = item.header()?.generics.constants.iter().find(|(own, _)| own == name);
-            if let (Some((_, ty)), Some(Type::Constant(expr))) =
-                (declared, written.types.get(index))
+            let given = written.types.get(index).map(|given| (given, self.site));
+            if let Some((_, ty)) = declared
+                && let Some((Type::Constant(expr), site_of_value)) =
+                    given.or(default.as_ref().map(|default| (default, &site)))
                 && let Some(int) = (Written { site: &site, item: None }).ty(ty)?.int()
-                && constants::value(expr, self.site, int)
-                    != constants::value(expr, self.site, Int::USIZE)
+                && constants::value(expr, site_of_value, int)
+                    != constants::value(expr, site_of_value, Int::USIZE)
             {
                 return Err(Unread::construct("this constant in a type"));
             }

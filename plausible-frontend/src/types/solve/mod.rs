@@ -475,7 +475,9 @@ impl Solver {
                 }
                 Ok(Err(Answer::No))
             }
-            [item] if self.may_convert_infallibly(of, item, &args, depth) => Ok(Err(Answer::Maybe)),
+            [item] if !item.is_std() && self.may_have_rival_in_std(of, &args, depth) => {
+                Ok(Err(Answer::Maybe))
+            }
             [item] if item.is_std() && self.has_twin(of, item, &args)? => Ok(Err(Answer::Maybe)),
             [item] => {
                 item.certain()?;
@@ -501,17 +503,29 @@ impl Solver {
         Ok(implemented.iter().any(|(_, header)| may_have_twin(of, header, args, is_unknown)))
     }
 
-    /// `std` has a `TryFrom` for each `Into`, and the model has not. While one of those may be meant,
-    /// a user's only `impl` says nothing of an open type.
-    fn may_convert_infallibly(&mut self, of: &Item, only: &Item, args: &[Ty], depth: u32) -> bool {
-        of.is("TryFrom")
-            && !only.is_std()
-            && args.iter().any(Ty::is_open)
-            && self.probe(|solver| {
+    /// Whether an `impl` that the model lacks may be meant. Then a user's only one says nothing of an
+    /// open type.
+    fn may_have_rival_in_std(&mut self, of: &Item, args: &[Ty], depth: u32) -> bool {
+        if !of.is_std() || !args.iter().any(Ty::is_open) {
+            return false;
+        }
+        let mut own = &args[0];
+        while own.is_reference() {
+            own = &own.args[0];
+        }
+        // For these the model has each generic `impl` of `std`, but for the fallible conversions.
+        let is_covered = own.item().is_some_and(|item| !item.is_std())
+            || own.is_scalar()
+            || self.class(own) != Class::Any;
+        match of.name() {
+            "TryInto" => true,
+            "TryFrom" => self.probe(|solver| {
                 let reversed = [args[1].clone(), args[0].clone()];
                 solver.pending.push(Goal::Implements(Crate::std_item("Into"), reversed.into()));
                 solver.evaluate(depth) != Ok(Answer::No)
-            })
+            }),
+            _ => !is_covered && args[1..].iter().any(Ty::is_open),
+        }
     }
 
     /// The arguments of an `impl`, if its header can be these.
