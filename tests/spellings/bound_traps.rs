@@ -114,9 +114,15 @@ fn the_bounds_of_an_impl_of_a_marker_count() {
         needs_copy(Holder(n));
         n.is_default()
     }
+    fn is_written() -> bool {
+        let n = 1u8;
+        needs_copy(Holder(n));
+        n.is_default()
+    }
     is_false(|| falls_back());
     let report = check!(for x in L[u32], !hit(x) || falls_back());
     is_declined_for(&report, "the type of a number in `Holder<_>`");
+    is_proven(&check!(for x in L[u32], !hit(x) || !is_written()));
 }
 
 mod unseen {

@@ -118,8 +118,18 @@ fn a_move_counts_though_it_never_runs() {
         push();
         list.len()
     }
+    fn with_no_move() -> usize {
+        let mut list = vec![1u8];
+        let mut push = || {
+            list.push(2);
+            assert!(true, "{}", list.iter().count());
+        };
+        push();
+        list.len()
+    }
     is_false(|| in_a_message() == 1);
     is_declined_for(&check!(for x in L[u32], !hit(x) || in_a_message() == 1), MOVES);
+    is_proven(&check!(for x in L[u32], !hit(x) || with_no_move() == 2));
 }
 
 #[test]

@@ -74,12 +74,17 @@ where
 
 #[test]
 fn where_clauses_are_not_ranked_as_other_bounds_are() {
+    fn with_no_clause<T: Holder>(held: T::Held) -> bool {
+        held.pick(1) == 32
+    }
     is_false(|| self::uses_declared::<()>(Wrap(NEEDLE)) || uses_global(NEEDLE));
     is_declined_for(
         &check!(for x in L[u32], !hit(x) || self::uses_declared::<()>(Wrap(x))),
         "which `impl Pick`",
     );
     is_declined_for(&check!(for x in L[u32], !hit(x) || uses_global(x)), "no type parameter");
+    is_proven(&check!(for x in L[u32], with_no_clause::<()>(Wrap(x))));
+    is_proven(&check!(for x in L[u32], Wrap(x).pick(1u8) == 8));
 }
 
 /// A type whose own `has` needs the bound, and that has a trait's otherwise.
@@ -116,6 +121,7 @@ fn a_closure_meets_fewer_bounds_than_its_signature_does() {
     is_false(|| IsPointer(|| ()).has() || IsFn(once(|| ())).has());
     is_declined_for(&check!(for x in L[u32], !hit(x) || IsPointer(|| ()).has()), "`Pointer` for");
     is_declined_for(&check!(for x in L[u32], !hit(x) || IsFn(once(|| ())).has()), "`Fn<()>` for");
+    is_proven(&check!(for x in L[u32], !IsPointer(x).has() && !Lacks::has(&IsFn(once(|| ())))));
 }
 
 #[test]
@@ -165,6 +171,7 @@ fn an_associated_type_may_have_no_size() {
         &check!(for x in L[u32], !hit(x) || self::is_sized::<String>("")),
         "`Sized` for",
     );
+    is_proven(&check!(for x in L[u32], IsSized(&x).has() && !IsSized("").has()));
 }
 
 #[test]
@@ -226,8 +233,12 @@ fn a_bound_decides_between_an_index_and_that_of_the_target() {
     fn reads_target(x: u32) -> bool {
         Row(0..x, vec![true])[0]
     }
+    fn names_target(x: u32) -> bool {
+        (*Row(0..x, vec![true]))[0]
+    }
     is_false(|| reads_target(NEEDLE));
     is_declined_for(&check!(for x in L[u32], !hit(x) || reads_target(x)), "which `impl Index`");
+    is_proven(&check!(for x in L[u32], names_target(x)));
 }
 
 #[test]

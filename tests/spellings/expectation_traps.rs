@@ -50,8 +50,15 @@ fn is_dereferenced() -> bool {
 
 #[test]
 fn what_is_borrowed_is_built_at_the_expected_type() {
+    fn is_dereferenced_by_hand() -> bool {
+        let text = String::new();
+        let built = Tagged { value: &text, tag: false };
+        let tagged: &Tagged<&str> = built.deref();
+        tagged.tag && tagged.value.is_empty()
+    }
     is_false(|| is_dereferenced());
     is_declined_for(&check!(for x in L[u32], !hit(x) || is_dereferenced()), "another of its kind");
+    is_proven(&check!(for x in L[u32], !hit(x) || is_dereferenced_by_hand()));
 }
 
 fn bare<F: FnOnce() -> u8 + Copy>(f: F) -> F {

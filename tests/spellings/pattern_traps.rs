@@ -10,8 +10,12 @@ fn an_import_may_give_a_constant_the_name_of_a_variable() {
         use std::u32::MAX as top;
         matches!(x, top)
     }
+    fn is_bound(x: u32) -> bool {
+        matches!(x, top if top == x)
+    }
     is_false(|| is_matched(NEEDLE));
     is_declined_for(&check!(for x in L[u32], !hit(x) || is_matched(x)), "`top`");
+    is_proven(&check!(for x in L[u32], is_bound(x)));
 }
 
 struct N;
@@ -29,11 +33,15 @@ fn is_other<const N: usize>() -> bool {
 
 #[test]
 fn a_const_parameter_does_not_hide_a_type() {
+    fn named_apart<const M: usize>() -> bool {
+        N::IS_OTHER
+    }
     is_false(|| self::is_other::<1>());
     is_declined_for(
         &check!(for x in L[u32], !hit(x) || self::is_other::<1>()),
         "named like a type",
     );
+    is_proven(&check!(for x in L[u32], !hit(x) || !named_apart::<1>()));
 }
 
 #[test]

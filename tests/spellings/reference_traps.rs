@@ -59,6 +59,14 @@ fn what_is_bound_by_ref_mut_is_not_coerced() {
         redirect();
         *pointer
     }
+    fn with_no_type(mut x: u32) -> u32 {
+        let mut zero = 0;
+        let mut pointer = &mut x;
+        let ref mut own = pointer;
+        *own = &mut zero;
+        *pointer
+    }
     is_false(|| redirected(NEEDLE) == NEEDLE);
     is_declined_for(&check!(for x in L[u32], !hit(x) || redirected(x) == x), "`ref mut`");
+    is_proven(&check!(for x in L[u32], with_no_type(x) == 0));
 }

@@ -91,9 +91,13 @@ mod without_prelude;
 
 #[test]
 fn a_file_may_do_without_the_traits_of_the_prelude() {
+    fn with_prelude(x: u32) -> u32 {
+        x.max(0)
+    }
     is_false(|| without_prelude::larger(NEEDLE) == NEEDLE);
     let report = check!(for x in L[u32], !hit(x) || without_prelude::larger(x) == x);
     is_declined_for(&report, "`no_implicit_prelude`");
+    is_proven(&check!(for x in L[u32], with_prelude(x) == x));
 }
 
 mod passed_over {

@@ -210,8 +210,13 @@ fn arguments_that_are_debugged_pass_on_an_error() {
         let _ = format!("{:?}", format_args!("{}", Failing(x)));
         true
     }
+    fn shows_plainly(x: u32) -> bool {
+        let _ = format!("{}", Failing(x));
+        true
+    }
     is_false(|| shows(NEEDLE));
     is_declined_for(&check!(for x in L[u32], shows(x)), "formatting with a style");
+    is_proven(&check!(for x in L[u32], hit(x) || shows_plainly(x)));
 }
 
 #[test]
