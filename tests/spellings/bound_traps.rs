@@ -205,12 +205,32 @@ fn a_where_clause_gives_a_number_its_type() {
         let _ = format!("{:?}", (n, other));
         n.is_default()
     }
+    #[derive(Clone, Copy)]
+    struct Bytes;
+    impl Iterator for Bytes {
+        type Item = u8;
+        fn next(&mut self) -> Option<u8> {
+            None
+        }
+    }
+    fn by_item<I: Iterator<Item = u8>>(other: Option<I>) -> bool
+    where
+        (I::Item, Option<I>): Copy,
+    {
+        let n = 1;
+        needs_copy((n, other));
+        n.is_default()
+    }
     fn by_parameter<T: Copy>(other: T) -> bool {
         let n = 1;
         needs_copy((n, other));
         n.is_default()
     }
-    is_false(|| by_pair(NEEDLE) || by_format(NEEDLE));
+    is_false(|| by_pair(NEEDLE) || by_format(NEEDLE) || by_item(None::<Bytes>));
+    is_declined_for(
+        &check!(for x in L[u32], !hit(x) || by_item(None::<Bytes>)),
+        "beside a bound on",
+    );
     is_declined_for(&check!(for x in L[u32], !hit(x) || by_pair(x)), "beside a bound on");
     is_declined_for(&check!(for x in L[u32], !hit(x) || by_format(x)), "beside a bound on");
     is_proven(&check!(for x in L[u32], by_parameter(x)));

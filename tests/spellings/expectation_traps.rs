@@ -191,3 +191,68 @@ mod through_a_borrow {
         is_proven(&check!(for x in L[u32], !hit(x) || in_parentheses() == 3));
     }
 }
+
+mod by_a_marker {
+    use crate::traps::*;
+    use plausible::check;
+
+    trait Text {
+        const IS_OWNED: bool;
+    }
+    impl Text for str {
+        const IS_OWNED: bool = false;
+    }
+    impl Text for String {
+        const IS_OWNED: bool = true;
+    }
+    fn is_owned<T: Text + ?Sized>(_: &T) -> bool {
+        T::IS_OWNED
+    }
+
+    #[test]
+    fn the_only_impl_coerces_an_argument() {
+        #[derive(Clone)]
+        struct Holder<T>(T);
+        impl Copy for Holder<&str> {}
+        fn held<T>(value: T) -> T
+        where
+            Holder<T>: Copy,
+        {
+            value
+        }
+        fn bounded() -> bool {
+            is_owned(held(&String::new()))
+        }
+        fn unbounded() -> bool {
+            is_owned(std::convert::identity(&String::new()))
+        }
+        is_false(|| bounded());
+        is_declined_for(&check!(for x in L[u32], !hit(x) || bounded()), "`Copy` for `Holder<_>`");
+        is_proven(&check!(for x in L[u32], !hit(x) || unbounded()));
+    }
+
+    #[test]
+    fn a_where_clause_coerces_an_argument() {
+        fn first<A, B>(a: A, _: B) -> A
+        where
+            (A, B): Copy,
+        {
+            a
+        }
+        fn with_clause<'a, T>(text: &'a String, other: T) -> bool
+        where
+            (&'a str, T): Copy,
+        {
+            is_owned(first(text, other))
+        }
+        fn with_bound<T: Copy>(text: &String, other: T) -> bool {
+            is_owned(first(text, other))
+        }
+        is_false(|| with_clause(&String::new(), NEEDLE));
+        is_declined_for(
+            &check!(for x in L[u32], !hit(x) || with_clause(&String::new(), x)),
+            "`Copy` for `(_, _)`",
+        );
+        is_proven(&check!(for x in L[u32], with_bound(&String::new(), x)));
+    }
+}

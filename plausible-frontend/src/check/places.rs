@@ -161,6 +161,7 @@ impl Checker {
         let target = if from.is_reference() { self.current(to)? } else { self.solver.shallow(to) };
         let has_pointer = |ty: Ty| ty.any(&|part| part.target().is_some());
         if self.solver.is_unknown(&target) && has_pointer(self.solver.resolved(&from)) {
+            self.solver.ensure_is_unknown_to_rustc(&target)?;
             self.solver.note_contests(|part| *part == target);
         }
         // Where branches meet, rustc would make the earlier `&mut` a `&` instead.

@@ -7,6 +7,7 @@
 mod contests;
 mod open_numbers;
 mod unify;
+mod unsolved;
 
 pub use contests::is_conditional;
 pub use unify::Class;
@@ -61,19 +62,6 @@ pub struct Solver {
     steps: u32,
 }
 
-/// Whether a user's type has the trait for particular arguments.
-fn has_special_impl(of: &Item, ty: &Ty) -> bool {
-    let is_special = |item: &Item| {
-        signature_of(item).map_or(true, |own| {
-            own.ty.head == ty.head
-                && own.ty.args.iter().any(|arg| !matches!(arg.head, Head::Parameter(_)))
-        })
-    };
-    ty.item().is_some_and(|item| !item.is_std())
-        && trait_impls(of, std::slice::from_ref(ty), None)
-            .map_or(true, |impls| impls.iter().any(is_special))
-}
-
 /// The model has one `impl` for all numbers, where `std` has one for each. That it does not apply says
 /// nothing of the others that `std` may have.
 fn is_for_a_class(item: &Item) -> bool {
@@ -82,23 +70,6 @@ fn is_for_a_class(item: &Item) -> bool {
 }
 
 impl Solver {
-    /// Fails if a goal that was not solved might have given some number its type.
-    pub fn ensure_numbers_are_free(&self) -> Read<()> {
-        for goal in self.idle.iter().map(|goal| goal.map(|ty| self.resolved(ty))) {
-            let may_decide = match &goal {
-                Goal::Foreign(ty, _) => ty.is_open(),
-                Goal::Implements(of, args) => {
-                    args[0].any(&|part| part.is_open() && has_special_impl(of, part))
-                }
-                Goal::Equals(..) => false,
-            };
-            if may_decide {
-                return Err(self.unmet(&goal));
-            }
-        }
-        Ok(())
-    }
-
     /// Runs `attempt`, and then forgets what it learnt.
     pub fn probe<T>(&mut self, attempt: impl FnOnce(&mut Solver) -> T) -> T {
         let (variables, trail) = (self.variables.len(), self.trail.len());

@@ -3,7 +3,7 @@
 
 use super::{Answer, Class, Solver};
 use crate::index::Item;
-use crate::types::{Goal, Head, Int, Ty, generics_of, signature_of};
+use crate::types::{Head, Int, Ty, generics_of, signature_of};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 
@@ -30,23 +30,6 @@ impl Solver {
         Ok(())
     }
 
-    /// Fails if a `where` clause on a type with a number in it would settle one. rustc takes the
-    /// clause for any goal that may fit it, and the model leaves some goals out.
-    pub fn ensure_no_clause_fixes_numbers(&self) -> Read<()> {
-        let has_number = |ty: &Ty| ty.any(&|part| self.class(part) != Class::Any);
-        let mut bounded = self.assumed.iter().filter_map(|goal| match goal {
-            Goal::Implements(of, args) => of.is_std().then(|| &args[0]),
-            Goal::Foreign(ty, _) => Some(ty),
-            Goal::Equals(..) => None,
-        });
-        match bounded.find(|ty| ty.args.iter().any(has_number)) {
-            Some(ty) if self.values().iter().any(|value| self.is_open_number(value)) => {
-                Err(Unread::untyped(format!("the type of a number beside a bound on `{ty}`")))
-            }
-            _ => Ok(()),
-        }
-    }
-
     /// The user's types, in and among these, that hold a number whose type is open.
     fn holders_of_open_numbers(&self, types: &[Ty]) -> Vec<(Item, Ty)> {
         let mut pending = types.iter().map(|ty| self.resolved(ty)).collect_vec();
@@ -62,7 +45,7 @@ impl Solver {
         holders
     }
 
-    fn is_open_number(&self, ty: &Ty) -> bool {
+    pub(super) fn is_open_number(&self, ty: &Ty) -> bool {
         matches!(ty.head, Head::Variable(_)) && self.class(ty) != Class::Any
     }
 
