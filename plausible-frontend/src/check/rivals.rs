@@ -14,11 +14,6 @@ use crate::words::is_among;
 const FOR_ANY_ELEMENT: &str = "clear into_keys into_values is_empty iter iter_mut keys len new retain values \
     values_mut with_capacity";
 
-/// Whether the model may give it a `Clone` that it has not, as it does to a `Box<dyn Fn()>`.
-fn may_lack_clone(ty: &Ty) -> bool {
-    ty.std_name() == "Flatten" || ty.head == Head::Callable
-}
-
 /// Whether the model may misjudge a bound on one of its arguments.
 fn holds_approximation(ty: &Ty) -> bool {
     let is_hashed = |part: &Ty| part.std_name().starts_with("Hash");
@@ -98,7 +93,7 @@ impl Checker {
             let later = self.solver.resolved(later);
             let is_forwarded = match (picked.member.is_std(), name) {
                 // A reference has these whatever it leads to.
-                (true, "clone") => !is_unknown && !first.any(&may_lack_clone),
+                (true, "clone") => !is_unknown && !self.may_lack_clone(&first),
                 (true, "to_owned" | "clone_into") => false,
                 (true, _) => true,
                 (false, _) => is_iterator && later.head != Head::Ref,
@@ -109,6 +104,18 @@ impl Checker {
             }
         }
         Ok(())
+    }
+
+    /// Whether the model may give what this refers to a `Clone` that it has not, as it does to a `dyn Fn()`.
+    fn may_lack_clone(&self, reference: &Ty) -> bool {
+        let may_be_object = |ty: &Ty| {
+            ty.any(&|part| part.head == Head::Callable) && !self.solver.is_surely_sized(ty)
+        };
+        let is_doubtful = |part: &Ty| match part.std_name() {
+            "Box" => may_be_object(&part.args[0]),
+            name => name == "Flatten",
+        };
+        reference.args.iter().any(may_be_object) || reference.any(&is_doubtful)
     }
 
     /// Whether it may have the method in `std` and not in the model. Numbers are checked elsewhere.
