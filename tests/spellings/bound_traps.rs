@@ -114,9 +114,15 @@ fn the_bounds_of_an_impl_of_a_marker_count() {
         needs_copy(Holder(n));
         n.is_default()
     }
+    fn is_written() -> bool {
+        let n = 1u8;
+        needs_copy(Holder(n));
+        n.is_default()
+    }
     is_false(|| falls_back());
     let report = check!(for x in L[u32], !hit(x) || falls_back());
     is_declined_for(&report, "the type of a number in `Holder<_>`");
+    is_proven(&check!(for x in L[u32], !hit(x) || !is_written()));
 }
 
 mod unseen {
@@ -178,4 +184,54 @@ mod unseen {
         is_declined_for(&check!(for x in L[u32], !hit(x) || by_macro(x)), "this format string");
         is_proven(&check!(for x in L[u32], !hit(x) || by_literal(x)));
     }
+}
+
+#[test]
+fn a_where_clause_gives_a_number_its_type() {
+    fn needs_copy<T: Copy>(_: T) {}
+    fn by_pair<T>(other: T) -> bool
+    where
+        (u8, T): Copy,
+    {
+        let n = 1;
+        needs_copy((n, other));
+        n.is_default()
+    }
+    fn by_format<T>(other: T) -> bool
+    where
+        (u8, T): fmt::Debug,
+    {
+        let n = 1;
+        let _ = format!("{:?}", (n, other));
+        n.is_default()
+    }
+    #[derive(Clone, Copy)]
+    struct Bytes;
+    impl Iterator for Bytes {
+        type Item = u8;
+        fn next(&mut self) -> Option<u8> {
+            None
+        }
+    }
+    fn by_item<I: Iterator<Item = u8>>(other: Option<I>) -> bool
+    where
+        (I::Item, Option<I>): Copy,
+    {
+        let n = 1;
+        needs_copy((n, other));
+        n.is_default()
+    }
+    fn by_parameter<T: Copy>(other: T) -> bool {
+        let n = 1;
+        needs_copy((n, other));
+        n.is_default()
+    }
+    is_false(|| by_pair(NEEDLE) || by_format(NEEDLE) || by_item(None::<Bytes>));
+    is_declined_for(
+        &check!(for x in L[u32], !hit(x) || by_item(None::<Bytes>)),
+        "beside a bound on",
+    );
+    is_declined_for(&check!(for x in L[u32], !hit(x) || by_pair(x)), "beside a bound on");
+    is_declined_for(&check!(for x in L[u32], !hit(x) || by_format(x)), "beside a bound on");
+    is_proven(&check!(for x in L[u32], by_parameter(x)));
 }

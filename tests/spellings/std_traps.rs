@@ -210,8 +210,13 @@ fn arguments_that_are_debugged_pass_on_an_error() {
         let _ = format!("{:?}", format_args!("{}", Failing(x)));
         true
     }
+    fn shows_plainly(x: u32) -> bool {
+        let _ = format!("{}", Failing(x));
+        true
+    }
     is_false(|| shows(NEEDLE));
     is_declined_for(&check!(for x in L[u32], shows(x)), "formatting with a style");
+    is_proven(&check!(for x in L[u32], hit(x) || shows_plainly(x)));
 }
 
 #[test]
@@ -260,4 +265,17 @@ fn an_enumeration_may_skip_past_the_greatest_index() {
     }
     is_refuted(&check!(for x in L[u32], of_range(x)));
     is_proven(&check!(for list in L[Vec<u8>], for count in L[usize], of_list(list, count)));
+}
+
+#[test]
+fn a_brace_may_be_a_fill() {
+    fn filled() -> String {
+        format!("{0:}<1}0:{0}", "a")
+    }
+    fn escaped() -> String {
+        format!("{0}<1}}", "a")
+    }
+    is_false(|| filled().len() > 4);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || filled().len() > 4), "this format string");
+    is_proven(&check!(for x in L[u32], !hit(x) || escaped() == "a<1}"));
 }

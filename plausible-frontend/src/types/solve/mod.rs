@@ -7,6 +7,7 @@
 mod contests;
 mod open_numbers;
 mod unify;
+mod unsolved;
 
 pub use contests::is_conditional;
 pub use unify::Class;
@@ -61,19 +62,6 @@ pub struct Solver {
     steps: u32,
 }
 
-/// Whether a user's type has the trait for particular arguments.
-fn has_special_impl(of: &Item, ty: &Ty) -> bool {
-    let is_special = |item: &Item| {
-        signature_of(item).map_or(true, |own| {
-            own.ty.head == ty.head
-                && own.ty.args.iter().any(|arg| !matches!(arg.head, Head::Parameter(_)))
-        })
-    };
-    ty.item().is_some_and(|item| !item.is_std())
-        && trait_impls(of, std::slice::from_ref(ty), None)
-            .map_or(true, |impls| impls.iter().any(is_special))
-}
-
 /// The model has one `impl` for all numbers, where `std` has one for each. That it does not apply says
 /// nothing of the others that `std` may have.
 fn is_for_a_class(item: &Item) -> bool {
@@ -82,23 +70,6 @@ fn is_for_a_class(item: &Item) -> bool {
 }
 
 impl Solver {
-    /// Fails if a goal that was not solved might have given some number its type.
-    pub fn ensure_numbers_are_free(&self) -> Read<()> {
-        for goal in self.idle.iter().map(|goal| goal.map(|ty| self.resolved(ty))) {
-            let may_decide = match &goal {
-                Goal::Foreign(ty, _) => ty.is_open(),
-                Goal::Implements(of, args) => {
-                    args[0].any(&|part| part.is_open() && has_special_impl(of, part))
-                }
-                Goal::Equals(..) => false,
-            };
-            if may_decide {
-                return Err(self.unmet(&goal));
-            }
-        }
-        Ok(())
-    }
-
     /// Runs `attempt`, and then forgets what it learnt.
     pub fn probe<T>(&mut self, attempt: impl FnOnce(&mut Solver) -> T) -> T {
         let (variables, trail) = (self.variables.len(), self.trail.len());
@@ -475,7 +446,9 @@ impl Solver {
                 }
                 Ok(Err(Answer::No))
             }
-            [item] if self.may_convert_infallibly(of, item, &args, depth) => Ok(Err(Answer::Maybe)),
+            [item] if !item.is_std() && self.may_have_rival_in_std(of, &args, depth) => {
+                Ok(Err(Answer::Maybe))
+            }
             [item] if item.is_std() && self.has_twin(of, item, &args)? => Ok(Err(Answer::Maybe)),
             [item] => {
                 item.certain()?;
@@ -501,17 +474,29 @@ impl Solver {
         Ok(implemented.iter().any(|(_, header)| may_have_twin(of, header, args, is_unknown)))
     }
 
-    /// `std` has a `TryFrom` for each `Into`, and the model has not. While one of those may be meant,
-    /// a user's only `impl` says nothing of an open type.
-    fn may_convert_infallibly(&mut self, of: &Item, only: &Item, args: &[Ty], depth: u32) -> bool {
-        of.is("TryFrom")
-            && !only.is_std()
-            && args.iter().any(Ty::is_open)
-            && self.probe(|solver| {
+    /// Whether an `impl` that the model lacks may be meant. Then a user's only one says nothing of an
+    /// open type.
+    fn may_have_rival_in_std(&mut self, of: &Item, args: &[Ty], depth: u32) -> bool {
+        if !of.is_std() || !args.iter().any(Ty::is_open) {
+            return false;
+        }
+        let mut own = &args[0];
+        while own.is_reference() {
+            own = &own.args[0];
+        }
+        // For these the model has each generic `impl` of `std`, but for the fallible conversions.
+        let is_covered = own.item().is_some_and(|item| !item.is_std())
+            || own.is_scalar()
+            || self.class(own) != Class::Any;
+        match of.name() {
+            "TryInto" => true,
+            "TryFrom" => self.probe(|solver| {
                 let reversed = [args[1].clone(), args[0].clone()];
                 solver.pending.push(Goal::Implements(Crate::std_item("Into"), reversed.into()));
                 solver.evaluate(depth) != Ok(Answer::No)
-            })
+            }),
+            _ => !is_covered && args[1..].iter().any(Ty::is_open),
+        }
     }
 
     /// The arguments of an `impl`, if its header can be these.

@@ -51,7 +51,7 @@ impl Solver {
         holders
     }
 
-    fn is_open_number(&self, ty: &Ty) -> bool {
+    pub(super) fn is_open_number(&self, ty: &Ty) -> bool {
         matches!(ty.head, Head::Variable(_)) && self.class(ty) != Class::Any
     }
 
