@@ -1,25 +1,24 @@
 //! Macro calls: the package's own are expanded, and the standard ones are known by name.
 
-use super::claim::may_read;
 use super::expressions::Expect;
 use super::tree::{Expr, Kind};
 use super::{Checker, choice, sequence, truth, unit};
-use crate::index::{Expansion, Item, Truth, called_before};
+use crate::index::{Expansion, Truth};
 use crate::syntax::ast::{self, ExprKind, Path, Segment};
 use crate::syntax::literals::Literal;
 use crate::syntax::{Group, Name, Parser, Symbol, Token};
-use crate::types::{Head, Ty, signature_of};
+use crate::types::{Head, Ty};
 use crate::unread::{Read, Unread};
 use std::rc::Rc;
 
 /// A piece of a format string.
-enum Piece {
+pub(super) enum Piece {
     Text(String),
     /// An argument's name or position, and what follows the colon.
     Argument(String, String),
 }
 
-fn pieces(mut format: &str) -> Option<Vec<Piece>> {
+pub(super) fn pieces(mut format: &str) -> Option<Vec<Piece>> {
     let (mut pieces, mut next) = (Vec::new(), 0..);
     while let Some(at) = format.find(['{', '}']) {
         let is_escape = format[at + 1..].starts_with(&format[at..=at]);
@@ -44,7 +43,7 @@ fn pieces(mut format: &str) -> Option<Vec<Piece>> {
     Some(pieces)
 }
 
-fn literal_text(expr: &ast::Expr) -> Option<&str> {
+pub(super) fn literal_text(expr: &ast::Expr) -> Option<&str> {
     match &expr.kind {
         ExprKind::Literal(Literal::Text(text)) => Some(text),
         ExprKind::Parenthesised(inner) => literal_text(inner),
@@ -187,115 +186,6 @@ impl Checker {
             &[arm(pattern, guard, true), arm(ast::Pattern::Wild, None, false)],
             Expect::Nothing,
         )
-    }
-
-    /// The message is checked, since it may fix a type.
-    fn message(&mut self, message: &[ast::Expr]) -> Read<Vec<Expr>> {
-        let mut steps = Vec::new();
-        for argument in
-            message.iter().skip(usize::from(message.first().and_then(literal_text).is_some()))
-        {
-            let value = if let ExprKind::Binary("=", _, value, _) = &argument.kind {
-                value
-            } else {
-                argument
-            };
-            steps.push(self.inferred(value));
-        }
-        let is_unread =
-            |format: &str| pieces(format).is_none() && (message.len() > 1 || format.contains('$'));
-        match message.first().and_then(literal_text) {
-            Some(format) if is_unread(format) => {
-                return Err(Unread::construct("a width that is an argument"));
-            }
-            None if message.len() > 1 => return Err(Unread::construct("this format string")),
-            _ => {}
-        }
-        Ok(steps)
-    }
-
-    /// Whether code with these tokens, which never runs, can tell inference nothing.
-    fn is_idle(&self, tokens: &[Token]) -> bool {
-        let is_open =
-            |ty: &Ty| self.solver.resolved(ty).any(&|part| matches!(part.head, Head::Variable(_)));
-        let may_hide_type = |item: &Item| {
-            signature_of(item)
-                .map_or(true, |own| own.ty.any(&|part| matches!(part.head, Head::Hidden(..))))
-        };
-        self.capturing.is_empty()
-            && !self.item.as_ref().is_some_and(may_hide_type)
-            && self.stays_inside(tokens)
-            && !self.names.variables.iter().any(|(name, _, ty, _)| {
-                is_open(ty) && tokens.iter().any(|token| may_read(token, &name.text))
-            })
-    }
-
-    /// Whether they have no jump, nor any macro that may write one or name a variable.
-    fn stays_inside(&self, tokens: &[Token]) -> bool {
-        tokens.iter().enumerate().all(|(position, token)| match token.as_group() {
-            Some(group) => {
-                let is_standard = |path| {
-                    matches!(self.site.expand(&path, group, true), Ok(Expansion::Standard(name)) if name != "include" && name != "try")
-                };
-                called_before(tokens, position).is_none_or(is_standard) && self.stays_inside(group.tokens())
-            }
-            None => !token.is(b'?') && !matches!(token.word(), "break" | "return"),
-        })
-    }
-
-    fn panic(&mut self, message: &[ast::Expr], path: &Path, input: &Rc<Group>) -> Read<Expr> {
-        let mut steps =
-            if self.is_idle(input.tokens()) { Vec::new() } else { self.message(message)? };
-        let name = format!("{}!", path.text());
-        let text = [
-            Token::new(crate::syntax::TokenKind::Literal(name.into()), &self.place),
-            Token::new(crate::syntax::TokenKind::Group(input.clone()), &self.place),
-        ];
-        let panic =
-            Expr { kind: Kind::Panic(self.origin(Some(&text.into()))), ty: Head::Never.into() };
-        if steps.is_empty() || self.capturing.is_empty() {
-            return Ok(panic);
-        }
-        // The arguments need not be run, but they decide what a closure captures.
-        steps.push(unit());
-        Ok(sequence(vec![choice(truth(false), sequence(steps), unit(), Ty::unit()), panic]))
-    }
-
-    fn assertion(
-        &mut self,
-        name: &str,
-        arguments: &[ast::Expr],
-        path: &Path,
-        input: &Rc<Group>,
-    ) -> Read<Expr> {
-        let (condition, message) = match (name, arguments) {
-            ("assert", [condition, message @ ..]) => {
-                let condition = self.inferred(condition);
-                (self.std_call("asserted", vec![condition])?, message)
-            }
-            (_, [left, right, message @ ..]) => {
-                let (left, right) = (self.inferred(left), self.inferred(right));
-                let equal = self.operate(
-                    "==",
-                    left,
-                    |this, ty| {
-                        this.equate(&right.ty, ty)
-                            .map_or_else(|unread| this.recover(Err(unread)), |()| right)
-                    },
-                    None,
-                )?;
-                (
-                    if name == "assert_eq" {
-                        equal
-                    } else {
-                        choice(equal, truth(false), truth(true), Head::Bool.into())
-                    },
-                    message,
-                )
-            }
-            _ => return Err(Unread::construct("this assertion")),
-        };
-        Ok(choice(condition, unit(), self.panic(message, path, input)?, Ty::unit()))
     }
 
     /// An expression for the `Arguments` of a format string and its arguments.

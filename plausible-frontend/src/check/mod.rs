@@ -14,6 +14,7 @@ mod machine;
 mod macros;
 mod methods;
 mod operators;
+mod panics;
 mod paths;
 mod patterns;
 mod places;

@@ -1,0 +1,127 @@
+//! Assertions, and the macros that panic. A message never runs in a proof, and matters only to inference.
+
+use super::claim::may_read;
+use super::macros::{literal_text, pieces};
+use super::tree::{Expr, Kind};
+use super::{Checker, choice, sequence, truth, unit};
+use crate::index::{Expansion, Item, called_before};
+use crate::syntax::ast::{self, ExprKind, Path};
+use crate::syntax::{Group, Token, TokenKind};
+use crate::types::{Head, Ty, signature_of};
+use crate::unread::{Read, Unread};
+use std::rc::Rc;
+
+impl Checker {
+    fn message(&mut self, message: &[ast::Expr]) -> Read<Vec<Expr>> {
+        let mut steps = Vec::new();
+        for argument in
+            message.iter().skip(usize::from(message.first().and_then(literal_text).is_some()))
+        {
+            let value = if let ExprKind::Binary("=", _, value, _) = &argument.kind {
+                value
+            } else {
+                argument
+            };
+            steps.push(self.inferred(value));
+        }
+        let is_unread =
+            |format: &str| pieces(format).is_none() && (message.len() > 1 || format.contains('$'));
+        match message.first().and_then(literal_text) {
+            Some(format) if is_unread(format) => {
+                return Err(Unread::construct("a width that is an argument"));
+            }
+            None if message.len() > 1 => return Err(Unread::construct("this format string")),
+            _ => {}
+        }
+        Ok(steps)
+    }
+
+    /// Whether code with these tokens, which never runs, can tell inference nothing.
+    fn is_idle(&self, tokens: &[Token]) -> bool {
+        let is_open =
+            |ty: &Ty| self.solver.resolved(ty).any(&|part| matches!(part.head, Head::Variable(_)));
+        let may_hide_type = |item: &Item| {
+            signature_of(item)
+                .map_or(true, |own| own.ty.any(&|part| matches!(part.head, Head::Hidden(..))))
+        };
+        self.capturing.is_empty()
+            && !self.item.as_ref().is_some_and(may_hide_type)
+            && self.stays_inside(tokens)
+            && !self.names.variables.iter().any(|(name, _, ty, _)| {
+                is_open(ty) && tokens.iter().any(|token| may_read(token, &name.text))
+            })
+    }
+
+    /// Whether they have no jump, nor any macro that may write one or name a variable.
+    fn stays_inside(&self, tokens: &[Token]) -> bool {
+        tokens.iter().enumerate().all(|(position, token)| match token.as_group() {
+            Some(group) => {
+                let is_standard = |path| {
+                    matches!(self.site.expand(&path, group, true), Ok(Expansion::Standard(name)) if name != "include" && name != "try")
+                };
+                called_before(tokens, position).is_none_or(is_standard) && self.stays_inside(group.tokens())
+            }
+            None => !token.is(b'?') && !matches!(token.word(), "break" | "return"),
+        })
+    }
+
+    pub(super) fn panic(
+        &mut self,
+        message: &[ast::Expr],
+        path: &Path,
+        input: &Rc<Group>,
+    ) -> Read<Expr> {
+        let mut steps =
+            if self.is_idle(input.tokens()) { Vec::new() } else { self.message(message)? };
+        let name = format!("{}!", path.text());
+        let text = [
+            Token::new(TokenKind::Literal(name.into()), &self.place),
+            Token::new(TokenKind::Group(input.clone()), &self.place),
+        ];
+        let panic =
+            Expr { kind: Kind::Panic(self.origin(Some(&text.into()))), ty: Head::Never.into() };
+        if steps.is_empty() || self.capturing.is_empty() {
+            return Ok(panic);
+        }
+        // The arguments need not be run, but they decide what a closure captures.
+        steps.push(unit());
+        Ok(sequence(vec![choice(truth(false), sequence(steps), unit(), Ty::unit()), panic]))
+    }
+
+    pub(super) fn assertion(
+        &mut self,
+        name: &str,
+        arguments: &[ast::Expr],
+        path: &Path,
+        input: &Rc<Group>,
+    ) -> Read<Expr> {
+        let (condition, message) = match (name, arguments) {
+            ("assert", [condition, message @ ..]) => {
+                let condition = self.inferred(condition);
+                (self.std_call("asserted", vec![condition])?, message)
+            }
+            (_, [left, right, message @ ..]) => {
+                let (left, right) = (self.inferred(left), self.inferred(right));
+                let equal = self.operate(
+                    "==",
+                    left,
+                    |this, ty| {
+                        this.equate(&right.ty, ty)
+                            .map_or_else(|unread| this.recover(Err(unread)), |()| right)
+                    },
+                    None,
+                )?;
+                (
+                    if name == "assert_eq" {
+                        equal
+                    } else {
+                        choice(equal, truth(false), truth(true), Head::Bool.into())
+                    },
+                    message,
+                )
+            }
+            _ => return Err(Unread::construct("this assertion")),
+        };
+        Ok(choice(condition, unit(), self.panic(message, path, input)?, Ty::unit()))
+    }
+}
