@@ -118,3 +118,33 @@ mod by_a_thread_local {
         is_proven(&check!(for x in L[u32], !hit(x) || OTHER.with(|own| *own) == 1));
     }
 }
+
+/// The test confirms no generic function by its name.
+fn identical<T>(x: T) -> T {
+    x
+}
+
+type Claims = fn(fn(u32) -> u32) -> [Report; 2];
+
+#[test]
+fn a_closure_that_is_the_value_of_a_constant() {
+    const CLAIMS: Claims = |identical| {
+        [check!(for x in L[u32], identical(x) == x), check!(for x in L[u32], same(x) == x)]
+    };
+    let [hidden, plain] = CLAIMS(sly);
+    is_hidden(hidden);
+    is_proven(&plain);
+}
+
+thread_local! {
+    static LOCAL_CLAIMS: Claims = |identical| {
+        [check!(for x in L[u32], identical(x) == x), check!(for x in L[u32], same(x) == x)]
+    };
+}
+
+#[test]
+fn a_closure_that_is_the_value_of_a_thread_local() {
+    let [hidden, plain] = LOCAL_CLAIMS.with(|claims| claims(sly));
+    is_hidden(hidden);
+    is_proven(&plain);
+}

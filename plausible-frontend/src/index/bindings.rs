@@ -3,7 +3,7 @@
 use super::collect::MAX_EXPANSION_DEPTH;
 use super::macros::{called_before, is_our_claim, is_standard};
 use super::{Definition, Expansion, Site};
-use crate::syntax::ast::{ExprKind, Path, Statement};
+use crate::syntax::ast::{ExprKind, ItemKind, Path, RawItem, Statement};
 use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, TokenKind};
 use std::rc::Rc;
 
@@ -22,12 +22,36 @@ impl Bindings<'_> {
         }
     }
 
+    /// Adds those that the value of a constant or a static may bind before this group of its own.
+    pub fn add_initialiser(&mut self, item: &RawItem, group: &Rc<Group>) {
+        let is_it = |token: &Token| token.as_group().is_some_and(|own| Rc::ptr_eq(own, group));
+        if let Some(end) = item.tokens.iter().position(is_it) {
+            self.add_value(item.kind, &item.tokens[..end]);
+        }
+    }
+
+    /// For the start of an item. A value may be a closure or a branch, with no braces around it.
+    fn add_value(&mut self, kind: ItemKind, start: &[Token]) {
+        if let (ItemKind::Const | ItemKind::Static, Some(equals)) =
+            (kind, start.iter().position(|token| token.is(b'=')))
+        {
+            self.add_unread(&start[equals + 1..]);
+        }
+    }
+
     /// A statement that has ended binds only by its `let`, or as a macro. Outside an expansion the
     /// last may still be going on, as the start of a closure or of a loop.
     fn add_statements(&mut self, tokens: &[Token], depth: usize) {
         let mut parser = Parser::new(tokens);
         while !parser.rest.is_empty() {
-            if matches!(parser.item(false), Ok(Some(_))) || parser.eat(";") {
+            if let Ok(Some(item)) = parser.item(false) {
+                // In `thread_local!` the item may be the very one that holds the claim.
+                if !item.tokens.last().is_some_and(|last| last.is(b';')) {
+                    self.add_value(item.kind, &item.tokens);
+                }
+                continue;
+            }
+            if parser.eat(";") {
                 continue;
             }
             parser.attributes();

@@ -192,6 +192,9 @@ fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
             Some(item) => location.enter(item)?,
             None => location.pass(tokens, position),
         }
+        if let Some(item) = &entered {
+            location.bindings().add_initialiser(&item.raw, &inner);
+        }
         let is_claim = inner.tokens().first().is_some_and(|first| first.offset == offset);
         if let Some(path) = called_before(tokens, position)
             && let Some(written) = location.expansion(&path, &inner)?
