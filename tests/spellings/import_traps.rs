@@ -286,3 +286,131 @@ fn a_claim_in_an_associated_constant_may_name_a_parameter() {
     is_declined_for(&Holder::<u8>::REPORT(), "an associated constant");
     is_proven(&check!(for x in L[u32], !hit(x) || Namesake::FLAG));
 }
+
+/// Each method is reached by a longer way than its namesake in `std`.
+mod rivals {
+    pub trait Consume {
+        fn consume(&mut self, _: usize) {}
+    }
+    impl<T> Consume for [T] {}
+
+    pub trait Descriptor {
+        #[allow(clippy::wrong_self_convention)]
+        fn into_raw_fd(&self) -> i32 {
+            0
+        }
+    }
+    impl Descriptor for i32 {}
+    impl Descriptor for bool {}
+}
+
+#[test]
+#[allow(unused_mut)]
+fn the_prelude_of_io_brings_the_traits_that_read() {
+    use rivals::Consume;
+    fn globbed(mut bytes: &[u8]) -> usize {
+        use std::io::prelude::*;
+        bytes.consume(1);
+        bytes.len()
+    }
+    fn named(mut bytes: &[u8]) -> usize {
+        use std::io::prelude::BufRead;
+        bytes.consume(1);
+        bytes.len()
+    }
+    is_false(|| globbed(&[1]) == 1 || named(&[1]) == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || globbed(&[1]) == 1), "method `consume`");
+    is_declined_for(&check!(for x in L[u32], !hit(x) || named(&[1]) == 1), "method `consume`");
+}
+
+#[test]
+fn the_prelude_of_io_leaves_alone_what_does_not_read() {
+    use rivals::Consume;
+    use std::io::prelude::*;
+    struct Register(u32);
+    impl Register {
+        fn read(&self) -> u32 {
+            self.0
+        }
+    }
+    fn ordinary(bytes: &[u8], text: &str) -> usize {
+        [1u32].consume(1);
+        let _ = (text.bytes(), text.lines(), text.split(','), Some(1).take());
+        bytes.iter().take(1).chain(bytes).count()
+    }
+    is_proven(&check!(for x in L[u32], Register(x).read() == x));
+    is_proven(&check!(for x in L[u32], !hit(x) || ordinary(&[1], "") == 2));
+}
+
+#[test]
+fn a_type_that_reads_has_the_provided_methods_of_the_prelude_of_io() {
+    use std::io::prelude::*;
+    struct Empty;
+    impl std::io::Read for Empty {
+        fn read(&mut self, _: &mut [u8]) -> std::io::Result<usize> {
+            Ok(0)
+        }
+    }
+    trait Limited {
+        fn take(&self, _: u64) -> Empty {
+            Empty
+        }
+    }
+    impl Limited for Empty {}
+    impl Empty {
+        fn limit(&self) -> u64 {
+            0
+        }
+    }
+    is_false(|| Empty.take(1).limit() == 0);
+    let report = check!(for x in L[u32], !hit(x) || Empty.take(1).limit() == 0);
+    is_declined_for(&report, "method `take`");
+    is_proven(&check!(for x in L[u32], !hit(x) || Limited::take(&Empty, 1).limit() == 0));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_number_is_a_file_descriptor() {
+    use rivals::Descriptor;
+    fn globbed() -> i32 {
+        use std::os::unix::prelude::*;
+        1i32.into_raw_fd()
+    }
+    fn named() -> i32 {
+        use std::os::fd::IntoRawFd;
+        1i32.into_raw_fd()
+    }
+    fn of_another_type() -> i32 {
+        use std::os::unix::prelude::*;
+        true.into_raw_fd()
+    }
+    is_false(|| globbed() == 0 || named() == 0);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || globbed() == 0), "method `into_raw_fd`");
+    is_declined_for(&check!(for x in L[u32], !hit(x) || named() == 0), "method `into_raw_fd`");
+    is_proven(&check!(for x in L[u32], !hit(x) || of_another_type() == 0));
+}
+
+#[test]
+fn an_impl_brings_its_trait_though_the_model_lacks_it() {
+    use rivals::Consume;
+    struct Claims;
+    impl std::io::Read for Claims {
+        fn read(&mut self, _: &mut [u8]) -> std::io::Result<usize> {
+            Ok(0)
+        }
+    }
+    impl std::io::BufRead for Claims {
+        fn fill_buf(&mut self) -> std::io::Result<&[u8]> {
+            Ok(&[])
+        }
+        fn consume(&mut self, _: usize) {
+            let report = check!(for x in L[u32], let mut bytes: &[u8] = &[1], {
+                bytes.consume(usize::from(hit(x)));
+                bytes.len() == 1
+            });
+            is_declined_for(&report, "method `consume`");
+            is_proven(&check!(for x in L[u32], !hit(x) || [x].len() == 1));
+        }
+    }
+    std::io::BufRead::consume(&mut Claims, 0);
+}

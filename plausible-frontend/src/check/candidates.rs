@@ -1,7 +1,7 @@
 //! The methods that a call might mean, and whether each applies to a type.
 
 use super::Checker;
-use crate::index::{Item, std_names};
+use crate::index::{Definition, Item, Namespace, std_names};
 use crate::syntax::ast;
 use crate::types::{
     Answer, Class, Goal, Head, Solver, Ty, generics_of, has_stand_in, inherent_impls, may_be_alias,
@@ -34,6 +34,8 @@ pub(super) enum Missing {
     Inherent(usize),
     /// Of this trait, where the model has the trait.
     OfTrait(Option<Item>),
+    /// Of a trait whose import was not followed, which the type at this step may have.
+    OfUnlisted(usize),
 }
 
 pub(super) struct Candidates {
@@ -249,7 +251,26 @@ impl Checker {
                 .filter(|of| std_names::trait_has(of, name))
                 .map(|_| Missing::OfTrait(None)),
         );
+        found.missing.extend(self.missing_of_unlisted(&traits.unlisted, steps, name)?);
+        found.missing.extend(self.missing_of_enclosing(steps, name)?);
         Ok(found)
+    }
+
+    /// The trait of an `impl` is in scope in its methods, even if the model lacks it.
+    fn missing_of_enclosing(&self, steps: &[Ty], name: &str) -> Read<Option<Missing>> {
+        let Some(owner) = self.item.as_ref().and_then(|item| item.owner.as_ref()) else {
+            return Ok(None);
+        };
+        let is_impl = owner.kind() == ast::ItemKind::Impl && !owner.is_std();
+        let Some(of) = owner.header()?.traits.first().filter(|_| is_impl) else { return Ok(None) };
+        match (owner.scope.resolve_nearby(of, Namespace::Type)?, of.segments.last()) {
+            (Some(Definition::Foreign(path)), _) if !path.starts_with("::") => {
+                let of = path.rsplit(':').next().unwrap_or_default();
+                Ok(std_names::trait_has(of, name).then_some(Missing::OfTrait(None)))
+            }
+            (None, Some(last)) => self.missing_of_unlisted(&[&last.name.text], steps, name),
+            _ => Ok(None),
+        }
     }
 
     fn add_trait(

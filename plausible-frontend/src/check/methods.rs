@@ -176,8 +176,9 @@ impl Checker {
                     }
                     applies
                 }
+                Missing::OfUnlisted(index) if *index > last => false,
                 // A trait comes first only with a shorter way to its receiver.
-                Missing::OfTrait(_) => {
+                Missing::OfTrait(_) | Missing::OfUnlisted(_) => {
                     !(is_inherent
                         && (picked.member.is_std()
                             || (last == 0

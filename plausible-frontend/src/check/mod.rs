@@ -20,6 +20,7 @@ mod patterns;
 mod places;
 mod rivals;
 pub mod tree;
+mod unlisted_traits;
 
 pub use claim::{Checked, Subject, check_claim};
 pub use machine::{Operation, operations_of};

@@ -8,12 +8,19 @@ use crate::unread::Unread;
 use plausible_lean::CollectVec;
 use std::rc::Rc;
 
+/// The traits of `std::io::prelude` that its model lacks. The listing has no module of re-exports.
+const OF_INPUT: [&str; 3] = ["BufRead", "Read", "Seek"];
+/// The traits of `std::os` that a type of the model has. The listing has nothing of that module's.
+const OF_SYSTEM: [&str; 3] = ["AsRawFd", "FromRawFd", "IntoRawFd"];
+
 #[derive(Default)]
 pub struct Traits {
     /// Each with a doubt, if it may not be in scope after all.
     pub known: Vec<(Item, Option<Unread>)>,
     /// The names of those of `std` that its model lacks.
     pub foreign: Vec<String>,
+    /// The same, for those that come by a path which the listing lacks too.
+    pub unlisted: Vec<&'static str>,
     /// An import that could not be followed, and so may be any trait.
     pub doubt: Option<Unread>,
 }
@@ -134,6 +141,9 @@ impl Gatherer<'_> {
                 (Ok(Some(definition)), Some(name)) => self.add(definition, name, doubt, by_glob),
                 (Ok(Some(Definition::Module(module))), None) => {
                     if module.krate.is_std {
+                        if module.path.ends_with("io::prelude") {
+                            self.traits.unlisted.extend(OF_INPUT);
+                        }
                         let mut names =
                             std_names::types_in(module.path.trim_start_matches("std::"));
                         names.retain(|name| {
@@ -149,7 +159,15 @@ impl Gatherer<'_> {
                     self.globbing.pop();
                 }
                 (Ok(Some(Definition::Foreign(path))), None) => {
+                    if path.starts_with("os::") {
+                        self.traits.unlisted.extend(OF_SYSTEM);
+                    }
                     self.traits.foreign.extend(std_names::types_in(&path))
+                }
+                (Ok(None), Some(_)) => {
+                    let last = import.path.segments.last().map(|last| &*last.name.text);
+                    let all = OF_INPUT.into_iter().chain(OF_SYSTEM);
+                    self.traits.unlisted.extend(all.filter(|own| Some(*own) == last));
                 }
                 (Ok(_), _) => {}
                 (Err(unread), _) => self.traits.doubt = Some(unread),

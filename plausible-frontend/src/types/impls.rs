@@ -15,6 +15,8 @@ struct Table {
     by_trait: HashMap<usize, Vec<Item>>,
     /// Those of traits in published crates, which are opened only on demand.
     of_published: Vec<Item>,
+    /// Those of traits that the model of `std` lacks, each with its path.
+    of_unmodelled: Vec<(Item, String)>,
     /// Those whose header or trait could not be read.
     unread: Vec<(Item, Unread)>,
 }
@@ -46,6 +48,7 @@ fn table(krate: &Rc<Crate>) -> Rc<RefCell<Table>> {
             Ok(Some(Definition::Foreign(path))) if path.starts_with("::") => {
                 table.of_published.push(item)
             }
+            Ok(Some(Definition::Foreign(path))) => table.of_unmodelled.push((item, path)),
             Ok(Some(_)) => {}
             Err(unread) => table.unread.push((item, unread)),
         }
@@ -151,6 +154,18 @@ pub fn inherent_impls(ty: &Ty, name: &str) -> Read<Vec<Item>> {
 /// Every inherent `impl` in the crate of this type.
 pub fn inherent_blocks(ty: &Ty) -> Vec<Item> {
     ty.item().map_or(Vec::new(), |item| table(&item.scope.krate).borrow().inherent.clone())
+}
+
+/// Whether this type may have the trait of `std` with this name, which the model lacks.
+pub fn may_have_unmodelled(item: &Item, of: &str) -> bool {
+    let krate = &item.scope.krate;
+    let table = table(krate);
+    let table = table.borrow();
+    let is_for_it = |found: &Item| {
+        signature_of(found).map_or(true, |own| own.ty.any(&|part| part.item() == Some(item)))
+    };
+    ensure_complete(krate, &table, Sought::Other(of), item.name()).is_err()
+        || table.of_unmodelled.iter().any(|(found, path)| path.ends_with(of) && is_for_it(found))
 }
 
 /// Whether dropping a value of this very type runs code.
