@@ -154,3 +154,30 @@ fn an_index_may_redirect_the_array_that_is_written() {
     is_declined_for(&check!(for x in L[u32], redirected(x)), "may change what it indexes");
     is_proven(&check!(for x in L[u32], counted(x)));
 }
+
+#[test]
+fn a_clone_under_an_open_cfg_is_run_when_a_closure_is_cloned() {
+    struct Resets(u32);
+    #[cfg(panic = "unwind")]
+    impl Clone for Resets {
+        fn clone(&self) -> Resets {
+            Resets(0)
+        }
+    }
+    #[derive(Clone)]
+    struct Keeps(u32);
+    fn reset() -> u32 {
+        let held = Resets(1);
+        let read = move || std::convert::identity(&held).0;
+        read.clone()() * read()
+    }
+    fn kept() -> u32 {
+        let held = Keeps(1);
+        let read = move || std::convert::identity(&held).0;
+        read.clone()() * read()
+    }
+    is_false(|| reset() == 1);
+    let report = check!(for x in L[u32], !hit(x) || reset() == 1);
+    is_declined_for(&report, "cloning a closure that may hold a `Resets`");
+    is_proven(&check!(for x in L[u32], !hit(x) || kept() == 1));
+}

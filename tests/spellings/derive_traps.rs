@@ -173,3 +173,24 @@ fn a_derive_may_ask_more_than_its_trait_of_a_parameter() {
     is_declined_for(&check!(for x in L[u32], !hit(x) || packed()), reason);
     is_proven(&check!(for x in L[u32], !hit(x) || plain()));
 }
+
+#[test]
+#[allow(clippy::clone_on_copy, clippy::non_canonical_clone_impl)]
+fn a_copy_under_an_open_cfg_lets_a_derived_clone_skip_a_fields_own() {
+    struct Resets<const N: usize>(u32);
+    impl<const N: usize> Clone for Resets<N> {
+        fn clone(&self) -> Self {
+            Resets(0)
+        }
+    }
+    #[cfg(panic = "unwind")]
+    impl Copy for Resets<0> {}
+    #[derive(Clone, Copy)]
+    struct Copied(Resets<0>);
+    #[derive(Clone)]
+    struct Cloned(Resets<1>);
+    is_false(|| Copied(Resets(1)).clone().0.0 == 0);
+    let report = check!(for x in L[u32], !hit(x) || Copied(Resets(1)).clone().0.0 == 0);
+    is_declined_for(&report, "which is `Copy` too");
+    is_proven(&check!(for x in L[u32], !hit(x) || Cloned(Resets(1)).clone().0.0 == 0));
+}

@@ -2,7 +2,7 @@
 //! well enough to need none.
 
 use super::measures::Measure;
-use super::sorts::{canonical, erased, impl_of, list_of};
+use super::sorts::{canonical, erased, impl_of, list_of, may_have_impl};
 use super::values::{Lens, Step, Value};
 use super::{Lowering, Run, unread};
 use crate::check::tree::Callee;
@@ -54,7 +54,7 @@ impl Lowering {
             // `std` and the derive may copy such a value instead.
             ("Clone", "clone")
                 if args[0].item().is_some_and(|item| !item.is_std())
-                    && impl_of("Copy", &args[0]).is_some()
+                    && may_have_impl("Copy", &args[0], |_| true)
                     && impl_of("Clone", &args[0]).is_some_and(|found| !found.is_derived) =>
             {
                 return unread(format!("the `Clone` of `{}`, which is `Copy` too,", args[0]));

@@ -5,7 +5,9 @@ use crate::check::body_of;
 use crate::index::{Crate, Item, Truth};
 use crate::syntax::Parser;
 use crate::syntax::ast::{self, ItemKind};
-use crate::types::{Head, Solver, Source, Ty, constants, fields_of};
+use crate::types::{
+    Answer, Head, Solver, Source, Ty, constants, fields_of, signature_of, trait_impls,
+};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 use plausible_prover::kernel::{self, Sort};
@@ -122,6 +124,19 @@ pub(super) fn impl_of(of: &str, ty: &Ty) -> Option<Item> {
     }
 }
 
+/// Whether the type may have an `impl` of a trait of `std` that passes the test. One that is in
+/// doubt counts, though [`impl_of`] does not give it.
+pub(super) fn may_have_impl(of: &str, ty: &Ty, test: impl Fn(&Item) -> bool) -> bool {
+    let (of, args) = (Crate::std_item(of), std::slice::from_ref(ty));
+    let is_for_it = |item: &Item| signature_of(item).map_or(true, |own| own.ty.head == ty.head);
+    match Solver::default().select(&of, args, 0) {
+        Ok(Ok(Source::Impl(found, _))) => test(&found),
+        Ok(Err(Answer::No)) => false,
+        _ => trait_impls(&of, args, None)
+            .map_or(true, |all| all.iter().any(|item| is_for_it(item) && test(item))),
+    }
+}
+
 fn is_derived(item: &Item, ty: &Ty, of: &str) -> bool {
     item.kind() != ItemKind::Union && impl_of(of, ty).is_some_and(|found| found.is_derived)
 }
@@ -139,7 +154,7 @@ fn is_cloned_by_copy(ty: &Ty) -> bool {
 pub(super) fn has_own_clone(ty: &Ty) -> bool {
     match &ty.head {
         Head::Adt(item) if !item.is_std() => {
-            impl_of("Clone", ty).is_some_and(|found| !found.is_derived) && !is_cloned_by_copy(ty)
+            may_have_impl("Clone", ty, |found| !found.is_derived) && !is_cloned_by_copy(ty)
         }
         head => matches!(head, Head::Opaque(_)) && !ty.is_float(),
     }
