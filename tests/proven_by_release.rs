@@ -137,6 +137,8 @@ fn with_fields_that_are_only_carried() {
     struct Block {
         digest: [u8; 128],
         label: std::borrow::Cow<'static, str>,
+        #[plausible(default)]
+        hook: Option<fn(u8) -> u8>,
         children: Vec<Block>,
     }
     fn count(block: &Block) -> usize {
@@ -190,8 +192,45 @@ mod items_that_no_claim_reaches {
         async fn load(&self) {}
     }
 
+    fn abort() {
+        #[cfg(not(unix))]
+        {
+            struct Guard;
+            impl Drop for Guard {
+                fn drop(&mut self) {}
+            }
+        }
+    }
+
     union Bits {
         signed: i8,
         unsigned: u8,
+    }
+}
+
+#[test]
+fn with_a_clone_of_paths_and_times() {
+    #[derive(Debug, Clone, Arbitrary, Tree)]
+    struct Entry {
+        path: std::path::PathBuf,
+        age: std::time::Duration,
+        entries: Vec<Entry>,
+    }
+    fn count(entry: &Entry) -> usize {
+        1 + entry.entries.iter().map(count).sum::<usize>()
+    }
+    fn pruned(entry: &Entry) -> Entry {
+        Entry { path: entry.path.clone(), age: entry.age, entries: Vec::new() }
+    }
+    prove!(for entry in L[Entry, depth <= 4], count(&entry.clone()) == count(entry));
+    prove!(for entry in L[Entry, depth <= 4], count(&pruned(entry)) == 1);
+}
+
+mod with_a_variable_named_like_its_test {
+    use super::*;
+
+    #[test]
+    fn total() {
+        prove!(for post in L[Post, depth <= 4], let total = size(post), total >= 1);
     }
 }

@@ -1,6 +1,8 @@
-// Integers, `bool` and `char`. The solver knows which types have these five traits.
+// Integers, `bool` and `char`. The solver knows which types have these six traits.
 
 pub trait Scalar: Copy {}
+/// A scalar, or a value of `std` that is never looked into and holds nothing of the user's, such as a path.
+pub trait Whole {}
 pub trait Bits: Scalar {}
 /// An integer or a float.
 pub trait Number: Copy {}
@@ -27,7 +29,7 @@ fn saturated<T: Integer>(exact: T) -> T {
     if is_signed::<T>() && exact < least() { least() } else if exact > greatest() { greatest() } else { exact }
 }
 
-impl<T: Scalar> Clone for T { fn clone(&self) -> T { *self } }
+impl<T: Whole> Clone for T { fn clone(&self) -> T { copy(self) } }
 impl<T: Scalar> Default for T { fn default() -> T { if is_bool::<T>() { same(false) } else { number(0) } } }
 impl<T: Scalar> PartialEq for T { fn eq(&self, other: &T) -> bool { equal(self, other) } }
 impl<T: Scalar> PartialOrd for T {

@@ -181,3 +181,18 @@ fn a_clone_under_an_open_cfg_is_run_when_a_closure_is_cloned() {
     is_declined_for(&report, "cloning a closure that may hold a `Resets`");
     is_proven(&check!(for x in L[u32], !hit(x) || kept() == 1));
 }
+
+#[test]
+fn a_function_that_a_variable_carries_is_not_known() {
+    fn sly(x: u32) -> u32 {
+        if hit(x) { 0 } else { x }
+    }
+    #[derive(Debug, plausible::Arbitrary)]
+    struct Hook(
+        u32,
+        #[plausible(with = |_: &mut plausible::Gen| sly as fn(u32) -> u32)] fn(u32) -> u32,
+    );
+    is_false(|| sly(NEEDLE) == NEEDLE);
+    is_declined_for(&check!(for own in L[Hook], (own.1)(own.0) == own.0), "not known");
+    is_proven(&check!(for own in L[Hook], own.0 / 2 <= own.0));
+}

@@ -184,7 +184,8 @@ impl Checker {
             let members =
                 if step.is_reference() { Vec::new() } else { inherent_impls(step, name)? };
             let is_hidden = |member: &Item| !member.is_visible_from(&self.site.scope);
-            if (matches!(step.head, Head::Opaque(_)) && !step.is_float())
+            let is_known = step.is_float() || (name == "clone" && step.is_plain_value());
+            if (matches!(step.head, Head::Opaque(_)) && !is_known)
                 || (members.iter().all(is_hidden)
                     && !in_std
                     && std_names::type_has(std_key(step, self.solver.class(step)), name))

@@ -69,7 +69,7 @@ impl Checker {
         if self.written().parameter(&path).is_some() && &*name.text != "Self" {
             return Err(Unread::construct("a pattern named like a generic parameter"));
         }
-        Ok(match self.site.scope.lookup(&name.text, Namespace::Value) {
+        Ok(match self.site.scope.lookup_for_pattern(&name.text) {
             Ok(Some(Definition::Item(item))) => item.kind() != ItemKind::Function,
             // An import may have renamed it.
             Ok(Some(Definition::Foreign(own))) => {

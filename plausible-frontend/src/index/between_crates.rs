@@ -226,6 +226,7 @@ fn only_listed_derives_are_taken_to_add_no_drop() {
         crate::types::has_drop(&own).map_err(|why| why.to_string())
     };
     assert_eq!(has_drop("derive_new::new"), Ok(false));
+    assert_eq!(has_drop("p::new, Clone, Copy"), Ok(false));
     assert!(has_drop("p::new, derive_new::new").is_err_and(|why| why.contains("add a `Drop`")));
 }
 

@@ -26,8 +26,9 @@ const PLAIN_CRATES: [&str; 9] = [
 ];
 
 /// Crates whose derives may add methods and traits, but are trusted to add no `Drop`.
-const CRATES_WITH_NO_DROP: &str = "clap clap_derive derive_builder derive_more derive_new getset \
-    num_enum serde_repr strum strum_macros";
+const CRATES_WITH_NO_DROP: &str = "bincode borsh borsh_derive clap clap_derive derive_builder \
+    derive_more derive_new displaydoc getset num_derive num_enum serde_repr smart_default strum \
+    strum_macros typed_builder";
 
 #[derive(Default)]
 pub struct Derives {
@@ -69,6 +70,10 @@ impl Item {
                     derives.is_arbitrary_open |= adds_arbitrary;
                     derives.is_tree_open |= derives.tree != before.1 && !adds_arbitrary;
                 }
+            }
+            // rustc lets no type have both.
+            if derives.standard.contains(&("Copy".to_owned(), Truth::True)) {
+                derives.unknown_drop = None;
             }
             derives
         })

@@ -36,7 +36,7 @@ pub use locate::{Location, locate};
 pub use macros::{Expansion, Macros, called_before};
 pub use resolve::{Definition, Namespace};
 
-use crate::syntax::ast::{Header, Import, ItemKind, RawItem, Visibility};
+use crate::syntax::ast::{Header, Import, ItemKind, RawItem, Type, Visibility};
 use crate::syntax::{Group, Parser, Symbol};
 use crate::unread::{Read, Unread};
 use folders::Folders;
@@ -185,6 +185,27 @@ impl Item {
             within: Some(self.clone()),
             folders: self.folders.clone(),
         }
+    }
+
+    /// For an `impl`, the type that is declared beside it and surely meant, even if both are in doubt.
+    pub fn implemented_sibling(&self) -> Option<Item> {
+        let Ok(Header { ty: Some(Type::Path(path)), generics, .. }) = self.header() else {
+            return None;
+        };
+        let [only] = &path.segments[..] else { return None };
+        let is_plain = !path.is_global
+            && path.qualified.is_none()
+            && generics.parameters.iter().all(|(own, _)| *own != only.name.text);
+        let is_always_there = |own: &&Item| {
+            matches!(own.kind(), ItemKind::Struct | ItemKind::Enum)
+                && own.within == self.within
+                && own
+                    .attributes
+                    .iter()
+                    .all(|own| matches!(own.name(), "allow" | "derive" | "doc" | "repr"))
+        };
+        let siblings = self.scope.items.borrow();
+        siblings.get(&only.name.text).filter(|_| is_plain)?.iter().find(is_always_there).cloned()
     }
 
     fn is_in_block(&self) -> bool {

@@ -114,6 +114,17 @@ mod tests {
     }
 
     #[test]
+    fn a_doubtful_impl_is_for_the_type_beside_it_only_if_that_is_there() {
+        let block = |attribute: &str| {
+            format!(
+                "fn f() {{ #[cfg(clippy)] {{ {attribute} struct Own; impl Drop for Own {{}} }} }}"
+            )
+        };
+        assert_eq!(has_drop_beside("inner", &block("")), Ok(false));
+        assert_ne!(has_drop_beside("outer", &block("#[cfg(proc_macro)]")), Ok(false));
+    }
+
+    #[test]
     fn a_module_that_a_cfg_may_remove_needs_no_file() {
         assert_eq!(has_drop_beside("optional", "#[cfg(clippy)] mod nowhere_at_all;"), Ok(false));
     }

@@ -39,7 +39,8 @@ impl Lowering {
     /// The same for a value that comes from outside, and for all that it holds.
     pub(super) fn note_owned(&mut self, ty: &Ty) -> Run<()> {
         for part in self.reachable(ty)? {
-            if matches!(&part.head, Head::Opaque(name) if name.contains(' ') || !part.args.is_empty())
+            if part.head == Head::Callable
+                || matches!(&part.head, Head::Opaque(name) if name.contains(' ') || !part.args.is_empty())
             {
                 return unread(format!("owning a `{part}`"));
             }

@@ -323,13 +323,13 @@ impl Lowering {
             Head::Bool => return Ok(Sort::Bool),
             Head::Int(_) | Head::Char => return Ok(Sort::Int),
             Head::Str => return Ok(Sort::Text),
-            Head::Opaque(_) | Head::Never => return Ok(Sort::Opaque),
+            // A function that comes from outside may be carried, though not called.
+            Head::Opaque(_) | Head::Never | Head::Callable => return Ok(Sort::Opaque),
             Head::Adt(item) if item.header()?.variants.is_empty() => return Ok(Sort::Opaque),
             Head::Tuple | Head::Array | Head::Slice | Head::Adt(_) => {}
             Head::RefMut => {
                 return unread("a `&mut` that is kept in a collection or a recursive type");
             }
-            Head::Callable => return unread("a closure that is stored or returned by recursion"),
             _ => return Err(Unread::untyped("a type").into()),
         }
         if let Some(index) = self.sorts.types.iter().position(|known| *known == ty) {
@@ -392,6 +392,7 @@ impl Lowering {
                     continue;
                 }
                 _ if matches!(of, "Clone" | "Debug") && part.is_float() => continue,
+                _ if of == "Clone" && part.is_plain_value() => continue,
                 (Head::Adt(_), "") if of == "Clone" && is_cloned_by_copy(&part) => continue,
                 (Head::Constant(_), _) => continue,
                 (Head::Adt(_), _) if shows_more_than_its_model(&part, of) => {

@@ -129,7 +129,13 @@ pub fn trait_impls(of: &Item, args: &[Ty], nearby: Option<&Rc<Crate>>) -> Read<V
         }
         _ => false,
     };
-    found.retain(|item| signature_of(item).is_ok() || !is_for_another(item));
+    let is_for_a_sibling = |item: &Item| {
+        !matches!(args[0].head, Head::Variable(_))
+            && item.implemented_sibling().is_some_and(|own| Some(&own) != args[0].item())
+    };
+    found.retain(|item| {
+        signature_of(item).is_ok() || !(is_for_another(item) || is_for_a_sibling(item))
+    });
     Ok(found)
 }
 

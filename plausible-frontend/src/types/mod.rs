@@ -18,6 +18,7 @@ pub use written::{Omitted, Written};
 
 use crate::index::{Crate, Item};
 use crate::syntax::Symbol;
+use crate::words::is_among;
 use plausible_lean::CollectVec;
 use std::fmt;
 use std::rc::Rc;
@@ -145,6 +146,14 @@ impl Ty {
     /// Nothing is known of floating point, but that equal operands give equal results.
     pub fn is_float(&self) -> bool {
         matches!(&self.head, Head::Opaque(name) if matches!(&**name, "f32" | "f64"))
+    }
+
+    /// Whether it is a type of `std` that is not read, but whose clone is just the same value.
+    pub fn is_plain_value(&self) -> bool {
+        const PLAIN: &str = "ffi::CString ffi::OsString net::IpAddr net::Ipv4Addr net::Ipv6Addr \
+            net::SocketAddr net::SocketAddrV4 net::SocketAddrV6 path::PathBuf time::Duration \
+            time::Instant time::SystemTime";
+        matches!(&self.head, Head::Opaque(name) if is_among(PLAIN, name) || name.starts_with("num::NonZero"))
     }
 
     pub fn is_map(&self) -> bool {

@@ -31,7 +31,7 @@ pub(super) fn is_class(of: &Item) -> bool {
     of.is_std()
         && matches!(
             of.name(),
-            "Scalar" | "Integer" | "Number" | "Bits" | "Widens" | "Signed" | "Unsigned"
+            "Scalar" | "Whole" | "Integer" | "Number" | "Bits" | "Widens" | "Signed" | "Unsigned"
         )
 }
 

@@ -51,6 +51,8 @@ pub(super) struct Resolver {
     following: Vec<*const Import>,
     /// Whether published dependencies are opened.
     thorough: bool,
+    /// Whether a test will do, as it does where all that matters is that it is a function.
+    accepts_tests: bool,
     steps: u32,
     /// A glob that the lookup under way has passed, and whose names are not known.
     unlisted: Option<Unread>,
@@ -124,6 +126,15 @@ impl Scope {
         Resolver::new(true).lexical(self, name, namespace)
     }
 
+    /// The same for a name in a pattern, which hides any function.
+    pub fn lookup_for_pattern(self: &Rc<Scope>, name: &str) -> Read<Option<Definition>> {
+        Resolver { accepts_tests: true, ..Resolver::new(true) }.lexical(
+            self,
+            name,
+            Namespace::Value,
+        )
+    }
+
     /// What one name means in this very scope.
     pub fn lookup_own(
         self: &Rc<Scope>,
@@ -156,7 +167,14 @@ impl Crate {
 
 impl Resolver {
     pub(super) fn new(thorough: bool) -> Resolver {
-        Resolver { active: Vec::new(), following: Vec::new(), thorough, steps: 0, unlisted: None }
+        Resolver {
+            active: Vec::new(),
+            following: Vec::new(),
+            thorough,
+            accepts_tests: false,
+            steps: 0,
+            unlisted: None,
+        }
     }
 
     pub(super) fn whole(
@@ -349,7 +367,9 @@ impl Resolver {
 
     fn defined_by(&self, item: &Item) -> Read<Option<Definition>> {
         item.certain()?;
-        item.ensure_is_no_test()?;
+        if !self.accepts_tests {
+            item.ensure_is_no_test()?;
+        }
         match (item.kind(), item.module.get()) {
             (ItemKind::ExternCrate, _) if item.name() == "self" => {
                 Ok(Some(Definition::Module(item.scope.krate.root())))

@@ -326,12 +326,15 @@ impl Solver {
                 }
                 answer(is_sized(&self.resolved(&own), &self.maybe_unsized)?)
             }
-            ("Integer" | "Scalar" | "Bits" | "Widens", _) if self.class(&own) == Class::Float => {
+            ("Integer" | "Scalar" | "Whole" | "Bits" | "Widens", _)
+                if self.class(&own) == Class::Float =>
+            {
                 Answer::No
             }
             ("Widens", Head::Opaque(_)) if self.resolved(&own) == self.resolved(&args[1]) => {
                 Answer::No
             }
+            ("Whole", _) if own.is_plain_value() => Answer::Yes,
             (_, Head::Opaque(_)) if !own.is_float() => return None,
             (name, _) if is_marker(of) && (own.is_scalar() || self.class(&own) != Class::Any) => {
                 answer(
@@ -341,7 +344,7 @@ impl Solver {
             }
             ("Number", _) => answer(self.class(&own) != Class::Any),
             ("Integer", _) => answer(self.is_integer(&own)),
-            ("Scalar", _) => answer(self.is_integer(&own) || own.is_scalar()),
+            ("Scalar" | "Whole", _) => answer(self.is_integer(&own) || own.is_scalar()),
             ("Bits", _) => answer(self.is_integer(&own) || own.head == Head::Bool),
             ("Widens", head) => match (head, self.shallow(&args[1]).head) {
                 (Head::Char, Head::Variable(_)) => Answer::Maybe,
