@@ -206,6 +206,9 @@ mod items_that_no_claim_reaches {
         signed: i8,
         unsigned: u8,
     }
+    impl Drop for Bits {
+        fn drop(&mut self) {}
+    }
 }
 
 #[test]

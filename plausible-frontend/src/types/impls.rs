@@ -182,8 +182,11 @@ pub fn has_drop(item: &Item) -> Read<bool> {
     item.derives().unknown_drop.clone().map_or(Ok(()), Err)?;
     let own = signature_of(item)?;
     let is_own = |found: &Item| {
-        signature_of(found)
-            .map_or(true, |signature| signature.ty.item().is_none_or(|named| named == item))
+        signature_of(found).map_or(true, |signature| match &signature.ty.head {
+            Head::Adt(named) => named == item,
+            // A union is not read.
+            head => !matches!(head, Head::Opaque(_)),
+        })
     };
     Ok(trait_impls(&Crate::std_item("Drop"), std::slice::from_ref(&own.ty), None)?
         .iter()
