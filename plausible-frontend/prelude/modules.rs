@@ -98,7 +98,8 @@ fn fail() -> !;
 fn not_read<T>(what: &str) -> !;
 /// Some function of its arguments.
 fn unknown<A, R>(what: &str, argument: A) -> R;
-fn debug_assertions() -> bool;
+/// A profile may set it for each package.
+fn debug_assertions(of_crate: &str) -> bool;
 fn is_same_type<A, B>() -> bool;
 /// Whether it is a struct or an enum of the user's.
 fn is_own<T>() -> bool;

@@ -36,3 +36,25 @@ fn a_library_that_is_also_a_cdylib_is_read() {
             .says("2 passed");
     }
 }
+
+#[test]
+#[ignore = "builds packages"]
+fn each_package_has_its_own_debug_assertions() {
+    const CHECKS: &str = "pub fn checks() -> bool {
+        let mut is_run = false;
+        debug_assert!({ is_run = true; true });
+        is_run
+    }";
+    const CLAIMS: &str = r#"#[test]
+    fn compared() {
+        let report = check!(for x in L[u32], x < 9 || checks() == shapes::checks());
+        assert!(report.declined().is_some_and(|why| why.contains("did not close")), "{report}");
+        let report = check!(for x in L[u32], x < 9 || shapes::checks() == shapes::checks());
+        assert_eq!(report.verdict(), Verdict::Proven, "{report}");
+    }"#;
+    let scratch = Scratch::new();
+    scratch.edit("members/shapes/src/lib.rs", "pub struct", &format!("{CHECKS}\npub struct"));
+    let tests = format!("{CHECKS}\n{CLAIMS}\n#[test]");
+    scratch.edit("members/shapes/tests/claims.rs", "#[test]", &tests);
+    scratch.run("cargo test -p shapes --test claims").passes().says("2 passed");
+}

@@ -117,7 +117,10 @@ impl Checker {
             "debug_assert" | "debug_assert_eq" | "debug_assert_ne" => {
                 let (checked, enabled) = (
                     self.assertion(&name["debug_".len()..], &arguments()?, path, input)?,
-                    self.std_call("debug_assertions", Vec::new())?,
+                    self.std_call(
+                        "debug_assertions",
+                        vec![self.text(&self.site.scope.krate.id.to_string())],
+                    )?,
                 );
                 Ok(choice(enabled, checked, unit(), Ty::unit()))
             }

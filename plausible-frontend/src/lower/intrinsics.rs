@@ -282,7 +282,9 @@ impl Lowering {
             ("text_concat", _) => self.append(terms[0], terms[1]),
             ("text_utf8" | "text_characters", _) => self.pieces_of(terms[0], name == "text_utf8"),
             ("is_collecting", _) => Ok(Term::truth(self.calls.collecting > 0)),
-            ("debug_assertions", _) => Ok(self.unknown(name.to_owned(), &[], Sort::Bool)),
+            ("debug_assertions", _) => {
+                Ok(self.unknown(format!("{name} {terms:?}"), &[], Sort::Bool))
+            }
             _ => unread(format!("`{name}`")),
         }
     }
