@@ -48,7 +48,7 @@ fn each_package_has_its_own_debug_assertions() {
     const CLAIMS: &str = r#"#[test]
     fn compared() {
         let report = check!(for x in L[u32], x < 9 || checks() == shapes::checks());
-        assert!(report.declined().is_some_and(|why| why.contains("does not close")), "{report}");
+        assert!(report.declined().is_some_and(|why| why.contains("did not close")), "{report}");
         let report = check!(for x in L[u32], x < 9 || shapes::checks() == shapes::checks());
         assert_eq!(report.verdict(), Verdict::Proven, "{report}");
     }"#;
