@@ -23,9 +23,6 @@ fn through_a_variable() {
 
 #[test]
 fn through_a_jump() {
-    fn width() -> u32 {
-        std::process::id()
-    }
     fn open() -> bool {
         let number = loop {
             assert!(true, "{}", { break std::process::id() } as u8);
@@ -35,7 +32,7 @@ fn through_a_jump() {
     }
     fn settled() -> bool {
         let number = loop {
-            assert!(true, "{}", width() + std::process::id());
+            assert!(true, "{}", std::process::id());
             break 0;
         };
         !number > 0

@@ -71,8 +71,15 @@ impl Checker {
         path: &Path,
         input: &Rc<Group>,
     ) -> Read<Expr> {
-        let mut steps =
-            if self.is_idle(input.tokens()) { Vec::new() } else { self.message(message)? };
+        let (is_idle, faults) = (self.is_idle(input.tokens()), self.found.unread.len());
+        let mut steps = match self.message(message) {
+            // What cannot be read of it then does no harm.
+            _ if is_idle => {
+                self.found.unread.truncate(faults);
+                Vec::new()
+            }
+            steps => steps?,
+        };
         let name = format!("{}!", path.text());
         let text = [
             Token::new(TokenKind::Literal(name.into()), &self.place),
