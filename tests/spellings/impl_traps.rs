@@ -230,3 +230,54 @@ fn an_array_has_each_index_of_its_slice() {
     is_declined_for(&check!(for x in L[u32], !hit(x) || [Slot][Key(1)]), "`[Slot; 1]::Output`");
     is_proven(&check!(for x in L[u32], !hit(x) || [Slot][Key(1u8)]));
 }
+
+#[test]
+#[allow(dead_code)]
+fn an_unread_impl_for_a_parameter_or_a_projection_is_not_for_its_namesake() {
+    struct Subject;
+    struct Namesake;
+    trait Far {
+        fn of_any(&self) -> u8 {
+            1
+        }
+        fn of_projected(&self) -> u8 {
+            1
+        }
+        fn of_named(&self) -> u8 {
+            1
+        }
+    }
+    impl Far for Subject {}
+    trait OfAny<A>: Sized {
+        fn of_any(self) -> u8 {
+            2
+        }
+    }
+    impl<Namesake> OfAny<std::ffi::c_int> for Namesake {}
+    trait Projects {
+        type Namesake;
+    }
+    impl<const N: usize> Projects for [u8; N] {
+        type Namesake = Subject;
+    }
+    trait OfProjected: Sized {
+        fn of_projected(self) -> u8 {
+            2
+        }
+    }
+    impl OfProjected for <[u8; size_of::<u16>()] as Projects>::Namesake {}
+    trait OfNamed<A>: Sized {
+        fn of_named(self) -> u8 {
+            2
+        }
+    }
+    impl OfNamed<std::ffi::c_int> for Namesake {}
+    is_false(|| Subject.of_any() == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || Subject.of_any() == 1), "for an alias");
+    is_false(|| Subject.of_projected() == 1);
+    is_declined_for(
+        &check!(for x in L[u32], !hit(x) || Subject.of_projected() == 1),
+        "this constant in a type",
+    );
+    is_proven(&check!(for x in L[u32], !hit(x) || Subject.of_named() == 1));
+}

@@ -104,10 +104,10 @@ impl Item {
     /// The `impl`s of our `Arbitrary` that may be for this type.
     fn written_instances(&self) -> Vec<Item> {
         let is_instance = |item: &Item| {
-            let Ok(Header { traits, ty: Some(ty), .. }) = item.header() else { return false };
+            let Ok(Header { traits, .. }) = item.header() else { return false };
             let meant = |path| item.scope.resolve_nearby(path, Namespace::Type).ok().flatten();
-            let is_for_another = matches!(ty, Type::Path(path) if matches!(meant(path),
-                Some(Definition::Item(own)) if own != *self && own.kind() != ItemKind::Alias));
+            let is_for_another = matches!(item.implemented_path().and_then(meant),
+                Some(Definition::Item(own)) if own != *self && own.kind() != ItemKind::Alias);
             let of = traits.first().and_then(meant);
             of == Some(Definition::Foreign("plausible::Arbitrary".to_owned())) && !is_for_another
         };

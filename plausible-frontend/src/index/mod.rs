@@ -36,7 +36,7 @@ pub use locate::{Location, locate};
 pub use macros::{Expansion, Macros, called_before};
 pub use resolve::{Definition, Namespace};
 
-use crate::syntax::ast::{Header, Import, ItemKind, RawItem, Type, Visibility};
+use crate::syntax::ast::{Header, Import, ItemKind, Path, RawItem, Type, Visibility};
 use crate::syntax::{Group, Parser, Symbol};
 use crate::unread::{Read, Unread};
 use folders::Folders;
@@ -187,15 +187,22 @@ impl Item {
         }
     }
 
-    /// For an `impl`, the type that is declared beside it and surely meant, even if both are in doubt.
-    pub fn implemented_sibling(&self) -> Option<Item> {
+    /// For an `impl`, the path of its type, if that is to be looked up in its scope. One that starts
+    /// with a parameter or with `<T as Trait>` is not, whatever else may bear its name.
+    pub fn implemented_path(&self) -> Option<&Path> {
         let Ok(Header { ty: Some(Type::Path(path)), generics, .. }) = self.header() else {
             return None;
         };
+        let first = &path.segments.first()?.name.text;
+        let is_parameter =
+            !path.is_global && generics.parameters.iter().any(|(own, _)| own == first);
+        (path.qualified.is_none() && !is_parameter).then_some(path)
+    }
+
+    /// For an `impl`, the type that is declared beside it and surely meant, even if both are in doubt.
+    pub fn implemented_sibling(&self) -> Option<Item> {
+        let path = self.implemented_path().filter(|path| !path.is_global)?;
         let [only] = &path.segments[..] else { return None };
-        let is_plain = !path.is_global
-            && path.qualified.is_none()
-            && generics.parameters.iter().all(|(own, _)| *own != only.name.text);
         let is_always_there = |own: &&Item| {
             matches!(own.kind(), ItemKind::Struct | ItemKind::Enum)
                 && own.within == self.within
@@ -205,7 +212,7 @@ impl Item {
                     .all(|own| matches!(own.name(), "allow" | "derive" | "doc" | "repr"))
         };
         let siblings = self.scope.items.borrow();
-        siblings.get(&only.name.text).filter(|_| is_plain)?.iter().find(is_always_there).cloned()
+        siblings.get(&only.name.text)?.iter().find(is_always_there).cloned()
     }
 
     fn is_in_block(&self) -> bool {

@@ -2,7 +2,6 @@
 
 use super::{Head, Ty, signature_of};
 use crate::index::{Crate, Definition, Item, Namespace};
-use crate::syntax::ast::Type;
 use crate::unread::{Read, Unread};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -115,9 +114,8 @@ pub fn trait_impls(of: &Item, args: &[Ty], nearby: Option<&Rc<Crate>>) -> Read<V
         ensure_complete(krate, &table, sought, args[0].item().map_or(of.name(), Item::name))?;
     }
     // One whose header cannot be read matters only if it might be for this type.
-    let is_for_another = |item: &Item| match (item.header().map(|header| &header.ty), &args[0].head)
-    {
-        (Ok(Some(Type::Path(path))), own) if !matches!(own, Head::Variable(_)) => {
+    let is_for_another = |item: &Item| match (item.implemented_path(), &args[0].head) {
+        (Some(path), own) if !matches!(own, Head::Variable(_)) => {
             match item.scope.resolve(path, Namespace::Type) {
                 Ok(Definition::Item(named)) => {
                     named.kind() != crate::syntax::ast::ItemKind::Alias
