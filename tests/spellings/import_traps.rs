@@ -414,3 +414,79 @@ fn an_impl_brings_its_trait_though_the_model_lacks_it() {
     }
     std::io::BufRead::consume(&mut Claims, 0);
 }
+
+#[cfg(unix)]
+#[allow(dead_code)]
+mod of_the_system {
+    use crate::traps::*;
+    use plausible::check;
+    use std::io::Result;
+    use std::ops::Deref;
+    use std::os::unix::fs::{DirEntryExt, FileExt};
+
+    struct Disk;
+    impl Disk {
+        fn ino(&self) -> u64 {
+            1
+        }
+        fn write_all_at(&self, _: &[u8], _: u64) -> Option<()> {
+            Some(())
+        }
+        fn blocks(&self) -> u64 {
+            1
+        }
+    }
+    macro_rules! on_disk {
+        ($($name:ident)*) => {$(
+            struct $name;
+            impl Deref for $name {
+                type Target = Disk;
+                fn deref(&self) -> &Disk {
+                    &Disk
+                }
+            }
+        )*};
+    }
+    on_disk!(Aliased Expanded Unwritable);
+
+    type Listed = Aliased;
+    impl DirEntryExt for Listed {
+        fn ino(&self) -> u64 {
+            2
+        }
+    }
+    macro_rules! second_node {
+        () => {
+            fn ino(&self) -> u64 {
+                2
+            }
+        };
+    }
+    impl DirEntryExt for Expanded {
+        second_node!();
+    }
+    impl FileExt for Unwritable {
+        fn read_at(&self, _: &mut [u8], _: u64) -> Result<usize> {
+            Ok(0)
+        }
+        fn write_at(&self, _: &[u8], _: u64) -> Result<usize> {
+            panic!("it takes no bytes")
+        }
+    }
+    fn writes() -> bool {
+        let _ = Unwritable.write_all_at(&[1], 0);
+        true
+    }
+
+    #[test]
+    fn an_impl_of_a_trait_that_is_not_found_gives_more_than_it_spells() {
+        is_false(|| Aliased.ino() == 1);
+        is_declined_for(&check!(for x in L[u32], !hit(x) || Aliased.ino() == 1), "DirEntryExt");
+        is_false(|| Expanded.ino() == 1);
+        is_declined_for(&check!(for x in L[u32], !hit(x) || Expanded.ino() == 1), "DirEntryExt");
+        is_false(writes);
+        is_declined_for(&check!(for x in L[u32], !hit(x) || writes()), "FileExt");
+        is_proven(&check!(for x in L[u32], !hit(x) || Unwritable.ino() == Disk.ino()));
+        is_proven(&check!(for x in L[u32], !hit(x) || Aliased.blocks() == Expanded.blocks()));
+    }
+}

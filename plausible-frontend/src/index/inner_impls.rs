@@ -12,6 +12,10 @@ use crate::unread::{Cause, Unread};
 use plausible_lean::CollectVec;
 use std::rc::Rc;
 
+/// The listing lacks `std::os`, where `FileExt` is the one trait open to a user's type that has
+/// provided methods. Here is a method that it requires, and those that it provides.
+const OF_FILES: (&str, [&str; 2]) = ("read_at", ["read_exact_at", "write_all_at"]);
+
 impl Crate {
     /// The `impl`s from this position on, those in function bodies and of derives included.
     pub fn impls_from(&self, first: usize) -> Vec<Item> {
@@ -34,7 +38,8 @@ impl Crate {
         self.impls.borrow()[first..].to_vec()
     }
 
-    /// An `impl` whose trait is not found may be of whatever its header's names stand for.
+    /// An `impl` whose trait is not found may be of whatever its header's names stand for, and
+    /// gives its methods to any of those.
     fn note_if_unread(&self, item: &Item) {
         let tokens = &item.raw.tokens;
         let of = match item.header() {
@@ -45,7 +50,12 @@ impl Crate {
             Ok(found) => found.is_none().then(|| Unread::not_found(of.text())),
             Err(unread) => Some(unread),
         });
-        unread.into_iter().for_each(|why| self.note_unindexed(&tokens[..tokens.len() - 1], why));
+        if let Some(why) = unread {
+            self.note_unindexed(
+                &[&tokens[..tokens.len() - 1], &methods_given_by(item)].concat(),
+                why,
+            );
+        }
     }
 
     /// The keywords, and each name of a macro that leads to one of them.
@@ -111,6 +121,18 @@ impl Crate {
         }
         lost
     }
+}
+
+/// The names of the methods that an `impl` of a trait which is not found gives to its type.
+fn methods_given_by(item: &Item) -> Vec<Token> {
+    let Ok(members) = item.members() else { return item.raw.tokens.to_vec() };
+    let methods = members.iter().filter(|member| member.kind() == ItemKind::Function);
+    let mut names = methods.map(Item::name).collect_vec();
+    let (required, provided) = OF_FILES;
+    if names.contains(&required) {
+        names.extend(provided);
+    }
+    lex(&names.join(" "), &"".into()).to_vec()
 }
 
 /// Whether it may give a macro a new name.
