@@ -1,19 +1,21 @@
-//! Filling the index: modules and their files, blocks, members, and the items that macros write.
+//! Filling the index with the items of a crate or of a block.
 
-use super::attributes::{has, string};
+mod calls;
+mod members;
+mod modules;
+
+use super::attributes::has;
 use super::block_items::{hidden_item, items_among};
 use super::folders::Folders;
 use super::inner_impls::names_macros;
-use super::macros::is_our_claim;
 use super::rewriters::rewriter;
-use super::unexpanded::{may_define_any, may_open_file, names_of_statics};
-use super::{Applied, Crate, Definition, Expansion, Item, ItemData, Macros, Scope, Site, Truth};
+use super::unexpanded::may_open_file;
+use super::{Crate, Definition, Item, ItemData, Macros, Scope, Site, Truth};
 use crate::syntax::ast::{ItemKind, Path as SyntaxPath, RawItem};
 use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, lex};
-use crate::unread::{Read, Unread};
-use plausible_lean::CollectVec;
+use crate::unread::Unread;
 use std::cell::Cell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
 pub(super) const MAX_EXPANSION_DEPTH: usize = 64;
@@ -89,41 +91,6 @@ impl Site {
             members: Default::default(),
             derives: Default::default(),
         })))
-    }
-
-    /// The tokens of the file that `item` names. One that cannot be read may hold any `impl`.
-    fn open(&self, file: &Path, item: &Item) -> Read<Rc<Group>> {
-        let krate = &self.scope.krate;
-        let text = krate.source(file).inspect_err(|unread| {
-            // What a `cfg` leaves out need have no file.
-            if file.exists() || (self.doubt.is_none() && item.doubt.is_none()) {
-                krate.note_anything(unread.clone().at(item.raw.place()));
-            }
-        })?;
-        Ok(krate.add_file(file, &text, self))
-    }
-
-    /// Whether a `#![cfg]` may keep the crate or module with these contents.
-    fn is_compiled(&mut self, contents: &Group, name: &str) -> bool {
-        let krate = &self.scope.krate;
-        let attributes = krate.applied(&Parser::new(contents.tokens()).inner_attributes());
-        let presence = krate.presence(&attributes);
-        if presence == Truth::Unknown {
-            let why = format!("whether `{name}` is compiled depends on a `cfg`");
-            self.doubt = Some(Unread::uncertain(why));
-        }
-        presence != Truth::False
-    }
-
-    /// Moves into the file of a module.
-    fn enter_file(&mut self, module: &Item, stated: Option<PathBuf>) -> Read<Rc<Group>> {
-        let folder = self.folders.children.join(module.name());
-        let plain = folder.with_extension("rs");
-        let is_plain = stated.is_none() && plain.is_file();
-        let file = if is_plain { plain } else { stated.unwrap_or(folder.join("mod.rs")) };
-        self.folders =
-            if is_plain { Folders::of_file(&file, folder) } else { Folders::beside(&file) };
-        self.open(&file, module)
     }
 
     /// The site inside these braces. It has a scope of its own if they hold items.
@@ -323,151 +290,6 @@ impl Collector {
         let name = renamed.map_or(item.raw.name.clone(), |name| name.text.clone());
         scope.items.borrow_mut().entry(name).or_default().push(item);
     }
-
-    /// None if a `#![cfg]` in its file removes it.
-    fn add_module(&mut self, item: &Item, site: &mut Site) -> Read<Option<Rc<Scope>>> {
-        let paths =
-            item.attributes.iter().filter(|attribute| attribute.name() == "path").collect_vec();
-        if paths.first().is_none_or(|path| path.applies != Truth::Unknown) {
-            return self.add_module_at(paths.first().copied(), item, item.doubt.clone(), site);
-        }
-        // Any of its files may hold an `impl` or a macro.
-        let doubt = Unread::uncertain(format!("the file of `{}` depends on a `cfg`", item.name()));
-        for path in paths.into_iter().map(Some).chain([None]) {
-            let _ = self.add_module_at(path, item, Some(doubt.clone()), site);
-        }
-        Err(doubt)
-    }
-
-    fn add_module_at(
-        &mut self,
-        path: Option<&Applied>,
-        item: &Item,
-        doubt: Option<Unread>,
-        outer: &mut Site,
-    ) -> Read<Option<Rc<Scope>>> {
-        let mut site =
-            Site { doubt, within: Some(item.clone()), ..outer.clone() }.inner(Some(item.name()));
-        let krate = site.scope.krate.clone();
-        let stated = path.and_then(Applied::text).map(|path| outer.folders.paths.join(path));
-        let tokens = match item.raw.contents() {
-            Some(braces) => {
-                let folder = stated.unwrap_or(outer.folders.children.join(item.name()));
-                site.folders = outer.folders.in_braces(folder);
-                braces.clone()
-            }
-            None => site.enter_file(item, stated)?,
-        };
-        let attributes = krate.applied(&Parser::new(tokens.tokens()).inner_attributes());
-        if !site.is_compiled(&tokens, item.name()) {
-            return Ok(None);
-        }
-        self.add_tokens(&tokens, &mut site);
-        let are_used = passes_macros_on(&item.attributes).max(passes_macros_on(&attributes));
-        for definition in site.macros.since(&outer.macros).iter().rev() {
-            if let Some(used) = definition.as_macro_if(are_used) {
-                outer.macros = outer.macros.with(&used);
-            }
-        }
-        let is_file = item.raw.contents().is_none();
-        site.doubt.filter(|_| is_file && item.doubt.is_none()).map_or(Ok(Some(site.scope)), Err)
-    }
-
-    /// Expands a call after the code that follows it has been collected.
-    fn add_late(&mut self, call: &Item) {
-        let mut site = Site { path: call.scope.path.clone(), ..call.site() };
-        self.add_call(call, &mut site);
-        call.scope.krate.late_macros.borrow_mut().extend(site.macros.since(&call.macros));
-    }
-
-    /// A name counts before its import too, so each lookup must stand now that all names are in.
-    fn confirm_lookups(&mut self) {
-        while let Some((call, path, earlier)) = self.looked_up.pop() {
-            match (earlier, call.site().macro_named(&path, true)) {
-                (None, Ok(_)) => self.add_late(&call),
-                (None, Err(_)) => {}
-                (Some(earlier), Ok(meant)) if earlier == meant => {}
-                // In a module only macros add names so late, and rustc lets those shadow no macro.
-                (Some(_), Err(_)) if !call.is_in_block() => {}
-                (Some(_), _) => {
-                    let why = format!("a later item may change what `{}!` means", path.text());
-                    let why = Unread::uncertain(why).at(call.raw.place());
-                    call.raw.contents().into_iter().for_each(|input| call.site().forget(input));
-                    call.scope.krate.note_unindexed(&call.raw.tokens, why.clone());
-                    call.scope.misread.get_or_init(|| why);
-                }
-            }
-        }
-    }
-
-    fn add_call(&mut self, call: &Item, site: &mut Site) {
-        let (Some(input), Ok(path)) =
-            (call.raw.contents(), Parser::new(&call.raw.tokens).path(false))
-        else {
-            return;
-        };
-        let is_textual = path.as_name().is_some_and(|name| {
-            let is_spelled_out = input.tokens().first().and_then(string).is_some();
-            (&*name.text == "include" && is_spelled_out && !self.imports_include)
-                || site.macros.find(&name.text).is_some()
-        });
-        if !is_textual && !self.may_resolve {
-            return self.waiting.push(call.clone());
-        }
-        let is_by_path = path.as_name().is_none_or(|name| site.macros.find(&name.text).is_none());
-        if is_by_path {
-            let meant = site.macro_named(&path, self.may_resolve).ok();
-            self.looked_up.push((call.clone(), path.clone(), meant));
-        }
-        let krate = site.scope.krate.clone();
-        let mut folders = site.folders.clone();
-        let expanded = match site.expand(&path, input, self.may_resolve) {
-            _ if self.depth > MAX_EXPANSION_DEPTH => Err(Unread::TOO_LARGE),
-            Ok(Expansion::Tokens(tokens)) => Ok(tokens),
-            Ok(Expansion::Standard(name)) if name == "include" => {
-                let file = site.included(input).map_err(|unread| unread.at(call.raw.place()));
-                let file = file.inspect_err(|unread| {
-                    krate.note_anything(unread.clone());
-                    site.scope.note_gap(unread.clone());
-                });
-                file.and_then(|file| {
-                    folders = Folders::beside(&file);
-                    site.open(&file, call)
-                })
-            }
-            Ok(Expansion::Standard(name)) if name == "thread_local" => {
-                site.scope.unexpanded.borrow_mut().push((call.clone(), names_of_statics(input)));
-                return site.note_may_implement(call, input);
-            }
-            Ok(Expansion::Standard(_)) => return,
-            Err(unread) => Err(unread),
-        };
-        match expanded {
-            Ok(tokens) => {
-                let (doubt, within) = (call.doubt.clone(), Some(call.clone()));
-                let mut inner = Site { doubt, within, folders, ..site.clone() };
-                self.depth += 1;
-                self.add_tokens(&tokens, &mut inner);
-                self.depth -= 1;
-                site.macros = inner.macros;
-            }
-            Err(unread) if is_our_claim(&path, &unread) => {}
-            Err(_) => {
-                site.scope.unexpanded.borrow_mut().push((call.clone(), input.clone()));
-                if may_define_any(input) {
-                    let why = format!("the macro `{}!` might supply any name", call.name());
-                    site.scope.note_gap(Unread::uncertain(why).at(call.raw.place()));
-                }
-                site.note_may_implement(call, input);
-            }
-        }
-    }
-}
-
-/// Whether a module's macros outlive it. An attribute that is not known may be another `macro_use`.
-fn passes_macros_on(attributes: &[Applied]) -> Truth {
-    let are_known = attributes.iter().all(Applied::is_inert);
-    has(attributes, "macro_use").max(if are_known { Truth::False } else { Truth::Unknown })
 }
 
 /// In edition 2015, an `impl` for a type behind that name would pass for one for a trait object.
@@ -502,61 +324,5 @@ fn add_exported_definitions(tokens: &[Token], definitions: &mut Vec<(Symbol, Tok
             definitions.extend(words[2].name().map(|name| (name.text.clone(), words[3].clone())));
         }
         add_exported_definitions(group.tokens(), definitions);
-    }
-}
-
-impl Item {
-    /// This macro, as an attribute that may or may not apply passes it on.
-    fn as_macro_if(&self, applies: Truth) -> Option<Item> {
-        if applies != Truth::Unknown {
-            return (applies == Truth::True).then(|| self.clone());
-        }
-        let why = format!("which `{}!` is meant depends on a `cfg` or an attribute", self.name());
-        let doubt = Some(Unread::uncertain(why).at(self.raw.place()));
-        Site { doubt, ..self.site() }.declare(self.raw.clone(), None, false)
-    }
-
-    /// The members of an `impl` or a trait.
-    pub fn members(&self) -> Read<&[Item]> {
-        let collect = || {
-            let mut members = Vec::new();
-            self.raw
-                .contents()
-                .into_iter()
-                .try_for_each(|braces| self.add_members(braces, self, 0, &mut members))?;
-            Ok(members)
-        };
-        self.0.members.get_or_init(collect).as_deref().map_err(Unread::clone)
-    }
-
-    fn add_members(
-        &self,
-        tokens: &Group,
-        within: &Item,
-        depth: usize,
-        members: &mut Vec<Item>,
-    ) -> Read<()> {
-        let site =
-            Site { doubt: within.doubt.clone(), within: Some(within.clone()), ..self.site() };
-        let mut parser = Parser::new(tokens.tokens());
-        parser.inner_attributes();
-        for member in
-            parser.items()?.into_iter().filter_map(|raw| site.declare(raw, Some(self), false))
-        {
-            let (ItemKind::MacroCall, Some(input)) = (member.kind(), member.raw.contents()) else {
-                members.push(member);
-                continue;
-            };
-            match site.expand(&Parser::new(&member.raw.tokens).path(false)?, input, true)? {
-                Expansion::Tokens(tokens) if depth < MAX_EXPANSION_DEPTH => {
-                    self.add_members(&tokens, &member, depth + 1, members)?
-                }
-                _ => {
-                    return Err(Unread::construct(format!("the macro `{}!`", member.name()))
-                        .at(member.raw.place()));
-                }
-            }
-        }
-        Ok(())
     }
 }

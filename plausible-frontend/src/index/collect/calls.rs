@@ -1,0 +1,102 @@
+//! The items that macros write.
+
+use super::{Collector, MAX_EXPANSION_DEPTH};
+use crate::index::attributes::string;
+use crate::index::folders::Folders;
+use crate::index::macros::is_our_claim;
+use crate::index::unexpanded::{may_define_any, names_of_statics};
+use crate::index::{Expansion, Item, Site};
+use crate::syntax::Parser;
+use crate::unread::Unread;
+
+impl Collector {
+    /// Expands a call after the code that follows it has been collected.
+    pub(super) fn add_late(&mut self, call: &Item) {
+        let mut site = Site { path: call.scope.path.clone(), ..call.site() };
+        self.add_call(call, &mut site);
+        call.scope.krate.late_macros.borrow_mut().extend(site.macros.since(&call.macros));
+    }
+
+    /// A name counts before its import too, so each lookup must stand now that all names are in.
+    pub(super) fn confirm_lookups(&mut self) {
+        while let Some((call, path, earlier)) = self.looked_up.pop() {
+            match (earlier, call.site().macro_named(&path, true)) {
+                (None, Ok(_)) => self.add_late(&call),
+                (None, Err(_)) => {}
+                (Some(earlier), Ok(meant)) if earlier == meant => {}
+                // In a module only macros add names so late, and rustc lets those shadow no macro.
+                (Some(_), Err(_)) if !call.is_in_block() => {}
+                (Some(_), _) => {
+                    let why = format!("a later item may change what `{}!` means", path.text());
+                    let why = Unread::uncertain(why).at(call.raw.place());
+                    call.raw.contents().into_iter().for_each(|input| call.site().forget(input));
+                    call.scope.krate.note_unindexed(&call.raw.tokens, why.clone());
+                    call.scope.misread.get_or_init(|| why);
+                }
+            }
+        }
+    }
+
+    pub(super) fn add_call(&mut self, call: &Item, site: &mut Site) {
+        let (Some(input), Ok(path)) =
+            (call.raw.contents(), Parser::new(&call.raw.tokens).path(false))
+        else {
+            return;
+        };
+        let is_textual = path.as_name().is_some_and(|name| {
+            let is_spelled_out = input.tokens().first().and_then(string).is_some();
+            (&*name.text == "include" && is_spelled_out && !self.imports_include)
+                || site.macros.find(&name.text).is_some()
+        });
+        if !is_textual && !self.may_resolve {
+            return self.waiting.push(call.clone());
+        }
+        let is_by_path = path.as_name().is_none_or(|name| site.macros.find(&name.text).is_none());
+        if is_by_path {
+            let meant = site.macro_named(&path, self.may_resolve).ok();
+            self.looked_up.push((call.clone(), path.clone(), meant));
+        }
+        let krate = site.scope.krate.clone();
+        let mut folders = site.folders.clone();
+        let expanded = match site.expand(&path, input, self.may_resolve) {
+            _ if self.depth > MAX_EXPANSION_DEPTH => Err(Unread::TOO_LARGE),
+            Ok(Expansion::Tokens(tokens)) => Ok(tokens),
+            Ok(Expansion::Standard(name)) if name == "include" => {
+                let file = site.included(input).map_err(|unread| unread.at(call.raw.place()));
+                let file = file.inspect_err(|unread| {
+                    krate.note_anything(unread.clone());
+                    site.scope.note_gap(unread.clone());
+                });
+                file.and_then(|file| {
+                    folders = Folders::beside(&file);
+                    site.open(&file, call)
+                })
+            }
+            Ok(Expansion::Standard(name)) if name == "thread_local" => {
+                site.scope.unexpanded.borrow_mut().push((call.clone(), names_of_statics(input)));
+                return site.note_may_implement(call, input);
+            }
+            Ok(Expansion::Standard(_)) => return,
+            Err(unread) => Err(unread),
+        };
+        match expanded {
+            Ok(tokens) => {
+                let (doubt, within) = (call.doubt.clone(), Some(call.clone()));
+                let mut inner = Site { doubt, within, folders, ..site.clone() };
+                self.depth += 1;
+                self.add_tokens(&tokens, &mut inner);
+                self.depth -= 1;
+                site.macros = inner.macros;
+            }
+            Err(unread) if is_our_claim(&path, &unread) => {}
+            Err(_) => {
+                site.scope.unexpanded.borrow_mut().push((call.clone(), input.clone()));
+                if may_define_any(input) {
+                    let why = format!("the macro `{}!` might supply any name", call.name());
+                    site.scope.note_gap(Unread::uncertain(why).at(call.raw.place()));
+                }
+                site.note_may_implement(call, input);
+            }
+        }
+    }
+}
