@@ -172,10 +172,13 @@ mod falling_through {
 
     #[derive(PartialEq)]
     struct Numbered<T>(T, u8);
+    /// No dependency can give it a second `PartialEq`, as `serde_json` does to each number.
+    #[derive(PartialEq)]
+    struct Alike;
     impl<T> Deref for Numbered<T> {
-        type Target = u8;
-        fn deref(&self) -> &u8 {
-            &0
+        type Target = Alike;
+        fn deref(&self) -> &Alike {
+            &Alike
         }
     }
 
