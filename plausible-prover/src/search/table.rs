@@ -13,6 +13,7 @@ pub(super) type Rows = u128;
 
 const ROWS_IN_RANGE: usize = 56;
 const ROWS: usize = ROWS_IN_RANGE + 16;
+const MOST_ROWS_LOST: u32 = 4;
 const FUEL: u64 = 4_000;
 const MAX_COLUMNS: usize = 28;
 
@@ -193,6 +194,11 @@ impl Search<'_> {
                 }
                 Sort::Opaque => {}
             }
+        }
+        // A fold may run out of fuel on the largest samples, and the others still say much of it.
+        let lost = table.numbers.iter().fold(0, |lost, column| lost | !column.defined);
+        if (table.in_range & lost).count_ones() <= MOST_ROWS_LOST {
+            table.in_range &= !lost;
         }
         table
     }

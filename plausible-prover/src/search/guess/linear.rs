@@ -159,7 +159,21 @@ impl Guesser<'_, '_> {
             .collect_vec();
         let sum = self.search.problem.program.sum(form.constant, &terms);
         let formula = self.search.problem.program.make(&comparison, &[sum], Sort::Bool);
+        let formula = match condition {
+            ALWAYS => terms.iter().fold(formula, |own, part| self.where_defined(part.0, own)),
+            _ => formula,
+        };
         self.propose(condition, formula, holds, &about);
+    }
+
+    /// The formula, said only of the variant that has this field. Samples may never show the
+    /// other, as with the `None` of an overflow.
+    fn where_defined(&mut self, number: Term, formula: Term) -> Term {
+        let program = &mut self.search.problem.program;
+        let node = program.node(number).clone();
+        let Op::Field(variant, _) = node.op else { return formula };
+        let is_there = program.is(variant, node.args[0]);
+        program.implies(is_there, formula)
     }
 
     fn inequalities(&mut self, condition: Condition, basis: &[usize], level: Level) {
