@@ -14,9 +14,17 @@ pub enum Layout {
     Plain,
     /// It has this path.
     Named(&'static str),
-    /// A struct or enum: its path (empty for `Option` and `Result`), whether it is a record, and
-    /// the fields of its variants.
-    Sum(&'static str, bool, &'static [&'static [Field]]),
+    /// A struct or enum.
+    Sum {
+        /// Empty for `Option` and `Result`.
+        path: &'static str,
+        /// Whether it derives `Tree`.
+        is_record: bool,
+        /// Whether it was assumed to have no `Drop`.
+        lacks_drop: bool,
+        /// The fields of each.
+        variants: &'static [&'static [Field]],
+    },
     /// A tuple.
     Product(&'static [usize]),
     /// A collection, with the parts of one element.
@@ -52,7 +60,8 @@ fn parts_if_alike(layout: &Layout, node: &Node, graph: &Graph) -> Option<Vec<(us
         (Layout::Named(path), _) => (is_named(path) && !node.holds_records).then(Vec::new),
         (Layout::Product(parts), Kind::Product) => paired(parts, &node.parts),
         (Layout::List(parts), Kind::List) => paired(parts, &graph.nodes[node.parts[0]].parts),
-        (Layout::Sum(path, is_record, variants), Kind::Sum { record, .. }) => {
+        (Layout::Sum { lacks_drop: true, .. }, _) if node.has_drop => None,
+        (Layout::Sum { path, is_record, variants, .. }, Kind::Sum { record, .. }) => {
             let is_same =
                 if path.is_empty() { node.name.starts_with("core::") } else { is_named(path) };
             let mut all = (is_same && *is_record == record && variants.len() == node.parts.len())

@@ -237,3 +237,66 @@ mod with_a_variable_named_like_its_test {
         prove!(for post in L[Post, depth <= 4], let total = size(post), total >= 1);
     }
 }
+
+#[test]
+fn over_a_linked_list() {
+    #[derive(Debug, Arbitrary, Tree)]
+    struct Task(std::collections::LinkedList<Task>);
+    fn count(task: &Task) -> usize {
+        1 + task.0.iter().map(count).sum::<usize>()
+    }
+    prove!(for task in L[Task, depth <= 4], count(task) > task.0.len());
+}
+
+#[test]
+fn over_tables_with_another_hasher() {
+    use std::collections::{HashMap, HashSet};
+    type Fixed = std::hash::BuildHasherDefault<std::hash::DefaultHasher>;
+    #[derive(Debug, Clone, Arbitrary, Tree)]
+    struct Trie {
+        tags: HashSet<u8, Fixed>,
+        next: HashMap<char, Trie, Fixed>,
+    }
+    fn count(trie: &Trie) -> usize {
+        1 + trie.next.values().map(count).sum::<usize>()
+    }
+    fn tagged(trie: &Trie) -> usize {
+        let mut total = usize::from(!trie.tags.is_empty());
+        for (_, child) in &trie.next {
+            total += tagged(child);
+        }
+        total
+    }
+    prove!(for trie in L[Trie, depth <= 4], count(trie) > trie.next.len());
+    prove!(for trie in L[Trie, depth <= 4], tagged(trie) <= count(trie));
+}
+
+#[test]
+fn after_a_macro_that_takes_a_statement() {
+    macro_rules! timed {
+        ($statement:stmt) => {
+            let start = std::time::Instant::now();
+            $statement;
+        };
+    }
+    timed!(let count = size(&leaf()));
+    prove!(for post in L[Post, depth <= 4], size(post) >= 1);
+}
+
+#[test]
+fn with_a_width_in_a_message() {
+    fn stars(post: &Post) -> u8 {
+        let (stars, width) = (post.stars, 4);
+        assert!(stars > 0, "{stars:>width$}");
+        stars
+    }
+    prove!(for post in L[Post, depth <= 4], stars(post) >= 1);
+}
+
+#[test]
+fn with_names_in_other_scripts() {
+    fn संख्या(post: &Post) -> usize {
+        1 + post.replies.iter().map(संख्या).sum::<usize>()
+    }
+    prove!(for post in L[Post, depth <= 4], संख्या(post) >= 1);
+}

@@ -182,8 +182,16 @@ impl<T: Arbitrary> Known<T> {
     pub const MAY_HOLD_RECORDS_ON_SIGHT: bool = T::MAY_HOLD_RECORDS_ON_SIGHT;
 }
 
+#[expect(drop_bounds, reason = "the question is whether this very type implements it")]
+impl<T: Drop> Known<T> {
+    /// Whether it implements `Drop`.
+    pub const HAS_DROP: bool = true;
+}
+
 /// See [`Known`].
 pub trait WithoutInstance {
+    /// It does not implement `Drop`.
+    const HAS_DROP: bool = false;
     /// It does not implement `Arbitrary`.
     const HAS_INSTANCE: bool = false;
     /// The missing instance is reported elsewhere, and one error is enough.

@@ -1,4 +1,4 @@
-// Slices, arrays, `Vec` and `VecDeque`. Each is a list.
+// Slices, arrays, `Vec`, `VecDeque` and `LinkedList`. Each is a list.
 
 fn empty<T>() -> Vec<T>;
 fn cons<T>(first: T, rest: Vec<T>) -> Vec<T>;
@@ -270,28 +270,15 @@ macro_rules! lists_are_ordered {
 }
 lists_are_ordered!([T], Vec<T>);
 
-macro_rules! sequence {
+macro_rules! list {
     ($name:ident, $push:ident, $pop:ident) => {
         pub struct $name<T>;
         impl<T> $name<T> {
             fn list(&self) -> &[T] { same(self) }
             pub fn new() -> Self { same(empty::<T>()) }
-            pub fn with_capacity(count: usize) -> Self { reserve::<T>(count); Self::new() }
             pub fn len(&self) -> usize { length(self.list()) }
             pub fn is_empty(&self) -> bool { !has_first(self.list()) }
             pub fn clear(&mut self) { *self = Self::new() }
-            pub fn reserve(&mut self, more: usize) { make_room::<T>(more) }
-            pub fn shrink_to_fit(&mut self) {}
-            pub fn resize(&mut self, count: usize, value: T) where T: Clone {
-                if count <= self.len() { return self.truncate(count); }
-                // The capacity is for the old elements too, but only more than a modest number of new ones can overflow it.
-                let more = exact_sub(count, self.len());
-                if is_length(more) { make_room::<T>(more) } else if more > 1 << 32 { reserve::<T>(count) }
-                *self = same(append(self.list(), &copies(plain(value), more)))
-            }
-            pub fn retain_mut<F: FnMut(&mut T) -> bool>(&mut self, mut keep: F) {
-                *self = replace(self, Self::new()).into_iter().filter_map(|mut x| if keep(&mut x) { Some(x) } else { None }).collect()
-            }
             pub fn $push(&mut self, value: T) { *self = same(append(self.list(), &cons(value, empty()))) }
             pub fn $pop(&mut self) -> Option<T> {
                 if self.is_empty() { return None; }
@@ -300,17 +287,6 @@ macro_rules! sequence {
                 Some(last)
             }
             pub fn append(&mut self, other: &mut Self) { *self = same(append(self.list(), other.list())); other.clear() }
-            pub fn truncate(&mut self, count: usize) { *self = same(prefix(self.list(), count)) }
-            pub fn split_off(&mut self, at: usize) -> Self { let end = owned(&self.list()[at..]); self.truncate(at); same(end) }
-            pub fn insert(&mut self, at: usize, value: T) { let mut end = self.split_off(at); self.$push(value); self.append(&mut end) }
-            pub fn retain<F: FnMut(&T) -> bool>(&mut self, mut keep: F) { *self = replace(self, Self::new()).into_iter().filter(|x| keep(x)).collect() }
-            pub fn drain<R: Ends<usize>>(&mut self, range: R) -> Drain<T> {
-                let (start, end) = range.within(self.len());
-                if is_known_zero(start) && is_known_zero(exact_sub(end, self.len())) { return Drain { rest: same(replace(self, Self::new())) }; }
-                let rest = owned(&self.list()[start..end]);
-                *self = same(append(&prefix(self.list(), start), &after(self.list(), end)));
-                Drain { rest }
-            }
         }
         impl<T> Default for $name<T> { fn default() -> Self { Self::new() } }
         impl<T: Clone> Clone for $name<T> { fn clone(&self) -> Self { same(self.list().to_vec()) } }
@@ -323,8 +299,40 @@ macro_rules! sequence {
         impl<T> FromIterator<T> for $name<T> { fn from_iter<I: IntoIterator<Item = T>>(source: I) -> Self { let mut all = Self::new(); for x in collected(source) { all.$push(x); } all } }
     };
 }
+macro_rules! sequence {
+    ($name:ident, $push:ident, $pop:ident) => {
+        list!($name, $push, $pop);
+        impl<T> $name<T> {
+            pub fn with_capacity(count: usize) -> Self { reserve::<T>(count); Self::new() }
+            pub fn reserve(&mut self, more: usize) { make_room::<T>(more) }
+            pub fn shrink_to_fit(&mut self) {}
+            pub fn resize(&mut self, count: usize, value: T) where T: Clone {
+                if count <= self.len() { return self.truncate(count); }
+                // The capacity is for the old elements too, but only more than a modest number of new ones can overflow it.
+                let more = exact_sub(count, self.len());
+                if is_length(more) { make_room::<T>(more) } else if more > 1 << 32 { reserve::<T>(count) }
+                *self = same(append(self.list(), &copies(plain(value), more)))
+            }
+            pub fn retain_mut<F: FnMut(&mut T) -> bool>(&mut self, mut keep: F) {
+                *self = replace(self, Self::new()).into_iter().filter_map(|mut x| if keep(&mut x) { Some(x) } else { None }).collect()
+            }
+            pub fn truncate(&mut self, count: usize) { *self = same(prefix(self.list(), count)) }
+            pub fn split_off(&mut self, at: usize) -> Self { let end = owned(&self.list()[at..]); self.truncate(at); same(end) }
+            pub fn insert(&mut self, at: usize, value: T) { let mut end = self.split_off(at); self.$push(value); self.append(&mut end) }
+            pub fn retain<F: FnMut(&T) -> bool>(&mut self, mut keep: F) { *self = replace(self, Self::new()).into_iter().filter(|x| keep(x)).collect() }
+            pub fn drain<R: Ends<usize>>(&mut self, range: R) -> Drain<T> {
+                let (start, end) = range.within(self.len());
+                if is_known_zero(start) && is_known_zero(exact_sub(end, self.len())) { return Drain { rest: same(replace(self, Self::new())) }; }
+                let rest = owned(&self.list()[start..end]);
+                *self = same(append(&prefix(self.list(), start), &after(self.list(), end)));
+                Drain { rest }
+            }
+        }
+    };
+}
 sequence!(Vec, push, pop);
 sequence!(VecDeque, push_back, pop_back);
+list!(LinkedList, push_back, pop_back);
 impl<T> Vec<T> {
     pub fn as_slice(&self) -> &[T] { self }
     pub fn as_mut_slice(&mut self) -> &mut [T] { self }
@@ -335,19 +343,24 @@ impl<T> Vec<T> {
     pub fn pop_if(&mut self, test: impl FnOnce(&mut T) -> bool) -> Option<T> { if self.last_mut().is_some_and(test) { self.pop() } else { None } }
     pub fn dedup(&mut self) where T: PartialEq { if !is_plain_pair::<T, T>() { not_read::<T>("`dedup` by the hand-written equality of") } *self = deduplicated(self) }
 }
-impl<T> VecDeque<T> {
-    pub fn push_front(&mut self, value: T) { *self = same(append(&cons(value, empty()), self.list())) }
-    pub fn pop_front(&mut self) -> Option<T> { let first = copy(self.front()?); *self = same(rest_of(self.list())); Some(first) }
-    pub fn front_mut(&mut self) -> Option<&mut T> { same::<_, &mut [T]>(self).first_mut() }
-    pub fn back_mut(&mut self) -> Option<&mut T> { same::<_, &mut [T]>(self).last_mut() }
-    pub fn iter_mut(&mut self) -> IterMut<T> { self.into_iter() }
-    pub fn front(&self) -> Option<&T> { self.list().first() }
-    pub fn back(&self) -> Option<&T> { self.list().last() }
-    pub fn get(&self, at: usize) -> Option<&T> { self.list().get(at) }
-    pub fn iter(&self) -> Iter<T> { self.list().iter() }
-    pub fn contains(&self, wanted: &T) -> bool where T: PartialEq { self.list().contains(wanted) }
+macro_rules! queue {
+    ($($name:ident),*) => {$(
+        impl<T> $name<T> {
+            pub fn push_front(&mut self, value: T) { *self = same(append(&cons(value, empty()), self.list())) }
+            pub fn pop_front(&mut self) -> Option<T> { let first = copy(self.front()?); *self = same(rest_of(self.list())); Some(first) }
+            pub fn front_mut(&mut self) -> Option<&mut T> { same::<_, &mut [T]>(self).first_mut() }
+            pub fn back_mut(&mut self) -> Option<&mut T> { same::<_, &mut [T]>(self).last_mut() }
+            pub fn iter_mut(&mut self) -> IterMut<T> { self.into_iter() }
+            pub fn front(&self) -> Option<&T> { self.list().first() }
+            pub fn back(&self) -> Option<&T> { self.list().last() }
+            pub fn iter(&self) -> Iter<T> { self.list().iter() }
+            pub fn contains(&self, wanted: &T) -> bool where T: PartialEq { self.list().contains(wanted) }
+        }
+        impl<T: PartialEq> PartialEq for $name<T> { fn eq(&self, other: &Self) -> bool { lists_are_equal(self.list(), other.list()) } }
+    )*};
 }
-impl<T: PartialEq> PartialEq for VecDeque<T> { fn eq(&self, other: &Self) -> bool { lists_are_equal(self.list(), other.list()) } }
+queue!(VecDeque, LinkedList);
+impl<T> VecDeque<T> { pub fn get(&self, at: usize) -> Option<&T> { self.list().get(at) } }
 impl<T> From<Vec<T>> for VecDeque<T> { fn from(list: Vec<T>) -> Self { same(list) } }
 impl<T> From<VecDeque<T>> for Vec<T> { fn from(list: VecDeque<T>) -> Self { same(list) } }
 impl<T> Index<usize> for VecDeque<T> { type Output = T; fn index(&self, at: usize) -> &T { &self.list()[at] } }

@@ -38,22 +38,28 @@ fn key_of<K: Borrow<Q>, Q, Kind>(key: &Q) -> &K {
     same(key)
 }
 
+/// Any other hasher is code of its own, so a table with one has only what does not run that.
+#[derive(Clone)]
+pub struct RandomState;
+
 pub enum Entry<M, K> { Vacant(VacantEntry<M, K>), Occupied(OccupiedEntry<M, K>) }
 pub struct VacantEntry<M, K>(&mut M, K);
 pub struct OccupiedEntry<M, K>(&mut M, K);
 
 macro_rules! keyed {
-    ($map:ident, $set:ident, $bound:ident, $is_before:expr) => {
-        pub struct $map<K, V>;
-        impl<K, V> $map<K, V> {
+    ($map:ident, $set:ident, $bound:ident, $is_before:expr $(, $hasher:ident)?) => {
+        pub struct $map<K, V $(, $hasher = RandomState)?>;
+        impl<K, V $(, $hasher)?> $map<K, V $(, $hasher)?> {
             fn entries(&self) -> &[(K, V)] { same(self) }
-            pub fn new() -> Self { same(empty::<(K, V)>()) }
             pub fn len(&self) -> usize { length(self.entries()) }
             pub fn is_empty(&self) -> bool { !has_first(self.entries()) }
-            pub fn clear(&mut self) { *self = Self::new() }
             pub fn iter(&self) -> IntoIter<(&K, &V)> { note_map(self); IntoIter { rest: same(self) } }
             pub fn keys(&self) -> Map<IntoIter<(&K, &V)>, fn((&K, &V)) -> &K> { Map(self.iter(), |entry| entry.0) }
             pub fn values(&self) -> Map<IntoIter<(&K, &V)>, fn((&K, &V)) -> &V> { Map(self.iter(), |entry| entry.1) }
+        }
+        impl<K, V> $map<K, V> {
+            pub fn new() -> Self { same(empty::<(K, V)>()) }
+            pub fn clear(&mut self) { *self = Self::new() }
             pub fn into_values(self) -> Map<Drain<(K, V)>, fn((K, V)) -> V> { Map(self.into_iter(), |entry| entry.1) }
             pub fn iter_mut(&mut self) -> Map<IterMut<(K, V)>, fn(&mut (K, V)) -> (&K, &mut V)> { note_map(self); Map(IterMut { list: same(self), at: 0 }, |entry| (&entry.0, &mut entry.1)) }
             pub fn values_mut(&mut self) -> Map<IterMut<(K, V)>, fn(&mut (K, V)) -> &mut V> { note_map(self); Map(IterMut { list: same(self), at: 0 }, |entry| &mut entry.1) }
@@ -104,10 +110,10 @@ macro_rules! keyed {
             pub fn and_modify<F: FnOnce(&mut V)>(mut self, change: F) -> Self { if let Entry::Occupied(own) = &mut self { change(own.get_mut()) } self }
         }
         impl<K, V> Default for $map<K, V> { fn default() -> Self { Self::new() } }
-        impl<K: Clone, V: Clone> Clone for $map<K, V> { fn clone(&self) -> Self { plain(copy(self)) } }
+        impl<K: Clone, V: Clone $(, $hasher: Clone)?> Clone for $map<K, V $(, $hasher)?> { fn clone(&self) -> Self { plain(copy(self)) } }
         impl<K: Borrow<Q>, Q, V> Index<&Q> for $map<K, V> { type Output = V; fn index(&self, key: &Q) -> &V { self.get(key).unwrap() } }
         impl<K, V> IntoIterator for $map<K, V> { type Item = (K, V); type IntoIter = Drain<(K, V)>; fn into_iter(self) -> Drain<(K, V)> { note_map(&self); Drain { rest: same(self) } } }
-        impl<K, V> IntoIterator for &$map<K, V> { type Item = (&K, &V); type IntoIter = IntoIter<(&K, &V)>; fn into_iter(self) -> IntoIter<(&K, &V)> { self.iter() } }
+        impl<K, V $(, $hasher)?> IntoIterator for &$map<K, V $(, $hasher)?> { type Item = (&K, &V); type IntoIter = IntoIter<(&K, &V)>; fn into_iter(self) -> IntoIter<(&K, &V)> { self.iter() } }
         impl<K, V> IntoIterator for &mut $map<K, V> { type Item = (&K, &mut V); type IntoIter = Map<IterMut<(K, V)>, fn(&mut (K, V)) -> (&K, &mut V)>; fn into_iter(self) -> Self::IntoIter { self.iter_mut() } }
         impl<K: $bound, V> Extend<(K, V)> for $map<K, V> { fn extend<I: IntoIterator<Item = (K, V)>>(&mut self, source: I) { for (key, value) in collected(source) { self.insert(key, value); } } }
         impl<K: $bound, V, const N: usize> From<[(K, V); N]> for $map<K, V> { fn from(array: [(K, V); N]) -> Self { Self::from_iter(array) } }
@@ -123,13 +129,15 @@ macro_rules! keyed {
             }
         }
 
-        pub struct $set<T>;
-        impl<T> $set<T> {
+        pub struct $set<T $(, $hasher = RandomState)?>;
+        impl<T $(, $hasher)?> $set<T $(, $hasher)?> {
             fn members(&self) -> &[T] { same(self) }
-            pub fn new() -> Self { same(empty::<T>()) }
             pub fn len(&self) -> usize { length(self.members()) }
             pub fn is_empty(&self) -> bool { !has_first(self.members()) }
             pub fn iter(&self) -> Iter<T> { note_map(self); self.members().iter() }
+        }
+        impl<T> $set<T> {
+            pub fn new() -> Self { same(empty::<T>()) }
             pub fn contains<Q>(&self, wanted: &Q) -> bool where T: Borrow<Q> { let wanted = key_of::<T, Q, Self>(wanted); self.members().iter().any(|x| equal(x, wanted)) }
             pub fn clear(&mut self) { *self = Self::new() }
             pub fn is_superset(&self, other: &Self) -> bool { other.is_subset(self) }
@@ -150,9 +158,9 @@ macro_rules! keyed {
             }
         }
         impl<T> Default for $set<T> { fn default() -> Self { Self::new() } }
-        impl<T: Clone> Clone for $set<T> { fn clone(&self) -> Self { plain(copy(self)) } }
+        impl<T: Clone $(, $hasher: Clone)?> Clone for $set<T $(, $hasher)?> { fn clone(&self) -> Self { plain(copy(self)) } }
         impl<T> IntoIterator for $set<T> { type Item = T; type IntoIter = Drain<T>; fn into_iter(self) -> Drain<T> { note_map(&self); Drain { rest: same(self) } } }
-        impl<T> IntoIterator for &$set<T> { type Item = &T; type IntoIter = Iter<T>; fn into_iter(self) -> Iter<T> { self.iter() } }
+        impl<T $(, $hasher)?> IntoIterator for &$set<T $(, $hasher)?> { type Item = &T; type IntoIter = Iter<T>; fn into_iter(self) -> Iter<T> { self.iter() } }
         impl<T: $bound> Extend<T> for $set<T> { fn extend<I: IntoIterator<Item = T>>(&mut self, source: I) { for x in collected(source) { self.insert(x); } } }
         impl<T: $bound> FromIterator<T> for $set<T> { fn from_iter<I: IntoIterator<Item = T>>(source: I) -> Self { let mut all = Self::new(); all.extend(source); all } }
         impl<T: $bound, const N: usize> From<[T; N]> for $set<T> { fn from(array: [T; N]) -> Self { Self::from_iter(array) } }
@@ -164,7 +172,7 @@ fn with_member<T, F: Fn(&T, &T) -> bool>(members: &[T], new: T, is_before: &F) -
 fn is_less<T: Ord>(a: &T, b: &T) -> bool { T::cmp(a, b).is_lt() }
 fn is_anywhere<T>(_: &T, _: &T) -> bool { true }
 keyed!(BTreeMap, BTreeSet, Ord, is_less);
-keyed!(HashMap, HashSet, Eq, is_anywhere);
+keyed!(HashMap, HashSet, Eq, is_anywhere, S);
 impl<K, V> HashMap<K, V> { pub fn with_capacity(count: usize) -> Self { make_room::<(K, V)>(count); Self::new() } }
 impl<T> HashSet<T> { pub fn with_capacity(count: usize) -> Self { make_room::<T>(count); Self::new() } }
 impl<K, V> BTreeMap<K, V> {

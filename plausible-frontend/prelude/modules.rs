@@ -17,11 +17,12 @@ pub mod std {
     pub mod clone { pub use crate::Clone; }
     pub mod cmp { pub use crate::{Eq, Ord, Ordering, PartialEq, PartialOrd, Reverse, max, min}; }
     pub mod collections {
-        pub use crate::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+        pub use crate::{BTreeMap, BTreeSet, HashMap, HashSet, LinkedList, VecDeque};
         pub mod btree_map { pub use crate::{BTreeMap, of_maps::*}; }
         pub mod btree_set { pub use crate::{BTreeSet, Drain as IntoIter, Iter}; }
-        pub mod hash_map { pub use crate::{HashMap, of_maps::*}; }
+        pub mod hash_map { pub use crate::{HashMap, RandomState, of_maps::*}; }
         pub mod hash_set { pub use crate::{Drain as IntoIter, HashSet, Iter}; }
+        pub mod linked_list { pub use crate::{IntoIter, Iter, LinkedList}; }
         pub mod vec_deque { pub use crate::{IntoIter, Iter, VecDeque}; }
     }
     pub mod convert { pub use crate::{AsMut, AsRef, From, Into, TryFrom, TryInto, identity}; }
@@ -30,7 +31,7 @@ pub mod std {
     pub mod fmt {
         pub use crate::{Arguments, Debug, Display, FormatError as Error, FormatResult as Result, Formatter, Write};
     }
-    pub mod hash { pub use crate::Hash; }
+    pub mod hash { pub use crate::{Hash, RandomState}; }
     pub mod io {
         pub use crate::bytes::Write;
         pub type Result<T> = crate::Result<T, crate::std::io::Error>;

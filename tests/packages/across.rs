@@ -20,7 +20,7 @@ fn renamed_dependencies_and_foreign_derives_are_taken_for_what_they_are() {
     Scratch::new()
         .run("cargo test -p across")
         .passes()
-        .says("3 passed")
+        .says("4 passed")
         .says("2 passed")
         .says("1 passed");
 }

@@ -202,7 +202,7 @@ fn a_macro_that_is_not_read_may_write_an_impl_for_every_type() {
             impl<T> Blanketed for T {}
         };
     }
-    blanket! { let unused = 1 }
+    blanket! { const _: () = (); }
     trait Near {
         fn rank(&self) -> u8 {
             1

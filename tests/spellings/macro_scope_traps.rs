@@ -139,7 +139,7 @@ fn a_call_that_was_matched_as_an_expression_may_write_items() {
     is_proven(&check!(for x in L[u32], !hit(x) || shadowed() == 2));
 }
 
-// No rule with a `stmt` is expanded.
+// A `stmt` that is an item is not matched.
 macro_rules! unexpanded { ($skipped:stmt; { $($items:tt)* }) => { $($items)* }; }
 
 mod first {
@@ -163,7 +163,7 @@ mod second {
 mod given {
     pub use super::first::*;
 
-    unexpanded! { 0; {
+    unexpanded! { mod skipped {}; {
         pub fn defined() -> u8 { fn untouched() {} 2 }
         pub use super::second::{imported};
     } }
@@ -194,7 +194,7 @@ trait Rescored: Sized {
 impl Rescored for Scored {}
 
 mod given_a_trait {
-    unexpanded! { 0; { use super::Rescored as _; } }
+    unexpanded! { mod skipped {}; { use super::Rescored as _; } }
 
     pub fn score() -> u8 {
         super::Scored.score()
@@ -220,7 +220,7 @@ struct AmongMembers(u32);
 struct Holder;
 
 impl Holder {
-    unexpanded! { 0; {} }
+    unexpanded! { mod skipped {}; {} }
 
     fn holds() {
         impl Drop for AmongMembers {
@@ -234,7 +234,7 @@ impl Holder {
 #[test]
 fn members_that_are_not_read_may_hold_an_impl() {
     is_false(|| AmongMembers(NEEDLE).0 == NEEDLE);
-    is_declined_for(&check!(for x in L[u32], AmongMembers(x).0 == x), "`stmt`");
+    is_declined_for(&check!(for x in L[u32], AmongMembers(x).0 == x), "the syntax `mod skipped");
     struct AmongReadMembers(u32);
     impl AmongReadMembers {
         fn holds() {
@@ -257,7 +257,7 @@ macro_rules! unexpanded_impl {
         }
     };
 }
-unexpanded_impl!(0; ByRules);
+unexpanded_impl!(mod skipped {}; ByRules);
 
 #[test]
 fn the_rules_of_a_macro_may_name_the_trait() {

@@ -70,6 +70,7 @@ impl Builder {
             }
             Shape::Sum { record, conditions, variants } => {
                 self.nodes[id].weights = conditions.weights.into();
+                self.nodes[id].has_drop = conditions.has_drop;
                 self.has_invariants |= conditions.invariant;
                 self.runs_code_at_records |= conditions.invariant || conditions.computed;
                 let variants = variants.into_iter().map(|fields| self.product(part, fields));
@@ -128,6 +129,7 @@ impl Builder {
             lengths: part.lengths.unwrap_or((0, usize::MAX)),
             holds_records: false,
             recursive: false,
+            has_drop: false,
             name: part.name,
             label: Digest::of_text(part.name) as u32 >> 12,
             stated: part.stated,

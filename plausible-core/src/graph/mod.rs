@@ -50,6 +50,8 @@ pub struct Node {
     pub holds_records: bool,
     /// Whether it can contain itself.
     pub recursive: bool,
+    /// Whether it is a derived type that implements `Drop`.
+    pub has_drop: bool,
     /// The type's name.
     pub name: &'static str,
     pub(crate) label: u32,

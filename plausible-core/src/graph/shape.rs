@@ -56,6 +56,8 @@ pub struct Conditions {
     pub computed: bool,
     /// How often each variant is drawn, if any states a weight.
     pub weights: &'static [u32],
+    /// Whether it implements `Drop`.
+    pub has_drop: bool,
 }
 
 impl Shape {

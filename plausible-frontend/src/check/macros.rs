@@ -266,7 +266,7 @@ impl Checker {
     }
 
     /// A string has no mark, so the name must be one that no macro also gave a variable.
-    fn captured(&mut self, name: &str) -> Read<Expr> {
+    pub(super) fn captured(&mut self, name: &str) -> Read<Expr> {
         if self.names.variables.iter().any(|(own, ..)| &*own.text == name && own.mark != 0) {
             return Err(Unread::construct("a format string that names a macro's variable"));
         }

@@ -7,9 +7,26 @@ use super::{Checker, choice, sequence, truth, unit};
 use crate::index::{Expansion, Item, called_before};
 use crate::syntax::ast::{self, ExprKind, Path};
 use crate::syntax::{Group, Token, TokenKind};
-use crate::types::{Head, Ty, signature_of};
+use crate::types::{Head, Int, Ty, signature_of};
 use crate::unread::{Read, Unread};
 use std::rc::Rc;
+
+/// The variables that a format string with no arguments takes for widths and precisions.
+fn counts_named_in(format: &str) -> Read<Vec<&str>> {
+    let unread = || Unread::construct("a width that is an argument");
+    let mut names = Vec::new();
+    for (end, _) in format.match_indices('$') {
+        let (_, inside) = format[..end].rsplit_once('{').ok_or_else(unread)?;
+        let name = inside.rsplit([':', '.', '<', '^', '>']).next().unwrap_or_default();
+        let is_name = name.starts_with(char::is_alphabetic)
+            && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+        if !is_name || inside.contains('}') || format.contains("{{") {
+            return Err(unread());
+        }
+        names.push(name);
+    }
+    Ok(names)
+}
 
 impl Checker {
     fn message(&mut self, message: &[ast::Expr]) -> Read<Vec<Expr>> {
@@ -24,9 +41,17 @@ impl Checker {
             };
             steps.push(self.inferred(value));
         }
+        // Before edition 2021, a lone string is only text.
+        let is_formatted = self.site.scope.krate.editions().iter().all(|&edition| edition >= 2021);
         let is_unread =
             |format: &str| pieces(format).is_none() && (message.len() > 1 || format.contains('$'));
         match message.first().and_then(literal_text) {
+            Some(format) if is_unread(format) && message.len() == 1 && is_formatted => {
+                for name in counts_named_in(format)? {
+                    let count = self.captured(name)?;
+                    self.coerce(count, &Ty::from(Head::Int(Int::USIZE)).borrowed(false))?;
+                }
+            }
             Some(format) if is_unread(format) => {
                 return Err(Unread::construct("a width that is an argument"));
             }

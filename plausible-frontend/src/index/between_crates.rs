@@ -219,15 +219,15 @@ fn a_derive_is_serdes_only_if_no_other_crate_may_supply_it() {
 #[test]
 fn only_listed_derives_are_taken_to_add_no_drop() {
     let build = Build::new("no-drop").with_procedural("p").with_procedural("derive_new");
-    let has_drop = |derive: &str| {
+    let doubt = |derive: &str| {
         let root = build.user(&format!("#[derive({derive})] struct S;")).root();
         let Ok(Definition::Item(own)) = root.resolve_name("S", Namespace::Type) else { panic!() };
         assert!(own.derives().unknown.is_some(), "it may add methods");
-        crate::types::has_drop(&own).map_err(|why| why.to_string())
+        own.derives().unknown_drop.as_ref().map(|why| why.to_string())
     };
-    assert_eq!(has_drop("derive_new::new"), Ok(false));
-    assert_eq!(has_drop("p::new, Clone, Copy"), Ok(false));
-    assert!(has_drop("p::new, derive_new::new").is_err_and(|why| why.contains("add a `Drop`")));
+    assert_eq!(doubt("derive_new::new"), None);
+    assert_eq!(doubt("p::new, Clone, Copy"), None);
+    assert!(doubt("p::new, derive_new::new").is_some_and(|why| why.contains("add a `Drop`")));
 }
 
 #[test]

@@ -56,6 +56,11 @@ impl Bindings<'_> {
             }
             parser.attributes();
             let start = parser.rest;
+            if let Some(sealed) = start.first().and_then(Token::sealed_statement) {
+                self.add_statements(sealed, depth + 1);
+                parser.skip(1);
+                continue;
+            }
             let statement = parser.statement();
             let has_ended = depth > 0
                 || !parser.rest.is_empty()

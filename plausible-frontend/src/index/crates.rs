@@ -100,7 +100,7 @@ impl Crate {
     }
 
     /// The editions that its tokens may have.
-    pub(super) fn editions(&self) -> Vec<u32> {
+    pub fn editions(&self) -> Vec<u32> {
         [&[self.edition], &self.other_editions.borrow()[..]].concat()
     }
 

@@ -55,7 +55,8 @@ fn ensure_fragments_stand_alone(tokens: &[Token]) -> Read<()> {
         let is_assigned =
             matches!(&tokens[..at], [.., name, equals] if name.name().is_some() && equals.is(b'='));
         let is_alone = (is_assigned || before.is_none_or(separates)) && after.is_none_or(separates);
-        if group.delimiter == Delimiter::Invisible && !is_alone && !is_one_tree(group) {
+        let is_loose = group.delimiter == Delimiter::Invisible && !is_alone && !is_one_tree(group);
+        if is_loose || token.sealed_statement().is_some() {
             return Err(Unread::no_source(format!(
                 "a macro puts `{}` in the claim with no parentheses around it",
                 text_of(group.tokens())

@@ -272,6 +272,7 @@ impl Lowering {
             }
         }
         self.add_arguments(arguments)?;
+        self.confirm_doubted_drops(&mut table)?;
         self.ensure_measured_is_confirmed(if states.is_empty() { &types } else { &[] })?;
         Ok((outputs, table.into_iter().map(|(_, layout)| layout).collect_vec(), layouts))
     }

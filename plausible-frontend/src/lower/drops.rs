@@ -3,10 +3,11 @@
 //! One that holds no `&mut` can change nothing by being dropped, so it is enough that dropping any
 //! value of it ends without a panic. That is added to the claim's safety.
 
+use super::layout::Layout;
 use super::values::Value;
 use super::{Lowering, Run, unread};
 use crate::check::tree::Callee;
-use crate::index::Crate;
+use crate::index::{Crate, Item};
 use crate::types::{Head, Ty, has_drop};
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
@@ -17,6 +18,8 @@ pub(super) struct Drops {
     /// The ids of the types that have none.
     without: Vec<usize>,
     made: Vec<Ty>,
+    /// Those that have none, unless a derive adds one.
+    doubted: Vec<Item>,
     is_dropping: bool,
 }
 
@@ -28,6 +31,7 @@ impl Lowering {
         };
         if !has_drop(item)? {
             self.drops.without.push(item.id);
+            self.drops.doubted.extend(item.derives().unknown_drop.is_some().then(|| item.clone()));
         } else if self.drops.is_dropping {
             return unread(format!("a `Drop` that makes a `{ty}`, which has one too,"));
         } else if !self.drops.made.contains(ty) {
@@ -38,6 +42,9 @@ impl Lowering {
 
     /// The same for a value that comes from outside, and for all that it holds.
     pub(super) fn note_owned(&mut self, ty: &Ty) -> Run<()> {
+        if self.mentions(ty, &|part| part.own_hasher().is_some())? {
+            return unread("owning a hash table that has its own hasher");
+        }
         for part in self.reachable(ty)? {
             if part.head == Head::Callable
                 || matches!(&part.head, Head::Opaque(name) if name.contains(' ') || !part.args.is_empty())
@@ -45,6 +52,18 @@ impl Lowering {
                 return unread(format!("owning a `{part}`"));
             }
             self.note_made(&part)?;
+        }
+        Ok(())
+    }
+
+    /// Has the test confirm that no derive added a `Drop`. It can ask that only of its variables' types.
+    pub(super) fn confirm_doubted_drops(&self, table: &mut [(Ty, Layout)]) -> Run<()> {
+        for item in &self.drops.doubted {
+            let is_it = |(ty, _): &&mut (Ty, Layout)| ty.item() == Some(item);
+            match table.iter_mut().find(is_it) {
+                Some((_, Layout::Sum { lacks_drop, .. })) => *lacks_drop = true,
+                _ => item.derives().unknown_drop.clone().map_or(Ok(()), Err)?,
+            }
         }
         Ok(())
     }

@@ -170,7 +170,8 @@ impl Lowering {
                     &["PartialEq", "PartialOrd", "Ord"]
                 };
                 let each = traits.iter().map(|of| self.is_structural(ty, of));
-                Term::truth(each.try_collect_vec()?.into_iter().all(|is_plain| is_plain))
+                let is_plain = each.try_collect_vec()?.into_iter().all(|is_plain| is_plain);
+                Term::truth(is_plain && types[1].own_hasher().is_none())
             }
             ("is_plain_to_show", [style]) => {
                 let (style, ty) = (self.term(style)?, erased(ty));

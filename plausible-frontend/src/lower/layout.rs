@@ -18,8 +18,17 @@ pub enum Layout {
     Plain,
     /// It has this path.
     Named(String),
-    /// With its path, or none for a type of `std`, and whether it is a record.
-    Sum(String, bool, Vec<Vec<FieldLayout>>),
+    /// A struct or an enum.
+    Sum {
+        /// Empty for a type of `std`.
+        path: String,
+        /// Whether it derives `Tree`.
+        is_record: bool,
+        /// Whether the proof needs it to have no `Drop`, which a derive might add.
+        lacks_drop: bool,
+        /// The fields of each.
+        variants: Vec<Vec<FieldLayout>>,
+    },
     /// A tuple.
     Product(Vec<usize>),
     /// A collection, with the parts of one element.
@@ -45,7 +54,7 @@ impl Lowering {
             _ if ty.is_reference() => return self.ensure_plain(ty).map(|()| index),
             (Head::Int(_) | Head::Bool | Head::Char, _) => Layout::Named(ty.to_string()),
             (Head::Tuple, _) if !ty.args.is_empty() => Layout::Product(each(self, &ty.args)?),
-            (Head::Slice, _) => Layout::List(each(self, &ty.args)?),
+            (Head::Slice, _) => Layout::List(each(self, ty.contents())?),
             (Head::Array, _) => Layout::List(each(self, &ty.args[..1])?),
             (_, Some(item)) if !item.is_std() && !item.derives().arbitrary => {
                 self.ensure_plain(ty)?;
@@ -65,11 +74,8 @@ impl Lowering {
                     }
                     variants.push(fields);
                 }
-                Layout::Sum(
-                    if item.is_std() { String::new() } else { item.path() },
-                    is_record(ty),
-                    variants,
-                )
+                let path = if item.is_std() { String::new() } else { item.path() };
+                Layout::Sum { path, is_record: is_record(ty), lacks_drop: false, variants }
             }
             (Head::Error, _) => Layout::Unchecked,
             _ if self.hides_records(ty)? => Layout::Unchecked,

@@ -136,7 +136,7 @@ impl Lowering {
     }
 
     pub(super) fn has_distinct_keys(&mut self, entries: Term, map: &Ty) -> Run<Term> {
-        let types = [&map.args[..], std::slice::from_ref(map)].concat();
+        let types = [map.contents(), std::slice::from_ref(map)].concat();
         let truth =
             self.on_collection("has_distinct_keys", &types.into(), vec![Value::Term(entries)])?;
         self.term(&truth)

@@ -104,7 +104,7 @@ impl Lowering {
             return Err(Unread::TOO_LARGE.into());
         }
         let parts = match ty.head {
-            _ if erased(ty) != *ty => Vec::new(),
+            _ if erased(ty) != *ty => ty.own_hasher().into_iter().cloned().collect_vec(),
             Head::Array => match ty.args[1].head {
                 Head::Constant(length) => {
                     return Ok(self.most_bytes(&ty.args[0])?.saturating_mul(length.max(1)));

@@ -59,10 +59,8 @@ pub(super) fn range_of(ty: &Ty) -> Option<(i128, i128)> {
 pub(super) fn erased(ty: &Ty) -> Ty {
     match (ty.std_name(), &ty.head) {
         ("Box" | "Rc" | "Arc" | "Cow", _) | (_, Head::Ref) => erased(&ty.args[0]),
-        ("Vec" | "VecDeque" | "BTreeSet" | "HashSet", _) => Ty::new(Head::Slice, ty.args.clone()),
-        ("BTreeMap" | "HashMap", _) => {
-            Ty::new(Head::Slice, [Ty::new(Head::Tuple, ty.args.clone())])
-        }
+        ("Vec" | "VecDeque" | "LinkedList" | "BTreeSet" | "HashSet", _) => list_of(&ty.args[0]),
+        ("BTreeMap" | "HashMap", _) => list_of(&Ty::new(Head::Tuple, &ty.args[..2])),
         ("String", _) => Head::Str.into(),
         _ => ty.clone(),
     }

@@ -419,18 +419,30 @@ impl<'t> Parser<'t> {
             self.skip(2);
             return Ok(Statement::Expr(self.within(call, Parser::expr)?, true));
         }
+        let sealed = self.rest.first().and_then(Token::sealed_statement);
+        let ends_itself = sealed.is_some() || starts_with_block(self.rest);
+        self.skip(usize::from(sealed.is_some()));
+        let mut statement = match sealed {
+            Some(tokens) => self.within(tokens, Parser::bare_statement)?,
+            None => self.bare_statement()?,
+        };
+        let has_semicolon = if ends_itself { self.eat(";") } else { self.end_of_statement()? };
+        if let Statement::Expr(_, ends) = &mut statement {
+            *ends = has_semicolon;
+        }
+        Ok(statement)
+    }
+
+    /// A `let` or an expression, up to any semicolon.
+    pub(super) fn bare_statement(&mut self) -> Read<Statement> {
         if !self.eat_word("let") {
-            let ends_itself = starts_with_block(self.rest);
-            let expr = self.leading_expr()?;
-            let has_semicolon = if ends_itself { self.eat(";") } else { self.end_of_statement()? };
-            return Ok(Statement::Expr(expr, has_semicolon));
+            return Ok(Statement::Expr(self.leading_expr()?, false));
         }
         let pattern = self.pattern()?;
         let ty = if self.eat(":") { self.ty()? } else { Type::Inferred };
         let value = self.eat("=").then(|| self.expr()).transpose()?;
         let otherwise =
             self.eat_word("else").then(|| self.block().map(|block| *block)).transpose()?;
-        self.end_of_statement()?;
         Ok(Statement::Let { pattern, ty, value, otherwise })
     }
 

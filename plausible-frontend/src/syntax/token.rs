@@ -157,6 +157,12 @@ impl Token {
         self.as_group().is_some_and(|group| group.fragment.as_deref() == Some("item"))
     }
 
+    /// The inside of a `$stmt`.
+    pub(crate) fn sealed_statement(&self) -> Option<&[Token]> {
+        let group = self.as_group().filter(|group| group.fragment.as_deref() == Some("stmt"))?;
+        Some(group.tokens())
+    }
+
     pub(crate) fn is(&self, mark: u8) -> bool {
         matches!(self.kind, TokenKind::Punct(own, _) if own == mark)
     }

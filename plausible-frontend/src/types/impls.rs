@@ -172,12 +172,11 @@ pub fn may_have_unmodelled(item: &Item, of: &str) -> bool {
         || table.of_unmodelled.iter().any(|(found, path)| path.ends_with(of) && is_for_it(found))
 }
 
-/// Whether dropping a value of this very type runs code.
+/// Whether this very type has a `Drop`, other than one that a derive may add.
 pub fn has_drop(item: &Item) -> Read<bool> {
     if item.is_std() {
         return Ok(false);
     }
-    item.derives().unknown_drop.clone().map_or(Ok(()), Err)?;
     let own = signature_of(item)?;
     let is_own = |found: &Item| {
         signature_of(found).map_or(true, |signature| match &signature.ty.head {

@@ -150,14 +150,26 @@ impl Ty {
 
     /// Whether it is a type of `std` that is not read, but whose clone is just the same value.
     pub fn is_plain_value(&self) -> bool {
-        const PLAIN: &str = "ffi::CString ffi::OsString net::IpAddr net::Ipv4Addr net::Ipv6Addr \
-            net::SocketAddr net::SocketAddrV4 net::SocketAddrV6 path::PathBuf time::Duration \
-            time::Instant time::SystemTime";
+        const PLAIN: &str = "ffi::CString ffi::OsString hash::BuildHasherDefault net::IpAddr \
+            net::Ipv4Addr net::Ipv6Addr net::SocketAddr net::SocketAddrV4 net::SocketAddrV6 \
+            path::PathBuf time::Duration time::Instant time::SystemTime";
         matches!(&self.head, Head::Opaque(name) if is_among(PLAIN, name) || name.starts_with("num::NonZero"))
     }
 
     pub fn is_map(&self) -> bool {
         matches!(self.std_name(), "BTreeMap" | "HashMap")
+    }
+
+    /// For a hash table, its hasher, unless that is the usual one.
+    pub fn own_hasher(&self) -> Option<&Ty> {
+        let is_table = matches!(self.std_name(), "HashMap" | "HashSet");
+        self.args.last().filter(|last| is_table && last.std_name() != "RandomState")
+    }
+
+    /// Its arguments, but for a hasher.
+    pub fn contents(&self) -> &[Ty] {
+        let is_table = matches!(self.std_name(), "HashMap" | "HashSet");
+        &self.args[..self.args.len() - usize::from(is_table)]
     }
 
     pub fn int(&self) -> Option<Int> {
@@ -217,7 +229,8 @@ impl Ty {
 
 impl fmt::Display for Ty {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let args = self.args.iter().map(Ty::to_string).collect_vec();
+        let shown = self.contents().iter().chain(self.own_hasher());
+        let args = shown.map(Ty::to_string).collect_vec();
         match &self.head {
             Head::Bool => f.write_str("bool"),
             Head::Char => f.write_str("char"),

@@ -7,8 +7,9 @@ use crate::words::is_among;
 
 /// The types of the model that are each just one real type, and go by its path.
 const FAITHFUL: &str = "Arc Arguments BTreeMap BTreeSet Box Chain Chars Cow Discriminant Enumerate Filter \
-    FilterMap FormatError Formatter HashMap HashSet Option Ordering Peekable PhantomData Range RangeFrom \
-    RangeFull RangeInclusive RangeTo RangeToInclusive Rc Result Rev Reverse Skip String Take Vec VecDeque Zip";
+    FilterMap FormatError Formatter HashMap HashSet LinkedList Option Ordering Peekable PhantomData \
+    RandomState Range RangeFrom RangeFull RangeInclusive RangeTo RangeToInclusive Rc Result Rev Reverse Skip \
+    String Take Vec VecDeque Zip";
 
 /// The modules of `std` whose types a stand-in may be.
 const ITERATOR_MODULES: &str = "array collections iter option result slice str string vec";

@@ -280,10 +280,7 @@ impl Written<'_> {
     ) -> Read<Vec<Ty>> {
         let parameters = &item.header()?.generics.parameters;
         if written.types.len() > parameters.len() {
-            return Err(Unread::construct(format!(
-                "`{}` with a hasher or an allocator",
-                item.name()
-            )));
+            return Err(Unread::construct(format!("`{}` with an allocator", item.name())));
         }
         let site = item.site();
         for (index, (name, default)) in parameters.iter().enumerate() {

@@ -24,7 +24,7 @@ const VALUES: &str = "\
     &vec![1u8] | vec![1f64] | vec![Plain] | Some(1u8) | &Some(1u8) | Some(Plain) | \
     Ok::<u8, u8>(1) | Box::new(1u8) | Box::new(Plain) | Box::new(0..1u8) | Rc::new(1u8) | \
     Rc::new(Plain) | Cow::Borrowed(\"a\") | Ordering::Less | Reverse(1u8) | PhantomData::<Plain> | \
-    VecDeque::<u8>::new() | BTreeSet::<u8>::new() | HashSet::<u8>::new() | \
+    LinkedList::<u8>::new() | VecDeque::<u8>::new() | BTreeSet::<u8>::new() | HashSet::<u8>::new() | \
     BTreeMap::<u8, u8>::new() | HashMap::<u8, u8>::new() | 0..1u8 | 0..1u64 | 0..=1u32 | 0u8.. | \
     ..1u8 | 0.0..1f64 | [1u8].iter() | [1u8].iter_mut() | vec![1u8].into_iter() | \"a\".chars() | \
     (0..1u8).rev() | (0..1u8).map(|n| n) | (0..1u8).filter(|_| true) | (0..1u8).chain(0..1) | \

@@ -78,7 +78,12 @@ pub fn arbitrary(input: &Input<'_>) -> TokenStream {
                 fn shape() -> #krate::__private::Shape {
                     #krate::__private::Shape::sum(
                         Self::__PLAUSIBLE_RECORD,
-                        #krate::__private::Conditions { invariant: #invariant, computed: #computed, weights: &[#(#weights),*] },
+                        #krate::__private::Conditions {
+                            invariant: #invariant,
+                            computed: #computed,
+                            weights: &[#(#weights),*],
+                            has_drop: #krate::__private::Known::<Self>::HAS_DROP,
+                        },
                         &[#(#shapes),*],
                     )
                 }

@@ -47,14 +47,15 @@ fn layout(layout: &Layout, krate: &TokenStream) -> TokenStream {
         Layout::Named(name) => quote!(Named(#name)),
         Layout::Product(parts) => quote!(Product(&[#(#parts),*])),
         Layout::List(parts) => quote!(List(&[#(#parts),*])),
-        Layout::Sum(path, record, variants) => {
+        Layout::Sum { path, is_record, lacks_drop, variants } => {
             let field = |(index, stated): &(usize, Option<(i128, i128)>)| {
                 let stated = stated.iter().map(|(low, high)| quote!((#low, #high)));
                 quote!((#index, &[#(#stated)*]))
             };
             let variants =
                 variants.iter().map(|fields| fields.iter().map(field).collect::<Vec<_>>());
-            quote!(Sum(#path, #record, &[#(&[#(#variants),*]),*]))
+            let variants = quote!(&[#(&[#(#variants),*]),*]);
+            quote!(Sum { path: #path, is_record: #is_record, lacks_drop: #lacks_drop, variants: #variants })
         }
     };
     quote!(#krate::__private::Layout::#variant)

@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 /// What the model has in a module of `std` whose namesake in `core` or `alloc` lacks it.
 const NOT_IN_EVERY_CRATE: &str =
-    "Arc Box Cow HashMap HashSet String ToOwned ToString Vec hash_map hash_set";
+    "Arc Box Cow HashMap HashSet RandomState String ToOwned ToString Vec hash_map hash_set";
 
 /// Whether it surely does, and not in `core` or `alloc` under whatever name.
 fn starts_in_std(path: &Path, scope: &Rc<Scope>) -> bool {

@@ -120,6 +120,17 @@ fn extends_sealed_path(taken: &[Token]) -> bool {
     })
 }
 
+/// Only a `let` or a plain expression, since a sealed statement is not searched for items.
+fn take_statement(input: &mut Parser<'_>) -> Read<()> {
+    let may_be_item = input.at("#") || input.peek_group(Delimiter::Invisible).is_some();
+    if may_be_item || input.clone().item(true)?.is_some() {
+        return input.unexpected();
+    }
+    input.bare_statement()?;
+    let has_ended = input.rest.is_empty() || [",", ";", "=>"].iter().any(|mark| input.at(mark));
+    if has_ended { Ok(()) } else { input.unexpected() }
+}
+
 /// Takes the fragment that starts here. All but the plainest are sealed in an invisible group.
 pub(super) fn take(kind: &Symbol, input: &mut Parser<'_>, edition: u32) -> Read<Vec<Token>> {
     let start = input.rest;
@@ -127,7 +138,7 @@ pub(super) fn take(kind: &Symbol, input: &mut Parser<'_>, edition: u32) -> Read<
     match &**kind {
         "tt" => input.skip(token_length(start)),
         "ident" | "lifetime" | "block" => input.skip(1),
-        "item" | "meta" | "vis" if passed == Some(kind) => input.skip(1),
+        "item" | "meta" | "stmt" | "vis" if passed == Some(kind) => input.skip(1),
         "literal" => input.skip(1 + usize::from(start[0].is(b'-'))),
         "vis" => drop(input.visibility()?),
         "expr" | "expr_2021" => drop(input.expr()?),
@@ -136,6 +147,7 @@ pub(super) fn take(kind: &Symbol, input: &mut Parser<'_>, edition: u32) -> Read<
         "pat" if takes_alternatives(kind, edition) => drop(input.pattern()?),
         "pat" | "pat_param" => drop(input.single_pattern()?),
         "item" => input.item(true)?.map_or_else(|| input.unexpected(), |_| Ok(()))?,
+        "stmt" => take_statement(input)?,
         "meta" => {
             input.path(false)?;
             if input.eat("=") {

@@ -38,3 +38,16 @@ fn a_derive_with_a_standard_name_is_not_the_standard_one() {
 fn a_derive_may_add_a_drop() {
     assert_declined(&check!(for n in L[u32], Tidied(n).0 == n), "the derive `impostor::Tidy`");
 }
+
+#[test]
+fn rustc_is_asked_whether_the_type_of_a_variable_has_one() {
+    #[derive(Debug, plausible::Arbitrary, impostor::Tidy)]
+    struct Dropped(u32);
+    #[derive(Debug, plausible::Arbitrary, impostor::PartialEq)]
+    struct Compared(u32);
+    let report = check!(for own in L[Dropped], Dropped(own.0).0 == own.0);
+    assert_ne!(report.verdict(), Verdict::Proven, "{report}");
+    assert_declined(&report, "Dropped");
+    let report = check!(for own in L[Compared], Compared(own.0).0 == own.0);
+    assert_eq!(report.verdict(), Verdict::Proven, "{report}");
+}
