@@ -95,10 +95,10 @@ pub trait Iterator {
         if self.each(&mut |x| if test(x) { false } else { index = exact_add(index, 1); true }) { None } else { Some(index) }
     }
     fn max(self) -> Option<Self::Item> where Self::Item: Ord {
-        if is_integer::<Self::Item>() { extreme(self, least(), true) } else { self.max_by(|a, b| Ord::cmp(a, b)) }
+        if is_integer::<Self::Item>() { extreme(self, least(), true) } else { note_ordered::<Self::Item>(); self.max_by(|a, b| Ord::cmp(a, b)) }
     }
     fn min(self) -> Option<Self::Item> where Self::Item: Ord {
-        if is_integer::<Self::Item>() { extreme(self, greatest(), false) } else { self.min_by(|a, b| Ord::cmp(a, b)) }
+        if is_integer::<Self::Item>() { extreme(self, greatest(), false) } else { note_ordered::<Self::Item>(); self.min_by(|a, b| Ord::cmp(a, b)) }
     }
     fn max_by<F: FnMut(&Self::Item, &Self::Item) -> Ordering>(self, mut order: F) -> Option<Self::Item> { self.reduce(|a, b| if order(&a, &b).is_gt() { a } else { b }) }
     fn min_by<F: FnMut(&Self::Item, &Self::Item) -> Ordering>(self, mut order: F) -> Option<Self::Item> { self.reduce(|a, b| if order(&a, &b).is_gt() { b } else { a }) }
@@ -116,6 +116,7 @@ pub trait Iterator {
         (left, right)
     }
     fn is_sorted(mut self) -> bool where Self::Item: PartialOrd {
+        note_ordered::<Self::Item>();
         let Some(mut last) = self.next() else { return true };
         self.all(|x| replace(&mut last, copy(&x)) <= x)
     }
@@ -131,6 +132,10 @@ fn unwatched<I>(source: I) -> I { ensure_owned::<I>(); without_effects(source) }
 fn ensure_owned<I>() { if borrows_iterator::<I>() { not_read::<I>("`zip`, `skip`, `nth` or `eq` on the borrowed iterator") } }
 fn borrows_iterator<I>() -> bool;
 fn is_irregular<I>() -> bool;
+fn is_array<T>() -> bool;
+/// Whether an `enumerate` is part of it.
+fn may_count<I>() -> bool;
+fn note_ordered<T>();
 
 struct Collector<F>(F);
 impl<F> Collector<F> { fn extend<I: Iterator>(mut self, source: I) where F: FnMut(I::Item) { for x in collected(source) { (self.0)(x) } } }
@@ -180,7 +185,7 @@ fn first_of_each<I: Iterator>(source: &mut I) -> Option<I::Item> { let mut first
 fn last_of_each<I: DoubleEndedIterator>(source: &mut I) -> Option<I::Item> { let mut last = None; source.each_back(&mut |x| { last = Some(x); false }); last }
 
 macro_rules! adapter {
-    ($name:ident<$($parameter:ident),*>($($field:ty),*) [$($generics:tt)*] -> $item:ty, |$this:ident, $f:ident| $each:expr $(, also $second:tt)? $(, as long as $same:tt)? $(, noting in $flag:tt)? $(, counting in $counter:tt)? $(, skipping $skipped:tt)? $(, promising $promised:expr)?) => {
+    ($name:ident<$($parameter:ident),*>($($field:ty),*) [$($generics:tt)*] -> $item:ty, |$this:ident, $f:ident| $each:expr $(, also $second:tt)? $(, as long as $same:tt)? $(, noting in $flag:tt)? $(, counting in $counter:tt)? $(, skipping $skipped:tt)? $(, hiding $inner:ty)? $(, promising $promised:expr)?) => {
         #[derive(Clone)]
         pub struct $name<$($parameter),*>($($field),*);
         impl<$($generics)*> Iterator for $name<$($parameter),*> {
@@ -192,6 +197,7 @@ macro_rules! adapter {
             fn before_skipping(&self, count: usize) {
                 $(let count = exact_add(count, self.$skipped);)?
                 $(assert!(self.0.is_listed() || exact_add(self.$counter, count) <= isize::MAX as usize);)?
+                $(if may_count::<$inner>() { assert!(count <= isize::MAX as usize) })?
                 self.0.before_skipping(count);
                 $(self.$second.before_skipping(count))?
             }
@@ -230,7 +236,7 @@ adapter!(Flatten<I>(I, bool) [U: IntoIterator, I: Iterator<Item = U>] -> U::Item
     // The inner iterator of a walk that stopped is not kept.
     if replace(&mut it.1, true) { not_read::<I>("resuming a flattened") }
     it.0.each(&mut |inner| { let mut inner = inner.into_iter(); if is_collecting() { make_promised_room(&inner) } inner.each(f) })
-});
+}, hiding U, promising if is_array::<U>() { it.0.promised() } else { 0 });
 adapter!(Zip<A, B>(A, B) [A: Iterator, B: Iterator] -> (A::Item, B::Item), |it, f| {
     let mut ended = false;
     it.0.each(&mut |x| match it.1.next() { Some(y) => { it.1.hint(); f((x, y)) } None => { ended = true; false } }) || ended

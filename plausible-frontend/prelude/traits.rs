@@ -6,7 +6,7 @@ pub trait Sync {}
 pub trait Unpin {}
 pub trait Hash {}
 pub trait Debug {}
-pub trait Error {}
+pub trait Error: Debug + Display {}
 pub trait Copy: Clone {}
 pub trait Drop { fn drop(&mut self); }
 pub trait FnOnce<A> { type Output; }
@@ -28,7 +28,7 @@ pub trait TryInto<T> { type Error; fn try_into(self) -> Result<T, Self::Error>; 
 pub trait AsRef<T> { fn as_ref(&self) -> &T; }
 pub trait AsMut<T> { fn as_mut(&mut self) -> &mut T; }
 pub trait Borrow<T> { fn borrow(&self) -> &T; }
-pub trait ToOwned { type Owned; fn to_owned(&self) -> Self::Owned; fn clone_into(&self, target: &mut Self::Owned) { *target = plain(self.to_owned()) } }
+pub trait ToOwned { type Owned: Borrow<Self>; fn to_owned(&self) -> Self::Owned; fn clone_into(&self, target: &mut Self::Owned) { *target = plain(self.to_owned()) } }
 
 pub trait PartialEq<R = Self> {
     fn eq(&self, other: &R) -> bool;
@@ -103,7 +103,7 @@ impl<A, R> Clone for Function<A, R> { fn clone(&self) -> Self { copy(self) } }
 impl<U, T: AsRef<U>> AsRef<U> for &T { fn as_ref(&self) -> &U { T::as_ref(*self) } }
 impl<U, T: AsRef<U>> AsRef<U> for &mut T { fn as_ref(&self) -> &U { T::as_ref(&**self) } }
 impl<T> DerefMut for &mut T { fn deref_mut(&mut self) -> &mut T { &mut **self } }
-type Function<A, R> = dyn FnOnce<A, Output = R>;
+type Function<A, R> = dyn FnMut<A, Output = R>;
 
 macro_rules! compares_through {
     ($($left:ty, $right:ty;)*) => {$(

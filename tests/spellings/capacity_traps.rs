@@ -44,3 +44,29 @@ fn a_run_may_overflow_a_capacity() {
     is_declined_for(&check!(for x in L[u32], decodes(gap(x) as usize)), OVERFLOWS);
     is_proven(&check!(for x in L[u32], decodes(gap(x).unsigned_abs() as usize)));
 }
+
+#[test]
+fn flattened_arrays_promise_their_number() {
+    fn wrapped(end: u64) -> usize {
+        (0..end).flat_map(|own| [own]).collect::<Vec<u64>>().len()
+    }
+    is_false(|| wrapped(u64::MAX) > 0);
+    let report = check!(for x in L[u32], wrapped(if hit(x) { u64::MAX } else { 0 }) >= 0);
+    assert!(report.to_string().contains("may overflow or panic"), "{report}");
+    is_proven(&check!(for x in L[u32], !hit(x) || wrapped(0) == 0));
+}
+
+#[test]
+fn small_multiples_of_multiples_are_not_small() {
+    fn room(is_vast: bool, is_grown: bool) -> bool {
+        let grown = |count: u64| if is_grown { count * 8 } else { 0 };
+        let again = |count: u64| if is_vast { grown(count) * 8 } else { 0 };
+        let count = again(again(again(again(again(if is_vast { 1 << 32 } else { 0 })))));
+        let _all: Vec<u64> = (0..count).collect();
+        true
+    }
+    is_false(|| room(true, true));
+    let report = check!(for x in L[u32], room(hit(x), x > 9));
+    assert!(report.to_string().contains("may overflow or panic"), "{report}");
+    is_proven(&check!(for x in L[u32], room(false, x > 9)));
+}

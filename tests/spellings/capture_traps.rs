@@ -177,3 +177,72 @@ fn cloning_a_closure_clones_what_it_holds() {
     is_declined_for(&check!(for x in L[u32], !hit(x) || written() == Some(0)), "cloning a closure");
     is_proven(&check!(for x in L[u32], !hit(x) || derived() == Some(0)));
 }
+
+mod moved_after_all {
+    use super::*;
+
+    fn touch<T>(_: &mut T) {}
+
+    #[test]
+    #[allow(unused_assignments)]
+    fn a_parameter_is_copied_only_by_its_bounds() {
+        fn moved<T>(mut own: T, other: T) -> T {
+            let give = || {
+                touch(&mut own);
+                own
+            };
+            own = other;
+            give()
+        }
+        fn copied<T: Copy>(mut own: T) -> T {
+            let mut give = || {
+                touch(&mut own);
+                own
+            };
+            give()
+        }
+        is_false(|| moved(1, 2) == 2);
+        is_declined_for(&check!(for x in L[u32], !hit(x) || moved(1, x) == x), "changes and moves");
+        is_proven(&check!(for x in L[u32], copied(x) == x));
+    }
+
+    #[test]
+    #[allow(unused_assignments)]
+    fn a_call_moves_a_boxed_closure_that_runs_once() {
+        fn replaced() -> u8 {
+            let mut own: Box<dyn FnOnce() -> u8> = Box::new(|| 1);
+            let call = || own();
+            own = Box::new(|| 2);
+            call()
+        }
+        fn shared() -> u8 {
+            let own: Box<dyn Fn() -> u8> = Box::new(|| 1);
+            let call = || own();
+            call()
+        }
+        is_false(|| replaced() == 2);
+        is_declined_for(&check!(for x in L[u32], !hit(x) || replaced() == 2), "dyn FnOnce");
+        is_proven(&check!(for x in L[u32], !hit(x) || shared() == 1));
+    }
+
+    #[test]
+    #[allow(unused_assignments)]
+    fn an_earlier_branch_makes_no_reborrow_of_a_later_one() {
+        fn moved(mut first: u32, mut second: u32) -> u32 {
+            let mut own = &mut first;
+            let read = || {
+                touch(&mut own);
+                let held = if false { None::<&mut u32> } else { Some(own) };
+                *held.unwrap()
+            };
+            own = &mut second;
+            read()
+        }
+        fn plain(mut first: u32) -> u32 {
+            *if false { None::<&mut u32> } else { Some(&mut first) }.unwrap()
+        }
+        is_false(|| moved(1, 2) == 2);
+        is_declined_for(&check!(for x in L[u32], !hit(x) || moved(1, x) == x), "changes and moves");
+        is_proven(&check!(for x in L[u32], plain(x) == x));
+    }
+}

@@ -45,7 +45,10 @@ mod expressions;
 mod file_traps;
 mod folders;
 mod hidden_impl_traps;
+#[rustfmt::skip]
+mod hygiene_traps;
 mod impl_traps;
+mod implied_traps;
 mod import_traps;
 mod lending_traps;
 mod machine_traps;
@@ -56,6 +59,7 @@ mod message_traps;
 mod name_traps;
 mod number_traps;
 mod pattern_traps;
+mod privacy_traps;
 mod properties;
 #[rustfmt::skip]
 mod real_code;
@@ -69,5 +73,7 @@ mod surroundings;
 #[rustfmt::skip]
 mod token_traps;
 mod traps;
+#[rustfmt::skip]
+mod unexpanded_traps;
 mod unseen_item_traps;
 mod wide_model_traps;

@@ -279,3 +279,27 @@ fn a_brace_may_be_a_fill() {
     is_declined_for(&check!(for x in L[u32], !hit(x) || filled().len() > 4), "this format string");
     is_proven(&check!(for x in L[u32], !hit(x) || escaped() == "a<1}"));
 }
+
+#[test]
+fn a_b_trees_greatest_key_is_its_last() {
+    use std::cmp::Ordering;
+    use std::collections::BTreeSet;
+    #[derive(Debug, PartialEq, Eq, plausible::Arbitrary)]
+    struct Key(u8);
+    impl PartialOrd for Key {
+        fn partial_cmp(&self, other: &Key) -> Option<Ordering> {
+            Some(self.0.cmp(&other.0))
+        }
+    }
+    impl Ord for Key {
+        fn cmp(&self, _: &Key) -> Ordering {
+            Ordering::Greater
+        }
+    }
+    fn agrees<T: Ord>(set: &BTreeSet<T>) -> bool {
+        set.iter().max() == set.iter().max_by(|a, b| a.cmp(b))
+    }
+    is_false(|| agrees(&BTreeSet::from([Key(1), Key(2)])));
+    is_declined_for(&check!(for set in L[BTreeSet<Key>], agrees(set)), "hand-written `Ord`");
+    is_proven(&check!(for set in L[BTreeSet<(u8, u8)>], agrees(set)));
+}

@@ -44,9 +44,14 @@ impl Checker {
         }
     }
 
+    /// Whether rustc expects nothing of a branch, not even the type of an earlier one.
+    fn leaves_branches_free(&self, expect: Expect<'_>) -> bool {
+        expect.ty().is_none_or(|ty| self.solver.is_unknown(ty))
+    }
+
     /// A branch, and whether it diverges.
-    fn branch(&mut self, expr: &ast::Expr, ty: &Ty) -> (Expr, bool) {
-        let checked = self.expr(expr, Expect::Coerced(ty));
+    fn branch(&mut self, expr: &ast::Expr, ty: &Ty, is_free: bool) -> (Expr, bool) {
+        let checked = self.expr(expr, if is_free { Expect::Nothing } else { Expect::Coerced(ty) });
         let diverges = self.solver.shallow(&checked.ty).head == Head::Never;
         let coerced = self.coerce(checked, ty).map_err(|unread| unread.at(&expr.place));
         (self.recover(coerced), diverges)
@@ -60,11 +65,12 @@ impl Checker {
         expect: Expect<'_>,
     ) -> Read<Expr> {
         let ty = if no.is_some() { self.joined(expect) } else { Ty::unit() };
+        let is_free = no.is_some() && self.leaves_branches_free(expect);
         let scope = self.names.variables.len();
         let condition = self.coerced(condition, &Head::Bool.into());
-        let (yes, first_diverges) = self.branch(yes, &ty);
+        let (yes, first_diverges) = self.branch(yes, &ty, is_free);
         self.names.variables.truncate(scope);
-        let (no, second_diverges) = no.map_or((unit(), false), |no| self.branch(no, &ty));
+        let (no, second_diverges) = no.map_or((unit(), false), |no| self.branch(no, &ty, is_free));
         Ok(choice(
             condition,
             yes,
@@ -82,6 +88,7 @@ impl Checker {
         let scrutinee = self.inferred(scrutinee);
         let scrutinee = self.as_place(scrutinee);
         let (ty, scope) = (self.joined(expect), self.names.variables.len());
+        let is_free = self.leaves_branches_free(expect);
         // rustc checks every pattern before any arm.
         let mut patterns = Vec::new();
         for arm in arms {
@@ -100,7 +107,7 @@ impl Checker {
             }
             self.names.variables.extend(variables);
             let guard = arm.guard.as_ref().map(|guard| self.coerced(guard, &Head::Bool.into()));
-            let (body, diverges) = self.branch(&arm.body, &ty);
+            let (body, diverges) = self.branch(&arm.body, &ty, is_free);
             self.names.variables.truncate(scope);
             all_diverge &= diverges;
             checked.push(Arm { pattern, guard, body });
@@ -192,7 +199,7 @@ impl Checker {
                 Statement::Expr(expr, true) => self.inferred(expr),
                 // Any other type means that rustc took it for the value of the block.
                 Statement::Expr(expr, false) => {
-                    let (step, never_ends) = self.branch(expr, &Ty::unit());
+                    let (step, never_ends) = self.branch(expr, &Ty::unit(), false);
                     diverges |= never_ends;
                     step
                 }

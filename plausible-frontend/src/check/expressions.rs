@@ -42,7 +42,7 @@ impl Checker {
                 ExprKind::If(..)
                 | ExprKind::Match(..)
                 | ExprKind::Loop(..)
-                | ExprKind::Block(Some(_), _) => self.ensure_branches_are_alike(checked, expect),
+                | ExprKind::Block(..) => self.ensure_branches_are_alike(checked, expect),
                 _ => Ok(checked),
             })
         };

@@ -248,15 +248,11 @@ impl Checker {
     /// A string that a macro wrote names the variables of that macro's definition, not the latest ones.
     fn ensure_captures_are_plain(&self, input: &Group) -> Read<()> {
         let variables = &self.names.variables;
-        let names_shadowed = |text: &str| {
-            let names = text.split('{').skip(1).filter_map(|rest| rest.split(['}', ':']).next());
-            names
-                .map(str::trim)
-                .any(|name| variables.iter().filter(|(own, ..)| &*own.text == name).count() > 1)
-        };
+        let is_shadowed =
+            |name: &String| variables.iter().filter(|(own, ..)| *own.text == **name).count() > 1;
         let mut is_plain = true;
         for token in input.tokens().iter().filter(|_| input.is_written_by_macro()) {
-            token.each_leaf(&mut |leaf| is_plain &= !matches!(&leaf.kind, crate::syntax::TokenKind::Literal(text) if names_shadowed(text)));
+            token.each_leaf(&mut |leaf| is_plain &= !leaf.captures().iter().any(is_shadowed));
         }
         if is_plain {
             Ok(())

@@ -261,7 +261,13 @@ impl Checker {
         let is_contested = candidates.groups[1].iter().any(|candidate| !candidate.member.is_std())
             && steps.iter().any(has_own)
             && receiver.is_open();
-        if is_contested { Err(Unread::untyped(format!("which `{name}` is meant"))) } else { Ok(()) }
+        let may_be_known = candidates.groups.iter().map(Vec::len).sum::<usize>() > 1
+            && steps.iter().any(|step| self.solver.may_be_narrowed_unseen(step));
+        if is_contested || may_be_known {
+            Err(Unread::untyped(format!("which `{name}` is meant")))
+        } else {
+            Ok(())
+        }
     }
 
     /// The method, and the receiver as it takes it.

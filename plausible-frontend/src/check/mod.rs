@@ -199,6 +199,7 @@ impl Checker {
                 ))
             })?;
             self.solver.ensure_contests_are_won()?;
+            self.solver.ensure_idle_goals_fit()?;
             // Nothing fixes the type of `Err(e)?;`, and no goal is left that could tell one from another.
             for output in &self.found.outputs {
                 if self.solver.is_unknown(output) {

@@ -4,7 +4,7 @@ use super::Checker;
 use super::tree::{Callee, Expr, Kind};
 use crate::index::{Definition, Item, Namespace};
 use crate::syntax::Name;
-use crate::syntax::ast::{Arguments, ItemKind, Path, Segment, Style};
+use crate::syntax::ast::{Arguments, ItemKind, Path, Segment, Style, Variant};
 use crate::syntax::macro_rules::may_name_variables;
 use crate::types::{Head, Omitted, Ty, fields_of, generics_of, signature_of};
 use crate::unread::{Read, Unread};
@@ -138,7 +138,7 @@ impl Checker {
             return if before.is_empty() && path.qualified.is_none() {
                 Ok(Named::Variant(ty, 0))
             } else {
-                self.associated(&ty, last)
+                self.associated(&ty, last, namespace)
             };
         }
         match self.site.scope.resolve_prefix(path, namespace)? {
@@ -173,7 +173,7 @@ impl Checker {
                 let ty = self.written().path(&owner, Omitted::Inferred)?;
                 let ty = self.solver.normalized(&ty);
                 let ty = self.known(&ty)?;
-                self.associated(&ty, last)
+                self.associated(&ty, last, namespace)
             }
         }
     }
@@ -192,10 +192,13 @@ impl Checker {
         self.callee(&member, args, &last.arguments).map(Named::Item)
     }
 
-    fn associated(&mut self, ty: &Ty, last: &Segment) -> Read<Named> {
+    fn associated(&mut self, ty: &Ty, last: &Segment, namespace: Namespace) -> Read<Named> {
+        let is_meant = |variant: &Variant| {
+            variant.name == last.name.text
+                && (namespace == Namespace::Type || variant.style != Style::Braced)
+        };
         if let Some(item) = ty.item().filter(|item| item.kind() == ItemKind::Enum)
-            && let Some(index) =
-                item.header()?.variants.iter().position(|variant| variant.name == last.name.text)
+            && let Some(index) = item.header()?.variants.iter().position(is_meant)
         {
             let own = self.built(item, &last.arguments)?;
             self.equate(ty, &own)?;

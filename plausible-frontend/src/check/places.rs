@@ -5,7 +5,7 @@ use super::tree::{Callee, Expr, Kind, Local};
 use crate::index::Crate;
 use crate::syntax::Token;
 use crate::syntax::ast;
-use crate::types::{Answer, Goal, Head, Ty, fields_of, trait_impls};
+use crate::types::{Answer, Goal, Head, Ty, fields_of, has_stand_in, trait_impls};
 use crate::unread::{Read, Unread};
 use std::rc::Rc;
 
@@ -109,7 +109,8 @@ impl Checker {
             };
             let target = self.current(&target)?;
             // Where two types coerce to each other, the order of checking would decide between them.
-            if steps[..steps.len() - 1].contains(&target) {
+            let may_be_another = target == *last && has_stand_in(&self.solver.resolved(last));
+            if may_be_another || steps[..steps.len() - 1].contains(&target) {
                 return Err(Unread::construct("a `Deref` that leads back to an earlier type"));
             }
             let is_fixed = target == *last;

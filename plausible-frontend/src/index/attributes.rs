@@ -189,7 +189,7 @@ impl Crate {
                 .min()
                 .unwrap_or(Truth::Unknown)
                 .max(attribute.applies.negated()),
-            "test" | "bench" => self.configuration.keeps_tests().max(attribute.applies.negated()),
+            "test" | "bench" => self.keeps_tests().max(attribute.applies.negated()),
             _ if attribute.makes_test() => {
                 self.configuration.is_set("test", None).max(Truth::Unknown)
             }
@@ -210,6 +210,14 @@ impl Crate {
                 )))
             }
             known => Ok(known == Truth::True),
+        }
+    }
+
+    /// A procedural crate of the user's may have an attribute that takes the name `test`.
+    fn keeps_tests(&self) -> Truth {
+        match self.configuration.keeps_tests() {
+            Truth::False if !self.own_procedural_crates().is_empty() => Truth::Unknown,
+            known => known,
         }
     }
 

@@ -371,3 +371,79 @@ fn an_attribute_that_is_not_known_may_pass_a_modules_macros_on() {
     is(build.meaning(&source("macro_use"), &["f2"]), "user::f2");
     is_declined_for(build.meaning(&source("macro_escape"), &["f1"]), "`f1`");
 }
+
+#[test]
+fn a_function_may_export_a_macro_by_calling_another() {
+    let define =
+        "macro_rules! define { () => { #[macro_export] macro_rules! hidden { () => {} } } }";
+    let build = Build::new("exports");
+    is(build.has_drop(&format!("struct S; {define} define!();")), "false");
+    let source = format!("struct S; {define} fn f() {{ define!(); }}");
+    is_declined_for(build.has_drop(&source), "a block may export");
+    let build = Build::new("exports-elsewhere").with_library("a", 2024, &source);
+    is_declined_for(build.has_drop("struct S;"), "a block may export");
+}
+
+#[test]
+fn the_rules_of_a_macro_that_is_not_expanded_may_open_a_file() {
+    let source = |items| {
+        format!("struct S; macro_rules! m {{ ($s:stmt) => {{ {items} }} }} m!(mod a {{}});")
+    };
+    let build = Build::new("opens");
+    is(build.has_drop(&source("fn f() {}")), "false");
+    is_declined_for(build.has_drop(&source("mod other;")), "might write an `impl`");
+    is_declined_for(build.has_drop(&source("include!(\"other\");")), "might write an `impl`");
+}
+
+#[test]
+fn a_procedural_macro_of_the_users_may_implement_what_it_is_given() {
+    let build =
+        Build::new("in-function").with_procedural("p").with_file("p/lib.rs", "pub fn write() {}");
+    is(build.has_drop("struct S; fn f() { p::write!(S); }"), "false");
+    is_declined_for(build.has_drop("struct S; fn f() { p::write!(Drop S); }"), "might write");
+    is_declined_for(build.meaning("use p::write as test; #[test] fn f() {}", &["f"]), "a `cfg`");
+}
+
+#[test]
+fn a_macro_named_like_ours_is_not_passed_over() {
+    let source =
+        "#[macro_export] macro_rules! define { () => { macro_rules! prove { () => {} } } }";
+    let build = Build::new("like-ours").with_library("a", 2024, source);
+    is(build.has_drop("struct S; prove!(Drop S);"), "false");
+    is_declined_for(build.has_drop("struct S; a::define!(); prove!(Drop S);"), "might write");
+}
+
+#[test]
+fn a_visibility_of_2015_starts_at_the_root() {
+    let source = "#[macro_export] macro_rules! define { () => { pub(in a) fn f() {} } }";
+    let build = Build::new("restricted").with_library("old", 2015, source);
+    let source = "mod a { pub mod b { mod a {} old::define!(); } pub use self::b::*; }";
+    let root = build.user(source).root();
+    let Ok(Definition::Module(a)) = root.resolve_name("a", Namespace::Type) else { panic!() };
+    assert!(a.resolve_name("f", Namespace::Value).is_ok());
+    assert!(build.meaning(source, &["a", "f"]).is_err());
+}
+
+#[test]
+fn a_shebang_may_follow_a_byte_order_mark() {
+    let source = "\u{feff}#!/bin/run /*\nstruct S; impl Drop for S {} // */";
+    is(Build::new("marked").has_drop(source), "true");
+}
+
+#[test]
+fn two_exports_leave_the_inner_macros_in_doubt() {
+    let source = |attributes| format!("{attributes} macro_rules! m {{ () => {{ 1 }} }}");
+    let expansion = |attributes| {
+        let source = source(attributes);
+        Build::new("twice").expansion(&format!("{source} use m as n;"), "n")
+    };
+    is(expansion("#[macro_export(local_inner_macros)]"), "1");
+    is_declined_for(expansion("#[macro_export(local_inner_macros)] #[macro_export]"), "not known");
+}
+
+#[test]
+fn a_crate_may_be_renamed_with_a_letter_that_has_two_spellings() {
+    let build = Build::new("kelvin").with_library("a", 2024, "pub fn f() {}");
+    is(build.meaning("extern crate a as K;", &["K", "f"]), "a::f");
+    is_declined_for(build.meaning("extern crate a as \u{212a};", &["K", "f"]), "the syntax");
+}

@@ -92,8 +92,18 @@ impl Bindings<'_> {
         match tokens.first().map_or("", Token::word) {
             _ if has(|own| own.is(b',')) => self.add_words(tokens),
             "let" if has(|own| own.is(b';')) => self.add_pattern(&tokens[1..]),
-            "if" | "match" | "while" if !has(may_bind) => {}
+            "if" | "match" | "while" if !has(may_bind) => self.add_later_calls(tokens),
             _ => self.add_words(tokens),
+        }
+    }
+
+    /// The statement may have ended at its braces, and a macro after those may bind.
+    fn add_later_calls(&mut self, tokens: &[Token]) {
+        let is_braced = |at: &usize| tokens[*at].delimited(Delimiter::Brace).is_some();
+        for at in (0..tokens.len()).skip_while(|at| !is_braced(at)) {
+            if let (Some(path), Some(input)) = (called_before(tokens, at), tokens[at].as_group()) {
+                self.add_input(&path, input);
+            }
         }
     }
 

@@ -7,9 +7,16 @@ use crate::unread::Unread;
 
 /// Why these statements may hold an item that [`items_among`] does not find.
 pub(super) fn hidden_item(tokens: &[Token]) -> Option<Unread> {
-    let is_named = |pair: &&[Token]| is_item_keyword(pair[0].word()) && pair[1].is_ambiguous();
-    let sealed = tokens.iter().find(|token| token.is_sealed_item());
-    let token = sealed.or(tokens.windows(2).find(is_named).map(|pair| &pair[1]))?;
+    let declares = |before: &[Token]| match before {
+        [.., keyword, bang] if keyword.word() == "macro_rules" => bang.is(b'!'),
+        [.., keyword, _, last] if keyword.word() == "crate" && last.word() == "as" => true,
+        [.., last] => is_item_keyword(last.word()) || last.word() == "crate",
+        [] => false,
+    };
+    let is_hidden = |&at: &usize| {
+        tokens[at].is_sealed_item() || (tokens[at].is_ambiguous() && declares(&tokens[..at]))
+    };
+    let token = &tokens[(0..tokens.len()).find(is_hidden)?];
     Some(Unread::uncertain("a block has an item that is not read").at(&token.place))
 }
 

@@ -190,7 +190,7 @@ pub(super) fn variable_of(library: &Path, name: &str) -> Option<String> {
 }
 
 /// The root is the first source that is listed.
-fn root_of(library: &Path) -> Option<PathBuf> {
+pub(super) fn root_of(library: &Path) -> Option<PathBuf> {
     let listing = inputs_of(library)?;
     let sources = listing.lines().next()?.split_once(": ")?.1.replace("\\ ", "\0");
     doc_test::existing(Path::new(&sources.split(' ').next()?.replace('\0', " ")))

@@ -40,6 +40,7 @@ pub struct Crate {
     pub(super) library: Option<PathBuf>,
     pub(super) configuration: Configuration,
     pub(super) externs: Vec<(String, PathBuf)>,
+    pub(super) procedural_roots: OnceCell<Vec<PathBuf>>,
     pub(super) root: OnceCell<Rc<Scope>>,
     /// Every item outside a function, and each inside one whose block has been opened.
     pub(super) items: RefCell<Vec<Item>>,
@@ -54,6 +55,8 @@ pub struct Crate {
     pub(super) exported_from_items: RefCell<Vec<(Symbol, Token)>>,
     /// The macros that were written too late for the code after them to have them in textual scope.
     pub(super) late_macros: RefCell<Vec<Item>>,
+    /// The names of those that a call which is not expanded may define.
+    pub(super) unseen_macros: RefCell<Vec<Symbol>>,
     /// Each file that is a module or is included, with its tokens.
     pub(super) files: RefCell<Vec<(PathBuf, Rc<Group>, Site)>>,
     /// By the addresses of their groups, which are kept so that no address is used again.
@@ -84,6 +87,16 @@ impl Crate {
                 && build::name_and_hash(file).is_some_and(|(own, _)| own == name)
         };
         CRATES.with_borrow(|crates| crates.iter().any(|(_, krate)| krate.externs.iter().any(is_it)))
+    }
+
+    /// The root files of its procedural dependencies that are not published.
+    pub(super) fn own_procedural_crates(&self) -> &[PathBuf] {
+        let root = |(_, file): &(String, PathBuf)| {
+            let is_ours = build::name_and_hash(file).is_some_and(|own| own.0 == "plausible_macros");
+            let is_own = build::is_procedural(file) && !is_ours && !build::is_published(file);
+            is_own.then(|| build::root_of(file)).flatten()
+        };
+        self.procedural_roots.get_or_init(|| self.externs.iter().filter_map(root).collect())
     }
 
     /// What `$crate` becomes. No identifier can be spelled like it.

@@ -5,7 +5,9 @@ use super::build::{is_procedural, name_and_hash};
 use super::resolve::is_primitive;
 use super::{Applied, Crate, Definition, Item, Namespace, Site, Truth};
 use crate::syntax::ast::{Header, ItemKind, Type, Variant};
-use crate::syntax::{Delimiter, Group, Name, Parser, Symbol, Token, TokenKind, lex, text_of};
+use crate::syntax::{
+    Delimiter, Group, Name, Parser, Symbol, Token, TokenKind, leaves_of, lex, text_of,
+};
 use crate::unread::{Read, Unread};
 use crate::words::is_among;
 use plausible_lean::CollectVec;
@@ -139,10 +141,7 @@ impl Item {
         if parameters.is_empty() {
             return Ok(());
         }
-        let mut leaves = Vec::new();
-        for token in self.raw.tokens.iter() {
-            token.each_leaf(&mut |leaf| leaves.push(leaf.clone()));
-        }
+        let leaves = leaves_of(&*self.raw.tokens);
         let projects = |words: &[Token]| {
             parameters.iter().any(|(own, _)| words[0].may_mention(own))
                 && Parser::new(&words[1..]).at("::")

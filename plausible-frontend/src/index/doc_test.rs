@@ -1,6 +1,6 @@
 //! The source of a doc test, which rustdoc hands to rustc on standard input.
 
-use crate::syntax::{TokenKind, lex};
+use crate::syntax::{Token, TokenKind, lex};
 use plausible_lean::CollectVec;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -33,13 +33,19 @@ pub(super) fn extract(line: usize) -> Option<(PathBuf, String)> {
     };
     let code = lines[start + 1..end].join("\n");
     let written = documented.lines().skip(start).take(end - start).collect_vec();
-    if written.iter().any(|line| is_doc_comment(line) != is_doc_comment(written[0]))
+    // The test may be one in an attribute, whose lines run on into this block's numbers.
+    let first = line_in_file(0)?.saturating_sub(1).min(start);
+    let is_attribute = |line: &str| !is_doc_comment(line) && line.replace(' ', "").contains("doc=");
+    if documented.lines().take(start).skip(first).any(is_attribute)
+        || written.iter().any(|line| is_doc_comment(line) != is_doc_comment(written[0]))
         || has_long_literal(&code)
         || !is_plainly_fenced(&lines[start..=end])
     {
         return None;
     }
-    let (open, close) = if code.contains("fn main(") { ("", "") } else { ("fn main() {", "\n}") };
+    let is_main = |pair: &[Token]| pair[0].word() == "fn" && pair[1].word() == "main";
+    let has_main = lex(&code, &"".into()).windows(2).any(is_main);
+    let (open, close) = if has_main { ("", "") } else { ("fn main() {", "\n}") };
     Some((path, format!("{}{open}\n{code}{close}", "\n".repeat(start))))
 }
 

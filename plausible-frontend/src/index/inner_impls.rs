@@ -7,9 +7,11 @@ use super::macros::called_before;
 use super::unexpanded::may_open_file;
 use super::{Crate, Definition, Expansion, Item, Namespace, Site};
 use crate::syntax::ast::ItemKind;
-use crate::syntax::{Delimiter, Group, Token, lex};
+use crate::syntax::{Delimiter, Group, Token, leaves_of, lex};
 use crate::unread::{Cause, Unread};
 use plausible_lean::CollectVec;
+use std::fs;
+use std::path::Path;
 use std::rc::Rc;
 
 /// The listing lacks `std::os`, where `FileExt` is the one trait open to a user's type that has
@@ -23,14 +25,10 @@ impl Crate {
             self.searched.set(self.searched.get() + 1);
             let derived = item.derived_impls();
             self.impls.borrow_mut().extend(derived);
-            let has_code = !matches!(
-                item.kind(),
-                ItemKind::Module | ItemKind::MacroRules | ItemKind::MacroCall | ItemKind::Use
-            );
             if item.kind() == ItemKind::Impl && !self.is_std {
                 self.note_if_unread(&item);
             }
-            if has_code && !self.is_std {
+            if has_code(&item) && !self.is_std {
                 Search { item: &item, depth: 0 }.code(&item.raw.tokens, item.site());
             }
         }
@@ -64,6 +62,7 @@ impl Crate {
             return words.clone();
         }
         let mut words = vec!["impl".to_owned(), "include".to_owned(), "mod".to_owned()];
+        words.extend(self.own_procedural_crates().iter().flat_map(|root| macros_defined_in(root)));
         let mut names = Vec::new();
         if let Some(lost) = self.add_names_of_macros(&mut names, &mut Vec::new()) {
             self.note_anything(lost);
@@ -98,10 +97,7 @@ impl Crate {
                 names.extend(rules.map(|rules| (item.name().to_owned(), rules.clone())));
                 continue;
             }
-            let mut leaves = Vec::new();
-            for token in tokens {
-                token.each_leaf(&mut |leaf| leaves.push(leaf.clone()));
-            }
+            let leaves = leaves_of(tokens);
             for renaming in leaves.windows(3).filter(|words| words[1].word() == "as") {
                 names.extend(
                     renaming[2].name().map(|new| (new.text.to_string(), renaming[0].clone())),
@@ -109,7 +105,7 @@ impl Crate {
             }
         }
         let is_used = |name| self.files.borrow().iter().any(|(_, code, _)| code.may_mention(name));
-        let mut lost = None;
+        let mut lost = self.export_by_function(names);
         for (name, _) in &self.externs {
             lost = lost.or(match self.dependency(name, false) {
                 Ok(Some(Definition::Module(root))) if !root.krate.is_std => {
@@ -121,6 +117,46 @@ impl Crate {
         }
         lost
     }
+
+    /// Why a function may export a macro, by calling one that defines it. Such a name is seen too late.
+    fn export_by_function(&self, macros: &[(String, Token)]) -> Option<Unread> {
+        let mut definers: Vec<&str> = Vec::new();
+        while let Some((name, _)) = macros.iter().find(|(name, rules)| {
+            let rules = std::slice::from_ref(rules);
+            !definers.contains(&name.as_str())
+                && (rules[0].may_mention("macro_export") || calls_any(rules, &definers))
+        }) {
+            definers.push(name);
+        }
+        let items = self.items.borrow();
+        let caller =
+            items.iter().find(|item| has_code(item) && calls_any(&item.raw.tokens, &definers))?;
+        Some(Unread::uncertain("a block may export a macro").at(caller.raw.place()))
+    }
+}
+
+fn has_code(item: &Item) -> bool {
+    !matches!(
+        item.kind(),
+        ItemKind::Module | ItemKind::MacroRules | ItemKind::MacroCall | ItemKind::Use
+    )
+}
+
+fn calls_any(tokens: &[Token], macros: &[&str]) -> bool {
+    let is_named = |token: &Token| macros.iter().any(|name| token.may_mention(name));
+    tokens.iter().enumerate().filter(|(_, token)| is_named(token)).any(|(at, token)| {
+        match token.as_group() {
+            Some(group) => calls_any(group.tokens(), macros),
+            None => tokens.get(at + 1).is_none_or(|next| next.is(b'!')),
+        }
+    })
+}
+
+/// The names of the public functions at the root of a procedural crate, which are its macros.
+fn macros_defined_in(root: &Path) -> Vec<String> {
+    let tokens = lex(&fs::read_to_string(root).unwrap_or_default(), &"".into());
+    let public = tokens.windows(3).filter(|own| own[0].word() == "pub" && own[1].word() == "fn");
+    public.filter_map(|own| own[2].name()).map(|name| name.text.to_string()).collect_vec()
 }
 
 /// The names of the methods that an `impl` of a trait which is not found gives to its type.
@@ -175,7 +211,7 @@ impl Search<'_> {
                 Some(Ok(Expansion::Standard(name))) if name == "include" => {
                     self.included(group, site)
                 }
-                Some(Ok(Expansion::Standard(_))) => self.among(group.tokens(), site),
+                Some(Ok(Expansion::Standard(_))) => self.code(group.tokens(), site.clone()),
                 Some(_) if may_open_file(group) => site.scope.krate.note_anything(doubt()),
                 // Much text mentions these, and a macro that is not read implements only what it is given.
                 Some(_)

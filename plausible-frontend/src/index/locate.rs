@@ -6,7 +6,9 @@ use super::macros::{called_before, is_claim, is_our_claim};
 use super::written_claims::ensure_is_read_as_written;
 use super::{Crate, Expansion, Item, Site, doc_test};
 use crate::syntax::ast::{self, ItemKind};
-use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, TokenKind, has_one_spelling};
+use crate::syntax::{
+    Delimiter, Group, Parser, Symbol, Token, TokenKind, has_one_spelling, leaves_of,
+};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 use std::fs;
@@ -85,7 +87,7 @@ pub fn locate(file: Option<&Path>, line: usize, column: usize) -> Result<Locatio
     let krate = Crate::own()?;
     let wanted = file.and_then(|file| file.canonicalize().ok()).ok_or_else(lost)?;
     let is_wanted = |path: &Path| {
-        path.file_name() == wanted.file_name()
+        (path.file_name() == wanted.file_name() || path.is_symlink())
             && path.canonicalize().is_ok_and(|path| path == wanted)
     };
     // A module inside a function may be made of the same file, so those are opened first.
@@ -97,8 +99,10 @@ pub fn locate(file: Option<&Path>, line: usize, column: usize) -> Result<Locatio
         return Err(Unread::no_source("the claim is in a file that a function includes"));
     }
     let text = fs::read_to_string(&wanted).map_err(|_| lost())?;
-    let line_start: usize =
-        text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+    // rustc counts columns from after a byte order mark.
+    let code = text.strip_prefix('\u{feff}').unwrap_or(&text);
+    let before: usize = code.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+    let line_start = text.len() - code.len() + before;
     let (column, _) =
         text[line_start..].char_indices().nth(column.saturating_sub(1)).ok_or_else(lost)?;
     descend(site.clone(), tokens, line_start + column)
@@ -211,7 +215,7 @@ fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
         }
         let is_stated = position >= 2 && states_claim(&tokens[position - 2..]);
         if (is_claim || is_stated) && inner.is_written_by_macro() {
-            ensure_is_read_as_written(inner.tokens(), &location.site.scope.krate)?;
+            ensure_is_read_as_written(inner.tokens(), &location.site.scope)?;
         }
         let is_items = entered.is_some_and(|item| {
             matches!(item.kind(), ItemKind::Module | ItemKind::Impl | ItemKind::Trait)
@@ -320,10 +324,7 @@ fn are_only_claims(tokens: &[Token]) -> bool {
         }
         let length =
             parser.rest.iter().position(|token| token.is(b';')).unwrap_or(parser.rest.len());
-        let mut leaves = Vec::new();
-        parser.rest[..length]
-            .iter()
-            .for_each(|token| token.each_leaf(&mut |leaf| leaves.push(leaf.clone())));
+        let leaves = leaves_of(&parser.rest[..length]);
         let first = parser.word_at(0);
         let only_looks = first == "let" || first.starts_with("assert") || first.contains("print");
         let reads = |leaf: &Token, report: &String| {

@@ -1,9 +1,9 @@
 //! Which macro a call means, and what it expands to.
 
-use super::{Definition, Item, Namespace, Site, Truth};
+use super::{Applied, Crate, Definition, Item, Namespace, Site, Truth};
 use crate::syntax::ast::Path;
 use crate::syntax::macro_rules::{Rules, home_of_macros};
-use crate::syntax::{Delimiter, Group, Parser, Token, text_of};
+use crate::syntax::{Delimiter, Group, Parser, Token, has_other_spellings, text_of};
 use crate::unread::{Cause, Read, Unread};
 use crate::words::is_among;
 use plausible_lean::CollectVec;
@@ -71,13 +71,20 @@ pub fn called_before(tokens: &[Token], position: usize) -> Option<Path> {
 }
 
 fn has_local_inner_macros(definition: &Item) -> Read<bool> {
-    let found = definition
-        .attributes
-        .iter()
-        .find(|attribute| attribute.name() == "macro_export" && !attribute.arguments().is_empty());
-    match found.map(|attribute| attribute.applies) {
-        Some(Truth::Unknown) => Err(Unread::uncertain("`local_inner_macros` depends on a `cfg`")),
-        applies => Ok(applies.is_some()),
+    let exports = definition.attributes.iter().filter(|own| own.name() == "macro_export");
+    let is_local = |export: &&Applied| !export.arguments().is_empty();
+    match (exports.clone().find(is_local).map(|export| export.applies), exports.count()) {
+        (None, _) => Ok(false),
+        (Some(Truth::True), 1) => Ok(true),
+        _ => Err(Unread::uncertain("whether `local_inner_macros` applies is not known")),
+    }
+}
+
+impl Crate {
+    /// Whether a macro with this name may be in a textual scope that was not seen to have it.
+    fn may_have_stray_macro(&self, name: &str) -> bool {
+        self.late_macros.borrow().iter().any(|late| late.name() == name && !late.is_in_block())
+            || self.unseen_macros.borrow().iter().any(|own| &**own == name)
     }
 }
 
@@ -151,12 +158,17 @@ impl Site {
         let by_path =
             || if may_resolve { self.scope.lookup(name, Namespace::Macro) } else { Ok(None) };
         let krate = &self.scope.krate;
+        if has_other_spellings(name) {
+            let blocks = self.scope.ancestors().filter(|scope| !scope.is_module);
+            blocks.filter_map(|scope| scope.gap.get().cloned()).next().map_or(Ok(()), Err)?;
+        }
         match self.macros.find(name) {
             // A block's macros are taken to be in scope all through it, which needs their names to be theirs alone.
             Some((item, earlier))
                 if item.is_in_block()
                     && (earlier.find(name).is_some()
                         || is_standard(name)
+                        || krate.may_have_stray_macro(name)
                         || by_path()?.is_some()
                         || krate.macro_from_extern_crate(name, may_resolve)?.is_some()) =>
             {
@@ -174,6 +186,9 @@ impl Site {
                 Some(definition) => Ok(definition),
                 None => {
                     krate.ensure_no_block_exports(name)?;
+                    if krate.may_have_stray_macro(name) {
+                        return Err(Unread::uncertain(format!("a macro may write `{name}!`")));
+                    }
                     match krate.macro_from_extern_crate(name, may_resolve)? {
                         Some(definition) => Ok(definition),
                         None if is_standard(name) => Ok(Definition::Foreign(name.to_owned())),

@@ -238,7 +238,7 @@ impl Scope {
         let limit = match visibility {
             Visibility::Public => return true,
             Visibility::Private => self.module(),
-            Visibility::Within(path) => match self.module().resolve_import(path, Namespace::Type) {
+            Visibility::Within(path) => match self.module().resolve(path, Namespace::Type) {
                 Ok(Definition::Module(module)) => module,
                 _ => self.module(),
             },

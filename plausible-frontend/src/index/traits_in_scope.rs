@@ -133,7 +133,13 @@ impl Gatherer<'_> {
         self.traits.doubt = self.traits.doubt.take().or(scope.gap.get().cloned());
         let imports = scope.imports.borrow().clone();
         for (import, item) in imports.iter().filter(|(_, item)| item.is_visible_from(self.from)) {
-            let is_passed_on = self.globbing.iter().all(|own| item.is_visible_from(own));
+            let is_offered = |to: &Rc<Scope>| {
+                let mut resolver = Resolver::new(self.thorough);
+                import.name.as_deref() != Some("_")
+                    || resolver.source_offers(import, item, Namespace::Type, to) == Ok(true)
+            };
+            let is_passed_on =
+                self.globbing.iter().all(|own| item.is_visible_from(own) && is_offered(own));
             let doubt = doubt.clone().or(item.doubt.clone()).or((!is_passed_on)
                 .then(|| Unread::uncertain("a glob may not pass a trait on").at(item.raw.place())));
             match (Resolver::new(self.thorough).import(import, item, Namespace::Type), &import.name)

@@ -1,9 +1,11 @@
 //! The names that a macro may define, if it could not be expanded. It is trusted to define only
 //! those that it is given.
 
+use super::build::is_published;
 use super::resolve::is_primitive;
-use super::{Item, Namespace, Site};
-use crate::syntax::{Delimiter, Group, Token};
+use super::{Definition, Item, Namespace, Site};
+use crate::syntax::ast::Path;
+use crate::syntax::{Delimiter, Group, Token, leaves_of};
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
 use std::rc::Rc;
@@ -27,6 +29,63 @@ impl Site {
             krate.note_unindexed(&call.raw.tokens, doubt);
         }
     }
+
+    /// Notes what the rules of a macro of the user's may make of the words that it is given.
+    pub(super) fn note_may_declare(&self, call: &Item, path: &Path, input: &Group) {
+        let (rules, mut words) = (self.rules_behind(path), leaves_of(input.tokens()));
+        words.retain(|word| word.name().is_some());
+        let declares_given = |keywords: &[&str]| {
+            let is_one = |pair: &[Token]| keywords.contains(&pair[0].word()) && pair[1].is(b'$');
+            outside_functions(&rules, &|tokens| tokens.windows(2).any(is_one))
+        };
+        if outside_functions(&rules, &imports_given) {
+            let why = format!("the macro `{}!` might import any name", call.name());
+            self.scope.note_gap(Unread::uncertain(why).at(call.raw.place()));
+        }
+        if declares_given(&["enum", "mod", "struct", "type", "union"]) {
+            let keyword = Token::atom("type", call.raw.place());
+            let primitives = words.iter().filter(|word| is_primitive(word.word()));
+            let declared = primitives.flat_map(|own| [keyword.clone(), own.clone()]).collect_vec();
+            let declared = Group::new(Delimiter::Brace, None, declared);
+            self.scope.unexpanded.borrow_mut().push((call.clone(), declared));
+        }
+        let leaves = leaves_of(rules.iter().chain(input.tokens()));
+        for defined in leaves.windows(3).filter(|own| own[0].word() == "macro_rules") {
+            let names = if defined[2].is(b'$') { &words[..] } else { &defined[2..] };
+            let names = names.iter().filter_map(Token::name).map(|name| name.text.clone());
+            self.scope.krate.unseen_macros.borrow_mut().extend(names);
+        }
+    }
+
+    /// The rules of this macro and of each that they call, but for those of published crates.
+    fn rules_behind(&self, path: &Path) -> Vec<Token> {
+        let (mut pending, mut seen, mut rules) = (vec![path.clone()], Vec::new(), Vec::new());
+        while let Some(path) = pending.pop() {
+            let Ok(Definition::Item(found)) = self.macro_named(&path, true) else { continue };
+            if seen.contains(&found)
+                || found.scope.krate.library.as_deref().is_some_and(is_published)
+            {
+                continue;
+            }
+            let own = found.raw.contents().map_or(&[][..], |braces| braces.tokens());
+            let home = found.scope.krate.symbol();
+            for call in leaves_of(own).windows(2).filter(|pair| pair[1].is(b'!')) {
+                let Some(name) = call[0].name() else { continue };
+                pending.extend([Path::of(&[&name.text]), Path::of(&[&home, &name.text])]);
+            }
+            rules.extend_from_slice(own);
+            seen.push(found);
+        }
+        rules
+    }
+}
+
+/// Whether these tokens of a template have a `use` with a fragment in it.
+fn imports_given(tokens: &[Token]) -> bool {
+    tokens.split(|token| token.is(b';')).any(|statement| {
+        let leaves = leaves_of(statement.iter().skip_while(|token| token.word() != "use"));
+        leaves.windows(2).any(|pair| pair[0].is(b'$') && pair[1].word() != "crate")
+    })
 }
 
 /// Of the input of `thread_local!`, just the names that it defines.
@@ -58,13 +117,14 @@ pub(super) fn may_define(input: &Group, name: &str, namespace: Namespace) -> boo
 
 /// Whether it is given a file, whose contents may be anything.
 pub(super) fn may_open_file(input: &Group) -> bool {
-    let opens = |tokens: &[Token]| match tokens {
-        [keyword, _, end] if keyword.word() == "mod" => end.is(b';'),
-        [name, bang, _] => name.word() == "include" && bang.is(b'!'),
+    let opens = |at: usize| match &input.tokens()[at..] {
+        [keyword, dollar, _, end, ..] if keyword.word() == "mod" && dollar.is(b'$') => end.is(b';'),
+        [keyword, _, end, ..] if keyword.word() == "mod" => end.is(b';'),
+        [name, bang, _, ..] => name.word() == "include" && bang.is(b'!'),
         _ => false,
     };
     (input.may_mention("mod") || input.may_mention("include"))
-        && (input.tokens().windows(3).any(opens)
+        && ((0..input.tokens().len()).any(opens)
             || input.tokens().iter().filter_map(Token::as_group).any(|own| may_open_file(own)))
 }
 
@@ -91,10 +151,11 @@ pub(super) fn may_bring_trait(input: &Group) -> bool {
 fn outside_functions(tokens: &[Token], test: &dyn Fn(&[Token]) -> bool) -> bool {
     let mut is_in_function = false;
     test(tokens)
-        || tokens.iter().any(|token| {
+        || tokens.iter().enumerate().any(|(at, token)| {
+            let is_named = tokens.get(at + 1).is_some_and(|next| next.as_group().is_none());
             let group = token.as_group().filter(|_| !is_in_function);
             let ends = token.is(b';') || token.delimited(Delimiter::Brace).is_some();
-            is_in_function = (is_in_function || token.word() == "fn") && !ends;
+            is_in_function = (is_in_function || (token.word() == "fn" && is_named)) && !ends;
             group.is_some_and(|group| outside_functions(group.tokens(), test))
         })
 }

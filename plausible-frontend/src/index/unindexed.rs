@@ -1,6 +1,7 @@
 //! Code that could not be indexed, and so may hold an `impl` of whatever it can name.
 
 use super::Crate;
+use super::unexpanded::may_open_file;
 use crate::syntax::ast::ItemKind;
 use crate::syntax::{Symbol, Token};
 use crate::unread::Unread;
@@ -62,17 +63,20 @@ impl Crate {
                     }
                 });
             }
-            self.unindexed.borrow_mut().push((Unindexed::Tokens(tokens), why));
+            let opens_file =
+                tokens.iter().filter_map(Token::as_group).any(|own| may_open_file(own));
+            let code = if opens_file { Unindexed::Anything } else { Unindexed::Tokens(tokens) };
+            self.unindexed.borrow_mut().push((code, why));
         }
     }
 
-    /// What each alias, each renamed import and each macro that leads to an `impl` stands for.
+    /// What each alias, each renamed import and each macro stands for.
     fn meanings(&self) -> HashMap<String, Vec<Token>> {
         let mut meanings = HashMap::<String, Vec<Token>>::new();
-        let (mut names, words) = (Vec::new(), self.words_that_bring_impls());
+        let mut names = Vec::new();
         self.add_names_of_macros(&mut names, &mut Vec::new());
         for (name, meaning) in names {
-            if name != "_" && (meaning.as_group().is_none() || words.contains(&name)) {
+            if name != "_" {
                 meanings.entry(name).or_default().push(meaning);
             }
         }

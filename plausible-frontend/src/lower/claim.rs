@@ -239,6 +239,9 @@ impl Lowering {
                 "iterating over hash tables while also changing one, since their order is not known,",
             );
         }
+        if self.lists.walks_odd_tree && self.lists.orders_oddly {
+            return unread("the order of a B-tree whose keys have a hand-written `Ord`");
+        }
         self.note_numbers_read();
         for (mut hint, types) in lemmas {
             hint.variables = types

@@ -4,7 +4,8 @@ use super::sorts::{has_own_clone, impl_of};
 use super::values::{Step, Tag, Value};
 use super::{Frame, Instance, Lowering, Run, unread};
 use crate::check::tree::{Closure, Expr, Kind, Leg, Local, Way};
-use crate::types::{Head, Ty};
+use crate::index::Crate;
+use crate::types::{Goal, Head, Ty, generics_of};
 use plausible_lean::CollectVec;
 use std::rc::Rc;
 
@@ -16,12 +17,30 @@ pub(super) struct Closures {
     pub(super) is_any_cloned: bool,
 }
 
-fn is_copy(ty: &Ty) -> bool {
+fn is_copy(ty: &Ty, assumed: &[Goal]) -> bool {
+    let holds_copies = |parts: &[Ty]| parts.iter().all(|part| is_copy(part, assumed));
     match &ty.head {
         Head::Adt(item) if !item.is_std() => ty.args.is_empty() && impl_of("Copy", ty).is_some(),
-        Head::Array => is_copy(&ty.args[0]),
-        head if *head == Head::Tuple || ty.std_name() == "Option" => ty.args.iter().all(is_copy),
+        Head::Array => holds_copies(&ty.args[..1]),
+        Head::Parameter(_) => {
+            assumed.contains(&Goal::Implements(Crate::std_item("Copy"), [ty.clone()].into()))
+        }
+        head if *head == Head::Tuple || ty.std_name() == "Option" => holds_copies(&ty.args),
         head => *head == Head::Ref || ty.is_scalar() || ty.is_float(),
+    }
+}
+
+impl Instance {
+    /// Whether rustc surely copies a value of a type in this body. It decides before it knows the
+    /// type arguments, so only the bounds count.
+    fn copies(&self, ty: &Ty) -> Run<bool> {
+        Ok(match &self.item {
+            Some(item) if item.is_std() => is_copy(&self.ty(ty)?, &[]),
+            Some(item) => {
+                is_copy(&self.body.ty(ty), &Goal::elaborated(generics_of(item)?.goals.clone())?)
+            }
+            None => is_copy(&self.body.ty(ty), &[]),
+        })
     }
 }
 
@@ -30,7 +49,7 @@ impl Lowering {
         let closure = &frame.instance.body.closures[index];
         for (local, ty) in &closure.usage.taken {
             // It then owns the variable, so its changes would not reach the one that is left.
-            if closure.captures.contains(&(*local, true)) && !is_copy(&frame.ty(ty)?) {
+            if closure.captures.contains(&(*local, true)) && !frame.instance.copies(ty)? {
                 return unread("a closure that both changes and moves a variable");
             }
         }
@@ -96,7 +115,7 @@ impl Lowering {
                 let (closure, fields) = (&instance.body.closures[*index], &parts.1);
                 let mut is_consumed = closure.is_once;
                 for (_, ty) in &closure.usage.taken {
-                    is_consumed |= !is_copy(&instance.ty(ty)?);
+                    is_consumed |= !instance.copies(ty)?;
                 }
                 for way in &closure.usage.called {
                     is_consumed |= match self.behind_pointer(closure, fields, way)? {
@@ -201,6 +220,16 @@ impl Lowering {
             return unread("an argument that changes the function being called");
         }
         self.apply(&place, arguments)
+    }
+
+    /// Whether the type has a function in it that is given a `&mut`.
+    pub(super) fn may_change_arguments(&mut self, ty: &Ty) -> Run<bool> {
+        let mut is_given = ty.head == Head::Callable
+            && self.mentions(&ty.args[0], &|part| part.head == Head::RefMut)?;
+        for part in ty.args.iter() {
+            is_given = is_given || self.may_change_arguments(part)?;
+        }
+        Ok(is_given)
     }
 
     /// Whether running it, or a closure in it, may change something.

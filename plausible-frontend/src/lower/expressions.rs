@@ -59,6 +59,7 @@ impl Lowering {
                 steps.iter().try_fold(Value::Unset, |_, step| self.eval(step, frame))
             }
             Kind::If(condition, yes, no) => self.truth(condition, frame).and_then(|condition| {
+                self.watch_untaken(condition, [yes, no], frame)?;
                 self.branch(condition, |this| this.eval(yes, frame), |this| this.eval(no, frame))
             }),
             Kind::Call(callee, arguments, origin) => self
@@ -129,7 +130,7 @@ impl Lowering {
                 let place = self.place(base, false, frame)?;
                 let whole = self.load(&place)?;
                 let copied = if base.is_overloaded() { self.store.clone() } else { Vec::new() };
-                let index = index.as_ref().map(|index| self.eval(index, frame)).transpose()?;
+                let index = index.as_ref().map(|own| self.steady_index(own, frame)).transpose()?;
                 // An array would be seen as it is now, and anything else as it was.
                 if self.has_changed_since(&copied) || self.load(&place)? != whole {
                     return unread("an index that may change what it indexes");

@@ -114,6 +114,13 @@ impl Lowering {
                 let entries = self.term(map)?;
                 self.lists.facts.maps.push((entries, types[0].clone()));
                 self.lists.walks_hash_table |= types[0].std_name().starts_with("Hash");
+                self.lists.walks_odd_tree |= types[0].std_name().starts_with("BTree")
+                    && !self.is_structural(&types[0].args[0], "Ord")?;
+                Ok(Value::unit())
+            }
+            ("note_ordered", []) => {
+                let is_plain = self.is_structural(&types[0], "Ord")?;
+                self.lists.orders_oddly |= !is_plain;
                 Ok(Value::unit())
             }
             ("note_built", []) => {
@@ -197,7 +204,11 @@ impl Lowering {
                 self.term(entries).map(|entries| Term::truth(self.has_keys_of_map(entries, ty)))?
             }
             ("has_first", [list]) => self.is(1, list)?,
-            ("has_effects", [value]) => Term::truth(self.has_effects(value)?),
+            ("has_effects", [value]) => {
+                Term::truth(self.has_effects(value)? || self.may_change_arguments(ty)?)
+            }
+            ("is_array", []) => Term::truth(erased(ty).head == Head::Array),
+            ("may_count", []) => Term::truth(ty.any(&|part| part.std_name() == "Enumerate")),
             ("borrows_iterator", []) => Term::truth(borrows_iterator(ty)),
             ("is_irregular", []) => Term::truth(is_irregular(ty)),
             ("holds_pointer", [value]) => Term::truth(value.points_from(0)),

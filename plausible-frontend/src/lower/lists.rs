@@ -17,6 +17,10 @@ pub(super) struct Lists {
     keeping_keys: Vec<usize>,
     pub(super) builds_hash_table: bool,
     pub(super) walks_hash_table: bool,
+    /// Whether it walks a B-tree whose keys have an `Ord` of their own, and asks for the extreme
+    /// of such values. The real iterator of a B-tree answers that with no comparison.
+    pub(super) walks_odd_tree: bool,
+    pub(super) orders_oddly: bool,
 }
 
 /// What is known of the terms of one function.

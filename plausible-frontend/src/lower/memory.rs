@@ -7,10 +7,12 @@ use crate::types::{Head, Ty};
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
 use plausible_prover::kernel::{Op, Term};
+use std::collections::HashMap;
 
 /// So many more elements overflow the capacity of no collection that is in memory, unless each
 /// takes gigabytes.
 const MODEST: i128 = 1 << 32;
+const LARGEST_MULTIPLE: i128 = 64;
 
 impl Lowering {
     /// A collection that grows may double, and a hash table keeps room to spare.
@@ -51,27 +53,27 @@ impl Lowering {
 
     /// Whether it is made of the lengths of lists, and at most a small multiple of them.
     pub(super) fn is_in_memory(&self, count: Term) -> bool {
-        let (mut parts, mut next) = (vec![count], 0);
-        while let Some(&part) = parts.get(next) {
-            next += 1;
-            let node = self.problem.program.node(part);
-            let is_small = |factor: &i128| factor.abs() <= 8;
-            let inner = match &node.op {
-                Op::Sum(constant, factors)
-                    if constant.abs() <= MODEST && factors.iter().all(is_small) =>
-                {
-                    &node.args[..]
+        let program = &self.problem.program;
+        // How many lists, or modest numbers, each part may come to.
+        let mut multiples = HashMap::<Term, i128>::new();
+        for part in program.subterms(&[count]) {
+            let node = program.node(part);
+            let of = |at: usize| multiples.get(&node.args[at]).copied();
+            let multiple = match &node.op {
+                Op::Sum(constant, factors) if constant.abs() <= MODEST => {
+                    let mut each = factors.iter().enumerate();
+                    each.try_fold(1i128, |all, (at, factor)| {
+                        all.checked_add(of(at)?.checked_mul(factor.abs())?)
+                    })
                 }
-                Op::Quotient => &node.args[..1],
-                Op::If => &node.args[1..],
-                _ if self.measured_list(part).is_some() => &[],
-                _ => return false,
+                Op::Quotient => of(0),
+                Op::If => of(1).zip(of(2)).map(|(yes, no)| yes.max(no)),
+                _ => self.measured_list(part).map(|_| 1),
             };
-            for own in inner {
-                parts.extend((!parts.contains(own)).then_some(*own));
-            }
+            let small = multiple.filter(|&own| own <= LARGEST_MULTIPLE);
+            multiples.extend(small.map(|own| (part, own)));
         }
-        true
+        multiples.contains_key(&count)
     }
 
     /// Whether one of these fields may be of a type that has no value.

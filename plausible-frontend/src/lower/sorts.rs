@@ -6,7 +6,7 @@ use crate::index::{Crate, Item, Truth};
 use crate::syntax::Parser;
 use crate::syntax::ast::{self, ItemKind};
 use crate::types::{
-    Answer, Head, Solver, Source, Ty, constants, fields_of, signature_of, trait_impls,
+    Answer, Head, Solver, Source, Ty, constants, fields_of, has_stand_in, signature_of, trait_impls,
 };
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
@@ -164,6 +164,7 @@ fn shows_more_than_its_model(ty: &Ty, of: &str) -> bool {
         ("" | "Range" | "RangeFrom" | "RangeInclusive", _) => false,
         ("HashMap" | "HashSet", _) => of != "Clone",
         ("Peekable", _) | ("Arguments", "Debug") => true,
+        ("PhantomData", "Debug") => has_stand_in(ty),
         (_, "Debug") => impl_of("Iterator", ty).is_some(),
         _ => false,
     }

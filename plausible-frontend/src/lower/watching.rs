@@ -6,8 +6,8 @@ use super::claim::lower_for;
 use super::compact::compact;
 use super::sorts::concrete;
 use super::values::Value;
-use super::{Lowering, Run, unread};
-use crate::check::tree::Callee;
+use super::{Frame, Lowering, Run, Stop, unread};
+use crate::check::tree::{Callee, Expr};
 use crate::claim::Claim;
 use crate::hints::functions_nearby;
 use crate::index::{Item, Location};
@@ -16,6 +16,7 @@ use crate::types::{Head, Ty, generics_of, signature_of};
 use plausible_lean::CollectVec;
 use plausible_prover::Problem;
 use plausible_prover::kernel::{Sort, Term};
+use std::rc::Rc;
 
 const MAX_NEARBY: usize = 4;
 
@@ -64,6 +65,31 @@ impl Lowering {
         for (ty, number) in types.iter().zip(0..) {
             let variable = self.variable(String::new(), number, ty, None, None)?;
             self.problem.variables.push(variable);
+        }
+        Ok(())
+    }
+
+    /// A misreading may be what makes a side of the user's `if` look dead, so its tests count too.
+    pub(super) fn watch_untaken(
+        &mut self,
+        condition: Term,
+        [yes, no]: [&Expr; 2],
+        frame: &Rc<Frame>,
+    ) -> Run<()> {
+        let is_users = !frame.instance.item.as_ref().is_some_and(Item::is_std);
+        let untaken = match condition {
+            _ if self.purpose != Purpose::Watching || !is_users => return Ok(()),
+            Term::TRUE => no,
+            Term::FALSE => yes,
+            _ => return Ok(()),
+        };
+        let store = self.store.clone();
+        let walked = self.region(|this| this.eval(untaken, frame));
+        self.store = store;
+        match walked {
+            Ok((_, flow)) => self.require(flow.is_safe),
+            Err(Stop::Replanned) => return Err(Stop::Replanned),
+            Err(Stop::Unread(_) | Stop::Diverged) => {}
         }
         Ok(())
     }

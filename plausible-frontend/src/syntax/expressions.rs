@@ -455,6 +455,7 @@ impl<'t> Parser<'t> {
 fn starts_with_block(tokens: &[Token]) -> bool {
     let Some(first) = tokens.first() else { return false };
     match &first.kind {
+        _ if starts_with_braced_macro(tokens) => true,
         TokenKind::Lifetime(_) => true,
         TokenKind::Group(group) if group.delimiter == Delimiter::Invisible => {
             let mut inner = Parser::new(group.tokens());
@@ -464,16 +465,15 @@ fn starts_with_block(tokens: &[Token]) -> bool {
                 && inner.rest.is_empty()
         }
         TokenKind::Group(group) => group.delimiter == Delimiter::Brace,
-        _ => {
-            let path =
-                tokens.iter().take_while(|token| token.name().is_some() || token.is(b':')).count();
-            let is_braced_macro = matches!(&tokens[path..], [bang, group, ..] if bang.is(b'!') && group.delimited(Delimiter::Brace).is_some())
-                && Parser::new(tokens).at_name();
-            is_braced_macro
-                || matches!(
-                    first.word(),
-                    "if" | "match" | "loop" | "while" | "for" | "unsafe" | "const"
-                )
-        }
+        _ => matches!(first.word(), "if" | "match" | "loop" | "while" | "for" | "unsafe" | "const"),
     }
+}
+
+fn starts_with_braced_macro(tokens: &[Token]) -> bool {
+    let is_in_path = |token: &&Token| {
+        token.name().is_some() || token.is(b':') || token.delimited(Delimiter::Invisible).is_some()
+    };
+    let (path, rest) = tokens.split_at(tokens.iter().take_while(is_in_path).count());
+    matches!(rest, [bang, group, ..] if bang.is(b'!') && group.delimited(Delimiter::Brace).is_some())
+        && Parser::whole(path, |parser| parser.path(false)).is_ok()
 }

@@ -52,10 +52,11 @@ impl<'t> Parser<'t> {
             .get(name_at)
             .and_then(Token::name)
             .map_or("".into(), |name| name.text.clone());
-        if !has_one_spelling(&name) {
+        let length = self.length_of_item(kind);
+        let mut renamed = self.rest[..length].iter().filter(|_| kind == ItemKind::ExternCrate);
+        if !has_one_spelling(&name) || renamed.any(Token::is_ambiguous) {
             return self.unexpected();
         }
-        let length = self.length_of_item(kind);
         let tokens = self.rest[..length].into();
         self.skip(length);
         Ok(Some(RawItem { attributes, visibility, kind, name, tokens }))

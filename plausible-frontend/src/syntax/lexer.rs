@@ -36,9 +36,10 @@ pub fn lex(text: &str, file: &Rc<str>) -> Vec<Token> {
         Unlexed { source: source.clone(), range: start..text.len(), keeps_docs }.tokens()
     };
     let opens_attribute = |token: &Token| token.delimited(Delimiter::Bracket).is_some();
-    let has_shebang = text.starts_with("#!")
-        && !text.starts_with("#![")
-        && !from(2, true).first().is_some_and(opens_attribute);
+    let code = text.trim_start_matches('\u{feff}');
+    let has_shebang = code.starts_with("#!")
+        && !code.starts_with("#![")
+        && !from(text.len() - code.len() + 2, true).first().is_some_and(opens_attribute);
     from(if has_shebang { text.find('\n').unwrap_or(text.len()) } else { 0 }, false)
 }
 

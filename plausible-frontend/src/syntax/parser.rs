@@ -254,7 +254,14 @@ impl<'t> Parser<'t> {
             _ => return Ok(Visibility::Public),
         };
         self.skip(1);
-        self.within(within, |inner| inner.path(false)).map(Visibility::Within)
+        let mut path = self.within(within, |inner| inner.path(false))?;
+        // Only edition 2015 allows any other start, and it begins at the root.
+        let first = &*path.segments[0].name.text;
+        if !matches!(first, "crate" | "self" | "super") && !first.starts_with('$') {
+            path.segments.splice(..0, Path::of(&["crate"]).segments);
+            path.is_global = false;
+        }
+        Ok(Visibility::Within(path))
     }
 
     /// In a type, arguments need no `::` before them.

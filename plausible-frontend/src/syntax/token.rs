@@ -1,6 +1,7 @@
 //! Token trees.
 
 use super::lexer::Unlexed;
+use super::literals::{self, Literal};
 use super::parser::has_one_spelling;
 use crate::unread::Place;
 use std::cell::OnceCell;
@@ -157,6 +158,15 @@ impl Token {
         self.as_group().is_some_and(|group| group.fragment.as_deref() == Some("item"))
     }
 
+    /// If it is a string, each word that it may capture as a format string.
+    pub(crate) fn captures(&self) -> Vec<String> {
+        let TokenKind::Literal(literal) = &self.kind else { return Vec::new() };
+        let Some(Literal::Text(text)) = literals::value(literal) else { return Vec::new() };
+        let holes = text.split('{').skip(1).filter_map(|rest| rest.split('}').next());
+        let is_mark = |letter: char| letter != '_' && letter.is_ascii_punctuation();
+        holes.flat_map(|hole| hole.split(is_mark)).map(|word| word.trim().to_owned()).collect()
+    }
+
     /// The inside of a `$stmt`.
     pub(crate) fn sealed_statement(&self) -> Option<&[Token]> {
         let group = self.as_group().filter(|group| group.fragment.as_deref() == Some("stmt"))?;
@@ -194,8 +204,15 @@ impl Token {
     }
 }
 
+/// The tokens that are not groups, in order.
+pub fn leaves_of<'t>(tokens: impl IntoIterator<Item = &'t Token>) -> Vec<Token> {
+    let mut leaves = Vec::new();
+    tokens.into_iter().for_each(|token| token.each_leaf(&mut |leaf| leaves.push(leaf.clone())));
+    leaves
+}
+
 /// Of the letters of ASCII, Unicode normalisation makes only `K` out of another.
-fn has_other_spellings(word: &str) -> bool {
+pub fn has_other_spellings(word: &str) -> bool {
     !word.is_ascii() || word.contains('K')
 }
 

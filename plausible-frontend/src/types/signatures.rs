@@ -70,6 +70,14 @@ impl Goal {
         }
     }
 
+    /// The type that it is a bound on.
+    pub fn subject(&self) -> &Ty {
+        match self {
+            Goal::Implements(_, args) | Goal::Equals(Ty { args, .. }, _) => &args[0],
+            Goal::Foreign(ty, _) => ty,
+        }
+    }
+
     /// What these bounds, written in `item`, say of `ty`.
     pub fn of_bounds(item: &Item, ty: &Ty, bounds: &[Path], args: &[Ty]) -> Read<Vec<Goal>> {
         let site = item.site();

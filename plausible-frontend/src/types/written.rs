@@ -121,7 +121,8 @@ impl Written<'_> {
 
     fn object(self, bounds: &[Path]) -> Read<Ty> {
         let first = bounds.first().ok_or(Unread::construct("`dyn`"))?;
-        let is_callable = matches!(self.site.scope.resolve_nearby(first, Namespace::Type)?, Some(Definition::Item(of)) if of.is("Fn") || of.is("FnMut") || of.is("FnOnce"));
+        // A call moves a `dyn FnOnce`, which the type of a callable does not say.
+        let is_callable = matches!(self.site.scope.resolve_nearby(first, Namespace::Type)?, Some(Definition::Item(of)) if of.is("Fn") || of.is("FnMut"));
         Ok(
             match first
                 .segments
@@ -150,12 +151,13 @@ impl Written<'_> {
                 })
             });
             let namespace = if is_constant { Namespace::Value } else { Namespace::Type };
-            let is_shadowed = self
-                .site
-                .scope
-                .ancestors()
-                .take_while(|scope| !Rc::ptr_eq(scope, &item.scope))
-                .any(|scope| !matches!(scope.lookup_own(&first.name.text, namespace), Ok(None)));
+            let blocks =
+                self.site.scope.ancestors().take_while(|own| !Rc::ptr_eq(own, &item.scope));
+            let mut shadows = blocks.map(|scope| scope.lookup_own(&first.name.text, namespace));
+            let is_shadowed = match shadows.find(|found| *found != Ok(None)) {
+                Some(Err(unread)) => return Some(Err(unread)),
+                found => found.is_some(),
+            };
             if is_constant
                 && !matches!(self.site.scope.lookup(&first.name.text, Namespace::Type), Ok(None))
             {

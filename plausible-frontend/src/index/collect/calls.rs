@@ -96,6 +96,7 @@ impl Collector {
                     site.scope.note_gap(Unread::uncertain(why).at(call.raw.place()));
                 }
                 site.note_may_implement(call, input);
+                site.note_may_declare(call, &path, input);
             }
         }
     }

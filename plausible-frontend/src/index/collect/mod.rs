@@ -136,7 +136,7 @@ impl Scope {
         })
     }
 
-    fn note_gap(&self, why: Unread) {
+    pub(super) fn note_gap(&self, why: Unread) {
         self.gap.get_or_init(|| why);
     }
 }

@@ -1,9 +1,10 @@
 //! What the imports and globs of a scope supply.
 
 use super::{Definition, Namespace, Resolver, foreign_member, is_capitalised, variant};
+use crate::index::attributes::has;
 use crate::index::macros::is_standard;
 use crate::index::unexpanded::may_define;
-use crate::index::{Item, Scope, derives, std_names};
+use crate::index::{Item, Scope, Truth, derives, std_names};
 use crate::syntax::ast::{Import, ItemKind, Path, Visibility};
 use crate::unread::{Read, Unread};
 use crate::words::is_among;
@@ -12,6 +13,10 @@ use std::rc::Rc;
 /// What the model has in a module of `std` whose namesake in `core` or `alloc` lacks it.
 const NOT_IN_EVERY_CRATE: &str =
     "Arc Box Cow HashMap HashSet RandomState String ToOwned ToString Vec hash_map hash_set";
+
+/// The listing has no module of re-exports, so these are what the model's preludes lack.
+const ONLY_IN_REAL_PRELUDES: &str = "AsyncFn AsyncFnMut AsyncFnOnce BufRead Future IntoFuture Read Seek \
+    align_of align_of_val size_of size_of_val";
 
 /// Whether it surely does, and not in `core` or `alloc` under whatever name.
 fn starts_in_std(path: &Path, scope: &Rc<Scope>) -> bool {
@@ -63,7 +68,7 @@ impl Resolver {
             return Ok(None);
         }
         self.active.push(key);
-        let found = self.globbed(scope, name, namespace, from);
+        let found = self.passed_on(scope, name, namespace, from);
         self.active.pop();
         let is_model =
             scope.krate.is_std && scope.parent.is_some() && !scope.path.ends_with("::prelude");
@@ -88,7 +93,7 @@ impl Resolver {
         from: &Rc<Scope>,
     ) -> Read<Option<(Definition, bool)>> {
         if let Some(found) = self.import(import, item, namespace)? {
-            item.certain()?;
+            item.certain().inspect_err(|_| self.doubted_items += 1)?;
             let is_shown =
                 item.is_visible_from(from) && self.source_offers(import, item, namespace, from)?;
             return Ok(Some((found, is_shown)));
@@ -100,6 +105,22 @@ impl Resolver {
             return Err(Unread::construct(format!("`{}`", import.path.text())).at(item.raw.place()));
         }
         Ok(None)
+    }
+
+    /// Where globs disagree rustc keeps the first, even if that is one which `from` cannot see.
+    fn passed_on(
+        &mut self,
+        scope: &Rc<Scope>,
+        name: &str,
+        namespace: Namespace,
+        from: &Rc<Scope>,
+    ) -> Read<Option<Definition>> {
+        let found = self.globbed(scope, name, namespace, from)?;
+        let globs = scope.imports.borrow().iter().filter(|(own, _)| own.name.is_none()).count();
+        if found.is_some() && globs > 1 && !scope.shows(&Visibility::Private, from) {
+            self.globbed(scope, name, namespace, scope)?;
+        }
+        Ok(found)
     }
 
     /// The globs must agree, since rustc lets some that do not pass with a lint.
@@ -116,6 +137,7 @@ impl Resolver {
             .iter()
             .filter(|(import, item)| import.name.is_none() && item.is_visible_from(from))
         {
+            let doubted = self.doubted_items;
             match (self.through_glob(&import.path, scope, name, namespace, from), &first) {
                 (Ok(Some(found)), None) => first = item.certain().map(|()| Some(found))?,
                 (Ok(Some(found)), Some(first)) if found != *first => {
@@ -123,10 +145,11 @@ impl Resolver {
                     return Err(Unread::uncertain(why).at(item.raw.place()));
                 }
                 (Ok(_), _) => {}
+                (Err(unread), _) if self.doubted_items > doubted => return Err(unread),
                 (Err(unread), _) => doubt = Some(unread),
             }
         }
-        // Within one crate, a second meaning would not compile.
+        // Within one crate, a second meaning that is only conceivable is taken not to compile.
         doubt.filter(|_| first.is_none() || scope.krate.id != from.krate.id).map_or(Ok(first), Err)
     }
 
@@ -156,7 +179,7 @@ impl Resolver {
     }
 
     /// An import passes on, in each namespace, no more than its source offers.
-    fn source_offers(
+    pub(in crate::index) fn source_offers(
         &mut self,
         import: &Import,
         item: &Item,
@@ -166,11 +189,14 @@ impl Resolver {
         let scope = &item.scope;
         let sees_as_much = scope.krate.is_std || scope.shows(&Visibility::Private, from);
         let mut path = import.path.clone();
-        let Some(last) =
-            path.segments.pop().filter(|_| !sees_as_much && namespace != Namespace::Macro)
-        else {
-            return Ok(true);
-        };
+        let Some(last) = path.segments.pop().filter(|_| !sees_as_much) else { return Ok(true) };
+        if namespace == Namespace::Macro
+            && path.segments.is_empty()
+            && let Some((rules, _)) = item.macros.find(&last.name.text)
+        {
+            let is_exported = has(&rules.attributes, "macro_export") != Truth::False;
+            return Ok(is_exported || from.krate.id == scope.krate.id);
+        }
         let source = match path.segments.is_empty() && scope.krate.edition > 2015 {
             true => Some(Definition::Module(scope.module())),
             false => self.whole(scope, &path, Namespace::Type, true)?,
@@ -225,7 +251,10 @@ impl Resolver {
                     && !scope.krate.is_std
                     && !starts_in_std(path, scope)
                     && (module.path == "std::std" || is_among(NOT_IN_EVERY_CRATE, name));
-                if may_be_lacking { Err(uncertain()) } else { Ok(found) }
+                let may_be_extra = module.krate.is_std
+                    && module.path.contains("prelude")
+                    && is_among(ONLY_IN_REAL_PRELUDES, name);
+                if may_be_lacking || may_be_extra { Err(uncertain()) } else { Ok(found) }
             }
             Some(Definition::Item(item)) if item.kind() == ItemKind::Enum => {
                 Ok(variant(&item, name, namespace)?.filter(|_| item.is_visible_from(from)))

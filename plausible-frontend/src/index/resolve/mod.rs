@@ -54,6 +54,8 @@ pub(super) struct Resolver {
     /// Whether a test will do, as it does where all that matters is that it is a function.
     accepts_tests: bool,
     steps: u32,
+    /// How many items that bear a sought name have been in doubt.
+    doubted_items: u32,
     /// A glob that the lookup under way has passed, and whose names are not known.
     unlisted: Option<Unread>,
 }
@@ -101,16 +103,6 @@ impl Scope {
         }
     }
 
-    pub(super) fn resolve_import(
-        self: &Rc<Scope>,
-        path: &Path,
-        namespace: Namespace,
-    ) -> Read<Definition> {
-        Resolver::new(true)
-            .whole(self, path, namespace, true)?
-            .ok_or_else(|| Unread::not_found(path.text()))
-    }
-
     pub(super) fn resolve_name(
         self: &Rc<Scope>,
         name: &str,
@@ -141,7 +133,10 @@ impl Scope {
         name: &str,
         namespace: Namespace,
     ) -> Read<Option<Definition>> {
-        Resolver::new(true).member(self, name, namespace, self)
+        let mut resolver = Resolver::new(true);
+        let found = resolver.member(self, name, namespace, self)?;
+        let unlisted = resolver.unlisted.filter(|_| found.is_none() && !self.is_module);
+        unlisted.map_or(Ok(found), Err)
     }
 }
 
@@ -173,6 +168,7 @@ impl Resolver {
             thorough,
             accepts_tests: false,
             steps: 0,
+            doubted_items: 0,
             unlisted: None,
         }
     }
@@ -312,10 +308,10 @@ impl Resolver {
         let declared = scope.krate.root().items.borrow().get(name).and_then(|items| {
             items.iter().find(|item| item.kind() == ItemKind::ExternCrate).cloned()
         });
-        declared.map_or_else(
-            || scope.krate.dependency(name, self.thorough),
-            |item| self.defined_by(&item),
-        )
+        match declared {
+            Some(item) => self.defined_by(&item),
+            None => scope.krate.dependency(name, self.thorough),
+        }
     }
 
     fn lexical(
@@ -365,8 +361,8 @@ impl Resolver {
         }
     }
 
-    fn defined_by(&self, item: &Item) -> Read<Option<Definition>> {
-        item.certain()?;
+    fn defined_by(&mut self, item: &Item) -> Read<Option<Definition>> {
+        item.certain().inspect_err(|_| self.doubted_items += 1)?;
         if !self.accepts_tests {
             item.ensure_is_no_test()?;
         }

@@ -165,6 +165,11 @@ pub(super) fn take(kind: &Symbol, input: &mut Parser<'_>, edition: u32) -> Read<
         return input.unexpected();
     }
     let tokens = input.since(start).to_vec();
+    // What rustc splits off the end of a `>=` stays apart from the mark after it.
+    let is_split = !tokens.is_empty() && token_length(&start[tokens.len() - 1..]) > 1;
+    if is_split && &**kind != "tt" && token_length(input.rest) > 1 {
+        return input.unexpected();
+    }
     if &**kind != "item" && extends_sealed_path(&tokens) {
         return Err(Unread::construct("a fragment that goes on past a sealed path"));
     }

@@ -238,7 +238,14 @@ impl Solver {
         );
         let declared = match &ty.head {
             Head::Projection(member) => {
-                Goal::of_bounds(member, &own, &member.header()?.traits, &ty.args)?
+                let mut bounds = Goal::of_bounds(member, &own, &member.header()?.traits, &ty.args)?;
+                // A trait's `where Self::Name: Bound` is one more.
+                for of in member.owner.iter() {
+                    let generics = generics_of(of)?;
+                    let about = generics.goals.iter().filter(|goal| *goal.subject() == own);
+                    bounds.extend(about.map(|goal| goal.map(|part| part.instantiate(&ty.args))));
+                }
+                bounds
             }
             Head::Hidden(function, index) => Goal::of_bounds(
                 function,
@@ -444,7 +451,11 @@ impl Solver {
             }
             [] => {
                 own.item().and_then(|item| item.derives().unknown.clone()).map_or(Ok(()), Err)?;
-                if !surely_lacks(&args[0], of) {
+                // A trait that the model lacks may have this one as a supertrait.
+                let is_foreign =
+                    |goal: &Goal| matches!(goal, Goal::Foreign(ty, _) if *ty == args[0]);
+                let may_be_implied = of.is_std() && self.known_of(&own)?.iter().any(is_foreign);
+                if may_be_implied || !surely_lacks(&args[0], of) {
                     self.gap = Some(self.unmet(&Goal::Implements(of.clone(), args.into())));
                 }
                 Ok(Err(Answer::No))

@@ -3,7 +3,7 @@
 
 use super::{Answer, Class, Solver};
 use crate::index::Item;
-use crate::types::{Head, Int, Ty, generics_of, signature_of};
+use crate::types::{Goal, Head, Int, Ty, generics_of, signature_of};
 use crate::unread::{Read, Unread};
 use crate::words::is_among;
 use plausible_lean::CollectVec;
@@ -34,6 +34,28 @@ impl Solver {
             }
         }
         Ok(())
+    }
+
+    /// Whether it is an open type of the user's, and an `impl` that `std` may have asked for is
+    /// for only some of what it may be. rustc may then know more of it than we do.
+    pub fn may_be_narrowed_unseen(&self, ty: &Ty) -> bool {
+        let is_partial = |found: &Item, part: &Ty| {
+            let (Ok(own), Ok(generics)) = (signature_of(found), generics_of(found)) else {
+                return false;
+            };
+            let is_users = |goal: &Goal| matches!(goal, Goal::Implements(of, _) if !of.is_std());
+            own.ty.head == part.head
+                && found.header().is_ok_and(|header| !header.traits.is_empty())
+                && own.implemented.as_ref().is_none_or(|(of, _)| may_be_asked_unseen(of))
+                && (own.ty.args.iter().any(|arg| !matches!(arg.head, Head::Parameter(_)))
+                    || generics.goals.iter().any(is_users))
+        };
+        self.resolved(ty).any(&|part| {
+            let item = part.item().filter(|item| !item.is_std() && part.is_open());
+            item.is_some_and(|item| {
+                item.scope.krate.impls_from(0).iter().any(|found| is_partial(found, part))
+            })
+        })
     }
 
     /// The user's types, in and among these, that hold a number whose type is open.

@@ -37,6 +37,28 @@ impl Solver {
         Ok(())
     }
 
+    /// Fails if a goal that was not solved is false, for then it gave rustc other types than ours.
+    pub fn ensure_idle_goals_fit(&mut self) -> Read<()> {
+        for goal in self.idle.clone() {
+            let Goal::Implements(of, args) = &goal else { continue };
+            let mut pending = vec![self.resolved(&args[0])];
+            while let Some(part) = pending.pop() {
+                pending.extend_from_slice(&part.args);
+                if part.args.is_empty() || !has_special_impl(of, &part) {
+                    continue;
+                }
+                let own = [part];
+                let mut fits = |item: &Item| {
+                    self.probe(|solver| solver.enter(item, &own)).is_ok_and(|args| args.is_some())
+                };
+                if !trait_impls(of, &own, None)?.iter().any(&mut fits) {
+                    return Err(self.unmet(&goal));
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Fails if a number is open beside a `where` clause on a type that may have a number in it.
     pub fn ensure_no_clause_fixes_numbers(&self) -> Read<()> {
         let may_be_number =

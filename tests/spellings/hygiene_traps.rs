@@ -1,0 +1,79 @@
+//! False claims in which a macro's tokens mean other than the same text would.
+#![allow(unused, non_snake_case)]
+
+use crate::traps::*;
+use plausible::check;
+
+#[test]
+fn the_end_of_a_type_is_not_joined_to_what_follows() {
+    macro_rules! has_arrow { ($ty:ty => $rest:tt) => { true }; ($($other:tt)*) => { false }; }
+    fn glued() -> bool { has_arrow!(Vec<u8>=> a) }
+    fn apart() -> bool { has_arrow!(Vec<u8> => a) }
+    is_false(glued);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || glued()), "the syntax `=> a`");
+    is_proven(&check!(for x in L[u32], !hit(x) || apart()));
+}
+
+#[test]
+fn a_macro_with_braces_ends_its_statement_under_any_path() {
+    struct Sign;
+    impl std::ops::Neg for Sign { type Output = bool; fn neg(self) -> bool { false } }
+    impl std::ops::Sub<Sign> for () { type Output = bool; fn sub(self, _: Sign) -> bool { true } }
+    macro_rules! nothing { () => { () }; }
+    macro_rules! then_negated { ($path:path) => {{ $path! {} -Sign }}; }
+    fn subtracts() -> bool { then_negated!(nothing) }
+    is_false(subtracts);
+    is_refuted(&check!(for x in L[u32], !hit(x) || subtracts()));
+    is_proven(&check!(for x in L[u32], !hit(x) || !subtracts()));
+}
+
+#[test]
+fn an_escape_may_open_a_capture() {
+    fn shadowed() -> bool {
+        let text = "a";
+        macro_rules! shown { () => { format!("\x7btext}") }; }
+        let text = "b";
+        shown!() == "b"
+    }
+    fn plain() -> bool { let text = "b"; format!("\x7btext}") == "b" }
+    is_false(shadowed);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || shadowed()), "a shadowed variable");
+    is_proven(&check!(for x in L[u32], !hit(x) || plain()));
+}
+
+#[test]
+fn a_claim_may_hold_one_word_of_two_origins() {
+    macro_rules! labelled {
+        ([$($head:tt)*] $label:lifetime $body:tt) => { check!($($head)* $label: { let _: bool = 'own: { $body }; true }) };
+    }
+    macro_rules! bound {
+        ([$($head:tt)*] $body:tt) => { check!($($head)* { let (Level, text) = (|| 1, "b"); $body }) };
+    }
+    fn Level() -> u8 { 2 }
+    let text = "a";
+    is_declined_for(&labelled!([for x in L[u32],] 'own (break 'own !hit(x))), "write `'own`");
+    is_declined_for(&bound!([for x in L[u32],] (!hit(x) || Level() == 1)), "write `Level`");
+    is_declined_for(&bound!([for x in L[u32],] (!hit(x) || format!("{text}") == "b")), "write `text`");
+    is_proven(&labelled!([for x in L[u32],] 'other (break 'other x >= 0)));
+}
+
+#[test]
+fn a_macro_may_bind_after_a_statement_that_does_not_parse() {
+    macro_rules! bind { ($name:ident) => { let $name = |x: u32| !hit(x); }; }
+    fn passes<T>(_: T) -> bool { true }
+    is_proven(&check!(for x in L[u32], passes(x)));
+    match 0 { _ => drop(async move {}) }
+    bind! { passes }
+    is_declined_for(&check!(for x in L[u32], passes(x)), "may be a variable");
+}
+
+#[test]
+fn a_cfg_may_remove_an_impl_inside_a_standard_macro() {
+    struct Listed;
+    trait Ranked { fn seat(&self) -> u8 { 2 } }
+    impl Ranked for Listed {}
+    fn elsewhere() -> Vec<u8> { vec!(#[cfg(any())] { impl Listed { fn seat(&self) -> u8 { 1 } } 1 }, 2) }
+    is_false(|| Listed.seat() == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || Listed.seat() == 1), "a block with a `cfg`");
+    is_proven(&check!(for x in L[u32], !hit(x) || Ranked::seat(&Listed) == 2));
+}

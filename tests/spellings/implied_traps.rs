@@ -1,0 +1,229 @@
+//! False claims in which rustc knows more of a type than the code at hand says.
+#![allow(unused)]
+
+use crate::traps::*;
+use plausible::check;
+use std::ops::{Deref, Not};
+
+/// A `Held<T>` has rank 1 if `T` has the bound, and otherwise 2.
+macro_rules! ranked_by {
+    ($($bound:tt)*) => {
+        struct Held<T>(T);
+        trait Near {
+            fn rank(&self) -> u8 {
+                1
+            }
+        }
+        impl<T: $($bound)*> Near for Held<T> {}
+        trait Far {
+            fn rank(&self) -> u8 {
+                2
+            }
+        }
+        impl<T> Far for &Held<T> {}
+    };
+}
+
+#[test]
+fn a_trait_that_the_model_lacks_has_supertraits() {
+    ranked_by!(Iterator);
+    fn of_fused<T: std::iter::FusedIterator>(own: T) -> u8 {
+        (&Held(own)).rank()
+    }
+    fn of_any<T>(own: T) -> u8 {
+        (&Held(own)).rank()
+    }
+    is_false(|| of_fused(0..1u8) == 2);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || of_fused(0..1u8) == 2), "`Iterator` for");
+    is_proven(&check!(for x in L[u32], of_any(0..x) == 2));
+}
+
+#[test]
+fn what_is_owned_can_be_borrowed() {
+    struct Pair<'a, O, T>(O, &'a T);
+    trait Near {
+        fn rank(&self) -> u8 {
+            1
+        }
+    }
+    impl<T, O: std::borrow::Borrow<T>> Near for Pair<'_, O, T> {}
+    trait Far {
+        fn rank(&self) -> u8 {
+            2
+        }
+    }
+    impl<O, T> Far for &Pair<'_, O, T> {}
+    fn of_owned<T: ToOwned>(own: &T) -> u8 {
+        (&Pair(own.to_owned(), own)).rank()
+    }
+    is_false(|| of_owned(&NEEDLE) == 2);
+    is_refuted(&check!(for x in L[u32], !hit(x) || of_owned(&x) == 2));
+    is_proven(&check!(for x in L[u32], of_owned(&x) == 1));
+}
+
+#[test]
+fn an_error_can_be_shown() {
+    ranked_by!(std::fmt::Display);
+    fn of_error<T: std::error::Error>(own: Option<T>) -> u8 {
+        fn rank_of<T: std::error::Error>(own: T) -> u8 {
+            (&Held(own)).rank()
+        }
+        own.map_or(1, rank_of)
+    }
+    #[derive(Debug)]
+    struct Refusal;
+    impl std::fmt::Display for Refusal {
+        fn fmt(&self, _: &mut std::fmt::Formatter) -> std::fmt::Result {
+            Ok(())
+        }
+    }
+    impl std::error::Error for Refusal {}
+    is_false(|| of_error(Some(Refusal)) == 2);
+    is_refuted(&check!(for x in L[u32], !hit(x) || of_error(Some(Refusal)) == 2));
+    is_proven(&check!(for x in L[u32], !hit(x) || of_error(Some(Refusal)) == 1));
+}
+
+#[test]
+fn a_traits_clause_bounds_its_associated_type() {
+    ranked_by!(Clone);
+    trait Holder
+    where
+        Self::Part: Clone,
+    {
+        type Part;
+    }
+    impl Holder for u32 {
+        type Part = u32;
+    }
+    fn of_part<T: Holder>(part: T::Part) -> u8 {
+        (&Held(part)).rank()
+    }
+    is_false(|| of_part::<u32>(NEEDLE) == 2);
+    is_refuted(&check!(for x in L[u32], !hit(x) || of_part::<u32>(x) == 2));
+    is_proven(&check!(for x in L[u32], of_part::<u32>(x) == 1));
+}
+
+mod narrowed {
+    use super::*;
+    use std::fmt::{self, Debug};
+
+    struct Wrap<T>(T);
+    impl Debug for Wrap<&'static (u16,)> {
+        fn fmt(&self, _: &mut fmt::Formatter) -> fmt::Result {
+            Ok(())
+        }
+    }
+    impl Wrap<&'static (u8,)> {
+        fn rank(&self) -> u8 {
+            1
+        }
+    }
+    trait Far {
+        fn rank(&self) -> u8 {
+            2
+        }
+    }
+    impl<T> Far for Wrap<T> {}
+
+    #[test]
+    fn by_a_bound_of_std_before_a_method_is_picked() {
+        fn unwrapped() -> u8 {
+            let own = Wrap(&(1,));
+            Err(&own).or(Ok::<(), _>(()).map_err(|()| &own)).unwrap();
+            own.rank()
+        }
+        is_false(|| unwrapped() == 1);
+        is_declined_for(&check!(for x in L[u32], !hit(x) || unwrapped() == 1), "which `rank`");
+        is_proven(&check!(for x in L[u32], !hit(x) || Wrap(&(1u8,)).rank() == 1));
+    }
+
+    trait Made {
+        const VALUE: Self;
+    }
+    impl Made for (u16,) {
+        const VALUE: Self = (1,);
+    }
+    impl Made for &'static (u16,) {
+        const VALUE: Self = &(2,);
+    }
+
+    #[test]
+    fn by_a_bound_with_no_methods_before_a_pattern() {
+        fn made<T: Made>() -> T
+        where
+            Wrap<T>: Debug,
+        {
+            T::VALUE
+        }
+        fn opened() -> u16 {
+            let (own,) = made();
+            own + 0
+        }
+        is_false(|| opened() == 1);
+        is_declined_for(&check!(for x in L[u32], !hit(x) || opened() == 1), "`Debug` for");
+        is_proven(&check!(for x in L[u32], !hit(x) || made::<&(u16,)>().0 == 2));
+    }
+}
+
+#[test]
+fn a_function_is_not_a_pointer_to_one() {
+    struct Hooked<F>(F, u8);
+    fn one() -> u8 {
+        1
+    }
+    static POINTER: Hooked<fn() -> u8> = Hooked(one, 2);
+    impl<F> Deref for Hooked<F> {
+        type Target = Hooked<fn() -> u8>;
+        fn deref(&self) -> &Self::Target {
+            &POINTER
+        }
+    }
+    fn coerced() -> u8 {
+        let own = Hooked(one, 1);
+        let other: &Hooked<fn() -> u8> = &own;
+        other.1
+    }
+    fn opened() -> u8 {
+        let Hooked(_, level) = Hooked(one, 1);
+        level
+    }
+    is_false(|| coerced() == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || coerced() == 1), "leads back");
+    is_proven(&check!(for x in L[u32], !hit(x) || opened() == 1));
+}
+
+#[test]
+fn a_block_under_an_operator_is_coerced() {
+    struct Inner(u8);
+    struct Outer(Inner);
+    impl Deref for Outer {
+        type Target = Inner;
+        fn deref(&self) -> &Inner {
+            &self.0
+        }
+    }
+    impl<'a> Not for &'a Outer {
+        type Output = &'a Outer;
+        fn not(self) -> &'a Outer {
+            &Outer(Inner(1))
+        }
+    }
+    impl<'a> Not for &'a Inner {
+        type Output = &'a Inner;
+        fn not(self) -> &'a Inner {
+            &Inner(2)
+        }
+    }
+    fn in_a_block(own: Outer) -> u8 {
+        let negated: &Inner = !{ &own };
+        negated.0
+    }
+    fn bare(own: Outer) -> u8 {
+        let negated: &Inner = !&own;
+        negated.0
+    }
+    is_false(|| in_a_block(Outer(Inner(0))) == 1);
+    let report = check!(for x in L[u32], !hit(x) || in_a_block(Outer(Inner(0))) == 1);
+    is_declined_for(&report, "become `&Inner`");
+    is_proven(&check!(for x in L[u32], !hit(x) || bare(Outer(Inner(0))) == 1));
+}

@@ -1,0 +1,94 @@
+//! False claims beside a macro that is not expanded, whose rules make more of its input than it shows.
+//! A `stmt` that is an item keeps each from being expanded.
+#![allow(unused, non_camel_case_types)]
+
+use crate::traps::*;
+use plausible::check;
+
+pub trait Ranked {
+    fn standing(&self) -> u8 { 1 }
+}
+
+pub struct Plain;
+impl Ranked for Plain {}
+
+#[test]
+fn a_type_may_stand_behind_a_macro() {
+    struct Aliased;
+    impl Ranked for Aliased {}
+    macro_rules! aliased { () => { Aliased }; }
+    macro_rules! implement { ($ty:ty, $skipped:stmt) => { impl $ty { fn standing(&self) -> u8 { 2 } } }; }
+    implement!(aliased!(), mod skipped {});
+    is_false(|| Aliased.standing() == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || Aliased.standing() == 1), "might write an `impl`");
+    is_proven(&check!(for x in L[u32], !hit(x) || Ranked::standing(&Plain) == 1));
+}
+
+mod importing {
+    use super::{Plain, Ranked};
+    mod inner {
+        pub trait Imported: Sized { fn standing(self) -> u8 { 2 } }
+        impl Imported for super::Plain {}
+    }
+    macro_rules! import { ($path:path, $skipped:stmt) => { use $path; }; }
+    import!(inner::Imported, mod skipped {});
+    pub fn standing() -> u8 { Plain.standing() }
+}
+
+#[test]
+fn its_rules_may_import_what_it_is_given() {
+    is_false(|| importing::standing() == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || importing::standing() == 1), "might import any name");
+    is_proven(&check!(for x in L[u32], !hit(x) || Plain.standing() == 1));
+}
+
+mod aliasing {
+    macro_rules! alias { ($name:ident, $skipped:stmt) => { type $name = u8; }; }
+    alias!(u16, mod skipped {});
+    pub fn is_wide() -> bool { u16::MAX as u32 > 255 }
+    pub fn is_wider() -> bool { u32::MAX > 255 }
+}
+
+#[test]
+fn or_name_a_type_like_a_primitive() {
+    is_false(aliasing::is_wide);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || aliasing::is_wide()), "might supply `u16`");
+    is_proven(&check!(for x in L[u32], !hit(x) || aliasing::is_wider()));
+}
+
+mod after_a_pointer {
+    mod inner {
+        pub fn given() -> u8 { 1 }
+        pub fn other() -> u8 { 1 }
+    }
+    pub use inner::*;
+    macro_rules! define { ($ty:ty, [$name:ident], $skipped:stmt) => { pub fn $name() -> u8 { 2 } }; }
+    define!(fn() -> bool, [given], mod skipped {});
+}
+
+#[test]
+fn a_functions_type_starts_no_function() {
+    is_false(|| after_a_pointer::given() == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || after_a_pointer::given() == 1), "might supply `given`");
+    is_proven(&check!(for x in L[u32], !hit(x) || after_a_pointer::other() == 1));
+}
+
+mod defining {
+    macro_rules! define { ($name:ident, $skipped:stmt) => { macro_rules! $name { () => { 2 }; } }; }
+    define!(given_level, mod skipped {});
+    macro_rules! define_late { () => { macro_rules! late_level { () => { 2 }; } }; }
+    pub(crate) use define_late;
+    self::define_late!();
+
+    pub fn given() -> u8 { let own = given_level!(); macro_rules! given_level { () => { 1 }; } own }
+    pub fn late() -> u8 { let own = late_level!(); macro_rules! late_level { () => { 1 }; } own }
+    pub fn sole() -> u8 { macro_rules! sole_level { () => { 1 }; } sole_level!() }
+}
+
+#[test]
+fn a_blocks_macro_may_come_after_a_call_of_another() {
+    is_false(|| defining::given() == 1 || defining::late() == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || defining::given() == 1), "redefines the macro");
+    is_declined_for(&check!(for x in L[u32], !hit(x) || defining::late() == 1), "redefines the macro");
+    is_proven(&check!(for x in L[u32], !hit(x) || defining::sole() == 1));
+}
