@@ -208,11 +208,7 @@ macro_rules! adapter {
     };
 }
 adapter!(Map<I, F>(I, F) [B, I: Iterator, F: FnMut(I::Item) -> B] -> B, |it, f| it.0.each(&mut |x| f((it.1)(x))), as long as 0, promising it.0.promised());
-adapter!(Filter<I, P>(I, P) [I: Iterator, P: FnMut(&I::Item) -> bool] -> I::Item, |it, f| {
-    // The real `count` asks the source for its size.
-    it.0.hint();
-    it.0.each(&mut |x| if (it.1)(&x) { f(x) } else { true })
-});
+adapter!(Filter<I, P>(I, P) [I: Iterator, P: FnMut(&I::Item) -> bool] -> I::Item, |it, f| it.0.each(&mut |x| if (it.1)(&x) { f(x) } else { true }));
 adapter!(FilterMap<I, F>(I, F) [B, I: Iterator, F: FnMut(I::Item) -> Option<B>] -> B, |it, f| it.0.each(&mut |x| match (it.1)(x) { Some(y) => f(y), None => true }));
 adapter!(Rev<I>(I) [I: DoubleEndedIterator] -> I::Item, |it, f| it.0.each_back(f), as long as 0, promising it.0.promised());
 adapter!(Enumerate<I>(I, usize, bool) [I: Iterator] -> (usize, I::Item), |it, f| {
@@ -235,7 +231,7 @@ adapter!(Chain<A, B>(A, B, bool, bool) [A: Iterator, B: Iterator<Item = A::Item>
 adapter!(Flatten<I>(I, bool) [U: IntoIterator, I: Iterator<Item = U>] -> U::Item, |it, f| {
     // The inner iterator of a walk that stopped is not kept.
     if replace(&mut it.1, true) { not_read::<I>("resuming a flattened") }
-    it.0.each(&mut |inner| { let mut inner = inner.into_iter(); if is_collecting() { make_promised_room(&inner) } inner.each(f) })
+    it.0.each(&mut |inner| { let mut inner = inner.into_iter(); if is_collecting() { inner.hint(); make_promised_room(&inner) } inner.each(f) })
 }, hiding U, promising if is_array::<U>() { it.0.promised() } else { 0 });
 adapter!(Zip<A, B>(A, B) [A: Iterator, B: Iterator] -> (A::Item, B::Item), |it, f| {
     let mut ended = false;

@@ -295,7 +295,7 @@ macro_rules! list {
         impl<T> IntoIterator for &$name<T> { type Item = &T; type IntoIter = Iter<T>; fn into_iter(self) -> Iter<T> { self.list().iter() } }
         impl<T> IntoIterator for &mut $name<T> { type Item = &mut T; type IntoIter = IterMut<T>; fn into_iter(self) -> IterMut<T> { IterMut { list: same(self), at: 0 } } }
         impl<T> Extend<T> for $name<T> { fn extend<I: IntoIterator<Item = T>>(&mut self, source: I) { for x in collected(source) { self.$push(x); } } }
-        impl<T: Copy> Extend<&T> for $name<T> { fn extend<I: IntoIterator<Item = &T>>(&mut self, source: I) { for x in collected(source) { self.$push(copy(x)); } } }
+        impl<T: Copy> Extend<&T> for $name<T> { fn extend<I: IntoIterator<Item = &T>>(&mut self, source: I) { for x in collected(source) { self.$push(plain(copy(x))); } } }
         impl<T> FromIterator<T> for $name<T> { fn from_iter<I: IntoIterator<Item = T>>(source: I) -> Self { let mut all = Self::new(); for x in collected(source) { all.$push(x); } all } }
     };
 }

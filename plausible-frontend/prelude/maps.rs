@@ -115,7 +115,7 @@ macro_rules! keyed {
         impl<K, V> IntoIterator for $map<K, V> { type Item = (K, V); type IntoIter = Drain<(K, V)>; fn into_iter(self) -> Drain<(K, V)> { note_map(&self); Drain { rest: same(self) } } }
         impl<K, V $(, $hasher)?> IntoIterator for &$map<K, V $(, $hasher)?> { type Item = (&K, &V); type IntoIter = IntoIter<(&K, &V)>; fn into_iter(self) -> IntoIter<(&K, &V)> { self.iter() } }
         impl<K, V> IntoIterator for &mut $map<K, V> { type Item = (&K, &mut V); type IntoIter = Map<IterMut<(K, V)>, fn(&mut (K, V)) -> (&K, &mut V)>; fn into_iter(self) -> Self::IntoIter { self.iter_mut() } }
-        impl<K: $bound, V> Extend<(K, V)> for $map<K, V> { fn extend<I: IntoIterator<Item = (K, V)>>(&mut self, source: I) { for (key, value) in collected(source) { self.insert(key, value); } } }
+        impl<K: $bound, V> Extend<(K, V)> for $map<K, V> { fn extend<I: IntoIterator<Item = (K, V)>>(&mut self, source: I) { note_built::<Self>(); for (key, value) in collected(source) { self.insert(key, value); } } }
         impl<K: $bound, V, const N: usize> From<[(K, V); N]> for $map<K, V> { fn from(array: [(K, V); N]) -> Self { Self::from_iter(array) } }
         impl<K: $bound, V> FromIterator<(K, V)> for $map<K, V> {
             fn from_iter<I: IntoIterator<Item = (K, V)>>(source: I) -> Self {
@@ -161,7 +161,7 @@ macro_rules! keyed {
         impl<T: Clone $(, $hasher: Clone)?> Clone for $set<T $(, $hasher)?> { fn clone(&self) -> Self { plain(copy(self)) } }
         impl<T> IntoIterator for $set<T> { type Item = T; type IntoIter = Drain<T>; fn into_iter(self) -> Drain<T> { note_map(&self); Drain { rest: same(self) } } }
         impl<T $(, $hasher)?> IntoIterator for &$set<T $(, $hasher)?> { type Item = &T; type IntoIter = Iter<T>; fn into_iter(self) -> Iter<T> { self.iter() } }
-        impl<T: $bound> Extend<T> for $set<T> { fn extend<I: IntoIterator<Item = T>>(&mut self, source: I) { for x in collected(source) { self.insert(x); } } }
+        impl<T: $bound> Extend<T> for $set<T> { fn extend<I: IntoIterator<Item = T>>(&mut self, source: I) { note_built::<Self>(); for x in collected(source) { self.insert(x); } } }
         impl<T: $bound> FromIterator<T> for $set<T> { fn from_iter<I: IntoIterator<Item = T>>(source: I) -> Self { let mut all = Self::new(); all.extend(source); all } }
         impl<T: $bound, const N: usize> From<[T; N]> for $set<T> { fn from(array: [T; N]) -> Self { Self::from_iter(array) } }
     };

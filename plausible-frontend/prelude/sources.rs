@@ -2,7 +2,7 @@
 
 pub struct Repeat<T>(T);
 pub fn repeat<T: Clone>(value: T) -> Repeat<T> { Repeat(plain(value)) }
-pub fn repeat_n<T: Clone>(value: T, count: usize) -> IntoIter<T> { repeated(value, count).into_iter() }
+pub fn repeat_n<T: Clone>(value: T, count: usize) -> IntoIter<T> { make_room::<T>(count); repeated(value, count).into_iter() }
 impl<T> Iterator for Repeat<T> { type Item = T; fn next(&mut self) -> Option<T> { Some(copy(&self.0)) } fn promised(&self) -> usize { usize::MAX } }
 
 pub struct FromFn<F>(F);

@@ -70,3 +70,15 @@ fn small_multiples_of_multiples_are_not_small() {
     assert!(report.to_string().contains("may overflow or panic"), "{report}");
     is_proven(&check!(for x in L[u32], room(false, x > 9)));
 }
+
+#[test]
+fn a_repeated_value_is_no_list_in_memory() {
+    fn widened(count: usize) -> bool {
+        let _all: Vec<u64> = std::iter::repeat_n(0u8, count).map(u64::from).collect();
+        true
+    }
+    is_false(|| widened(1 << 61));
+    let report = check!(for x in L[u32], widened(if hit(x) { 1 << 61 } else { 0 }));
+    assert!(report.to_string().contains("may overflow or panic"), "{report}");
+    is_proven(&check!(for count in 0..9usize, for _x in L[u32], widened(count)));
+}

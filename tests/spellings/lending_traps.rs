@@ -111,3 +111,41 @@ fn a_closure_lends_only_the_field_that_it_uses() {
     is_declined_for(&report, "into what a closure captures");
     is_proven(&check!(for x in L[u32], for steps in L[u8], !hit(x) || directly(steps) == 2));
 }
+
+#[test]
+fn the_head_may_change_while_a_pointer_is_at_the_tail() {
+    #[derive(Debug, Clone, plausible::Arbitrary, plausible::Tree)]
+    struct Link {
+        value: u32,
+        next: Option<Box<Link>>,
+    }
+    fn pushed_alone(mut cursor: &mut Link) {
+        cursor.value = 0;
+        while cursor.next.is_some() {
+            cursor = cursor.next.as_mut().unwrap();
+        }
+        cursor.next = Some(Box::new(Link { value: 0, next: None }));
+    }
+    fn pushed(list: &mut Link) -> bool {
+        let mut cursor = list;
+        let head = &mut cursor.value;
+        while cursor.next.is_some() {
+            cursor = cursor.next.as_mut().unwrap();
+        }
+        *head = 0;
+        cursor.next = Some(Box::new(Link { value: 0, next: None }));
+        true
+    }
+    fn grows(list: &Link) -> bool {
+        let mut own = list.clone();
+        pushed(&mut own) && own.next.is_some() != list.next.is_some()
+    }
+    is_false(|| !grows(&Link { value: 1, next: None }));
+    is_declined_for(
+        &check!(for list in L[Link], list.value != NEEDLE || !grows(list)),
+        "deep into it",
+    );
+    is_proven(
+        &check!(for list in L[Link, depth <= 9], { let mut own = list.clone(); pushed_alone(&mut own); own.next.is_some() }),
+    );
+}

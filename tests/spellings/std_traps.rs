@@ -174,7 +174,10 @@ fn counting_what_is_filtered_asks_for_a_size() {
         }
     }
     is_false(|| Nothing(NEEDLE).filter(|_| true).count() == 0);
-    is_refuted(&check!(for x in L[u32], Nothing(x).filter(|_| true).count() == 0));
+    is_declined_for(
+        &check!(for x in L[u32], Nothing(x).filter(|_| true).count() == 0),
+        "`size_hint`",
+    );
     is_proven(&check!(for x in L[u32], Nothing(x).count() == 0));
 }
 

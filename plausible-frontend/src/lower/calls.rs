@@ -1,5 +1,6 @@
 //! Calls: choosing the `impl`, and running a function or a closure in a frame of its own.
 
+use super::sorts::may_have_impl;
 use super::values::{Tag, Value};
 use super::{Frame, Instance, Lowering, Run, Stop, unread};
 use crate::check::body_of;
@@ -93,13 +94,17 @@ fn ensure_only_required(of: &Item, found: &Item) -> Result<(), Unread> {
     Ok(())
 }
 
-/// Whether the real function of `std` may call a `size_hint`. What is flattened may be a filter.
-fn asks_for_size(callee: &Callee) -> bool {
+/// The real `count` of a filter subtracts from the most that its source promises. What is flattened
+/// may be a filter.
+fn counts_by_own_size_hint(callee: &Callee) -> bool {
     let may_filter = |part: &Ty| matches!(part.std_name(), "Filter" | "Flatten");
-    match callee.item.name() {
-        "count" => callee.args.iter().any(|arg| arg.any(&may_filter)),
-        name => matches!(name, "from_iter" | "extend"),
-    }
+    let states_one = |found: &Item| found.member("size_hint", false) != Ok(None);
+    let has_own = |part: &Ty| {
+        part.item().is_some_and(|item| !item.is_std())
+            && may_have_impl("Iterator", part, states_one)
+    };
+    callee.item.name() == "count"
+        && callee.args.iter().any(|arg| arg.any(&may_filter) && arg.any(&has_own))
 }
 
 impl Lowering {
@@ -173,7 +178,10 @@ impl Lowering {
             return self.recursive_call(callee, &instance, &arguments);
         }
         if item.is_std() {
-            let collects = usize::from(asks_for_size(callee));
+            if counts_by_own_size_hint(callee) {
+                return unread("counting a filter over an iterator with its own `size_hint`");
+            }
+            let collects = usize::from(matches!(item.name(), "from_iter" | "extend"));
             self.calls.collecting += collects;
             let value = self.inline(&instance, arguments);
             self.calls.collecting -= collects;

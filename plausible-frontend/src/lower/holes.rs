@@ -1,8 +1,8 @@
 //! A `&mut` to some depth of a tree, which no fixed path leads to.
 //!
 //! The tree is then kept as a function with a hole for the part that is borrowed, and the pointer
-//! leads into the hole. While it lives, rustc lets nothing else reach the tree, so any other use of the
-//! tree may fill the hole with what it then holds.
+//! leads into the hole. Any other use of the tree fills the hole with what it then holds. A change through
+//! an earlier `&mut` to another part leaves it filled, and its pointer is not read after that.
 
 use super::values::{Step, Tag, Value};
 use super::{Lowering, Run, unread};

@@ -339,9 +339,10 @@ impl Lowering {
     fn replaced(&mut self, whole: &Value, steps: &[Step], new: &Value) -> Run<Value> {
         let Some((step, below)) = steps.split_first() else { return Ok(new.clone()) };
         if !matches!(step, Step::Into(_))
-            && let Some(whole) = self.whole(whole)?
+            && let Some(filled) = self.whole(whole)?
         {
-            return self.replaced(&whole, steps, new);
+            self.close_holes(whole);
+            return self.replaced(&filled, steps, new);
         }
         match (whole, step) {
             (Value::Unset, _) => Ok(Value::Unset),
