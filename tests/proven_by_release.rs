@@ -300,3 +300,13 @@ fn with_names_in_other_scripts() {
     }
     prove!(for post in L[Post, depth <= 4], संख्या(post) >= 1);
 }
+
+#[test]
+#[allow(non_snake_case)]
+fn in_older_and_odder_styles() {
+    fn count(post: &Post) -> usize {
+        let OWN = 1;
+        OWN + post.replies.iter().map(|#[allow(unused)] reply| count(reply)).sum::<usize>()
+    }
+    prove!(for post in L[Post, depth <= 4], count(post) >= 1 && post.stars < std::u8::MAX);
+}

@@ -54,7 +54,7 @@ fn a_claim_may_hold_one_word_of_two_origins() {
     is_declined_for(&labelled!([for x in L[u32],] 'own (break 'own !hit(x))), "write `'own`");
     is_declined_for(&bound!([for x in L[u32],] (!hit(x) || Level() == 1)), "write `Level`");
     is_declined_for(&bound!([for x in L[u32],] (!hit(x) || format!("{text}") == "b")), "write `text`");
-    is_proven(&labelled!([for x in L[u32],] 'other (break 'other x >= 0)));
+    is_proven(&labelled!([for x in L[u32],] 'other (break 'other x as u64 + 1 > 0)));
 }
 
 #[test]
@@ -76,4 +76,55 @@ fn a_cfg_may_remove_an_impl_inside_a_standard_macro() {
     is_false(|| Listed.seat() == 1);
     is_declined_for(&check!(for x in L[u32], !hit(x) || Listed.seat() == 1), "a block with a `cfg`");
     is_proven(&check!(for x in L[u32], !hit(x) || Ranked::seat(&Listed) == 2));
+}
+
+#[test]
+fn a_macros_string_may_capture_a_variable_outside_the_claim() {
+    let outer = 5u32;
+    macro_rules! shown { () => { format!("{outer}") }; }
+    is_false(|| shown!() == format!("{NEEDLE}"));
+    let report = check!(for outer in L[u32], !hit(outer) || shown!() == format!("{outer}"));
+    is_declined_for(&report, "a shadowed variable");
+    is_proven(&check!(for x in L[u32], format!("{x}") == x.to_string()));
+}
+
+#[test]
+fn an_import_may_come_before_a_blocks_macro() {
+    macro_rules! answer { () => { false }; }
+    fn imported() -> bool {
+        let own = { use answer as other; other!() };
+        macro_rules! answer { () => { true }; }
+        own
+    }
+    fn beside() -> bool {
+        macro_rules! reply { () => { true }; }
+        use reply as other;
+        other!()
+    }
+    is_false(imported);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || imported()), "may come before");
+    is_proven(&check!(for x in L[u32], !hit(x) || beside()));
+}
+
+mod quoting {
+    use super::*;
+    const LEVEL: u8 = 1;
+    macro_rules! stringify { ($($code:tt)*) => {{ const LEVEL: u8 = 2; $($code)* }}; }
+
+    #[test]
+    fn a_macro_named_stringify_may_write_code() {
+        is_declined_for(&stringify!(check!(for x in L[u32], !hit(x) || LEVEL == 1)), "`stringify!`");
+        is_proven(&check!(for x in L[u32], !hit(x) || LEVEL == 1));
+    }
+}
+
+#[test]
+fn a_cfg_in_a_loops_body_removes_its_head() {
+    struct Looped;
+    trait Ranked { fn berth(&self) -> u8 { 2 } }
+    impl Ranked for Looped {}
+    fn elsewhere() { while { impl Looped { fn berth(&self) -> u8 { 1 } } false } { #![cfg(any())] } }
+    is_false(|| Looped.berth() == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || Looped.berth() == 1), "a block with a `cfg`");
+    is_proven(&check!(for x in L[u32], !hit(x) || Ranked::berth(&Looped) == 2));
 }

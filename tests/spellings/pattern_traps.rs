@@ -14,7 +14,7 @@ fn an_import_may_give_a_constant_the_name_of_a_variable() {
         matches!(x, top if top == x)
     }
     is_false(|| is_matched(NEEDLE));
-    is_declined_for(&check!(for x in L[u32], !hit(x) || is_matched(x)), "`top`");
+    is_refuted(&check!(for x in L[u32], !hit(x) || is_matched(x)));
     is_proven(&check!(for x in L[u32], is_bound(x)));
 }
 

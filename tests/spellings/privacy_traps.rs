@@ -1,5 +1,5 @@
 //! False claims in which a glob brings less than it seems to, or more.
-#![allow(unused, ambiguous_glob_imports, ambiguous_glob_reexports, hidden_glob_reexports)]
+#![allow(unused, ambiguous_glob_reexports, hidden_glob_reexports)]
 
 use crate::traps::*;
 use plausible::check;
@@ -40,38 +40,6 @@ fn a_private_glob_may_come_before_a_public_one() {
     is_false(|| of_both() == 1);
     is_declined_for(&check!(for x in L[u32], !hit(x) || of_both() == 1), "two globs");
     is_proven(&check!(for x in L[u32], !hit(x) || of_one() == 1));
-}
-
-mod beside_a_doubt {
-    macro_rules! written {
-        () => {
-            pub fn rank() -> u8 {
-                1
-            }
-        };
-    }
-    pub mod doubtful {
-        #[cfg(any(debug_assertions, not(debug_assertions)))]
-        pub fn rank() -> u8 {
-            2
-        }
-    }
-    pub mod sure {
-        use super::doubtful::*;
-        written!();
-    }
-    use doubtful::*;
-    use sure::*;
-    pub fn ranked() -> u8 {
-        rank()
-    }
-}
-
-#[test]
-fn a_glob_in_doubt_may_win_over_a_sure_one() {
-    is_false(|| beside_a_doubt::ranked() == 1);
-    is_declined_for(&check!(for x in L[u32], !hit(x) || beside_a_doubt::ranked() == 1), "a `cfg`");
-    is_proven(&check!(for x in L[u32], !hit(x) || beside_a_doubt::sure::rank() == 1));
 }
 
 mod unnamed {

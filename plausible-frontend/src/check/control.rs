@@ -238,7 +238,20 @@ impl Checker {
         let value = self.recover(coerced);
         let is_copied = was_place && !value.is_place();
         let otherwise = otherwise.map(|otherwise| self.inferred(otherwise));
-        let matches = self.matching(pattern, value)?;
+        let matches = match pattern {
+            // With no `else` it cannot be a constant, though it may be named like one.
+            ast::Pattern::Name { name, by_ref: false, also: None, .. }
+                if otherwise.is_none()
+                    && self.site.scope.lookup_for_pattern(&name.text) == Ok(None) =>
+            {
+                let name = name.clone();
+                self.matching(
+                    &ast::Pattern::Name { name, by_ref: false, is_mut: true, also: None },
+                    value,
+                )?
+            }
+            _ => self.matching(pattern, value)?,
+        };
         // rustc does not coerce what is bound by `ref mut`, so that leads to the place itself.
         if is_copied
             && matches!(&matches.kind, Kind::Let(pattern, _) if pattern.borrows_all_mutably())

@@ -2,7 +2,7 @@
 
 use super::expressions::Expect;
 use super::tree::{Expr, Kind};
-use super::{Checker, choice, sequence, truth, unit};
+use super::{Checker, Names, choice, sequence, truth, unit};
 use crate::index::{Expansion, Truth};
 use crate::syntax::ast::{self, ExprKind, Path, Segment};
 use crate::syntax::literals::Literal;
@@ -49,6 +49,17 @@ pub(super) fn literal_text(expr: &ast::Expr) -> Option<&str> {
         ExprKind::Parenthesised(inner) => literal_text(inner),
         _ => None,
     }
+}
+
+/// Of a format's argument. Any other assignment than to a bare name is a value like the rest.
+pub(super) fn name_and_value(argument: &ast::Expr) -> (Option<&Name>, &ast::Expr) {
+    if let ExprKind::Binary("=", left, value, _) = &argument.kind
+        && let ExprKind::Path(path) = &left.kind
+        && let Some(name) = path.as_name()
+    {
+        return (Some(name), value);
+    }
+    (None, argument)
 }
 
 fn ending_in_semicolon(tokens: &[Token]) -> Option<ast::Expr> {
@@ -202,13 +213,7 @@ impl Checker {
         let mut steps = Vec::new();
         let mut known: Vec<(Option<Symbol>, usize, Ty)> = Vec::new();
         for argument in arguments.iter().skip(1) {
-            let (name, value) = match &argument.kind {
-                ExprKind::Binary("=", name, value, _) => (
-                    if let ExprKind::Path(path) = &name.kind { path.as_name() } else { None },
-                    &**value,
-                ),
-                _ => (None, argument),
-            };
+            let (name, value) = name_and_value(argument);
             let (value, local) = (self.inferred(value), self.new_local());
             let value = self.borrow(value, false);
             known.push((name.map(|name| name.text.clone()), local, value.ty.clone()));
@@ -247,9 +252,13 @@ impl Checker {
 
     /// A string that a macro wrote names the variables of that macro's definition, not the latest ones.
     fn ensure_captures_are_plain(&self, input: &Group) -> Read<()> {
-        let variables = &self.names.variables;
-        let is_shadowed =
-            |name: &String| variables.iter().filter(|(own, ..)| *own.text == **name).count() > 1;
+        let Names { variables, enclosing } = &self.names;
+        let is_shadowed = |name: &String| {
+            let is_outside = enclosing.iter().any(|own| **own == **name);
+            variables.iter().filter(|(own, ..)| *own.text == **name).count()
+                + usize::from(is_outside)
+                > 1
+        };
         let mut is_plain = true;
         for token in input.tokens().iter().filter(|_| input.is_written_by_macro()) {
             token.each_leaf(&mut |leaf| is_plain &= !leaf.captures().iter().any(is_shadowed));

@@ -1,11 +1,11 @@
 //! Assertions, and the macros that panic. A message never runs in a proof, and matters only to inference.
 
 use super::claim::may_read;
-use super::macros::{literal_text, pieces};
+use super::macros::{literal_text, name_and_value, pieces};
 use super::tree::{Expr, Kind};
 use super::{Checker, choice, sequence, truth, unit};
 use crate::index::{Expansion, Item, called_before};
-use crate::syntax::ast::{self, ExprKind, Path};
+use crate::syntax::ast::{self, Path};
 use crate::syntax::{Group, Token, TokenKind};
 use crate::types::{Head, Int, Ty, signature_of};
 use crate::unread::{Read, Unread};
@@ -34,12 +34,7 @@ impl Checker {
         for argument in
             message.iter().skip(usize::from(message.first().and_then(literal_text).is_some()))
         {
-            let value = if let ExprKind::Binary("=", _, value, _) = &argument.kind {
-                value
-            } else {
-                argument
-            };
-            steps.push(self.inferred(value));
+            steps.push(self.inferred(name_and_value(argument).1));
         }
         // Before edition 2021, a lone string is only text.
         let is_formatted = self.site.scope.krate.editions().iter().all(|&edition| edition >= 2021);

@@ -6,7 +6,7 @@ use crate::index::{Definition, Item, Namespace};
 use crate::syntax::Name;
 use crate::syntax::ast::{Arguments, ItemKind, Path, Segment, Style, Variant};
 use crate::syntax::macro_rules::may_name_variables;
-use crate::types::{Head, Omitted, Ty, fields_of, generics_of, signature_of};
+use crate::types::{Head, Int, Omitted, Ty, fields_of, generics_of, signature_of};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 use std::rc::Rc;
@@ -168,7 +168,15 @@ impl Checker {
                     _ => Err(Unread::construct(format!("`{}`", path.text()))),
                 }
             }
-            (Definition::Foreign(_), _) => Err(Unread::construct(format!("`{}`", path.text()))),
+            (Definition::Foreign(meant), _) => match meant.split_once("::") {
+                // The modules such as `std::u8` repeat their types' constants.
+                Some((module, name @ ("MAX" | "MIN"))) => {
+                    let unread = || Unread::construct(format!("`{}`", path.text()));
+                    let ty = Head::Int(Int::named(module).ok_or_else(unread)?).into();
+                    self.associated(&ty, &Path::of(&[name]).segments[0], namespace)
+                }
+                _ => Err(Unread::construct(format!("`{}`", path.text()))),
+            },
             _ => {
                 let ty = self.written().path(&owner, Omitted::Inferred)?;
                 let ty = self.solver.normalized(&ty);

@@ -19,6 +19,10 @@ struct Mode {
     first: usize,
 }
 
+fn is_named_rest(pattern: &ast::Pattern) -> bool {
+    matches!(pattern, ast::Pattern::Name { also: Some(also), .. } if matches!(**also, ast::Pattern::Rest))
+}
+
 impl Checker {
     pub(super) fn whole_pattern(&mut self, pattern: &ast::Pattern, ty: &Ty) -> Pattern {
         self.pattern(
@@ -126,11 +130,11 @@ impl Checker {
                 let Expansion::Tokens(tokens) = self.site.expand(path, input, true)? else {
                     return Err(Unread::construct("this macro in a pattern"));
                 };
-                return self.fallible_pattern(
-                    &Parser::whole(tokens.tokens(), Parser::pattern)?,
-                    ty,
-                    mode,
-                );
+                let written = Parser::whole(tokens.tokens(), Parser::pattern)?;
+                if matches!(written, ast::Pattern::Rest) || is_named_rest(&written) {
+                    return Err(Unread::construct("a macro that stands for `..`"));
+                }
+                return self.fallible_pattern(&written, ty, mode);
             }
             _ => {}
         }
@@ -262,7 +266,6 @@ impl Checker {
     }
 
     fn slice(&mut self, parts: &[ast::Pattern], ty: &Ty, mode: Mode) -> Read<Pattern> {
-        let is_named_rest = |part: &ast::Pattern| matches!(part, ast::Pattern::Name { also: Some(also), .. } if matches!(**also, ast::Pattern::Rest));
         match (&ty.head, ty.args.last().map(|length| self.solver.shallow(length).head)) {
             (Head::Array, Some(Head::Constant(length @ 0..=64)))
                 if !parts.iter().any(is_named_rest) =>

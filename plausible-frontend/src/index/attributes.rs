@@ -26,7 +26,7 @@ pub struct Applied {
 const INERT: &str = "allow automatically_derived cfg cold coverage deny deprecated derive diagnostic doc \
     expect export_name forbid global_allocator ignore inline link link_name link_section macro_export macro_use \
     must_use no_link no_mangle no_std non_exhaustive path repr rustfmt clippy rust_analyzer should_panic \
-    track_caller unsafe used warn";
+    track_caller used warn";
 const TESTS: &str = "rstest test test_case test_matrix";
 const BESIDE_TESTS: &str =
     "awt case file_serial instrument parallel serial timeout trace traced_test";
@@ -80,7 +80,9 @@ impl Applied {
     }
 
     pub(super) fn is_inert(&self) -> bool {
-        is_among(INERT, self.name())
+        // Written raw, it is a name like any other.
+        let is_keyword = self.tokens.first().is_some_and(|first| first.word() == "unsafe");
+        is_keyword || is_among(INERT, self.name())
     }
 }
 

@@ -447,3 +447,68 @@ fn a_crate_may_be_renamed_with_a_letter_that_has_two_spellings() {
     is(build.meaning("extern crate a as K;", &["K", "f"]), "a::f");
     is_declined_for(build.meaning("extern crate a as \u{212a};", &["K", "f"]), "the syntax");
 }
+
+#[test]
+fn only_its_own_attributes_follow_a_derive_that_is_known() {
+    let build = Build::new("helpers");
+    is(build.meaning("#[derive(Serialize)] #[serde(untagged)] struct S;", &["S"]), "user::S");
+    for attribute in ["#[derive(Serialize)] #[rewrite]", "#[r#unsafe]"] {
+        is_declined_for(build.meaning(&format!("{attribute} struct S;"), &["S"]), "might rewrite");
+    }
+}
+
+#[test]
+fn a_later_module_may_take_the_name_of_a_tool() {
+    let build = Build::new("late-tool").with_procedural("p");
+    let source = "#[rustfmt::skip] macro_rules! m { () => { fn f() {} } } m!();";
+    is(build.meaning(source, &["f"]), "user::f");
+    let source = format!("{source} mod rustfmt {{ pub use p::rewrite as skip; }}");
+    is_declined_for(build.meaning(&source, &["f"]), "might rewrite `m`");
+}
+
+#[test]
+fn a_derive_by_a_path_is_standard_only_in_std() {
+    let build = Build::new("derive-path").with_procedural("p");
+    let is_unknown = |path: &str| {
+        let source = format!("mod m {{ pub use p::*; }} #[derive({path}::PartialEq)] struct S;");
+        let found = build.user(&source).root().resolve_name("S", Namespace::Type);
+        matches!(found, Ok(Definition::Item(own)) if own.derives().unknown.is_some())
+    };
+    assert!(is_unknown("m") && !is_unknown("std::cmp"));
+}
+
+#[test]
+fn a_type_in_doubt_is_not_the_constant_of_its_name() {
+    let source =
+        |cfg| format!("struct S; {cfg} type N = S; const N: usize = 1; impl Drop for N {{}}");
+    let build = Build::new("constant");
+    is(build.has_drop(&source("")), "true");
+    assert_ne!(build.has_drop(&source("#[cfg(debug_assertions)]")).as_deref(), Ok("false"));
+}
+
+#[test]
+fn a_record_that_is_missing_or_escaped_says_nothing() {
+    let source = "#[cfg(not(any(docsrs, feature = \"x\")))] pub fn f() {}";
+    let built = |build: Build, name: &str, json: &str| {
+        let file = format!(".fingerprint/{name}-0/lib-{name}.json");
+        build.with_library(name, 2024, source).with_file(&file, json)
+    };
+    let build = built(Build::new("records"), "plain", r#"{"features":"[]"}"#);
+    let build = built(build, "escaped", r#"{"features":"[\"\\u{93f}\"]"}"#);
+    let build = built(build, "linked", r#"{"features":"[]","deps":[[1,"build_script_build"]]}"#);
+    is(build.meaning("", &["plain", "f"]), "plain::f");
+    is_declined_for(build.meaning("", &["escaped", "f"]), "depends on a `cfg`");
+    is_declined_for(build.meaning("", &["linked", "f"]), "depends on a `cfg`");
+}
+
+#[test]
+fn a_glob_in_doubt_may_win_over_a_sure_one() {
+    let source = |name| {
+        format!(
+            "mod a {{ #[cfg(clippy)] pub fn {name}() {{}} }} mod b {{ pub fn f() {{}} }} use a::*; use b::*;"
+        )
+    };
+    let build = Build::new("doubtful-glob");
+    is(build.meaning(&source("other"), &["f"]), "user::b::f");
+    is_declined_for(build.meaning(&source("f"), &["f"]), "depends on a `cfg`");
+}

@@ -193,7 +193,11 @@ pub(super) fn variable_of(library: &Path, name: &str) -> Option<String> {
 pub(super) fn root_of(library: &Path) -> Option<PathBuf> {
     let listing = inputs_of(library)?;
     let sources = listing.lines().next()?.split_once(": ")?.1.replace("\\ ", "\0");
-    doc_test::existing(Path::new(&sources.split(' ').next()?.replace('\0', " ")))
+    let root = PathBuf::from(sources.split(' ').next()?.replace('\0', " "));
+    // A relative path is from the workspace's root, and only a member is compiled there.
+    let is_outside = Invocation::current().root.as_deref().is_some_and(Path::is_absolute);
+    doc_test::existing(&root)
+        .filter(|_| root.is_absolute() || !is_outside || doc_test::is_running())
 }
 
 /// Whether it comes from a registry or from git, and not from the user's own folders.
@@ -225,6 +229,7 @@ impl Library {
             .unwrap_or_default();
         let between = |open: &str, close: &str| Some(json.split_once(open)?.1.split_once(close)?.0);
         let features = between("\"features\":\"[", "]\"")
+            .filter(|list| !list.contains("\\\\"))
             .map(|list| list.split("\\\"").skip(1).step_by(2).map(str::to_owned).collect_vec());
         // Each dependency is `[package, "name", public, fingerprint]`.
         let dependency = |entry: &str| {
@@ -248,7 +253,14 @@ impl Library {
             .flat_map(|list| list.split("],["))
             .filter_map(dependency)
             .collect_vec();
-        let may_be_scripted = own.map_or(hash.is_empty(), |own| is_overridden_by_script(&own.2));
+        // Cargo may start on this crate before it has written the record, but not before its folder.
+        let folder = own.and_then(|own| Some(own.2.parent()?.to_owned())).or_else(|| {
+            let is_own = |folder: &PathBuf| folder.to_string_lossy().ends_with(&format!("-{hash}"));
+            fingerprint_folders(library).into_iter().find(is_own)
+        });
+        let has_script = json.contains("build_script_");
+        let may_be_scripted =
+            folder.map_or(hash.is_empty(), |own| is_overridden_by_script(&own, has_script));
         let configuration = match may_be_scripted || is_overridden_by_flags(&json) {
             true => Configuration::Overridden,
             false => Configuration::Dependency(features),
@@ -262,12 +274,13 @@ pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect_vec()
 }
 
+fn fingerprint_folders(library: &Path) -> Vec<PathBuf> {
+    library.parent().map(|deps| entries(&deps.with_file_name(".fingerprint"))).unwrap_or_default()
+}
+
 /// The hash, the name and the fingerprint file of each library that was built beside this one.
 fn fingerprints(library: &Path) -> Vec<(String, String, PathBuf)> {
-    let folders = library
-        .parent()
-        .map(|deps| entries(&deps.with_file_name(".fingerprint")))
-        .unwrap_or_default();
+    let folders = fingerprint_folders(library);
     let record = |file: PathBuf| {
         let name =
             file.file_name()?.to_str()?.strip_prefix("lib-").filter(|name| !name.contains('.'))?;

@@ -12,7 +12,7 @@ use std::{env, fs};
 /// The options whose values are taken from the host.
 const OF_HOST: &str = "target_arch target_family target_os target_pointer_width unix windows";
 /// Those that are taken to be set in a dependency only as cargo sets them.
-const OF_CARGO: &str = "doc docsrs doctest feature test";
+const OF_CARGO: &str = "doc docsrs doctest feature miri test";
 
 /// The `cfg` options of one crate.
 #[derive(Default)]
@@ -57,7 +57,8 @@ impl Configuration {
             ("target_family", _) => of_host(value == Some(env::consts::FAMILY)),
             ("target_pointer_width", _) => of_host(value == Some(&usize::BITS.to_string())),
             // Miri sets it out of our sight, but always names a target.
-            ("miri", _) => of_host(is_given),
+            ("miri", Configuration::Own) => of_host(is_given),
+            ("miri", _) if !is_given => of_host(false),
             ("test", Configuration::Own) => invocation.is_test.into(),
             ("test" | "doc" | "doctest" | "docsrs", _) if !is_given => Truth::False,
             ("feature", Configuration::Dependency(Some(features))) => {
@@ -102,18 +103,18 @@ pub(super) fn is_overridden_by_flags(json: &str) -> bool {
         || flags.windows(2).any(|pair| pair[0] == "--cfg" && may_override(&pair[1]))
 }
 
-/// The same, for any run of the build script of the package with this fingerprint file.
-pub(super) fn is_overridden_by_script(fingerprint: &Path) -> bool {
+/// The same, for any run of the build script of the package with this folder of fingerprints. A
+/// script that has left no output was replaced by cargo's configuration, which may set anything.
+pub(super) fn is_overridden_by_script(own: &Path, has_script: bool) -> bool {
     let package =
         |folder: &Path| Some(folder.file_name()?.to_str()?.rsplit_once('-')?.0.to_owned());
-    let Some(own) = fingerprint.parent() else { return false };
     let runs = own.parent().map(|all| entries(&all.with_file_name("build"))).unwrap_or_default();
+    let runs = runs.iter().filter(|run| package(run) == package(own));
+    let outputs = runs.filter_map(|run| fs::read(run.join("output")).ok()).collect_vec();
     let sets_one =
         |line: &str| line.split_once(":rustc-cfg=").is_some_and(|(_, own)| may_override(own));
-    runs.iter()
-        .filter(|run| package(run) == package(own))
-        .filter_map(|run| fs::read(run.join("output")).ok())
-        .any(|output| String::from_utf8_lossy(&output).lines().any(sets_one))
+    (has_script && outputs.is_empty())
+        || outputs.iter().any(|output| String::from_utf8_lossy(output).lines().any(sets_one))
 }
 
 #[cfg(test)]

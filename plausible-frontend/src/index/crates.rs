@@ -59,6 +59,8 @@ pub struct Crate {
     pub(super) unseen_macros: RefCell<Vec<Symbol>>,
     /// Each file that is a module or is included, with its tokens.
     pub(super) files: RefCell<Vec<(PathBuf, Rc<Group>, Site)>>,
+    /// The files that are included inside an item.
+    pub(super) included_expressions: RefCell<Vec<PathBuf>>,
     /// By the addresses of their groups, which are kept so that no address is used again.
     pub(super) blocks: RefCell<HashMap<usize, (Rc<Group>, Site)>>,
     pub(super) expansions: RefCell<HashMap<usize, [Rc<Group>; 2]>>,

@@ -160,8 +160,10 @@ impl Item {
     fn note_derive(&self, tokens: &[Token], applies: Truth, derives: &mut Derives) {
         let path = Parser::new(tokens).path(false).unwrap_or_default();
         let written = path.segments.last().map_or("", |last| &last.name.text);
+        let is_into_std = path.text().starts_with("std::") || path.text().starts_with("core::");
         let meant = match self.scope.procedural_macro(&path, true) {
             Ok(Some(Definition::Foreign(path))) => path,
+            Ok(None) if !matches!(&path.segments[..], [_]) && !is_into_std => "::".to_owned(),
             // One that no import supplies is the prelude's, or comes by `#[macro_use]`.
             Ok(None) if STANDARD.contains(&written) => written.to_owned(),
             Ok(None) if matches!(written, "Serialize" | "Deserialize") => "::serde".to_owned(),

@@ -1,6 +1,8 @@
 //! The source of a doc test, which rustdoc hands to rustc on standard input.
 
-use crate::syntax::{Token, TokenKind, lex};
+use super::block_items::items_among;
+use crate::syntax::ast::ItemKind;
+use crate::syntax::{Token, TokenKind, leaves_of, lex, text_of};
 use plausible_lean::CollectVec;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -43,10 +45,26 @@ pub(super) fn extract(line: usize) -> Option<(PathBuf, String)> {
     {
         return None;
     }
-    let is_main = |pair: &[Token]| pair[0].word() == "fn" && pair[1].word() == "main";
-    let has_main = lex(&code, &"".into()).windows(2).any(is_main);
-    let (open, close) = if has_main { ("", "") } else { ("fn main() {", "\n}") };
-    Some((path, format!("{}{open}\n{code}{close}", "\n".repeat(start))))
+    let (tokens, before) = (lex(&code, &"".into()), "\n".repeat(start));
+    if has_main(&tokens) {
+        return Some((path, format!("{before}\n{code}")));
+    }
+    // rustdoc takes a `main` in a macro's input for the real one.
+    let items = items_among(&tokens);
+    let mut calls = items.iter().filter(|item| item.kind == ItemKind::MacroCall);
+    if calls.any(|call| has_main(&leaves_of(&*call.tokens))) {
+        return None;
+    }
+    // It moves these to the root.
+    let crates = items.iter().filter(|item| item.kind == ItemKind::ExternCrate).map(|item| {
+        let attributes = item.attributes.iter().map(|own| format!("#[{}]", text_of(own.tokens())));
+        attributes.chain([text_of(&item.tokens)]).collect::<String>()
+    });
+    Some((path, format!("{before}fn main() {{\n{code}\n}}{}", crates.collect::<String>())))
+}
+
+fn has_main(tokens: &[Token]) -> bool {
+    tokens.windows(2).any(|pair| pair[0].word() == "fn" && pair[1].word() == "main")
 }
 
 /// Whether the last line closes the first, and no line between hides or escapes in a rare way.

@@ -7,8 +7,8 @@ use super::macros::called_before;
 use super::unexpanded::may_open_file;
 use super::{Crate, Definition, Expansion, Item, Namespace, Site};
 use crate::syntax::ast::ItemKind;
-use crate::syntax::{Delimiter, Group, Token, leaves_of, lex};
-use crate::unread::{Cause, Unread};
+use crate::syntax::{Delimiter, Group, Parser, Token, leaves_of, lex};
+use crate::unread::{Cause, Place, Unread};
 use plausible_lean::CollectVec;
 use std::fs;
 use std::path::Path;
@@ -62,7 +62,6 @@ impl Crate {
             return words.clone();
         }
         let mut words = vec!["impl".to_owned(), "include".to_owned(), "mod".to_owned()];
-        words.extend(self.own_procedural_crates().iter().flat_map(|root| macros_defined_in(root)));
         let mut names = Vec::new();
         if let Some(lost) = self.add_names_of_macros(&mut names, &mut Vec::new()) {
             self.note_anything(lost);
@@ -88,6 +87,8 @@ impl Crate {
             return None;
         }
         seen.push(self.id);
+        let procedural = self.own_procedural_crates().iter().flat_map(|own| macros_defined_in(own));
+        names.extend(procedural.map(|name| (name, Token::atom("impl", &Place::default()))));
         let exported = self.exported_from_items.borrow().clone();
         names.extend(exported.into_iter().map(|(name, rules)| (name.to_string(), rules)));
         for item in self.items.borrow().iter().filter(|item| names_macros(item)) {
@@ -248,6 +249,7 @@ impl Search<'_> {
         match opened {
             Ok((text, file)) => {
                 let site = Site { folders: Folders::beside(&file), ..site.clone() };
+                site.scope.krate.included_expressions.borrow_mut().push(file.clone());
                 let tokens = lex(&text, &file.to_string_lossy().into());
                 Search { depth: self.depth + 1, ..self }.code(&tokens, site);
             }
@@ -292,10 +294,15 @@ impl Search<'_> {
 
     fn code(self, tokens: &[Token], mut site: Site) {
         // A statement under `cfg` may be compiled out, along with any `impl` inside it.
-        let is_conditional = |token: &Token| {
-            token
-                .delimited(Delimiter::Bracket)
-                .is_some_and(|attribute| attribute.may_mention("cfg"))
+        let is_conditional = |token: &Token| match token.as_group() {
+            Some(group) if group.may_mention("cfg") => match group.delimiter {
+                Delimiter::Bracket => true,
+                // One at the start of a loop's body removes its head too.
+                Delimiter::Brace => (Parser::new(group.tokens()).inner_attributes().iter())
+                    .any(|attribute| attribute.may_mention("cfg")),
+                _ => false,
+            },
+            _ => false,
         };
         if tokens.iter().any(is_conditional) {
             site.doubt = Some(

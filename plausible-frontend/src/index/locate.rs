@@ -4,7 +4,7 @@ use super::bindings::Bindings;
 use super::collect::MAX_EXPANSION_DEPTH;
 use super::macros::{called_before, is_claim, is_our_claim};
 use super::written_claims::ensure_is_read_as_written;
-use super::{Crate, Expansion, Item, Site, doc_test};
+use super::{Crate, Definition, Expansion, Item, Site, doc_test};
 use crate::syntax::ast::{self, ItemKind};
 use crate::syntax::{
     Delimiter, Group, Parser, Symbol, Token, TokenKind, has_one_spelling, leaves_of,
@@ -95,7 +95,8 @@ pub fn locate(file: Option<&Path>, line: usize, column: usize) -> Result<Locatio
     let found =
         krate.files.borrow().iter().filter(|(path, ..)| is_wanted(path)).cloned().collect_vec();
     let [(_, tokens, site)] = &found[..] else { return Err(lost()) };
-    if !site.scope.is_module {
+    if !site.scope.is_module || krate.included_expressions.borrow().iter().any(|own| is_wanted(own))
+    {
         return Err(Unread::no_source("the claim is in a file that a function includes"));
     }
     let text = fs::read_to_string(&wanted).map_err(|_| lost())?;
@@ -225,6 +226,14 @@ fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
             location.site = location.site.block(&inner);
         }
         group = inner;
+    }
+    let is_quoted = |own: &Rc<Group>| own.holds(offset).unwrap_or(copies(own.tokens(), offset) > 0);
+    let standard = Ok(Definition::Foreign("stringify".to_owned()));
+    if group.tokens().iter().filter_map(Token::as_group).any(is_quoted)
+        || (expansions > 0
+            && location.site.macro_named(&ast::Path::of(&["stringify"]), true) != standard)
+    {
+        return Err(Unread::no_source("a macro named `stringify!` may write the claim"));
     }
     match location.variables.iter().find(|name| !has_one_spelling(name)) {
         Some(name) => Err(Unread::no_source(format!(

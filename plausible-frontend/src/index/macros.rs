@@ -1,6 +1,6 @@
 //! Which macro a call means, and what it expands to.
 
-use super::{Applied, Crate, Definition, Item, Namespace, Site, Truth};
+use super::{Applied, Crate, Definition, Item, Namespace, Site, Truth, std_names};
 use crate::syntax::ast::Path;
 use crate::syntax::macro_rules::{Rules, home_of_macros};
 use crate::syntax::{Delimiter, Group, Parser, Token, has_other_spellings, text_of};
@@ -168,6 +168,7 @@ impl Site {
                 if item.is_in_block()
                     && (earlier.find(name).is_some()
                         || is_standard(name)
+                        || std_names::module_has("", name, Namespace::Macro)
                         || krate.may_have_stray_macro(name)
                         || by_path()?.is_some()
                         || krate.macro_from_extern_crate(name, may_resolve)?.is_some()) =>

@@ -36,10 +36,11 @@ pub use locate::{Location, locate};
 pub use macros::{Expansion, Macros, called_before};
 pub use resolve::{Definition, Namespace};
 
-use crate::syntax::ast::{Header, Import, ItemKind, Path, RawItem, Type, Visibility};
+use crate::syntax::ast::{Header, Import, ItemKind, Path, RawItem, Segment, Type, Visibility};
 use crate::syntax::{Group, Parser, Symbol};
 use crate::unread::{Read, Unread};
 use folders::Folders;
+use plausible_lean::CollectVec;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -233,15 +234,26 @@ impl Scope {
         self.ancestors().find(|scope| scope.is_module).unwrap_or_else(|| self.clone())
     }
 
+    /// The module that a visibility names. It is one around this scope, so only the steps count.
+    fn ancestor_at(self: &Rc<Scope>, path: &Path) -> Rc<Scope> {
+        let mut modules = self.ancestors().filter(|scope| scope.is_module).collect_vec();
+        let innermost = modules.len() - 1;
+        let step = |depth: usize, segment: &Segment| match &*segment.name.text {
+            "self" => depth,
+            "super" => depth.saturating_sub(1),
+            name if name == "crate" || name.starts_with('$') => 0,
+            _ => depth + 1,
+        };
+        let depth = path.segments.iter().fold(innermost, step);
+        modules.swap_remove(innermost.saturating_sub(depth))
+    }
+
     /// Whether something declared here with this visibility can be named in `from`.
     pub fn shows(self: &Rc<Scope>, visibility: &Visibility, from: &Scope) -> bool {
         let limit = match visibility {
             Visibility::Public => return true,
             Visibility::Private => self.module(),
-            Visibility::Within(path) => match self.module().resolve(path, Namespace::Type) {
-                Ok(Definition::Module(module)) => module,
-                _ => self.module(),
-            },
+            Visibility::Within(path) => self.ancestor_at(path),
         };
         std::iter::successors(Some(from), |scope| scope.parent.as_deref())
             .any(|scope| std::ptr::eq(scope, &*limit))

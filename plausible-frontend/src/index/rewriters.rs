@@ -1,14 +1,20 @@
 //! Attribute macros, which may turn an item into anything, and the attributes that they can pass for.
 
+use super::attributes::comma_separated;
 use super::derives::STANDARD;
 use super::{Applied, Definition, Item};
 use crate::syntax::ast::{ItemKind, RawItem};
-use crate::syntax::{Parser, text_of};
+use crate::syntax::{Parser, Token, text_of};
 use crate::unread::{Read, Unread};
+use crate::words::is_among;
 
 /// Those that leave an item as it is, but whose names an import can take.
 const SHADOWABLE: [&str; 6] =
     ["clippy", "derive", "diagnostic", "global_allocator", "rust_analyzer", "rustfmt"];
+
+/// The derives whose attributes are known.
+const HELPERS: [(&str, &str); 2] =
+    [("Arbitrary Tree", "arbitrary plausible proptest"), ("Deserialize Serialize", "serde")];
 
 fn might_rewrite(attribute: &Applied, raw: &RawItem) -> Unread {
     Unread::uncertain(format!("`#[{}]` might rewrite `{}`", text_of(&attribute.tokens), raw.name))
@@ -18,9 +24,16 @@ fn is_part_of_test(attribute: &Applied, all: &[Applied]) -> bool {
     attribute.makes_test() || (attribute.qualifies_test() && all.iter().any(Applied::makes_test))
 }
 
-fn may_have_helpers(attribute: &Applied) -> bool {
-    let mut derived = attribute.arguments().iter().filter(|token| !token.is(b','));
-    attribute.name() == "derive" && derived.any(|token| !STANDARD.contains(&token.word()))
+/// Whether this attribute has a derive to which the other may belong.
+fn may_own(attribute: &Applied, helper: &Applied) -> bool {
+    let may_have_it = |derive: &[Token]| {
+        let name = derive.last().map_or("", Token::word);
+        match HELPERS.iter().find(|(derives, _)| is_among(derives, name)) {
+            Some((_, helpers)) => is_among(helpers, helper.name()),
+            None => derive.len() > 1 || !STANDARD.contains(&name),
+        }
+    };
+    attribute.name() == "derive" && comma_separated(attribute.arguments()).any(may_have_it)
 }
 
 /// The first that is a macro by its spelling. What follows a derive may be that derive's.
@@ -37,7 +50,7 @@ pub(super) fn rewriter(
                 || attribute.name() == "bench")
     };
     let is_helper = |index: usize, attribute: &Applied| {
-        attribute.is_one_word() && attributes[..index].iter().any(may_have_helpers)
+        attribute.is_one_word() && attributes[..index].iter().any(|own| may_own(own, attribute))
     };
     let is_in_machine = owner.is_some_and(|owner| owner.attributes.iter().any(Applied::is_machine));
     let is_ours = |attribute: &Applied| {
@@ -67,6 +80,14 @@ impl Item {
         };
         self.0.is_vouched_for.set(vouched.is_ok());
         vouched
+    }
+
+    /// Asks again, now that every name which may take an attribute's is in the index.
+    pub(super) fn ensure_is_still_vouched_for(&self) -> Read<()> {
+        match self.0.is_vouched_for.replace(false) {
+            true => self.ensure_attributes_are_as_spelled(),
+            false => Ok(()),
+        }
     }
 
     /// A test may hold a claim, but what its attribute leaves of it is not known.

@@ -376,6 +376,7 @@ impl<'t> Parser<'t> {
         self.expect("|")?;
         let mut parameters = Vec::new();
         while !self.eat("|") {
+            self.skip_lint_levels();
             let pattern = self.single_pattern()?;
             parameters.push((pattern, if self.eat(":") { self.ty()? } else { Type::Inferred }));
             self.eat(",");

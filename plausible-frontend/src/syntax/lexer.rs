@@ -180,7 +180,8 @@ fn group_close(bytes: &[u8], mut at: usize) -> usize {
                 at + 1
             }
             b'"' | b'#' if bytes[at - 1] == b'r' && follows_raw_prefix(&bytes[settled..at]) => {
-                settled = raw_string_end(bytes, at).map_or(at + 1, |end| word_end(bytes, end));
+                // If no string follows, it is a raw name.
+                settled = word_end(bytes, raw_string_end(bytes, at).unwrap_or(at + 1));
                 settled
             }
             b'"' | b'\'' => {

@@ -5,7 +5,7 @@ use super::{Goal, Head, Int, Ty, associated_type, constants, signature_of};
 use crate::index::{Definition, Expansion, Item, Namespace, Site};
 use crate::syntax::Parser;
 use crate::syntax::ast::{Arguments, ExprKind, ItemKind, Path, Segment, Type};
-use crate::unread::{Read, Unread};
+use crate::unread::{Cause, Read, Unread};
 use plausible_lean::CollectVec;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -189,7 +189,7 @@ impl Written<'_> {
                     match self.site.scope.resolve_prefix(path, Namespace::Type) {
                         Ok(found) => found,
                         // A constant as an argument parses as a type.
-                        Err(unread) => {
+                        Err(unread @ Unread { cause: Cause::NotFound(_), .. }) => {
                             let expr = crate::syntax::ast::Expr {
                                 kind: ExprKind::Path(path.clone()),
                                 place: Default::default(),
@@ -198,6 +198,7 @@ impl Written<'_> {
                                 .map(|value| Head::Constant(value).into())
                                 .ok_or(unread);
                         }
+                        Err(unread) => return Err(unread),
                     };
                 (
                     self.defined(&definition, &path.segments[length - 1].arguments, omitted)?,

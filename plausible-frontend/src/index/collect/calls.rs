@@ -9,6 +9,12 @@ use crate::index::{Expansion, Item, Site};
 use crate::syntax::Parser;
 use crate::unread::Unread;
 
+/// `include!` is expanded before the crate's own macros are all known.
+fn is_exported_late(call: &Item) -> bool {
+    let exported = call.scope.krate.exported_macros.borrow();
+    call.name() == "include" && exported.iter().any(|own| own.name() == call.name())
+}
+
 impl Collector {
     /// Expands a call after the code that follows it has been collected.
     pub(super) fn add_late(&mut self, call: &Item) {
@@ -25,7 +31,7 @@ impl Collector {
                 (None, Err(_)) => {}
                 (Some(earlier), Ok(meant)) if earlier == meant => {}
                 // In a module only macros add names so late, and rustc lets those shadow no macro.
-                (Some(_), Err(_)) if !call.is_in_block() => {}
+                (Some(_), Err(_)) if !call.is_in_block() && !is_exported_late(&call) => {}
                 (Some(_), _) => {
                     let why = format!("a later item may change what `{}!` means", path.text());
                     let why = Unread::uncertain(why).at(call.raw.place());

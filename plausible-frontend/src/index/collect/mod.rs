@@ -165,6 +165,10 @@ impl Crate {
             collector.add_late(&call);
         }
         collector.confirm_lookups();
+        if let Err(why) = self.all_items().iter().try_for_each(Item::ensure_is_still_vouched_for) {
+            self.note_anything(why.clone());
+            site.scope.misread.get_or_init(|| why);
+        }
     }
 
     fn add_file(&self, file: &Path, text: &str, site: &Site) -> Rc<Group> {

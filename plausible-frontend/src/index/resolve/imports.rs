@@ -168,6 +168,11 @@ impl Resolver {
             .filter(|_| namespace == Namespace::Macro)
             .and_then(|name| item.macros.find(&name.text));
         match textual {
+            // A nested block is given all of the outer one's macros, even those that come after it.
+            Some((own, _)) if own.is_in_block() && !Rc::ptr_eq(&own.scope, &item.scope) => {
+                let why = format!("an import may come before the macro `{}!`", own.name());
+                Err(Unread::uncertain(why).at(item.raw.place()))
+            }
             Some((definition, _)) => self.defined_by(definition),
             None => {
                 self.following.push(import);

@@ -215,9 +215,7 @@ impl Resolver {
                 .ok()
                 .and_then(Crate::by_id)
                 .map(|krate| Definition::Module(krate.root())),
-            _ if is_import || path.is_global => {
-                self.anchored(scope, first, namespace_at(0), path.is_global)?
-            }
+            _ if is_import || path.is_global => self.anchored(scope, path, namespace_at(0))?,
             _ => self.lexical(scope, first, namespace_at(0))?,
         };
         // A module named like a primitive type, as after `use std::u8`, leaves the type in reach.
@@ -258,10 +256,10 @@ impl Resolver {
     fn anchored(
         &mut self,
         scope: &Rc<Scope>,
-        name: &str,
+        path: &Path,
         namespace: Namespace,
-        is_global: bool,
     ) -> Read<Option<Definition>> {
+        let (name, is_global) = (&*path.segments[0].name.text, path.is_global);
         let editions = scope.krate.editions();
         let (mut old, mut new) = (None, None);
         if editions.contains(&2015) {
@@ -278,15 +276,16 @@ impl Resolver {
         }
         // A path that goes on would not compile under a reading that finds nothing.
         let may_be_either = match namespace {
-            Namespace::Type => old.is_some() && new.is_some(),
+            Namespace::Type if path.segments.len() > 1 => old.is_some() && new.is_some(),
+            Namespace::Type if scope.krate.edition == 2015 => new.is_some(),
+            Namespace::Type => old.is_some(),
             _ => editions.contains(&2015) && editions.len() > 1,
         };
         // A published crate that is not opened seems to have each name in every namespace.
         let is_guessed = matches!(&new, Some(Definition::Foreign(path)) if path.starts_with("::"));
         if may_be_either && old != new && is_guessed && !self.thorough {
             let following = self.following.clone();
-            return Resolver { following, ..Resolver::new(true) }
-                .anchored(scope, name, namespace, is_global);
+            return Resolver { following, ..Resolver::new(true) }.anchored(scope, path, namespace);
         }
         if may_be_either && old != new {
             return Err(Unread::uncertain(format!(
