@@ -194,10 +194,11 @@ pub(super) fn root_of(library: &Path) -> Option<PathBuf> {
     let listing = inputs_of(library)?;
     let sources = listing.lines().next()?.split_once(": ")?.1.replace("\\ ", "\0");
     let root = PathBuf::from(sources.split(' ').next()?.replace('\0', " "));
-    // A relative path is from the workspace's root, and only a member is compiled there.
-    let is_outside = Invocation::current().root.as_deref().is_some_and(Path::is_absolute);
-    doc_test::existing(&root)
-        .filter(|_| root.is_absolute() || !is_outside || doc_test::is_running())
+    // A relative path is from the workspace's root. Any other package is compiled in its own folder,
+    // and is named in full.
+    let is_outside = |own: &PathBuf| env::current_dir().is_ok_and(|here| own.starts_with(here));
+    let is_lost = root.is_relative() && Invocation::current().root.as_ref().is_some_and(is_outside);
+    doc_test::existing(&root).filter(|_| !is_lost)
 }
 
 /// Whether it comes from a registry or from git, and not from the user's own folders.
