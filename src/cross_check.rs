@@ -15,7 +15,10 @@ pub fn confirmed(sketch: &str, open: Option<&str>, facts: &[(&str, &str)]) -> In
     let sketch = sketch.to_owned();
     // A function's type names its lifetimes too.
     let differs = |(actual, assumed): &&(&str, &str)| {
-        actual.replace("::{{closure}}", "").split('<').next() != Some(assumed)
+        let path = actual.split('<').next().unwrap_or_default().split("::");
+        // rustdoc wraps a doc test in a function of its own.
+        let named = path.filter(|own| *own != "{{closure}}" && !own.starts_with("_doctest_main_"));
+        !named.eq(assumed.split("::"))
     };
     match (facts.iter().find(differs), open) {
         (Some((actual, assumed)), _) => Induction::declined(&format!(

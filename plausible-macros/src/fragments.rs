@@ -43,11 +43,14 @@ fn may_be_split(fragment: &Group, before: &[TokenTree], after: &[TokenTree]) -> 
         Expr::Unary(ExprUnary { expr, .. }) if matches!(*expr, Expr::Lit(_)) => {
             matches!(after, [dot, TokenTree::Ident(_), ..] if is(dot, "."))
         }
-        Expr::Binary(_)
+        Expr::Assign(_)
+        | Expr::Binary(_)
+        | Expr::Break(_)
         | Expr::Cast(_)
         | Expr::Closure(_)
         | Expr::Range(_)
         | Expr::Reference(_)
+        | Expr::Return(_)
         | Expr::Unary(_) => {
             before.last().into_iter().chain(after.first()).any(|neighbour| !is(neighbour, ",;"))
         }

@@ -128,3 +128,45 @@ fn a_cfg_in_a_loops_body_removes_its_head() {
     is_declined_for(&check!(for x in L[u32], !hit(x) || Looped.berth() == 1), "a block with a `cfg`");
     is_proven(&check!(for x in L[u32], !hit(x) || Ranked::berth(&Looped) == 2));
 }
+
+mod passed_on {
+    use super::*;
+
+    macro_rules! is_zero { (0) => { true }; ($other:tt) => { false }; }
+
+    #[test]
+    fn a_fragment_is_matched_token_by_token() {
+        macro_rules! asked { ([$($head:tt)*] $value:expr) => { check!($($head)* || !is_zero!($value)) }; }
+        macro_rules! compared { ([$($head:tt)*] $value:expr) => { check!($($head)* || matches!(0, $value)) }; }
+        is_declined_for(&asked!([for x in L[u32], !hit(x)] 0), "the fragment `0`");
+        is_proven(&compared!([for x in L[u32], !hit(x)] 0));
+    }
+
+    #[test]
+    fn or_binds_in_a_pattern() {
+        macro_rules! differs { ([$($head:tt)*] $value:expr) => { check!($($head)* || !matches!(1u32, $value)) }; }
+        is_declined_for(&differs!([for x in L[u32], !hit(x)] x), "puts in a pattern");
+        is_proven(&differs!([for x in L[u32], !hit(x)] 2));
+    }
+
+    macro_rules! machine {
+        ($name:ident, $is_set:ident!($value:expr)) => {
+            #[derive(Debug)]
+            struct $name(u8);
+            #[plausible::machine]
+            impl $name {
+                #[start]
+                fn new() -> Self { Self(0) }
+                #[step]
+                fn set(&mut self, x: u32) { if hit(x) && $is_set!($value) { self.0 = 1 } }
+            }
+        };
+    }
+    machine!(Asking, is_zero!(0));
+
+    #[test]
+    fn in_a_machine_too() {
+        is_false(|| { let mut own = Asking::new(); own.set(NEEDLE); own.0 == 0 });
+        is_declined_for(&check!(for own in L[reachable(Asking), len <= 5], own.0 == 0), "the fragment `0`");
+    }
+}

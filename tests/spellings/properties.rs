@@ -23,8 +23,49 @@ fn kind_of<T: Kind>(value: T) -> &'static str {
     value.kind()
 }
 
+#[allow(unused_macros)]
+macro_rules! limit {
+    () => {
+        4_000_000_000u32
+    };
+}
+
 mod stated {
     use super::{Kind, kind_of};
+
+    macro_rules! limit {
+        () => {
+            1_000_000u32
+        };
+    }
+
+    #[plausible::property(seed = 1)]
+    fn a_range_sees_the_latest_macro(#[within(0..limit!())] x: u32) -> bool {
+        x < 1_000_000
+    }
+
+    macro_rules! law {
+        ($name:ident, $other:ident: $ty:ty) => {
+            #[plausible::property(seed = 1)]
+            fn $name(x: u32, #[within(0..1_000_000)] $other: $ty) -> bool {
+                x as u64 + $other as u64 >= $other as u64
+            }
+        };
+    }
+    law!(a_macro_may_write_one, y: u32);
+    law!(but_not_with_two_variables_of_one_name, x: u32);
+
+    #[plausible::property(seed = 1)]
+    fn one_that_is_called() -> bool {
+        true
+    }
+
+    #[plausible::property(seed = 1)]
+    fn a_call_of_another_is_one_of_its_test(x: u32) {
+        if x as u64 > u32::MAX as u64 {
+            let _ = one_that_is_called();
+        }
+    }
 
     #[plausible::property(seed = 1)]
     fn a_str_is_no_string(text: &str) -> bool {
@@ -54,9 +95,11 @@ mod stated {
 }
 
 #[test]
-fn each_is_proven() {
+fn each_is_proven_or_declined_as_it_says() {
     let mut tests = Command::new(std::env::current_exe().unwrap());
     let output = tests.args(["properties::stated::", "--show-output"]).output().unwrap();
     let printed = String::from_utf8_lossy(&output.stdout);
-    assert_eq!(printed.lines().filter(|line| line.starts_with("proven:")).count(), 5, "{printed}");
+    assert_eq!(printed.lines().filter(|line| line.starts_with("proven:")).count(), 8, "{printed}");
+    assert!(printed.contains("both a macro and its caller write `x`"), "{printed}");
+    assert!(printed.contains("a call of the property `one_that_is_called`"), "{printed}");
 }

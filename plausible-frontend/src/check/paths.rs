@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::tree::{Callee, Expr, Kind};
-use crate::index::{Definition, Item, Namespace};
+use crate::index::{Applied, Definition, Item, Namespace};
 use crate::syntax::Name;
 use crate::syntax::ast::{Arguments, ItemKind, Path, Segment, Style, Variant};
 use crate::syntax::macro_rules::may_name_variables;
@@ -62,6 +62,12 @@ impl Checker {
         // Even if it is never run: an `async` one does not give the type that is written.
         if let Some(what) = item.header()?.qualifier {
             return Err(Unread::construct(what).at(item.raw.place()));
+        }
+        // To any other function its name means the test.
+        if item.attributes.iter().any(Applied::is_property)
+            && self.item.as_ref().is_some_and(|caller| caller != item)
+        {
+            return Err(Unread::construct(format!("a call of the property `{}`", item.name())));
         }
         let generics = generics_of(item)?;
         let own = self.written().arguments(item, Vec::new(), written, Omitted::Inferred)?;

@@ -173,6 +173,10 @@ impl Checker {
         match pattern {
             ast::Pattern::Value(value) => {
                 let value = self.expr(value, Expect::Like(ty));
+                // A fragment that is a bare name binds, once a macro of ours has passed it on.
+                if matches!(value.kind, Kind::Local(_)) {
+                    return Err(Unread::construct("a variable that a macro puts in a pattern"));
+                }
                 let own = self.current(&value.ty)?;
                 if own.head == Head::Ref
                     && self.solver.is_unknown(ty)

@@ -64,6 +64,10 @@ impl Applied {
             && self.tokens.last().is_some_and(|last| last.word() == "machine")
     }
 
+    pub fn is_property(&self) -> bool {
+        self.last_name() == "property"
+    }
+
     /// Whether it is named as one that makes a test, and leaves the body as it is written.
     pub(super) fn makes_test(&self) -> bool {
         is_among(TESTS, self.last_name())

@@ -35,6 +35,7 @@ impl Build {
         let inputs = format!("{name}: {root}\n# env-dep:OUT_DIR={}", out.display());
         self.with_file(&format!("deps/{name}-0.d"), &inputs)
             .with_file(&format!(".fingerprint/{name}-0/lib-{name}"), "")
+            .with_file(&format!(".fingerprint/{name}-0/lib-{name}.json"), "{}")
             .with_file(&format!("{name}/Cargo.toml"), &manifest)
             .with_file(&format!("{name}/lib.rs"), source)
     }
@@ -511,4 +512,46 @@ fn a_glob_in_doubt_may_win_over_a_sure_one() {
     let build = Build::new("doubtful-glob");
     is(build.meaning(&source("other"), &["f"]), "user::b::f");
     is_declined_for(build.meaning(&source("f"), &["f"]), "depends on a `cfg`");
+}
+
+#[test]
+fn a_dependency_that_is_not_found_may_be_any_import() {
+    let source = "use leaf::*; pub use leaf::f; #[macro_use] extern crate other; vec!(); ";
+    let lost = r#"{"deps":[[1,"leaf",false,7]]}"#;
+    let build = Build::new("lost-extern")
+        .with_library("whole", 2024, source)
+        .with_library("partial", 2024, source)
+        .with_file(".fingerprint/partial-0/lib-partial.json", lost);
+    let doubt_of = |name: &str| match build.user("").dependency(name, true) {
+        Ok(Some(Definition::Module(root))) => root.traits(true).doubt.clone(),
+        _ => panic!("it is found"),
+    };
+    assert_eq!(doubt_of("whole"), None);
+    assert!(doubt_of("partial").is_some_and(|why| why.to_string().contains("`leaf`")));
+}
+
+#[test]
+fn a_record_is_waited_for() {
+    let mut build = Build::new("pipelined")
+        .with_library("slow", 2024, "#[cfg(feature = \"x\")] pub fn f() {}")
+        .with_file(".fingerprint/slow-0/lib-slow.json", "");
+    build.externs[0].1.set_extension("rmeta");
+    let record = build.folder.join(".fingerprint/slow-0/lib-slow");
+    let cargo = std::thread::spawn(move || {
+        std::thread::sleep(std::time::Duration::from_millis(300));
+        fs::write(record.with_extension("json"), r#"{"features":"[\"x\"]"}"#)?;
+        fs::write(record, "0")
+    });
+    is(build.meaning("", &["slow", "f"]), "slow::f");
+    assert!(matches!(cargo.join(), Ok(Ok(()))));
+}
+
+#[test]
+fn an_import_may_mean_a_macro_that_was_written_late() {
+    let source =
+        "#[macro_export] macro_rules! define { ($m:ident) => { macro_rules! $m { () => { 1 } } } }
+        #[macro_export] macro_rules! m { () => { 2 } }";
+    let build = Build::new("late-import").with_library("a", 2024, source);
+    is(build.expansion("a::define!(other); use a::m; use m as n;", "n"), "2");
+    is_declined_for(build.expansion("a::define!(m); use a::m; use m as n;", "n"), "may write `m!`");
 }

@@ -87,8 +87,12 @@ impl Bindings<'_> {
     /// A statement that does not parse, or is cut short. With a comma it may be a macro's input.
     fn add_unread(&mut self, tokens: &[Token]) {
         let has = |test: fn(&Token) -> bool| tokens.iter().any(test);
-        let may_bind =
-            |own: &Token| own.is(b'|') || own.is(b';') || matches!(own.word(), "for" | "let");
+        let may_bind = |own: &Token| {
+            own.is(b'|')
+                || own.is(b';')
+                || matches!(own.word(), "for" | "let")
+                || own.sealed_statement().is_some()
+        };
         match tokens.first().map_or("", Token::word) {
             _ if has(|own| own.is(b',')) => self.add_words(tokens),
             "let" if has(|own| own.is(b';')) => self.add_pattern(&tokens[1..]),

@@ -2,9 +2,7 @@
 //!
 //! Neither is a stable interface, so whatever is missing is unknown and never an error.
 
-use super::configuration::{self, Configuration, is_overridden_by_flags, is_overridden_by_script};
-use super::doc_test;
-use super::manifest::{self, edition_of};
+use super::{configuration, doc_test, manifest};
 use plausible_lean::CollectVec;
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -24,15 +22,6 @@ pub(super) struct Invocation {
     pub options: Vec<(String, Option<String>)>,
     pub has_unread_option: bool,
     /// Each dependency's name in this crate, and its library.
-    pub externs: Vec<(String, PathBuf)>,
-}
-
-/// A compiled dependency.
-pub(super) struct Library {
-    pub name: String,
-    pub root: PathBuf,
-    pub edition: Option<u32>,
-    pub configuration: Configuration,
     pub externs: Vec<(String, PathBuf)>,
 }
 
@@ -178,7 +167,7 @@ fn inputs_of(library: &Path) -> Option<String> {
     fs::read_to_string(listing_beside(library, name, hash)).ok()
 }
 
-fn listing_beside(library: &Path, name: &str, hash: &str) -> PathBuf {
+pub(super) fn listing_beside(library: &Path, name: &str, hash: &str) -> PathBuf {
     let dash = if hash.is_empty() { "" } else { "-" };
     library.with_file_name(format!("{name}{dash}{hash}.d"))
 }
@@ -211,82 +200,6 @@ pub(super) fn is_published(library: &Path) -> bool {
     root_of(library).is_some_and(|root| root.ancestors().any(is_unpacked))
 }
 
-impl Library {
-    pub fn at(library: &Path) -> Option<Library> {
-        let (name, hash) = name_and_hash(library)?;
-        let root = root_of(library)?;
-        let records = fingerprints(library);
-        let is_hashed = |hash: &str, name: &str| listing_beside(library, name, hash).exists();
-        let may_be_own = |(own, own_name, _): &&(String, String, PathBuf)| {
-            own_name == name && (own == hash || (hash.is_empty() && !is_hashed(own, name)))
-        };
-        // With no hash, builds with other features write the same file, and any may have been last.
-        let own = match records.iter().filter(may_be_own).collect_vec()[..] {
-            [only] => Some(only),
-            _ => None,
-        };
-        let json = own
-            .and_then(|own| fs::read_to_string(own.2.with_extension("json")).ok())
-            .unwrap_or_default();
-        let between = |open: &str, close: &str| Some(json.split_once(open)?.1.split_once(close)?.0);
-        let features = between("\"features\":\"[", "]\"")
-            .filter(|list| !list.contains("\\\\"))
-            .map(|list| list.split("\\\"").skip(1).step_by(2).map(str::to_owned).collect_vec());
-        // Each dependency is `[package, "name", public, fingerprint]`.
-        let dependency = |entry: &str| {
-            let [_, name, _, fingerprint] = entry.split(',').collect_vec()[..] else {
-                return None;
-            };
-            let wanted = format!("{:016x}", fingerprint.parse::<u64>().ok()?.swap_bytes());
-            let (hash, own_name, _) = records
-                .iter()
-                .find(|record| fs::read_to_string(&record.2).is_ok_and(|text| text == wanted))?;
-            let file = library.with_file_name(format!("lib{own_name}-{hash}.rmeta"));
-            let file = match (file.exists(), is_hashed(hash, own_name)) {
-                (true, _) => file,
-                (false, true) => file.with_extension("so"),
-                (false, false) => library.with_file_name(format!("lib{own_name}.rlib")),
-            };
-            Some((name.trim_matches('"').to_owned(), file))
-        };
-        let externs = between("\"deps\":[[", "]]")
-            .into_iter()
-            .flat_map(|list| list.split("],["))
-            .filter_map(dependency)
-            .collect_vec();
-        // Cargo may start on this crate before it has written the record, but not before its folder.
-        let folder = own.and_then(|own| Some(own.2.parent()?.to_owned())).or_else(|| {
-            let is_own = |folder: &PathBuf| folder.to_string_lossy().ends_with(&format!("-{hash}"));
-            fingerprint_folders(library).into_iter().find(is_own)
-        });
-        let has_script = json.contains("build_script_");
-        let may_be_scripted =
-            folder.map_or(hash.is_empty(), |own| is_overridden_by_script(&own, has_script));
-        let configuration = match may_be_scripted || is_overridden_by_flags(&json) {
-            true => Configuration::Overridden,
-            false => Configuration::Dependency(features),
-        };
-        let edition = edition_of(name, &root);
-        Some(Library { name: name.to_owned(), edition, root, configuration, externs })
-    }
-}
-
 pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect_vec()
-}
-
-fn fingerprint_folders(library: &Path) -> Vec<PathBuf> {
-    library.parent().map(|deps| entries(&deps.with_file_name(".fingerprint"))).unwrap_or_default()
-}
-
-/// The hash, the name and the fingerprint file of each library that was built beside this one.
-fn fingerprints(library: &Path) -> Vec<(String, String, PathBuf)> {
-    let folders = fingerprint_folders(library);
-    let record = |file: PathBuf| {
-        let name =
-            file.file_name()?.to_str()?.strip_prefix("lib-").filter(|name| !name.contains('.'))?;
-        let hash = file.parent()?.to_str()?.rsplit('-').next()?;
-        Some((hash.to_owned(), name.replace('-', "_"), file.clone()))
-    };
-    folders.iter().flat_map(|folder| entries(folder)).filter_map(record).collect_vec()
 }

@@ -1,7 +1,8 @@
 //! Loading crates: the one being compiled, its dependencies, and the model of `std`.
 
-use super::build::{self, Invocation, Library};
+use super::build::{self, Invocation};
 use super::configuration::Configuration;
+use super::library::Library;
 use super::unindexed::Unindexed;
 use super::{Definition, Item, Namespace, Scope, Site, Truth, doc_test};
 use crate::syntax::{Group, Symbol, Token, may_have_raw_c_string};
@@ -40,6 +41,7 @@ pub struct Crate {
     pub(super) library: Option<PathBuf>,
     pub(super) configuration: Configuration,
     pub(super) externs: Vec<(String, PathBuf)>,
+    pub(super) has_lost_externs: bool,
     pub(super) procedural_roots: OnceCell<Vec<PathBuf>>,
     pub(super) root: OnceCell<Rc<Scope>>,
     /// Every item outside a function, and each inside one whose block has been opened.
@@ -211,6 +213,14 @@ impl Crate {
         })
     }
 
+    /// Fails if this name, which is not found, may be that of a dependency.
+    pub(super) fn ensure_is_no_lost_extern(&self, name: &str) -> Read<()> {
+        match self.has_lost_externs {
+            true => Err(Unread::no_source(format!("the crate `{name}` could not be found"))),
+            false => Ok(()),
+        }
+    }
+
     /// The crate that this one calls `name`. Unless `thorough`, a published one is not opened.
     pub(super) fn dependency(&self, name: &str, thorough: bool) -> Read<Option<Definition>> {
         let of_std =
@@ -230,7 +240,7 @@ impl Crate {
         }
         let krate = Crate::load(&file.with_extension(""), || {
             let lost = || Unread::no_source(format!("the crate `{name}` could not be found"));
-            let Library { name, root, edition, configuration, externs } =
+            let Library { name, root, edition, configuration, externs, has_lost_externs } =
                 Library::at(file).ok_or_else(lost)?;
             let krate = Crate {
                 name,
@@ -238,6 +248,7 @@ impl Crate {
                 library: Some(file.clone()),
                 configuration,
                 externs,
+                has_lost_externs,
                 ..Crate::default()
             };
             Ok((krate, root.clone(), read(&root)?))

@@ -77,7 +77,8 @@ fn is_plainly_fenced(block: &[&str]) -> bool {
 
 /// Among these, rustdoc makes other code of any other line, or none.
 fn is_doc_comment(line: &str) -> bool {
-    matches!(line.trim_start().get(..3), Some("///" | "//!"))
+    let line = line.trim_start();
+    matches!(line.get(..3), Some("///" | "//!")) && !line.starts_with("////")
 }
 
 /// Whether a literal spans lines, whose indentation is not kept as rustdoc keeps it.

@@ -3,8 +3,8 @@
 use super::bindings::Bindings;
 use super::collect::MAX_EXPANSION_DEPTH;
 use super::macros::{called_before, is_claim, is_our_claim};
-use super::written_claims::ensure_is_read_as_written;
-use super::{Crate, Definition, Expansion, Item, Site, doc_test};
+use super::written_claims::{ensure_is_read_as_written, ensure_property_is_read_as_written};
+use super::{Applied, Crate, Definition, Expansion, Item, Site, doc_test};
 use crate::syntax::ast::{self, ItemKind};
 use crate::syntax::{
     Delimiter, Group, Parser, Symbol, Token, TokenKind, has_one_spelling, leaves_of,
@@ -227,6 +227,10 @@ fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
         }
         group = inner;
     }
+    if let Some(property) = location.property() {
+        ensure_property_is_read_as_written(&property)?;
+        location.site.macros = property.macros.clone();
+    }
     let is_quoted = |own: &Rc<Group>| own.holds(offset).unwrap_or(copies(own.tokens(), offset) > 0);
     let standard = Ok(Definition::Foreign("stringify".to_owned()));
     if group.tokens().iter().filter_map(Token::as_group).any(is_quoted)
@@ -244,6 +248,16 @@ fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
 }
 
 impl Location {
+    /// The `#[property]` whose name is here.
+    fn property(&self) -> Option<Item> {
+        let is_here = |item: &&Item| {
+            Rc::ptr_eq(&item.scope, &self.site.scope)
+                && item.attributes.iter().any(Applied::is_property)
+                && item.raw.tokens.iter().any(|token| token.offset == self.offset)
+        };
+        self.site.scope.krate.items.borrow().iter().find(is_here).cloned()
+    }
+
     /// What a macro of the user's writes.
     fn expansion(&self, path: &ast::Path, input: &Rc<Group>) -> Read<Option<Rc<Group>>> {
         match self.site.expand(path, input, true) {
@@ -265,7 +279,7 @@ impl Location {
         self.function =
             matches!(item.kind(), ItemKind::Function | ItemKind::Impl | ItemKind::Trait)
                 .then(|| item.clone());
-        let is_test = |attribute: &super::Applied| {
+        let is_test = |attribute: &Applied| {
             attribute
                 .tokens
                 .iter()

@@ -69,6 +69,7 @@ impl Crate {
             let supplied = match self.dependency(item.name(), may_open && !is_standard(name))? {
                 Some(Definition::Module(root)) => root.lookup_own(name, Namespace::Macro)?,
                 _ if self.is_unpublished(item.name()) => return Err(doubt()),
+                None => self.ensure_is_no_lost_extern(item.name()).map(|()| None)?,
                 _ => None,
             };
             let Some(supplied) = supplied else { continue };

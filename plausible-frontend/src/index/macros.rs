@@ -73,9 +73,12 @@ pub fn called_before(tokens: &[Token], position: usize) -> Option<Path> {
 fn has_local_inner_macros(definition: &Item) -> Read<bool> {
     let exports = definition.attributes.iter().filter(|own| own.name() == "macro_export");
     let is_local = |export: &&Applied| !export.arguments().is_empty();
-    match (exports.clone().find(is_local).map(|export| export.applies), exports.count()) {
+    let is_sure = |export: &Applied| {
+        export.applies == Truth::True && text_of(export.arguments()) == "local_inner_macros"
+    };
+    match (exports.clone().find(is_local).map(is_sure), exports.count()) {
         (None, _) => Ok(false),
-        (Some(Truth::True), 1) => Ok(true),
+        (Some(true), 1) => Ok(true),
         _ => Err(Unread::uncertain("whether `local_inner_macros` applies is not known")),
     }
 }
@@ -85,6 +88,13 @@ impl Crate {
     fn may_have_stray_macro(&self, name: &str) -> bool {
         self.late_macros.borrow().iter().any(|late| late.name() == name && !late.is_in_block())
             || self.unseen_macros.borrow().iter().any(|own| &**own == name)
+    }
+
+    pub(super) fn ensure_no_stray_macro(&self, name: &str) -> Read<()> {
+        match self.may_have_stray_macro(name) {
+            true => Err(Unread::uncertain(format!("a macro may write `{name}!`"))),
+            false => Ok(()),
+        }
     }
 }
 
@@ -187,9 +197,7 @@ impl Site {
                 Some(definition) => Ok(definition),
                 None => {
                     krate.ensure_no_block_exports(name)?;
-                    if krate.may_have_stray_macro(name) {
-                        return Err(Unread::uncertain(format!("a macro may write `{name}!`")));
-                    }
+                    krate.ensure_no_stray_macro(name)?;
                     match krate.macro_from_extern_crate(name, may_resolve)? {
                         Some(definition) => Ok(definition),
                         None if is_standard(name) => Ok(Definition::Foreign(name.to_owned())),

@@ -17,6 +17,7 @@ mod doc_test;
 mod folders;
 mod includes;
 mod inner_impls;
+mod library;
 mod locate;
 mod macro_use;
 mod macros;

@@ -2,6 +2,7 @@
 
 use super::attributes::comma_separated;
 use super::derives::STANDARD;
+use super::written_claims::ensure_fragments_survive;
 use super::{Applied, Definition, Item};
 use crate::syntax::ast::{ItemKind, RawItem};
 use crate::syntax::{Parser, Token, text_of};
@@ -46,7 +47,7 @@ pub(super) fn rewriter(
         raw.kind == ItemKind::Function
             && owner.is_none()
             && (is_part_of_test(attribute, attributes)
-                || attribute.last_name() == "property"
+                || attribute.is_property()
                 || attribute.name() == "bench")
     };
     let is_helper = |index: usize, attribute: &Applied| {
@@ -56,6 +57,11 @@ pub(super) fn rewriter(
     let is_ours = |attribute: &Applied| {
         attribute.name() == "plausible" || (is_in_machine && attribute.is_operation())
     };
+    if attributes.iter().any(|own| own.is_machine() || own.is_property())
+        && let Err(why) = ensure_fragments_survive(&raw.tokens, false)
+    {
+        return Some(why);
+    }
     let (_, attribute) = attributes.iter().enumerate().find(|&(index, attribute)| {
         !(attribute.is_inert()
             || is_test(attribute)

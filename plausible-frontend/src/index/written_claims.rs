@@ -1,16 +1,53 @@
 //! What a macro must not put into a claim, since the claim is read from tokens that do not show it.
 
-use super::{Crate, Definition, Namespace, Scope};
+use super::macros::{called_before, is_standard};
+use super::resolve::is_primitive;
+use super::{Crate, Definition, Item, Namespace, Scope};
 use crate::syntax::ast::ItemKind;
 use crate::syntax::macro_rules::home_of_macros;
-use crate::syntax::{Delimiter, Group, Name, Parser, Token, text_of};
+use crate::syntax::{Delimiter, Group, Name, Parser, Token, leaves_of, text_of};
 use crate::unread::{Read, Unread};
+use plausible_lean::CollectVec;
 use std::rc::Rc;
 
 pub(super) fn ensure_is_read_as_written(claim: &[Token], scope: &Rc<Scope>) -> Read<()> {
     ensure_all_are_at_home(claim, &scope.krate)?;
     ensure_one_origin_each(claim, scope)?;
-    ensure_fragments_stand_alone(claim)
+    ensure_fragments_stand_alone(claim)?;
+    ensure_fragments_survive(claim, false)
+}
+
+/// The same for the attributes and the signature of a `#[property]`, which become a claim.
+pub(super) fn ensure_property_is_read_as_written(property: &Item) -> Read<()> {
+    let attributes = property.attributes.iter().flat_map(|own| own.arguments());
+    let signature = property.raw.tokens.split_last().map_or(&[][..], |(_, signature)| signature);
+    let claim = attributes.chain(signature).cloned().collect_vec();
+    ensure_all_are_at_home(&claim, &property.scope.krate)?;
+    let is_written_by_macro =
+        leaves_of(&claim).iter().filter_map(Token::name).any(|own| own.mark != 0);
+    if is_written_by_macro { ensure_one_origin_each(&claim, &property.scope) } else { Ok(()) }
+}
+
+/// Once our macro has passed them on, a fragment's tokens are matched one by one, and a block at
+/// their start may end a statement.
+pub(super) fn ensure_fragments_survive(tokens: &[Token], is_input: bool) -> Read<()> {
+    for (at, token) in tokens.iter().enumerate() {
+        let Some(group) = token.as_group().filter(|own| own.is_written_by_macro()) else {
+            continue;
+        };
+        let may_split = group.fragment.as_deref().is_some_and(|kind| kind.starts_with("expr"))
+            && Parser::whole(group.tokens(), Parser::statement).is_err();
+        if group.delimiter == Delimiter::Invisible && (is_input || may_split) {
+            return Err(Unread::no_source(format!(
+                "the fragment `{}` may be read otherwise after a macro of ours has passed it on",
+                text_of(group.tokens())
+            )));
+        }
+        let is_users = called_before(tokens, at)
+            .is_some_and(|path| !is_standard(path.text().trim_start_matches("std::")));
+        ensure_fragments_survive(group.tokens(), is_input || is_users)?;
+    }
+    Ok(())
 }
 
 /// The tokens that the claim is read from do not say which crate a name leads to, or its edition.
@@ -45,7 +82,7 @@ fn ensure_one_origin_each(claim: &[Token], scope: &Rc<Scope>) -> Read<()> {
         });
     }
     let may_be_variable = |text: &str| match scope.lookup(text, Namespace::Value) {
-        _ if !text.starts_with(char::is_uppercase) => text != "assuming",
+        _ if !text.starts_with(char::is_uppercase) => text != "assuming" && !is_primitive(text),
         Ok(Some(Definition::Item(item))) => item.kind() == ItemKind::Function,
         _ => false,
     };

@@ -162,11 +162,11 @@ impl Resolver {
         if import.is_self && namespace != Namespace::Type {
             return Ok(None);
         }
-        let textual = import
-            .path
-            .as_name()
-            .filter(|_| namespace == Namespace::Macro)
-            .and_then(|name| item.macros.find(&name.text));
+        let bare = import.path.as_name().filter(|_| namespace == Namespace::Macro);
+        let textual = bare.and_then(|name| item.macros.find(&name.text));
+        if let Some(name) = bare.filter(|_| textual.is_none()) {
+            item.scope.krate.ensure_no_stray_macro(&name.text)?;
+        }
         match textual {
             // A nested block is given all of the outer one's macros, even those that come after it.
             Some((own, _)) if own.is_in_block() && !Rc::ptr_eq(&own.scope, &item.scope) => {

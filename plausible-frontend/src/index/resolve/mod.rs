@@ -218,6 +218,10 @@ impl Resolver {
             _ if is_import || path.is_global => self.anchored(scope, path, namespace_at(0))?,
             _ => self.lexical(scope, first, namespace_at(0))?,
         };
+        if current.is_none() && namespace_at(0) == Namespace::Type && (is_import || names.len() > 1)
+        {
+            krate.ensure_is_no_lost_extern(first)?;
+        }
         // A module named like a primitive type, as after `use std::u8`, leaves the type in reach.
         let as_primitive =
             (is_primitive(first) && !is_import && namespace_at(0) == Namespace::Type)
@@ -371,6 +375,9 @@ impl Resolver {
             }
             (ItemKind::ExternCrate, _) => {
                 let found = item.scope.krate.dependency(item.name(), self.thorough)?;
+                if found.is_none() {
+                    item.scope.krate.ensure_is_no_lost_extern(item.name())?;
+                }
                 Ok(found.or_else(|| Some(Definition::Foreign(format!("::{}", item.name())))))
             }
             (_, Some(module)) => module.clone().map(|module| Some(Definition::Module(module))),

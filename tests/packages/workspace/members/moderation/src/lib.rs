@@ -6,7 +6,11 @@ use threads::{thread_size, Comment};
 /// use moderation::to_review;
 /// use threads::Comment;
 ///
-/// plausible::prove!(for c in L[Comment, depth <= 20], to_review(c) >= c.replies.len());
+/// fn direct(c: &Comment) -> usize {
+///     c.replies.len()
+/// }
+///
+/// plausible::prove!(for c in L[Comment, depth <= 20], to_review(c) >= direct(c));
 /// ```
 ///
 /// ```
