@@ -284,6 +284,7 @@ macro_rules! iterates_through {
             type Item = I::Item;
             fn next(&mut self) -> Option<I::Item> { I::next(&mut **self) }
             fn each<F: FnMut(I::Item) -> bool>(&mut self, f: &mut F) -> bool { I::each(&mut **self, f) }
+            fn nth(&mut self, index: usize) -> Option<I::Item> { ensure_owned::<Self>(); I::nth(&mut **self, index) }
             fn size_hint(&self) -> (usize, Option<usize>) { I::size_hint(&**self) }
             fn hint(&self) { I::hint(&**self) }
             fn promised(&self) -> usize { I::promised(&**self) }

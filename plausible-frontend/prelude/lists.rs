@@ -241,6 +241,7 @@ impl<T> IntoIterator for &[T] { type Item = &T; type IntoIter = Iter<T>; fn into
 impl<T> IntoIterator for &mut [T] { type Item = &mut T; type IntoIter = IterMut<T>; fn into_iter(self) -> IterMut<T> { self.iter_mut() } }
 impl<T> IntoIterator for Box<[T]> { type Item = T; type IntoIter = IntoIter<T>; fn into_iter(self) -> IntoIter<T> { IntoIter { rest: same(self) } } }
 impl<T> IntoIterator for &Box<[T]> { type Item = &T; type IntoIter = Iter<T>; fn into_iter(self) -> Iter<T> { self.iter() } }
+impl<T> IntoIterator for &mut Box<[T]> { type Item = &mut T; type IntoIter = IterMut<T>; fn into_iter(self) -> IterMut<T> { self.iter_mut() } }
 impl<T, const N: usize> IntoIterator for [T; N] { type Item = T; type IntoIter = IntoIter<T>; fn into_iter(self) -> IntoIter<T> { IntoIter { rest: array_to_vec(self) } } }
 impl<T, const N: usize> IntoIterator for &[T; N] { type Item = &T; type IntoIter = Iter<T>; fn into_iter(self) -> Iter<T> { self.iter() } }
 impl<T, const N: usize> IntoIterator for &mut [T; N] { type Item = &mut T; type IntoIter = IterMut<T>; fn into_iter(self) -> IterMut<T> { self.iter_mut() } }
@@ -364,3 +365,4 @@ impl<T> VecDeque<T> { pub fn get(&self, at: usize) -> Option<&T> { self.list().g
 impl<T> From<Vec<T>> for VecDeque<T> { fn from(list: Vec<T>) -> Self { same(list) } }
 impl<T> From<VecDeque<T>> for Vec<T> { fn from(list: VecDeque<T>) -> Self { same(list) } }
 impl<T> Index<usize> for VecDeque<T> { type Output = T; fn index(&self, at: usize) -> &T { &self.list()[at] } }
+impl<T> IndexMut<usize> for VecDeque<T> { fn index_mut(&mut self, at: usize) -> &mut T { &mut same::<_, &mut [T]>(self)[at] } }

@@ -102,7 +102,7 @@ fn unknown<A, R>(what: &str, argument: A) -> R;
 /// A profile may set it for each package.
 fn debug_assertions(of_crate: &str) -> bool;
 fn is_same_type<A, B>() -> bool;
-/// Whether it is a struct or an enum of the user's.
+/// Whether it is a type of the user's, or an iterator of theirs.
 fn is_own<T>() -> bool;
 fn has_effects<T>(value: &T) -> bool;
 fn holds_pointer<T>(value: T) -> bool;

@@ -79,8 +79,9 @@ impl<T> Clone for PhantomData<T> { fn clone(&self) -> Self { PhantomData } }
 impl<T> Default for PhantomData<T> { fn default() -> Self { PhantomData } }
 impl<T> PartialEq for PhantomData<T> { fn eq(&self, _: &Self) -> bool { true } }
 
-#[derive(Clone, Copy, PartialEq)]
 pub struct Discriminant<T>(i128, PhantomData<T>);
+impl<T> Clone for Discriminant<T> { fn clone(&self) -> Self { copy(self) } }
+impl<T> PartialEq for Discriminant<T> { fn eq(&self, other: &Self) -> bool { self.0 == other.0 } }
 pub fn discriminant_of<T>(value: &T) -> Discriminant<T> { Discriminant(discriminant(value), PhantomData) }
 
 pub fn identity<T>(value: T) -> T { value }

@@ -303,6 +303,6 @@ fn a_b_trees_greatest_key_is_its_last() {
         set.iter().max() == set.iter().max_by(|a, b| a.cmp(b))
     }
     is_false(|| agrees(&BTreeSet::from([Key(1), Key(2)])));
-    is_declined_for(&check!(for set in L[BTreeSet<Key>], agrees(set)), "hand-written `Ord`");
+    is_declined_for(&check!(for set in L[BTreeSet<Key>], agrees(set)), "hand-written order");
     is_proven(&check!(for set in L[BTreeSet<(u8, u8)>], agrees(set)));
 }

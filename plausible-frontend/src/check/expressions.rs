@@ -115,6 +115,7 @@ impl Checker {
             }
             ExprKind::Cast(operand, ty, text) => {
                 let ty = self.ty(ty)?;
+                let ty = self.current(&ty)?;
                 let operand = self.expr(operand, Expect::Cast(&ty));
                 let target = self.known(&ty)?;
                 if !target.is_scalar() && !target.is_float() {

@@ -168,7 +168,14 @@ impl Checker {
                     // No iterator of `std` has a method of its own that one of its traits hides.
                     let is_settled = is_inherent && picked.member.is_std();
                     let heeds_gaps = of.name().ends_with("Iterator") || !picked.member.is_std();
-                    for step in &steps[..steps.len() - usize::from(is_settled)] {
+                    let mut types = steps[..steps.len() - usize::from(is_settled)].to_vec();
+                    // The user may have made an iterator of a reference.
+                    let own =
+                        steps.iter().filter(|step| step.item().is_some_and(|own| !own.is_std()));
+                    for step in own.filter(|_| of.name().ends_with("Iterator")) {
+                        types.extend([false, true].map(|is_mut| step.borrowed(is_mut)));
+                    }
+                    for step in &types {
                         self.solver.gap = None;
                         applies |= self
                             .may_hold(Goal::Implements(of.clone(), [step.clone()].into()))?

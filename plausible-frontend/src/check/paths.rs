@@ -165,7 +165,11 @@ impl Checker {
                     ItemKind::Struct => Ok(Named::Variant(self.built(&item, &last.arguments)?, 0)),
                     ItemKind::Alias => {
                         let ty = self.written().path(path, Omitted::Inferred)?;
-                        Ok(Named::Variant(self.solver.normalized(&ty), 0))
+                        let ty = self.solver.normalized(&ty);
+                        if let Some(item) = ty.item() {
+                            self.solver.require(&*generics_of(item)?, &ty.args);
+                        }
+                        Ok(Named::Variant(ty, 0))
                     }
                     ItemKind::Function | ItemKind::Const | ItemKind::Static => {
                         self.found.functions.push((path.clone(), item.clone()));

@@ -155,7 +155,10 @@ impl Checker {
 
     /// For `Hash` or `Eq`, given that the type's arguments have it.
     fn surely_has(&self, ty: &Ty, of: &Item) -> bool {
-        let is_for_it = |item: &Item| signature_of(item).is_ok_and(|own| own.ty.head == ty.head);
+        let is_for_it = |item: &Item| {
+            (item.is_derived || ty.args.is_empty())
+                && signature_of(item).is_ok_and(|own| own.ty.head == ty.head)
+        };
         match &ty.head {
             Head::Parameter(_) | Head::Projection(_) | Head::Hidden(..) => {
                 let goal = Goal::Implements(of.clone(), [ty.clone()].into());
@@ -168,6 +171,7 @@ impl Checker {
                 "Arc" | "Box" | "Cow" | "Option" | "Rc" | "Result" | "String" | "Vec"
             ),
             Head::Opaque(_) | Head::Callable => false,
+            Head::Tuple => ty.args.len() <= 12,
             Head::Variable(_) => self.solver.class(ty) != Class::Float,
             _ => true,
         }

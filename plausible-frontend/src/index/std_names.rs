@@ -38,7 +38,7 @@ pub(super) fn types_in(module: &str) -> Vec<String> {
     names("type", module).map(str::to_owned).collect_vec()
 }
 
-/// Whether a type with this name has this method of its own.
+/// Whether a type with this name has this method or constant of its own.
 pub fn type_has(ty: &str, method: &str) -> bool {
     names("impl", ty).any(|known| known == method)
 }

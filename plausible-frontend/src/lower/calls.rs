@@ -1,6 +1,6 @@
 //! Calls: choosing the `impl`, and running a function or a closure in a frame of its own.
 
-use super::sorts::may_have_impl;
+use super::sorts::{is_own, may_have_impl};
 use super::values::{Tag, Value};
 use super::{Frame, Instance, Lowering, Run, Stop, unread};
 use crate::check::body_of;
@@ -99,10 +99,7 @@ fn ensure_only_required(of: &Item, found: &Item) -> Result<(), Unread> {
 fn counts_by_own_size_hint(callee: &Callee) -> bool {
     let may_filter = |part: &Ty| matches!(part.std_name(), "Filter" | "Flatten");
     let states_one = |found: &Item| found.member("size_hint", false) != Ok(None);
-    let has_own = |part: &Ty| {
-        part.item().is_some_and(|item| !item.is_std())
-            && may_have_impl("Iterator", part, states_one)
-    };
+    let has_own = |part: &Ty| is_own(part) && may_have_impl("Iterator", part, states_one);
     callee.item.name() == "count"
         && callee.args.iter().any(|arg| arg.any(&may_filter) && arg.any(&has_own))
 }

@@ -240,7 +240,7 @@ impl Lowering {
             );
         }
         if self.lists.walks_odd_tree && self.lists.orders_oddly {
-            return unread("the order of a B-tree whose keys have a hand-written `Ord`");
+            return unread("the order of a B-tree whose keys have a hand-written order");
         }
         self.note_numbers_read();
         for (mut hint, types) in lemmas {

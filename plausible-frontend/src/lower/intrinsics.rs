@@ -2,7 +2,7 @@
 //! well enough to need none.
 
 use super::measures::Measure;
-use super::sorts::{canonical, erased, impl_of, list_of, may_have_impl};
+use super::sorts::{canonical, erased, impl_of, is_own, list_of, may_have_impl};
 use super::values::{Lens, Step, Value};
 use super::{Lowering, Run, unread};
 use crate::check::tree::Callee;
@@ -34,7 +34,7 @@ fn is_irregular(ty: &Ty) -> bool {
     match ty.std_name() {
         "FromFn" | "MapWhile" | "Scan" => true,
         "IntoIter" | "IterMut" | "Windows" => false,
-        "" if ty.head != Head::RefMut => ty.item().is_some(),
+        "" if ty.head != Head::RefMut => is_own(ty),
         _ => ty.args.iter().any(is_irregular),
     }
 }
@@ -115,11 +115,11 @@ impl Lowering {
                 self.lists.facts.maps.push((entries, types[0].clone()));
                 self.lists.walks_hash_table |= types[0].std_name().starts_with("Hash");
                 self.lists.walks_odd_tree |= types[0].std_name().starts_with("BTree")
-                    && !self.is_structural(&types[0].args[0], "Ord")?;
+                    && !self.is_plainly_ordered(&types[0].args[0])?;
                 Ok(Value::unit())
             }
             ("note_ordered", []) => {
-                let is_plain = self.is_structural(&types[0], "Ord")?;
+                let is_plain = self.is_plainly_ordered(&types[0])?;
                 self.lists.orders_oddly |= !is_plain;
                 Ok(Value::unit())
             }
@@ -135,6 +135,10 @@ impl Lowering {
                 Ok(Value::Term(result))
             }
         }
+    }
+
+    fn is_plainly_ordered(&mut self, ty: &Ty) -> Run<bool> {
+        Ok(self.is_structural(ty, "Ord")? && self.is_structural(ty, "PartialOrd")?)
     }
 
     /// A boolean that no other call tells anything about. The first slot counts the calls.
@@ -182,11 +186,17 @@ impl Lowering {
             }
             ("is_plain_to_show", [style]) => {
                 let (style, ty) = (self.term(style)?, erased(ty));
-                let ends_in = |last: char| matches!(&self.problem.program.node(style).op, Op::Text(style) if style.trim_end().ends_with(last));
-                let (is_address, is_debug) = (ends_in('p'), ends_in('?'));
+                let Op::Text(style) = self.problem.program.node(style).op.clone() else {
+                    return Ok(Term::FALSE);
+                };
+                let style = style.trim_end();
+                // The real one overflows as it adds the digit before the point.
+                let may_panic = style.ends_with(['e', 'E']) && style.contains("65535");
+                let (is_address, is_debug) = (style.ends_with('p'), style.ends_with('?'));
                 let is_primitive = ty.is_scalar() || ty.is_float() || ty.head == Head::Str;
                 Term::truth(
                     !is_address
+                        && !may_panic
                         && (is_primitive
                             || (is_debug && self.is_structural(&types[0], "Debug")?)),
                 )
@@ -212,7 +222,7 @@ impl Lowering {
             ("borrows_iterator", []) => Term::truth(borrows_iterator(ty)),
             ("is_irregular", []) => Term::truth(is_irregular(ty)),
             ("holds_pointer", [value]) => Term::truth(value.points_from(0)),
-            ("is_own", []) => Term::truth(ty.item().is_some_and(|item| !item.is_std())),
+            ("is_own", []) => Term::truth(is_own(ty)),
             ("is_same_type", []) => Term::truth(*ty == types[1]),
             ("is_float", []) => Term::truth(ty.is_float()),
             ("has_index", [list, index]) => {

@@ -18,8 +18,9 @@ const MOST_SPREAD: usize = 6;
 #[derive(Default)]
 pub(super) struct Plan {
     pub(super) recursive: Vec<Callee>,
-    /// The parameters, each behind a pointer, that a function has been seen to change.
-    changed: Vec<(Callee, usize)>,
+    /// The parameters, each behind a pointer, that a function has been seen to change when it is given
+    /// these closures. Under another closure, the pointer may be one that is no longer alive.
+    changed: Vec<(Callee, Vec<Tag>, usize)>,
 }
 
 impl Plan {
@@ -33,6 +34,20 @@ impl Plan {
 struct Shape {
     arguments: Vec<Value>,
     store: Vec<Value>,
+}
+
+impl Shape {
+    fn closures(&self) -> Vec<Tag> {
+        let (mut pending, mut found) =
+            (self.arguments.iter().chain(&self.store).collect_vec(), Vec::new());
+        while let Some(value) = pending.pop() {
+            if let Value::Parts(parts) = value {
+                found.extend(matches!(parts.0, Tag::Closure(..)).then(|| parts.0.clone()));
+                pending.extend(&parts.1);
+            }
+        }
+        found
+    }
 }
 
 #[derive(Clone)]
@@ -215,8 +230,10 @@ impl Lowering {
             .plan
             .changed
             .iter()
-            .filter(|(own, index)| own == callee && *index < sorts.len())
-            .map(|(_, index)| *index)
+            .filter(|(own, closures, index)| {
+                own == callee && *closures == shape.closures() && *index < sorts.len()
+            })
+            .map(|(.., index)| *index)
             .collect_vec();
         let outputs = changed
             .into_iter()
@@ -300,7 +317,11 @@ impl Lowering {
                     Some(&(_, function)) => returned(self, function, &after)?,
                     None if self.term(&after)? == variable => {}
                     None => {
-                        self.plan.changed.push((outlined.callee.clone(), index));
+                        self.plan.changed.push((
+                            outlined.callee.clone(),
+                            outlined.shape.closures(),
+                            index,
+                        ));
                         return Err(Stop::Replanned);
                     }
                 }

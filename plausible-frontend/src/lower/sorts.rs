@@ -135,6 +135,14 @@ pub(super) fn may_have_impl(of: &str, ty: &Ty, test: impl Fn(&Item) -> bool) -> 
     }
 }
 
+/// Whether it is a struct or an enum of the user's, or a pointer that the user has made an iterator.
+pub(super) fn is_own(ty: &Ty) -> bool {
+    let is_users = |ty: &Ty| ty.item().is_some_and(|item| !item.is_std());
+    let is_pointer = ty.is_reference() || ty.std_name() == "Box";
+    is_users(ty)
+        || (is_pointer && ty.any(&is_users) && may_have_impl("Iterator", ty, |own| !own.is_std()))
+}
+
 fn is_derived(item: &Item, ty: &Ty, of: &str) -> bool {
     item.kind() != ItemKind::Union && impl_of(of, ty).is_some_and(|found| found.is_derived)
 }

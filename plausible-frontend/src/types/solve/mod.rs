@@ -63,10 +63,16 @@ pub struct Solver {
 }
 
 /// The model has one `impl` for all numbers, where `std` has one for each. That it does not apply says
-/// nothing of the others that `std` may have.
+/// nothing of the others that `std` may have, and the same goes for the `IntoIterator` of all iterators.
 fn is_for_a_class(item: &Item) -> bool {
     let is_class_bound = |goal: &Goal| matches!(goal, Goal::Implements(of, _) if is_class(of));
-    item.is_std() && generics_of(item).is_ok_and(|own| own.goals.iter().any(is_class_bound))
+    let is_for_iterators = signature_of(item).is_ok_and(|own| {
+        matches!(own.ty.head, Head::Parameter(_))
+            && own.implemented.as_ref().is_some_and(|(of, _)| of.is("IntoIterator"))
+    });
+    item.is_std()
+        && (is_for_iterators
+            || generics_of(item).is_ok_and(|own| own.goals.iter().any(is_class_bound)))
 }
 
 impl Solver {
