@@ -62,6 +62,7 @@ pub mod std {
             pub use crate::prelude::{Sync, ToOwned, ToString, Unpin, Vec, drop};
         }
     }
+    pub mod primitive { pub use {bool, char, f32, f64, i8, i16, i32, i64, i128, isize, str, u8, u16, u32, u64, u128, usize}; }
     pub mod rc { pub use crate::Rc; }
     pub mod result { pub use crate::Result; }
     pub mod slice { pub use crate::{Iter, IterMut}; }

@@ -555,3 +555,29 @@ fn an_import_may_mean_a_macro_that_was_written_late() {
     is(build.expansion("a::define!(other); use a::m; use m as n;", "n"), "2");
     is_declined_for(build.expansion("a::define!(m); use a::m; use m as n;", "n"), "may write `m!`");
 }
+
+#[test]
+fn edition_2015_prefers_what_is_at_the_root() {
+    let shim = "mod shim { pub mod std { pub mod cmp { pub fn max() {} } } } use shim::*;";
+    let build = Build::new("old-root")
+        .with_library("a", 2015, &format!("{shim} pub use std::cmp::max;"))
+        .with_library("b", 2018, &format!("{shim} pub use self::std::cmp::max;"));
+    is_declined_for(build.meaning("", &["a", "max"]), "might not supply `std`");
+    is(build.meaning("", &["b", "max"]), "b::shim::std::cmp::max");
+
+    let inner = "pub mod inner {
+        macro_rules! make { ($f:ident) => { pub fn $f() {} } } use make as chosen; chosen!(f); }";
+    let rival = format!("#[macro_export] macro_rules! make {{ () => {{}} }} {inner}");
+    let build =
+        Build::new("old-macro").with_library("c", 2015, &rival).with_library("d", 2018, &rival);
+    is_declined_for(build.meaning("", &["c", "inner", "f"]), "`chosen!` might supply");
+    is(build.meaning("", &["d", "inner", "f"]), "d::inner::f");
+}
+
+#[test]
+fn a_thread_local_implements_only_what_it_is_given() {
+    let build = Build::new("thread-local");
+    let beside = |value| format!("struct S; thread_local!(static ONE: S = {value});");
+    is(build.has_drop(&beside("S")), "false");
+    is_declined_for(build.has_drop(&beside("{ impl Drop for S {} S }")), "might write an `impl`");
+}

@@ -1,6 +1,7 @@
 //! The source of a doc test, which rustdoc hands to rustc on standard input.
 
 use super::block_items::items_among;
+use super::doc_lines::{is_doc_comment, is_numbered_in_place};
 use crate::syntax::ast::ItemKind;
 use crate::syntax::{Token, TokenKind, leaves_of, lex, text_of};
 use plausible_lean::CollectVec;
@@ -35,10 +36,8 @@ pub(super) fn extract(line: usize) -> Option<(PathBuf, String)> {
     };
     let code = lines[start + 1..end].join("\n");
     let written = documented.lines().skip(start).take(end - start).collect_vec();
-    // The test may be one in an attribute, whose lines run on into this block's numbers.
-    let first = line_in_file(0)?.saturating_sub(1).min(start);
-    let is_attribute = |line: &str| !is_doc_comment(line) && line.replace(' ', "").contains("doc=");
-    if documented.lines().take(start).skip(first).any(is_attribute)
+    let is_rust = path.extension().is_some_and(|own| own == "rs");
+    if (is_rust && !is_numbered_in_place(&path, &documented.lines().collect_vec(), start))
         || written.iter().any(|line| is_doc_comment(line) != is_doc_comment(written[0]))
         || has_long_literal(&code)
         || !is_plainly_fenced(&lines[start..=end])
@@ -73,12 +72,6 @@ fn is_plainly_fenced(block: &[&str]) -> bool {
     let marks = open.len() - open.trim_start_matches(['`', '~']).len();
     let is_plain = |line: &&str| !line.starts_with("##") && !line.starts_with("#\t");
     open[..marks] == **close && code.iter().all(is_plain)
-}
-
-/// Among these, rustdoc makes other code of any other line, or none.
-fn is_doc_comment(line: &str) -> bool {
-    let line = line.trim_start();
-    matches!(line.get(..3), Some("///" | "//!")) && !line.starts_with("////")
 }
 
 /// Whether a literal spans lines, whose indentation is not kept as rustdoc keeps it.

@@ -7,7 +7,7 @@ use super::written_claims::{ensure_is_read_as_written, ensure_property_is_read_a
 use super::{Applied, Crate, Definition, Expansion, Item, Site, doc_test};
 use crate::syntax::ast::{self, ItemKind};
 use crate::syntax::{
-    Delimiter, Group, Parser, Symbol, Token, TokenKind, has_one_spelling, leaves_of,
+    Delimiter, Group, Parser, Symbol, Token, TokenKind, has_one_spelling, leaves_of, lex,
 };
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
@@ -80,6 +80,9 @@ impl Location {
 pub fn locate(file: Option<&Path>, line: usize, column: usize) -> Result<Location, Unread> {
     let lost = || Unread::no_source("the claim was not found in the crate's modules");
     if doc_test::is_running() && Crate::own().is_err() {
+        if file.is_some_and(|file| may_be_from_a_macro(file, line)) {
+            return Err(lost());
+        }
         let line = doc_test::line_in_file(line).ok_or_else(lost)?;
         let (_, tokens, site) = Crate::doc_test(line).ok_or_else(lost)?.files.borrow()[0].clone();
         return in_doc_test(&site, &tokens, line)?.ok_or_else(lost);
@@ -107,6 +110,16 @@ pub fn locate(file: Option<&Path>, line: usize, column: usize) -> Result<Locatio
     let (column, _) =
         text[line_start..].char_indices().nth(column.saturating_sub(1)).ok_or_else(lost)?;
     descend(site.clone(), tokens, line_start + column)
+}
+
+/// Whether a claim that a doc test compiles may be written in the code of this file.
+fn may_be_from_a_macro(file: &Path, line: usize) -> bool {
+    let mut starts = Vec::new();
+    if file.extension().is_some_and(|own| own == "rs") {
+        let text = doc_test::existing(file).and_then(|file| fs::read_to_string(file).ok());
+        claim_starts(&lex(&text.unwrap_or_default(), &"".into()), &mut starts);
+    }
+    starts.iter().any(|(own, _)| *own == line)
 }
 
 /// Its line is known only roughly, so it may be any claim there.

@@ -13,6 +13,7 @@ mod collect;
 mod configuration;
 mod crates;
 mod derives;
+mod doc_lines;
 mod doc_test;
 mod folders;
 mod includes;

@@ -94,6 +94,14 @@ pub(super) fn names_of_statics(input: &Group) -> Rc<Group> {
     Group::new(Delimiter::Brace, None, declarations.flatten().cloned().collect_vec())
 }
 
+/// For the input of `thread_local!`, which adds none of its own.
+pub(super) fn may_hold_impl(input: &Group) -> bool {
+    let calls_macro = |pair: &[Token]| pair[1].is(b'!') && pair[0].name().is_some();
+    let leaves = leaves_of(input.tokens());
+    ["impl", "mod", "derive"].iter().any(|word| input.may_mention(word))
+        || leaves.windows(2).any(calls_macro)
+}
+
 /// Any name outside the functions that it is given. That of a primitive type must be declared.
 pub(super) fn may_define(input: &Group, name: &str, namespace: Namespace) -> bool {
     let is_name = |token: &Token| token.as_group().is_none() && token.may_mention(name);

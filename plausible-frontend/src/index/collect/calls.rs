@@ -4,7 +4,7 @@ use super::{Collector, MAX_EXPANSION_DEPTH};
 use crate::index::attributes::string;
 use crate::index::folders::Folders;
 use crate::index::macros::is_our_claim;
-use crate::index::unexpanded::{may_define_any, names_of_statics};
+use crate::index::unexpanded::{may_define_any, may_hold_impl, names_of_statics};
 use crate::index::{Expansion, Item, Site};
 use crate::syntax::Parser;
 use crate::unread::Unread;
@@ -80,7 +80,10 @@ impl Collector {
             }
             Ok(Expansion::Standard(name)) if name == "thread_local" => {
                 site.scope.unexpanded.borrow_mut().push((call.clone(), names_of_statics(input)));
-                return site.note_may_implement(call, input);
+                if may_hold_impl(input) {
+                    site.note_may_implement(call, input);
+                }
+                return;
             }
             Ok(Expansion::Standard(_)) => return,
             Err(unread) => Err(unread),

@@ -28,6 +28,17 @@ fn starts_in_std(path: &Path, scope: &Rc<Scope>) -> bool {
         && !scope.ancestors().any(renames)
 }
 
+/// Edition 2015 looks for an imported macro at the crate's root, and not in textual scope.
+fn is_rivalled_at_root(textual: &Item, scope: &Scope) -> bool {
+    let (krate, name) = (&scope.krate, textual.name());
+    let is_rival = |own: &Item| own.name() == name && own != textual;
+    let may_bring = |(own, _): &(Import, Item)| own.name.as_deref().is_none_or(|own| own == name);
+    krate.editions().contains(&2015)
+        && (krate.exported_macros.borrow().iter().any(is_rival)
+            || krate.ensure_no_block_exports(name).is_err()
+            || (scope.parent.is_some() && krate.root().imports.borrow().iter().any(may_bring)))
+}
+
 impl Resolver {
     pub(super) fn imported(
         &mut self,
@@ -171,6 +182,10 @@ impl Resolver {
             // A nested block is given all of the outer one's macros, even those that come after it.
             Some((own, _)) if own.is_in_block() && !Rc::ptr_eq(&own.scope, &item.scope) => {
                 let why = format!("an import may come before the macro `{}!`", own.name());
+                Err(Unread::uncertain(why).at(item.raw.place()))
+            }
+            Some((own, _)) if is_rivalled_at_root(own, &item.scope) => {
+                let why = format!("which `{}!` is meant depends on an edition", own.name());
                 Err(Unread::uncertain(why).at(item.raw.place()))
             }
             Some((definition, _)) => self.defined_by(definition),

@@ -230,6 +230,11 @@ impl Resolver {
             Definition::Foreign(path) => path == first,
             other => matches!(other, Definition::Module(_)),
         };
+        if let (Some(_), Some(Definition::Foreign(meant))) = (&as_primitive, &current)
+            && meant != first
+        {
+            return Err(Unread::uncertain(format!("`{first}` may be a module or a type")));
+        }
         if as_primitive.is_some()
             && current.as_ref().is_some_and(|found| {
                 is_module(found) && (names.len() == 1 || matches!(found, Definition::Foreign(_)))
@@ -422,6 +427,18 @@ impl Resolver {
             return Err(Unread::TOO_LARGE);
         }
         let found = self.imported(scope, name, namespace, from);
+        // Edition 2015 declares one of these at the root, where it hides what a glob brings.
+        let may_be_declared = scope.parent.is_none()
+            && scope.krate.edition == 2015
+            && namespace == Namespace::Type
+            && matches!(name, "std" | "core");
+        let is_named = |(own, _): &(Import, Item)| own.name.as_deref() == Some(name);
+        if may_be_declared
+            && matches!(found, Ok(Some(_)))
+            && !scope.imports.borrow().iter().any(is_named)
+        {
+            return Err(Unread::uncertain(format!("a glob might not supply `{name}`")));
+        }
         if namespace == Namespace::Value
             && let Ok(Some(definition)) = &found
             && may_be_withheld(definition, from)
