@@ -1,5 +1,5 @@
-//! The programs in a copy of Rust's own source: the compiler's tests, and the tests and the examples
-//! of the standard library and the Reference.
+//! The programs in a copy of Rust's own source: the tests of the compiler and of Clippy, and the tests
+//! and the examples of the standard library and the books.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -19,13 +19,23 @@ pub struct Program {
 
 pub fn programs(source: &Path) -> Vec<Program> {
     type Extract = fn(&str, &str) -> Vec<Program>;
-    let folders: [(&str, Extract); 6] = [
+    let folders: [(&str, Extract); 16] = [
         ("tests/ui", compiler_test),
+        ("tests/coverage", compiler_test),
+        ("tests/incremental", compiler_test),
+        ("tests/mir-opt", compiler_test),
+        ("src/tools/clippy/tests/ui", compiler_test),
+        ("src/doc/book/listings", compiler_test),
         ("library/core/tests", library_tests),
         ("library/alloc/tests", library_tests),
         ("library/core/src", examples),
         ("library/alloc/src", examples),
+        ("library/std/src/collections", examples),
+        ("src/doc/edition-guide/src", examples),
         ("src/doc/reference/src", examples),
+        ("src/doc/rust-by-example/src", examples),
+        ("src/tools/clippy/clippy_lints/src", examples),
+        ("compiler/rustc_error_codes/src", examples),
     ];
     let mut all = Vec::new();
     for (folder, extract) in folders {
