@@ -40,8 +40,8 @@ pub trait Iterator {
     fn map<B, F: FnMut(Self::Item) -> B>(self, f: F) -> Map<Self, F> { Map(self, f) }
     fn filter<P: FnMut(&Self::Item) -> bool>(self, test: P) -> Filter<Self, P> { Filter(self, test) }
     fn filter_map<B, F: FnMut(Self::Item) -> Option<B>>(self, f: F) -> FilterMap<Self, F> { FilterMap(self, f) }
-    fn flat_map<U: IntoIterator, F: FnMut(Self::Item) -> U>(self, f: F) -> Flatten<Map<Self, F>> { Flatten(Map(self, f), false) }
-    fn flatten(self) -> Flatten<Self> { Flatten(self, false) }
+    fn flat_map<U: IntoIterator, F: FnMut(Self::Item) -> U>(self, f: F) -> Flatten<Map<Self, F>, U::IntoIter> { Flatten(Map(self, f), false, PhantomData) }
+    fn flatten(self) -> Flatten<Self, <Self::Item as IntoIterator>::IntoIter> where Self::Item: IntoIterator { Flatten(self, false, PhantomData) }
     fn chain<U: IntoIterator<Item = Self::Item>>(self, other: U) -> Chain<Self, U::IntoIter> { Chain(self, other.into_iter(), false, false) }
     fn zip<U: IntoIterator>(self, other: U) -> Zip<Self, U::IntoIter> { Zip(unwatched(self), unwatched(other.into_iter())) }
     fn peekable(self) -> Peekable<Self> { peekable(self) }
@@ -135,6 +135,8 @@ fn is_irregular<I>() -> bool;
 fn is_array<T>() -> bool;
 /// Whether an `enumerate` is part of it.
 fn may_count<I>() -> bool;
+/// Whether a `skip` in it would be seen to run early, as it does when a joined iterator advances its parts.
+fn may_skip_unasked<I>() -> bool;
 fn note_ordered<T>();
 
 struct Collector<F>(F);
@@ -185,7 +187,7 @@ fn first_of_each<I: Iterator>(source: &mut I) -> Option<I::Item> { let mut first
 fn last_of_each<I: DoubleEndedIterator>(source: &mut I) -> Option<I::Item> { let mut last = None; source.each_back(&mut |x| { last = Some(x); false }); last }
 
 macro_rules! adapter {
-    ($name:ident<$($parameter:ident),*>($($field:ty),*) [$($generics:tt)*] -> $item:ty, |$this:ident, $f:ident| $each:expr $(, also $second:tt)? $(, as long as $same:tt)? $(, noting in $flag:tt)? $(, counting in $counter:tt)? $(, skipping $skipped:tt)? $(, hiding $inner:ty)? $(, promising $promised:expr)?) => {
+    ($name:ident<$($parameter:ident),*>($($field:ty),*) [$($generics:tt)*] -> $item:ty, |$this:ident, $f:ident| $each:expr $(, also $second:tt)? $(, as long as $same:tt)? $(, noting in $flag:tt)? $(, counting in $counter:tt)? $(, skipping $skipped:tt)? $(, hiding $inner:ty)? $(, joining $parts:ty)? $(, promising $promised:expr)?) => {
         #[derive(Clone)]
         pub struct $name<$($parameter),*>($($field),*);
         impl<$($generics)*> Iterator for $name<$($parameter),*> {
@@ -198,6 +200,7 @@ macro_rules! adapter {
                 $(let count = exact_add(count, self.$skipped);)?
                 $(assert!(self.0.is_listed() || exact_add(self.$counter, count) <= isize::MAX as usize);)?
                 $(if may_count::<$inner>() { assert!(count <= isize::MAX as usize) })?
+                $(if may_skip_unasked::<$parts>() { not_read::<$parts>("skipping along") })?
                 self.0.before_skipping(count);
                 $(self.$second.before_skipping(count))?
             }
@@ -227,12 +230,13 @@ adapter!(SkipWhile<I, P>(I, P, bool) [I: Iterator, P: FnMut(&I::Item) -> bool] -
 adapter!(Chain<A, B>(A, B, bool, bool) [A: Iterator, B: Iterator<Item = A::Item>] -> A::Item, |it, f| {
     it.2 = it.2 || it.0.each(f);
     it.2 && (it.3 || it.1.each(f))
-}, also 1, promising Ord::max(it.0.promised(), it.1.promised()));
-adapter!(Flatten<I>(I, bool) [U: IntoIterator, I: Iterator<Item = U>] -> U::Item, |it, f| {
+}, also 1, joining Self, promising Ord::max(it.0.promised(), it.1.promised()));
+// Its type names the inner iterator, for whatever looks there for a part.
+adapter!(Flatten<I, J>(I, bool, PhantomData<J>) [J, U: IntoIterator, I: Iterator<Item = U>] -> U::Item, |it, f| {
     // The inner iterator of a walk that stopped is not kept.
     if replace(&mut it.1, true) { not_read::<I>("resuming a flattened") }
     it.0.each(&mut |inner| { let mut inner = inner.into_iter(); if is_collecting() { inner.hint(); make_promised_room(&inner) } inner.each(f) })
-}, hiding U, promising if is_array::<U>() { it.0.promised() } else { 0 });
+}, hiding J, joining Self, promising if is_array::<U>() { it.0.promised() } else { 0 });
 adapter!(Zip<A, B>(A, B) [A: Iterator, B: Iterator] -> (A::Item, B::Item), |it, f| {
     let mut ended = false;
     it.0.each(&mut |x| match it.1.next() { Some(y) => { it.1.hint(); f((x, y)) } None => { ended = true; false } }) || ended

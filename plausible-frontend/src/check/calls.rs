@@ -78,6 +78,13 @@ impl Checker {
     fn apply(&mut self, value: Expr, arguments: &[ast::Expr], expect: Expect<'_>) -> Read<Expr> {
         let steps = self.derefs(&value.ty)?;
         let own = self.known(&steps[steps.len() - 1])?;
+        // rustc calls the first type that it can.
+        let pointers = steps[..steps.len() - 1].iter().map(|step| self.solver.resolved(step));
+        let pointers = pointers.collect_vec();
+        let calls_pointer = |goal: &Goal| matches!(goal, Goal::Implements(of, args) if of.is("FnOnce") && pointers.contains(&args[0]));
+        if self.solver.assumed.iter().any(calls_pointer) {
+            return Err(Unread::construct("a call of a pointer that has its own `Fn` bound"));
+        }
         let inputs = Ty::new(Head::Tuple, arguments.iter().map(|_| self.fresh()).collect_vec());
         let output = associated_type(
             &Crate::std_item("FnOnce"),

@@ -39,6 +39,13 @@ fn is_irregular(ty: &Ty) -> bool {
     }
 }
 
+fn may_skip_unasked(ty: &Ty) -> bool {
+    let skips = |part: &Ty| part.std_name() == "Skip";
+    ty.any(&|part| {
+        (skips(part) && is_irregular(part)) || (part.std_name() == "Take" && part.any(&skips))
+    })
+}
+
 impl Lowering {
     /// The primitive that a method of `Clone` or `PartialEq` is, where it works field by field.
     pub(super) fn shortcut(&mut self, callee: &Callee) -> Run<Option<Callee>> {
@@ -219,6 +226,7 @@ impl Lowering {
             }
             ("is_array", []) => Term::truth(erased(ty).head == Head::Array),
             ("may_count", []) => Term::truth(ty.any(&|part| part.std_name() == "Enumerate")),
+            ("may_skip_unasked", []) => Term::truth(may_skip_unasked(ty)),
             ("borrows_iterator", []) => Term::truth(borrows_iterator(ty)),
             ("is_irregular", []) => Term::truth(is_irregular(ty)),
             ("holds_pointer", [value]) => Term::truth(value.points_from(0)),

@@ -476,6 +476,7 @@ impl<'t> Parser<'t> {
                 || self.at("=")
                 || self.peek_group(Delimiter::Brace).is_some())
         {
+            self.binder()?;
             let ty = self.eat_lifetime().is_none().then(|| self.ty()).transpose()?;
             self.expect(":")?;
             self.bounds_on(ty, generics)?;
