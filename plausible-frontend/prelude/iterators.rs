@@ -135,7 +135,7 @@ fn is_irregular<I>() -> bool;
 fn is_array<T>() -> bool;
 /// Whether an `enumerate` is part of it.
 fn may_count<I>() -> bool;
-/// Whether a `skip` in it would be seen to run early, as it does when a joined iterator advances its parts.
+/// Whether a `skip` or a `flatten` in it would be seen to run early, as it does when a joined iterator advances its parts.
 fn may_skip_unasked<I>() -> bool;
 fn note_ordered<T>();
 

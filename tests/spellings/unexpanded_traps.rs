@@ -92,3 +92,37 @@ fn a_blocks_macro_may_come_after_a_call_of_another() {
     is_declined_for(&check!(for x in L[u32], !hit(x) || defining::late() == 1), "redefines the macro");
     is_proven(&check!(for x in L[u32], !hit(x) || defining::sole() == 1));
 }
+
+mod declaring {
+    macro_rules! declare {
+        ($name:ident, $skipped:stmt) => {
+            trait $name { fn starts_with(&self, _: &[u8]) -> bool { false } }
+            impl $name for Vec<u8> {}
+        };
+    }
+    declare!(Declared, mod skipped {});
+    pub fn starts_with_nothing() -> bool { vec![1u8].starts_with(&[]) }
+}
+
+#[test]
+fn its_rules_may_declare_a_trait() {
+    is_false(declaring::starts_with_nothing);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || declaring::starts_with_nothing()), "might supply a trait");
+    is_proven(&check!(for x in L[u32], !hit(x) || vec![1u8].starts_with(&[])));
+}
+
+mod projecting {
+    trait Filled: Sized { fn is_empty(self) -> bool { false } }
+    pub trait Vessel { type Contents; }
+    impl Vessel for u8 { type Contents = String; }
+    macro_rules! fill { ($ty:ty, $skipped:stmt) => { mod apart { impl super::Filled for $ty {} } }; }
+    fill!(<u8 as super::Vessel>::Contents, mod skipped {});
+    pub fn is_empty() -> bool { String::new().is_empty() }
+}
+
+#[test]
+fn an_impl_need_not_name_its_type() {
+    is_false(projecting::is_empty);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || projecting::is_empty()), "might write an `impl`");
+    is_proven(&check!(for x in L[u32], !hit(x) || String::new().is_empty()));
+}

@@ -9,7 +9,13 @@ use crate::syntax::literals::Literal;
 use crate::syntax::{Group, Name, Parser, Symbol, Token};
 use crate::types::{Head, Ty};
 use crate::unread::{Read, Unread};
+use std::cell::Cell;
 use std::rc::Rc;
+
+thread_local! {
+    /// How many calls of `stringify!` have been given a text of their own.
+    static STRINGIFIED: Cell<usize> = const { Cell::new(0) };
+}
 
 /// A piece of a format string.
 pub(super) enum Piece {
@@ -111,12 +117,15 @@ impl Checker {
                 Truth::Unknown => Err(Unread::uncertain("the value of a `cfg!` is not known")),
                 known => Ok(truth(known == Truth::True)),
             },
-            "stringify" if matches!(tokens, [only] if !only.word().is_empty()) => {
+            "stringify"
+                if matches!(tokens, [only] if !only.word().is_empty())
+                    && input.documented().is_none_or(|own| own.tokens().len() == 1) =>
+            {
                 Ok(self.text(tokens[0].word()))
             }
             // How it spaces the tokens is not specified.
             "stringify" => {
-                let call = self.text(&format!("{:?} {}", self.item, self.steps));
+                let call = self.text(&STRINGIFIED.replace(STRINGIFIED.get() + 1).to_string());
                 self.std_call("stringified", vec![call])
             }
             "panic" | "unreachable" | "todo" | "unimplemented" => {

@@ -581,3 +581,18 @@ fn a_thread_local_implements_only_what_it_is_given() {
     is(build.has_drop(&beside("S")), "false");
     is_declined_for(build.has_drop(&beside("{ impl Drop for S {} S }")), "might write an `impl`");
 }
+
+#[test]
+fn an_alias_in_a_call_that_is_not_expanded_is_followed() {
+    let build = Build::new("unseen-alias");
+    let renamed =
+        "struct S; mod m { unknown! { use std::ops::Drop as D; } impl D for super::S {} }";
+    is_declined_for(build.has_drop(renamed), "might supply `D`");
+    let beside = |meaning| {
+        format!(
+            "struct S; mod m {{ one! {{ pub type A = {meaning}; }} }} two! {{ impl Drop for m::A {{}} }}"
+        )
+    };
+    is_declined_for(build.has_drop(&beside("super::S")), "might write an `impl`");
+    is(build.has_drop(&beside("Other")), "false");
+}

@@ -59,6 +59,8 @@ pub struct Crate {
     pub(super) late_macros: RefCell<Vec<Item>>,
     /// The names of those that a call which is not expanded may define.
     pub(super) unseen_macros: RefCell<Vec<Symbol>>,
+    /// The aliases that such a call, or a module in doubt, may declare, each with its tokens.
+    pub(super) unseen_aliases: RefCell<Vec<(Symbol, Vec<Token>)>>,
     /// Each file that is a module or is included, with its tokens.
     pub(super) files: RefCell<Vec<(PathBuf, Rc<Group>, Site)>>,
     /// The files that are included inside an item.

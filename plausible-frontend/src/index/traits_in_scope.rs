@@ -122,8 +122,8 @@ impl Gatherer<'_> {
         for item in own {
             self.add(Definition::Item(item.clone()), item.name(), doubt.clone(), by_glob);
         }
-        if let Some((call, _)) =
-            scope.unexpanded.borrow().iter().find(|(_, input)| may_bring_trait(input))
+        let unexpanded = scope.unexpanded.borrow().clone();
+        if let Some((call, _)) = unexpanded.iter().find(|(_, input)| may_bring_trait(input, scope))
         {
             self.traits.doubt = Some(Unread::uncertain(format!(
                 "the macro `{}!` might supply a trait",

@@ -2,8 +2,8 @@
 //! those that it is given.
 
 use super::build::is_published;
-use super::resolve::is_primitive;
-use super::{Definition, Item, Namespace, Site};
+use super::resolve::{is_primitive, is_trait_of_std};
+use super::{Definition, Item, Namespace, Scope, Site};
 use crate::syntax::ast::Path;
 use crate::syntax::{Delimiter, Group, Token, leaves_of};
 use crate::unread::Unread;
@@ -41,6 +41,11 @@ impl Site {
         if outside_functions(&rules, &imports_given) {
             let why = format!("the macro `{}!` might import any name", call.name());
             self.scope.note_gap(Unread::uncertain(why).at(call.raw.place()));
+        }
+        if outside_functions(&rules, &brings_trait) {
+            let keyword = vec![Token::atom("trait", call.raw.place())];
+            let declared = Group::new(Delimiter::Brace, None, keyword);
+            self.scope.unexpanded.borrow_mut().push((call.clone(), declared));
         }
         if declares_given(&["enum", "mod", "struct", "type", "union"]) {
             let keyword = Token::atom("type", call.raw.place());
@@ -150,9 +155,24 @@ pub(super) fn may_define_any(input: &Group) -> bool {
     outside_functions(input.tokens(), &brings)
 }
 
-pub(super) fn may_bring_trait(input: &Group) -> bool {
-    let brings = |tokens: &[Token]| tokens.iter().any(|own| matches!(own.word(), "trait" | "use"));
-    outside_functions(input.tokens(), &brings)
+fn brings_trait(tokens: &[Token]) -> bool {
+    tokens.iter().any(|own| matches!(own.word(), "trait" | "use"))
+}
+
+/// Whether it is given a trait or an import, or just the name of a trait that is not found.
+pub(super) fn may_bring_trait(input: &Group, scope: &Scope) -> bool {
+    let is_given = |name: &str| input.tokens().iter().any(|own| own.word() == name);
+    let needs_it = |item: &Item| {
+        let of = item.header().ok().and_then(|header| header.traits.first().cloned());
+        of.is_some_and(|of| {
+            of.segments
+                .last()
+                .is_some_and(|last| is_given(&last.name.text) && !is_trait_of_std(&last.name.text))
+                && item.scope.resolve_nearby(&of, Namespace::Type).is_err()
+        })
+    };
+    let impls = || scope.krate.impls.borrow().clone();
+    outside_functions(input.tokens(), &brings_trait) || impls().iter().any(needs_it)
 }
 
 /// Whether the test holds of these tokens, or of those in a group that is no part of a function.

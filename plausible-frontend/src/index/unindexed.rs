@@ -1,9 +1,10 @@
 //! Code that could not be indexed, and so may hold an `impl` of whatever it can name.
 
-use super::Crate;
+use super::resolve::is_primitive;
 use super::unexpanded::may_open_file;
+use super::{Crate, Item};
 use crate::syntax::ast::ItemKind;
-use crate::syntax::{Symbol, Token};
+use crate::syntax::{Delimiter, Symbol, Token, leaves_of};
 use crate::unread::Unread;
 use std::collections::HashMap;
 
@@ -22,13 +23,68 @@ impl Unindexed {
         }
     }
 
-    /// A generic `impl` may be for a type that it does not name.
+    /// An `impl` that is generic, or for a projection, may be for a type that it does not name.
     pub fn may_be_for(&self, ty: &str) -> bool {
         fn is_generic(tokens: &[Token]) -> bool {
-            tokens.windows(2).any(|pair| pair[0].word() == "impl" && pair[1].is(b'<'))
+            let opens = |rest: &[Token]| {
+                rest[0].is(b'<') || (rest[0].is(b'$') && rest[1].as_group().is_some())
+            };
+            let projects = |run: &[Token]| {
+                let mut from_cast = run.windows(2).skip_while(|pair| pair[0].word() != "as");
+                from_cast.any(|pair| pair[0].is(b'>') && pair[1].is(b':'))
+            };
+            tokens.windows(3).any(|own| own[0].word() == "impl" && opens(&own[1..]))
+                || tokens.split(|own| own.is(b';')).any(projects)
                 || tokens.iter().filter_map(Token::as_group).any(|own| is_generic(own.tokens()))
         }
         self.may_mention(ty) || matches!(self, Unindexed::Tokens(tokens) if is_generic(tokens))
+    }
+
+    /// Whether an `impl` in it is for a type not known by its own name. With none in plain sight, whether
+    /// it names another crate.
+    pub fn may_be_for_alias(&self, krate: &Crate) -> bool {
+        let Unindexed::Tokens(tokens) = self else { return true };
+        let mut targets = Vec::new();
+        add_targets_among(tokens, &mut targets);
+        let is_type = |own: &Item| matches!(own.kind(), ItemKind::Struct | ItemKind::Enum);
+        let defines = |krate: &Crate, name: &str| {
+            krate.items.borrow().iter().any(|own| own.name() == name && is_type(own))
+        };
+        let leaves = leaves_of(tokens);
+        let declares = |name: &str| {
+            leaves
+                .windows(2)
+                .any(|pair| matches!(pair[0].word(), "struct" | "enum") && pair[1].word() == name)
+        };
+        let is_known = |name: &str| {
+            is_primitive(name)
+                || declares(name)
+                || defines(krate, name)
+                || defines(&Crate::std(), name)
+        };
+        match targets.is_empty() {
+            true => krate.externs.iter().any(|(name, _)| self.may_mention(name)),
+            false => !targets.iter().all(|name| is_known(name)),
+        }
+    }
+}
+
+fn items_in(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    tokens.split_inclusive(|own| own.is(b';') || own.delimited(Delimiter::Brace).is_some())
+}
+
+/// For each `impl` of a trait, the name of its type. That is empty unless it is one word.
+fn add_targets_among(tokens: &[Token], targets: &mut Vec<String>) {
+    for item in items_in(tokens) {
+        let mut header = item.iter().skip_while(|own| own.word() != "impl");
+        if header.any(|own| own.word() == "for") {
+            let (name, next) = (header.next().map_or("", Token::word), header.next());
+            let goes_on = next.is_some_and(|own| own.is(b':') || own.is(b'!'));
+            targets.push(if goes_on { "" } else { name }.to_owned());
+        }
+        for group in item.iter().filter_map(Token::as_group) {
+            add_targets_among(group.tokens(), targets);
+        }
     }
 }
 
@@ -46,6 +102,9 @@ impl Crate {
         let unfollowed = self.unfollowed.take();
         if unfollowed.is_empty() {
             return;
+        }
+        for (tokens, _) in &unfollowed {
+            add_aliases_among(tokens, &mut self.unseen_aliases.borrow_mut());
         }
         let meanings = self.meanings();
         for (mut tokens, why) in unfollowed {
@@ -70,6 +129,14 @@ impl Crate {
         }
     }
 
+    /// Whether they have this word, or a name that unindexed code may give to it.
+    pub fn may_name(&self, tokens: &[Token], word: &str) -> bool {
+        let has = |tokens: &[Token], word: &str| tokens.iter().any(|own| own.may_mention(word));
+        let aliases = self.unseen_aliases.borrow();
+        has(tokens, word)
+            || aliases.iter().any(|(name, meaning)| has(meaning, word) && has(tokens, name))
+    }
+
     /// What each alias, each renamed import and each macro stands for.
     fn meanings(&self) -> HashMap<String, Vec<Token>> {
         let mut meanings = HashMap::<String, Vec<Token>>::new();
@@ -84,7 +151,28 @@ impl Crate {
             let meaning = meanings.entry(alias.name().to_owned()).or_default();
             meaning.extend_from_slice(&alias.raw.tokens);
         }
+        for (name, meaning) in self.unseen_aliases.borrow().iter() {
+            meanings.entry(name.to_string()).or_default().extend_from_slice(meaning);
+        }
         meanings
+    }
+}
+
+/// Each name that a `type` or a `use .. as` gives, with its tokens. Members and bodies are passed over.
+fn add_aliases_among(tokens: &[Token], aliases: &mut Vec<(Symbol, Vec<Token>)>) {
+    for item in items_in(tokens) {
+        let has = |words: &[&str]| item.iter().any(|own| words.contains(&own.word()));
+        if has(&["fn", "impl", "trait"]) && !has(&["type"]) {
+            continue;
+        }
+        let (keyword, words) =
+            if has(&["use"]) { ("as", leaves_of(item)) } else { ("type", item.to_vec()) };
+        let declared = words.windows(2).filter(|pair| pair[0].word() == keyword);
+        let names = declared.filter_map(|pair| pair[1].name()).filter(|name| &*name.text != "_");
+        aliases.extend(names.map(|name| (name.text.clone(), item.to_vec())));
+        for group in item.iter().filter_map(Token::as_group) {
+            add_aliases_among(group.tokens(), aliases);
+        }
     }
 }
 

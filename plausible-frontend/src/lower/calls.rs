@@ -261,11 +261,17 @@ impl Lowering {
         let parts = match callee {
             Value::Pointer(..) => return self.apply(callee, arguments),
             Value::Choice(condition, sides) => {
-                let others = arguments.clone();
+                let on = |this: &mut Lowering, side: &Value| {
+                    // A closure finds what it has captured at its place.
+                    if matches!(side, Value::Parts(parts) if !parts.1.is_empty()) {
+                        this.assign(place, side)?;
+                    }
+                    this.apply_value(side, place, arguments.clone())
+                };
                 return self.branch(
                     *condition,
-                    |this| this.apply_value(&sides[0], place, arguments),
-                    |this| this.apply_value(&sides[1], place, others),
+                    |this| on(this, &sides[0]),
+                    |this| on(this, &sides[1]),
                 );
             }
             Value::Parts(parts) => parts,

@@ -40,9 +40,11 @@ fn is_irregular(ty: &Ty) -> bool {
 }
 
 fn may_skip_unasked(ty: &Ty) -> bool {
-    let skips = |part: &Ty| part.std_name() == "Skip";
-    ty.any(&|part| {
-        (skips(part) && is_irregular(part)) || (part.std_name() == "Take" && part.any(&skips))
+    let works_ahead = |part: &Ty| matches!(part.std_name(), "Flatten" | "Skip");
+    ty.any(&|part| match part.std_name() {
+        "Skip" => is_irregular(part),
+        "Take" => part.any(&works_ahead),
+        _ => false,
     })
 }
 

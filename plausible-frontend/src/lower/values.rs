@@ -373,6 +373,7 @@ impl Lowering {
                 let part = self.part(whole, step)?;
                 let part = self.replaced(&part, below, new)?;
                 self.close_holes(&part);
+                self.close_holes(whole);
                 match step {
                     Step::Index(index) => self.with_nth(whole, *index, &part),
                     Step::Through(lens, key, types) => self.on_collection(

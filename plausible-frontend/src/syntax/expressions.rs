@@ -289,6 +289,9 @@ impl<'t> Parser<'t> {
                 self.skip(1)
             }
             "unsafe" | "const" | "async" if before_block => self.skip(2),
+            "async" if self.rest.get(1).is_some_and(|next| next.is(b'|')) => {
+                return Err(Unread::construct("an `async` closure"));
+            }
             _ => {
                 let path = self.path(false)?;
                 return self.after_path(path, structs);

@@ -345,6 +345,10 @@ impl<'t> Parser<'t> {
             .get(1)
             .is_some_and(|token| matches!(token.kind, TokenKind::Punct(b':', true)));
         if !goes_on && let Some(group) = self.eat_group(Delimiter::Invisible) {
+            // A sealed path may name a macro.
+            if self.at("!") && !self.at("!=") {
+                return self.unexpected();
+            }
             return self.within(group.tokens(), Parser::ty);
         }
         if let Some(group) = self.eat_group(Delimiter::Parenthesis) {
@@ -385,7 +389,7 @@ impl<'t> Parser<'t> {
             let Some(inputs) = self.eat_group(Delimiter::Parenthesis) else {
                 return self.unexpected();
             };
-            Type::Function(self.list_in(inputs, Parser::ty)?, Box::new(self.result_type()?))
+            Type::Function(self.list_in(inputs, Parser::input_type)?, Box::new(self.result_type()?))
         } else {
             let path = self.path(true)?;
             if !self.at("!=") && self.eat("!") {
@@ -393,6 +397,15 @@ impl<'t> Parser<'t> {
             }
             Type::Path(path)
         })
+    }
+
+    /// That of a function pointer's parameter, which may have a name.
+    fn input_type(&mut self) -> Read<Type> {
+        let after = Parser::new(self.rest.get(1..).unwrap_or_default());
+        if after.at(":") && !after.at("::") {
+            self.skip(2);
+        }
+        self.ty()
     }
 
     /// Passes over `for<'a>`.
@@ -416,10 +429,12 @@ impl<'t> Parser<'t> {
                 self.arguments()?;
             } else if let Some(group) = self.eat_group(Delimiter::Parenthesis) {
                 traits.extend(self.within(group.tokens(), Parser::bounds)?);
-            } else if self.at_name()
-                || self.at("::")
-                || self.peek_group(Delimiter::Invisible).is_some()
-            {
+            } else if let Some(sealed) = self.peek_group(Delimiter::Invisible) {
+                if sealed.fragment.as_deref().is_some_and(|kind| kind != "path") {
+                    return self.unexpected();
+                }
+                traits.push(self.path(true)?);
+            } else if self.at_name() || self.at("::") {
                 traits.push(self.path(true)?);
             } else {
                 self.eat_lifetime();

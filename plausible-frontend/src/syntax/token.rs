@@ -100,7 +100,7 @@ impl Group {
     }
 
     /// A copy in which doc comments are attributes, as macros see them. None if a macro wrote it.
-    pub(super) fn documented(&self) -> Option<Rc<Group>> {
+    pub fn documented(&self) -> Option<Rc<Group>> {
         let unlexed = Some(Unlexed { keeps_docs: true, ..self.unlexed.clone()? });
         Some(Rc::new(Group {
             delimiter: self.delimiter,

@@ -57,15 +57,19 @@ fn table(krate: &Rc<Crate>) -> Rc<RefCell<Table>> {
 
 /// Fails if something that was not indexed may give this trait, or this member, to this type.
 fn ensure_complete(krate: &Crate, table: &Table, sought: Sought<'_>, ty: &str) -> Read<()> {
-    let (Sought::UsersTrait(name) | Sought::Other(name)) = sought;
-    let unread = table.unread.iter().find(|(item, _)| {
-        [name, ty].iter().all(|word| item.raw.tokens.iter().any(|token| token.may_mention(word)))
-    });
+    let (Sought::UsersTrait(name) | Sought::ForForeignType(name) | Sought::Other(name)) = sought;
+    let unread = table
+        .unread
+        .iter()
+        .find(|(item, _)| [name, ty].iter().all(|word| krate.may_name(&item.raw.tokens, word)));
     let unindexed = krate.unindexed.borrow();
     let unindexed = unindexed.iter().find(|(tokens, _)| {
         tokens.may_mention(name)
             && match sought {
                 Sought::UsersTrait(_) => tokens.may_be_for(ty),
+                Sought::ForForeignType(_) => {
+                    tokens.may_be_for(ty) || tokens.may_be_for_alias(krate)
+                }
                 Sought::Other(_) => tokens.may_mention(ty),
             }
     });
@@ -77,6 +81,8 @@ fn ensure_complete(krate: &Crate, table: &Table, sought: Sought<'_>, ty: &str) -
 enum Sought<'a> {
     /// Only such a trait can have an `impl` for every type.
     UsersTrait(&'a str),
+    /// The same, for a type that another crate may have an alias of.
+    ForForeignType(&'a str),
     Other(&'a str),
 }
 
@@ -109,8 +115,11 @@ pub fn trait_impls(of: &Item, args: &[Ty], nearby: Option<&Rc<Crate>>) -> Read<V
             })
         };
         found.extend(table.of_published.iter().filter(|_| !of.is_std()).filter(is_of).cloned());
-        let sought =
-            if of.is_std() { Sought::Other(of.name()) } else { Sought::UsersTrait(of.name()) };
+        let sought = match args[0].item() {
+            _ if of.is_std() => Sought::Other(of.name()),
+            Some(own) if own.scope.krate.id != krate.id => Sought::ForForeignType(of.name()),
+            _ => Sought::UsersTrait(of.name()),
+        };
         ensure_complete(krate, &table, sought, args[0].item().map_or(of.name(), Item::name))?;
     }
     // One whose header cannot be read matters only if it might be for this type.

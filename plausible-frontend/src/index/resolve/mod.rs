@@ -449,7 +449,7 @@ impl Resolver {
     }
 }
 
-fn is_trait_of_std(name: &str) -> bool {
+pub(super) fn is_trait_of_std(name: &str) -> bool {
     let is_trait = |item: &Item| item.kind() == ItemKind::Trait;
     Crate::std().root().items.borrow().get(name).is_some_and(|items| items.iter().any(is_trait))
 }

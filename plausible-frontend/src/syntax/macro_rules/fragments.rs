@@ -150,7 +150,7 @@ pub(super) fn take(kind: &Symbol, input: &mut Parser<'_>, edition: u32) -> Read<
         "stmt" => take_statement(input)?,
         "meta" => {
             input.path(false)?;
-            if input.eat("=") {
+            if !input.at("=>") && !input.at("==") && input.eat("=") {
                 input.expr()?;
             } else if let Some(arguments) = input.rest.first().and_then(Token::as_group)
                 && arguments.delimiter != Delimiter::Invisible
@@ -160,8 +160,8 @@ pub(super) fn take(kind: &Symbol, input: &mut Parser<'_>, edition: u32) -> Read<
         }
         _ => return Err(unknown(kind)),
     }
-    // To rustc, a type goes on past a `+`.
-    if &**kind == "ty" && input.at("+") {
+    // To rustc, a type may go on past any of these.
+    if &**kind == "ty" && ["+", "!", "<"].iter().any(|mark| input.at(mark)) {
         return input.unexpected();
     }
     let tokens = input.since(start).to_vec();
