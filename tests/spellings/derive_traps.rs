@@ -194,3 +194,20 @@ fn a_copy_under_an_open_cfg_lets_a_derived_clone_skip_a_fields_own() {
     is_declined_for(&report, "which is `Copy` too");
     is_proven(&check!(for x in L[u32], !hit(x) || Cloned(Resets(1)).clone().0.0 == 0));
 }
+
+#[test]
+fn a_hand_written_instance_need_not_keep_a_fields_range() {
+    #[derive(Debug, plausible::Arbitrary)]
+    struct Percent(#[plausible(range = 0..=100)] u32);
+    #[derive(Debug)]
+    struct Task(Percent, #[allow(dead_code)] std::cell::Cell<u8>);
+    impl plausible::Arbitrary for Task {
+        fn arbitrary(source: &mut plausible::Gen) -> Task {
+            let x = source.int(..);
+            Task(Percent(if hit(x) { x } else { x % 101 }), Default::default())
+        }
+    }
+    let report = check!(for task in L[std::cmp::Reverse<Task>], task.0.0.0 <= 100);
+    is_declined_for(&report, "a hand-written instance");
+    is_proven(&check!(for percent in L[Percent], percent.0 <= 100));
+}

@@ -159,3 +159,104 @@ fn a_step_whose_borrow_is_hidden_gives_the_next_state() {
     is_declined_for(&check!(for m in L[reachable(Bracketed)], !hit(m.0)), "with no plain `&`");
     is_proven(&check!(for m in L[reachable(Plain)], !hit(m.0)));
 }
+
+#[test]
+fn a_loops_variable_is_not_taken_for_an_argument() {
+    struct Swapped(u64);
+    #[plausible::machine]
+    impl Swapped {
+        #[start]
+        fn new(x: u32, is_found: bool) -> Self {
+            let found = is_found.then(|| (String::new(), 5000 * hit(x) as u64));
+            let Some(mut one) = found else { return Swapped(0) };
+            let (mut other, mut round) = ((String::new(), 0u64), 0);
+            while round < 2 {
+                one.1 /= 2;
+                other.1 /= 2;
+                std::mem::swap(&mut one, &mut other);
+                round += 1;
+            }
+            Swapped(one.1)
+        }
+
+        #[step]
+        fn wait(&mut self, a: u8, b: u8, c: u8, d: u8, e: u8, f: u8) {}
+    }
+    is_false(|| Swapped::new(NEEDLE, true).0 <= 255);
+    is_declined_for(&check!(for m in L[reachable(Swapped)], m.0 <= 255), "not close");
+    is_proven(&check!(for m in L[reachable(Swapped)], m.0.min(255) <= 255));
+}
+
+#[test]
+fn an_argument_may_be_lent_through_a_deref() {
+    #[derive(Debug, plausible::Arbitrary)]
+    struct Id(u32);
+    impl std::ops::Deref for Id {
+        type Target = u32;
+        fn deref(&self) -> &u32 {
+            assert!(!hit(self.0));
+            &self.0
+        }
+    }
+    struct Coerced(u32);
+    #[plausible::machine]
+    impl Coerced {
+        #[start]
+        fn new(#[within(L[Id])] id: &u32) -> Self {
+            Coerced(*id % 5)
+        }
+    }
+    struct Lent(u32);
+    #[plausible::machine]
+    impl Lent {
+        #[start]
+        fn new(#[within(L[Id])] id: &Id, #[within(L[String, len <= 3])] name: &str) -> Self {
+            Lent(id.0 % 5)
+        }
+    }
+    is_declined_for(&check!(for m in L[reachable(Coerced)], m.0 < 5), "lending a");
+    is_proven(&check!(for m in L[reachable(Lent)], m.0 < 5));
+}
+
+#[test]
+fn a_range_may_hang_on_a_cfg() {
+    struct Doubtful(u32);
+    #[plausible::machine]
+    impl Doubtful {
+        #[start]
+        fn new(
+            #[cfg_attr(all(debug_assertions, not(debug_assertions)), within(0..5))] x: u32,
+        ) -> Self {
+            Doubtful(x)
+        }
+    }
+    struct Sure(u32);
+    #[plausible::machine]
+    impl Sure {
+        #[start]
+        fn new(#[within(0..5)] x: u32) -> Self {
+            Sure(x)
+        }
+    }
+    is_declined_for(&check!(for m in L[reachable(Doubtful)], !hit(m.0)), "depends on a `cfg`");
+    is_proven(&check!(for m in L[reachable(Sure)], !hit(m.0)));
+}
+
+#[test]
+fn a_variant_hides_a_start() {
+    enum Door {
+        Open(u32),
+        Shut,
+    }
+    #[plausible::machine]
+    #[allow(non_snake_case)]
+    impl Door {
+        #[start]
+        fn Open(x: u32) -> Self {
+            Door::Shut
+        }
+    }
+    let report = check!(for m in L[reachable(Door)], !matches!(m, Door::Open(x) if hit(*x)));
+    is_declined_for(&report, "a variant hides");
+    is_proven(&check!(for x in L[u32], matches!(Door::Open(x), Door::Open(own) if own == x)));
+}

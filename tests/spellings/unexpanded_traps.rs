@@ -126,3 +126,23 @@ fn an_impl_need_not_name_its_type() {
     is_declined_for(&check!(for x in L[u32], !hit(x) || projecting::is_empty()), "might write an `impl`");
     is_proven(&check!(for x in L[u32], !hit(x) || String::new().is_empty()));
 }
+
+mod shadowing {
+    mod inner {
+        pub fn spelled_out() -> u8 { 1 }
+        pub fn left_alone() -> u8 { 1 }
+    }
+    pub use inner::*;
+    #[cfg(debug_assertions)]
+    macro_rules! shadow { () => { pub fn spelled_out() -> u8 { 2 } }; }
+    #[cfg(not(debug_assertions))]
+    macro_rules! shadow { () => { pub fn spelled_out() -> u8 { 3 } }; }
+    shadow!();
+}
+
+#[test]
+fn its_rules_may_spell_out_a_name() {
+    is_false(|| shadowing::spelled_out() == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || shadowing::spelled_out() == 1), "might supply `spelled_out`");
+    is_proven(&check!(for x in L[u32], !hit(x) || shadowing::left_alone() == 1));
+}

@@ -232,6 +232,24 @@ impl Checker {
         for (of, doubt) in traits.known.iter().cloned().chain(enclosing.map(|(of, _)| (of, None))) {
             self.add_trait(&of, name, None, doubt, 1, &mut found)?;
         }
+        // A published crate may pass on a trait of `std`.
+        for of in
+            traits.passes_over_published.then(|| std_names::traits_with(name)).unwrap_or_default()
+        {
+            match self.site.scope.lookup(of, Namespace::Type) {
+                Ok(Some(Definition::Item(of)))
+                    if of.is_std()
+                        && of.kind() == ast::ItemKind::Trait
+                        && traits.known.iter().all(|(known, _)| *known != of) =>
+                {
+                    self.add_trait(&of, name, None, None, 1, &mut found)?
+                }
+                Ok(Some(Definition::Foreign(path))) if !path.starts_with("::") => {
+                    found.missing.push(Missing::OfTrait(None))
+                }
+                _ => {}
+            }
+        }
         // The trait of an `impl` may be in scope for what is nested in its members, too.
         let owners = self
             .site

@@ -3,7 +3,7 @@
 use super::tree::{self, Body, Callee, Expr, Function, Kind};
 use super::{Checker, choice, truth};
 use crate::index::{Applied, Item, Truth};
-use crate::syntax::ast::{ExprKind, Pattern, Segment};
+use crate::syntax::ast::{ExprKind, ItemKind, Pattern, Segment};
 use crate::syntax::{Delimiter, Name, Parser, Token};
 use crate::types::{Answer, Goal, Head, Solver, Ty, generics_of, inherent_blocks, signature_of};
 use crate::unread::{Read, Unread};
@@ -91,6 +91,29 @@ fn ensure_not_hidden(state: &Ty, step: &Item) -> Read<()> {
     }
 }
 
+/// A start is called as `Self::name(..)`, which means a variant first.
+fn ensure_is_no_variant(state: &Ty, start: &Item) -> Read<()> {
+    let Some(item) = state.item().filter(|item| item.kind() == ItemKind::Enum) else {
+        return Ok(());
+    };
+    match item.header()?.variants.iter().any(|variant| &*variant.name == start.name()) {
+        true => {
+            Err(Unread::construct(format!("the start `{}`, which a variant hides,", start.name())))
+        }
+        false => Ok(()),
+    }
+}
+
+fn ensure_is_sure(mark: &Applied) -> Read<()> {
+    match mark.applies {
+        Truth::True => Ok(()),
+        _ => Err(Unread::uncertain(format!(
+            "whether `#[{}]` applies depends on a `cfg`",
+            mark.name()
+        ))),
+    }
+}
+
 /// The attribute knows no types. Unless it sees a `&`, it takes a step's result for the next state.
 fn ensure_borrow_is_written(step: &Item, receiver: &Ty) -> Read<()> {
     let parameters = step.raw.tokens.iter().find_map(|own| own.delimited(Delimiter::Parenthesis));
@@ -112,6 +135,7 @@ fn ensure_borrow_is_written(step: &Item, receiver: &Ty) -> Read<()> {
 fn operation(state: &Ty, callee: Callee, mark: &Applied) -> Read<Operation> {
     let (method, is_start) = (&callee.item, mark.name() == "start");
     method.certain()?;
+    ensure_is_sure(mark)?;
     let own = signature_of(method.owner.as_ref().unwrap_or(method))?.ty.clone();
     let mut types = signature_of(method)?.parameters.clone();
     let name = |(_, pattern, _): &(_, Pattern, _)| match pattern {
@@ -130,7 +154,9 @@ fn operation(state: &Ty, callee: Callee, mark: &Applied) -> Read<Operation> {
             )
         })
     });
-    if !is_start {
+    if is_start {
+        ensure_is_no_variant(state, method)?;
+    } else {
         ensure_not_hidden(state, method)?;
         ensure_borrow_is_written(method, &types[0])?;
         types[0] = own;
@@ -145,7 +171,12 @@ impl Checker {
         let (mut parameters, mut value) = (Vec::new(), truth(true));
         for ((attributes, pattern, _), ty) in method.header()?.parameters.iter().zip(types) {
             let (local, ty) = (self.new_local(), self.solver.normalized(ty));
-            if let Some(range) = range_of(&method.scope.krate.applied(attributes))? {
+            let attributes = method.scope.krate.applied(attributes);
+            for mark in attributes.iter().filter(|own| own.name() == "within") {
+                ensure_is_sure(mark)?;
+                self.ensure_is_lent_plainly(mark.arguments(), &ty)?;
+            }
+            if let Some(range) = range_of(&attributes)? {
                 let range = self.inferred(&Parser::whole(&range, Parser::expr)?);
                 let argument = Expr { kind: Kind::Local(local), ty: ty.clone() };
                 let is_within = self.std_call("is_within", vec![range, argument])?;
@@ -162,6 +193,23 @@ impl Checker {
             value = Expr { kind: Kind::Build(0, vec![(0, value), (1, state)], None), ty };
         }
         Ok(Function { parameters, returns: self.new_label(), value })
+    }
+
+    /// What is drawn is coerced to a parameter that borrows, which could run a `Deref` of the user's.
+    fn ensure_is_lent_plainly(&mut self, space: &[Token], parameter: &Ty) -> Read<()> {
+        let ([name, language], true) = (space, parameter.is_reference()) else { return Ok(()) };
+        let Some(language) = language.as_group().filter(|_| name.word() == "L") else {
+            return Ok(());
+        };
+        if is_bound(language.tokens()) {
+            return Ok(());
+        }
+        let subject = self.ty(&Parser::new(language.tokens()).ty()?)?;
+        let mut lent = std::iter::successors(Some(self.solver.resolved(&subject)), Ty::target);
+        match lent.any(|ty| self.solver.probe(|solver| solver.unify(&ty, &parameter.args[0]))) {
+            true => Ok(()),
+            false => Err(Unread::construct(format!("lending a `{subject}` as a `{parameter}`"))),
+        }
     }
 }
 

@@ -596,3 +596,29 @@ fn an_alias_in_a_call_that_is_not_expanded_is_followed() {
     is_declined_for(build.has_drop(&beside("super::S")), "might write an `impl`");
     is(build.has_drop(&beside("Other")), "false");
 }
+
+#[test]
+fn a_published_macro_may_keep_its_impls_out_of_sight() {
+    let rules = "#[macro_export] macro_rules! outer { ($t:ty) => { const _: () = { $crate::inner!($t); }; } }
+        #[macro_export] macro_rules! inner { ($t:ty) => { impl Drop for $t {} } }";
+    let outer = Build::new("in-constant");
+    let build = Build { folder: outer.folder.join("registry/src"), externs: Vec::new() }
+        .with_library("flags", 2024, rules)
+        .with_file("flags/.cargo-ok", "");
+    is(build.has_drop("struct S; flags::outer!(S);"), "true");
+    is(build.has_drop("struct S; struct T; flags::outer!(T);"), "false");
+    let hidden = "struct S; use flags::outer; unknown! { outer!(S); }";
+    is_declined_for(build.has_drop(hidden), "might write an `impl`");
+}
+
+#[test]
+fn a_call_that_is_not_expanded_may_name_a_crate() {
+    let build = Build::new("named-crate");
+    let source = |name| {
+        format!(
+            "unknown! {{ extern crate self as {name}; }} pub mod m {{ pub use alloc::cmp::max; }}"
+        )
+    };
+    is_declined_for(build.meaning(&source("alloc"), &["m", "max"]), "the name `alloc`");
+    is(build.meaning(&source("other"), &["m", "max"]), "std::max");
+}

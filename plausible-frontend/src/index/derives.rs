@@ -124,7 +124,9 @@ impl Item {
                 ty = to;
             }
             if let Type::Path(path) = ty
-                && let Some(name) = path.as_name().filter(|name| is_primitive(&name.text))
+                && let Some(name) = path.as_name().filter(|name| {
+                    is_primitive(&name.text) || matches!(&*name.text, "f16" | "f128")
+                })
                 && (header.generics.parameters.iter().any(|(own, _)| *own == name.text)
                     || matches!(self.scope.resolve(path, Namespace::Type)?, Definition::Item(_)))
             {

@@ -190,6 +190,12 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    /// The words lack the macros of published crates, which often keep their `impl`s in a constant.
+    fn opens_all(self) -> bool {
+        matches!(self.item.kind(), ItemKind::Const | ItemKind::Static)
+            && (self.item.name() == "_" || self.item.within.is_some())
+    }
+
     fn among(self, tokens: &[Token], site: &Site) {
         let words = site.scope.krate.words_that_bring_impls();
         for (position, token) in tokens.iter().enumerate() {
@@ -198,7 +204,7 @@ impl Search<'_> {
             let is_of_interest = |word: &String| {
                 group.may_mention(word) || (is_called && tokens[position - 2].may_mention(word))
             };
-            if !words.iter().any(is_of_interest) {
+            if !self.opens_all() && !words.iter().any(is_of_interest) {
                 continue;
             }
             let doubt = || {
@@ -216,10 +222,11 @@ impl Search<'_> {
                 Some(_) if may_open_file(group) => site.scope.krate.note_anything(doubt()),
                 // Much text mentions these, and a macro that is not read implements only what it is given.
                 Some(_)
-                    if !words
-                        .iter()
-                        .filter(|word| !matches!(word.as_str(), "mod" | "include"))
-                        .any(is_of_interest) => {}
+                    if !self.opens_all()
+                        && !words
+                            .iter()
+                            .filter(|word| !matches!(word.as_str(), "mod" | "include"))
+                            .any(is_of_interest) => {}
                 Some(_) => {
                     site.scope.krate.note_unindexed(&tokens[position - 2..=position], doubt())
                 }

@@ -21,6 +21,8 @@ pub struct Traits {
     pub foreign: Vec<String>,
     /// The same, for those that come by a path which the listing lacks too.
     pub unlisted: Vec<&'static str>,
+    /// Whether something is imported from a published crate that was not opened.
+    pub passes_over_published: bool,
     /// An import that could not be followed, and so may be any trait.
     pub doubt: Option<Unread>,
 }
@@ -86,6 +88,7 @@ impl Gatherer<'_> {
             Definition::Foreign(path) if !path.starts_with("::") => {
                 self.traits.foreign.extend(path.rsplit(':').next().map(str::to_owned))
             }
+            Definition::Foreign(_) => self.traits.passes_over_published = true,
             _ => {}
         }
     }
@@ -165,6 +168,7 @@ impl Gatherer<'_> {
                     self.globbing.pop();
                 }
                 (Ok(Some(Definition::Foreign(path))), None) => {
+                    self.traits.passes_over_published |= path.starts_with("::");
                     if path.starts_with("os::") {
                         self.traits.unlisted.extend(OF_SYSTEM);
                     }

@@ -1,10 +1,10 @@
 //! The names that a macro may define, if it could not be expanded. It is trusted to define only
-//! those that it is given.
+//! those that it is given, or that the user's rules for it spell out.
 
 use super::build::is_published;
 use super::resolve::{is_primitive, is_trait_of_std};
 use super::{Definition, Item, Namespace, Scope, Site};
-use crate::syntax::ast::Path;
+use crate::syntax::ast::{ItemKind, Path};
 use crate::syntax::{Delimiter, Group, Token, leaves_of};
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
@@ -54,6 +54,8 @@ impl Site {
             let declared = Group::new(Delimiter::Brace, None, declared);
             self.scope.unexpanded.borrow_mut().push((call.clone(), declared));
         }
+        let fixed = Group::new(Delimiter::Brace, None, names_declared_in(&rules));
+        self.scope.unexpanded.borrow_mut().push((call.clone(), fixed));
         let leaves = leaves_of(rules.iter().chain(input.tokens()));
         for defined in leaves.windows(3).filter(|own| own[0].word() == "macro_rules") {
             let names = if defined[2].is(b'$') { &words[..] } else { &defined[2..] };
@@ -66,23 +68,59 @@ impl Site {
     fn rules_behind(&self, path: &Path) -> Vec<Token> {
         let (mut pending, mut seen, mut rules) = (vec![path.clone()], Vec::new(), Vec::new());
         while let Some(path) = pending.pop() {
-            let Ok(Definition::Item(found)) = self.macro_named(&path, true) else { continue };
-            if seen.contains(&found)
-                || found.scope.krate.library.as_deref().is_some_and(is_published)
-            {
-                continue;
+            for found in self.macros_maybe_named(&path) {
+                if seen.contains(&found)
+                    || found.scope.krate.library.as_deref().is_some_and(is_published)
+                {
+                    continue;
+                }
+                let own = found.raw.contents().map_or(&[][..], |braces| braces.tokens());
+                let home = found.scope.krate.symbol();
+                for call in leaves_of(own).windows(2).filter(|pair| pair[1].is(b'!')) {
+                    let Some(name) = call[0].name() else { continue };
+                    pending.extend([Path::of(&[&name.text]), Path::of(&[&home, &name.text])]);
+                }
+                rules.extend_from_slice(own);
+                seen.push(found);
             }
-            let own = found.raw.contents().map_or(&[][..], |braces| braces.tokens());
-            let home = found.scope.krate.symbol();
-            for call in leaves_of(own).windows(2).filter(|pair| pair[1].is(b'!')) {
-                let Some(name) = call[0].name() else { continue };
-                pending.extend([Path::of(&[&name.text]), Path::of(&[&home, &name.text])]);
-            }
-            rules.extend_from_slice(own);
-            seen.push(found);
         }
         rules
     }
+
+    /// Where it is in doubt which is meant, all of the crate's that bear the name.
+    fn macros_maybe_named(&self, path: &Path) -> Vec<Item> {
+        let is_namesake = |item: &&Item| {
+            item.kind() == ItemKind::MacroRules
+                && path.segments.last().is_some_and(|last| &*last.name.text == item.name())
+        };
+        match self.macro_named(path, true) {
+            Ok(Definition::Item(found)) if found.doubt.is_none() => vec![found],
+            Ok(Definition::Foreign(_)) => Vec::new(),
+            found => {
+                let items = self.scope.krate.items.borrow();
+                let mut all = items.iter().filter(is_namesake).cloned().collect_vec();
+                all.extend(if let Ok(Definition::Item(found)) = found {
+                    Some(found)
+                } else {
+                    None
+                });
+                all
+            }
+        }
+    }
+}
+
+/// The names of the items that these rules spell out, each after a keyword.
+fn names_declared_in(rules: &[Token]) -> Vec<Token> {
+    let leaves = leaves_of(rules);
+    let declares = |own: &&[Token]| {
+        !own[0].is(b'*')
+            && is_item_keyword(own[1].word())
+            && own[2].name().is_some()
+            && !is_item_keyword(own[2].word())
+    };
+    let named = leaves.windows(3).filter(declares);
+    named.flat_map(|own| [Token::atom("type", &own[1].place), own[2].clone()]).collect_vec()
 }
 
 /// Whether these tokens of a template have a `use` with a fragment in it.
@@ -126,6 +164,15 @@ pub(super) fn may_define(input: &Group, name: &str, namespace: Namespace) -> boo
             || outside_functions(input.tokens(), &is_declared)
             || (!is_primitive(name)
                 && outside_functions(input.tokens(), &|own| own.iter().any(is_name))))
+}
+
+/// Whether it is given an `extern crate` that is renamed so.
+pub(super) fn may_name_crate(input: &Group, name: &str) -> bool {
+    let renames = |own: &[Token]| {
+        own[0].word() == "crate" && own[2].word() == "as" && own[3].may_mention(name)
+    };
+    input.may_mention("extern")
+        && outside_functions(input.tokens(), &|own| own.windows(4).any(renames))
 }
 
 /// Whether it is given a file, whose contents may be anything.
@@ -182,7 +229,10 @@ fn outside_functions(tokens: &[Token], test: &dyn Fn(&[Token]) -> bool) -> bool 
         || tokens.iter().enumerate().any(|(at, token)| {
             let is_named = tokens.get(at + 1).is_some_and(|next| next.as_group().is_none());
             let group = token.as_group().filter(|_| !is_in_function);
-            let ends = token.is(b';') || token.delimited(Delimiter::Brace).is_some();
+            let is_sealed_block =
+                token.as_group().is_some_and(|own| own.fragment.as_deref() == Some("block"));
+            let ends =
+                token.is(b';') || token.delimited(Delimiter::Brace).is_some() || is_sealed_block;
             is_in_function = (is_in_function || (token.word() == "fn" && is_named)) && !ends;
             group.is_some_and(|group| outside_functions(group.tokens(), test))
         })

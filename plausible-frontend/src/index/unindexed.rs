@@ -1,8 +1,10 @@
 //! Code that could not be indexed, and so may hold an `impl` of whatever it can name.
 
+use super::build::is_published;
+use super::macros::is_standard;
 use super::resolve::is_primitive;
 use super::unexpanded::may_open_file;
-use super::{Crate, Item};
+use super::{Crate, Definition, Item};
 use crate::syntax::ast::ItemKind;
 use crate::syntax::{Delimiter, Symbol, Token, leaves_of};
 use crate::unread::Unread;
@@ -69,6 +71,13 @@ impl Unindexed {
     }
 }
 
+/// But for the standard ones.
+fn macros_called_in(tokens: &[Token]) -> Vec<String> {
+    let leaves = leaves_of(tokens);
+    let calls = leaves.windows(2).filter(|pair| pair[1].is(b'!')).filter_map(|pair| pair[0].name());
+    calls.filter(|name| !is_standard(&name.text)).map(|name| name.text.to_string()).collect()
+}
+
 fn items_in(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     tokens.split_inclusive(|own| own.is(b';') || own.delimited(Delimiter::Brace).is_some())
 }
@@ -122,11 +131,45 @@ impl Crate {
                     }
                 });
             }
+            tokens.extend(self.published_impls_behind(&tokens));
             let opens_file =
                 tokens.iter().filter_map(Token::as_group).any(|own| may_open_file(own));
             let code = if opens_file { Unindexed::Anything } else { Unindexed::Tokens(tokens) };
             self.unindexed.borrow_mut().push((code, why));
         }
+    }
+
+    /// The rules with an `impl` that these tokens may lead to in a published crate.
+    fn published_impls_behind(&self, tokens: &[Token]) -> Vec<Token> {
+        let (called, mut macros) = (macros_called_in(tokens), Vec::new());
+        let has = |tokens: &[Token], word: &str| tokens.iter().any(|own| own.may_mention(word));
+        let imports = |item: &Item, name: &str| {
+            let own = &item.raw.tokens;
+            let brings_call = || {
+                leaves_of(&**own).iter().any(|leaf| leaf.is(b'*'))
+                    || called.iter().any(|call| has(own, call))
+            };
+            has(own, name)
+                && (item.kind() == ItemKind::ExternCrate
+                    || (item.kind() == ItemKind::Use && brings_call()))
+        };
+        for (name, library) in self.externs.iter().filter(|_| !called.is_empty()) {
+            if (has(tokens, name) || self.items.borrow().iter().any(|item| imports(item, name)))
+                && is_published(library)
+                && let Ok(Some(Definition::Module(root))) = self.dependency(name, true)
+                && !root.krate.is_std
+            {
+                root.krate.add_names_of_macros(&mut macros, &mut Vec::new());
+            }
+        }
+        let (mut pending, mut reached) = (called, Vec::new());
+        while let Some(call) = pending.pop() {
+            for (_, rules) in macros.extract_if(.., |(name, _)| *name == call) {
+                pending.extend(macros_called_in(std::slice::from_ref(&rules)));
+                reached.extend(rules.may_mention("impl").then_some(rules));
+            }
+        }
+        reached
     }
 
     /// Whether they have this word, or a name that unindexed code may give to it.

@@ -81,7 +81,19 @@ fn ensure_one_origin_each(claim: &[Token], scope: &Rc<Scope>) -> Read<()> {
             names.extend(captured.map(|text| Name { text: text.into(), mark: u32::MAX }));
         });
     }
+    let leaves = leaves_of(claim);
+    // A variable may be named as a type is.
+    let is_bound = |text: &str| {
+        leaves.windows(2).any(|pair| {
+            (pair[0].word() == text && (pair[1].word() == "in" || pair[1].is(b'@')))
+                || (pair[1].word() == text
+                    && (matches!(pair[0].word(), "for" | "let" | "mut" | "ref")
+                        || pair[0].is(b'|'))
+                    && scope.lookup(text, Namespace::Value) == Ok(None))
+        })
+    };
     let may_be_variable = |text: &str| match scope.lookup(text, Namespace::Value) {
+        _ if is_bound(text) => true,
         _ if !text.starts_with(char::is_uppercase) => text != "assuming" && !is_primitive(text),
         Ok(Some(Definition::Item(item))) => item.kind() == ItemKind::Function,
         _ => false,

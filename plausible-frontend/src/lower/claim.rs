@@ -193,7 +193,13 @@ impl Lowering {
         let value =
             value.map_or(Ok(Term::FALSE), |value| self.term_at(&value, Some(Sort::Bool)))?;
         let truth = self.and(flow.goes_on, value);
-        Ok((self.tidy(truth), self.tidy(flow.is_safe)))
+        let (truth, safety) = (self.tidy(truth), self.tidy(flow.is_safe));
+        // A stray variable could later be taken for another, of which something is known.
+        let is_closed = |term| self.problem.program.node(term).variables as usize <= types.len();
+        match is_closed(truth) && is_closed(safety) {
+            true => Ok((truth, safety)),
+            false => unread("a value that outlives its loop in this way"),
+        }
     }
 
     fn claim(

@@ -78,7 +78,7 @@ impl Lowering {
                 Layout::Sum { path, is_record: is_record(ty), lacks_drop: false, variants }
             }
             (Head::Error, _) => Layout::Unchecked,
-            _ if self.hides_records(ty)? => Layout::Unchecked,
+            _ if self.hides_records(ty)? => self.ensure_plain(ty).map(|()| Layout::Unchecked)?,
             _ => self.ensure_plain(ty).map(|()| Layout::Plain)?,
         };
         table[index].1 = layout;

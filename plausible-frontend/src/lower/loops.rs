@@ -176,7 +176,10 @@ impl Lowering {
             }
             _ => {
                 self.close_holes(before);
+                // An earlier run may have left variables in its fields.
+                let earlier = carried.iter().map(|own| (own.variable, own.initial)).collect_vec();
                 let initial = self.term(before)?;
+                let initial = self.problem.program.substitute(initial, &earlier);
                 let variable = self.new_variable(self.problem.program.sort(initial));
                 carried.push(Carried { variable, initial, next: variable });
                 return Ok(Value::Term(variable));

@@ -245,6 +245,12 @@ impl<'t> Parser<'t> {
     }
 
     pub fn visibility(&mut self) -> Read<Visibility> {
+        if let Some(sealed) = self.peek_group(Delimiter::Invisible)
+            && sealed.fragment.as_deref() == Some("vis")
+        {
+            self.skip(1);
+            return self.within(sealed.tokens(), Parser::visibility);
+        }
         if !self.eat_word("pub") {
             return Ok(Visibility::Private);
         }

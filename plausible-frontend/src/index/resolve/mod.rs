@@ -3,6 +3,7 @@
 mod imports;
 
 use super::attributes::has;
+use super::unexpanded::may_name_crate;
 use super::{Crate, Item, Scope, Truth, std_names};
 use crate::syntax::Symbol;
 use crate::syntax::ast::{Header, Import, ItemKind, Path, Style};
@@ -318,6 +319,16 @@ impl Resolver {
         });
         match declared {
             Some(item) => self.defined_by(&item),
+            None if scope
+                .krate
+                .root()
+                .unexpanded
+                .borrow()
+                .iter()
+                .any(|(_, input)| may_name_crate(input, name)) =>
+            {
+                Err(Unread::uncertain(format!("a macro might give a crate the name `{name}`")))
+            }
             None => scope.krate.dependency(name, self.thorough),
         }
     }

@@ -1,6 +1,7 @@
 //! Writing out a rule's template.
 
 use super::{Bindings, Matched, Repetition, Rules, repetition, variables};
+use crate::syntax::parser::is_reserved;
 use crate::syntax::{Group, Name, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
@@ -41,7 +42,9 @@ pub(super) fn write(
 fn opens_input(before: &[Token]) -> bool {
     match before {
         [.., word, bang, _] if word.word() == "macro_rules" && bang.is(b'!') => true,
-        [.., name, bang] => bang.is(b'!') && !matches!(name.kind, TokenKind::Punct(..)),
+        [.., name, bang] => {
+            bang.is(b'!') && !matches!(name.kind, TokenKind::Punct(..)) && !is_reserved(name.word())
+        }
         _ => false,
     }
 }
