@@ -233,9 +233,9 @@ impl Checker {
             self.add_trait(&of, name, None, doubt, 1, &mut found)?;
         }
         // A published crate may pass on a trait of `std`.
-        for of in
-            traits.passes_over_published.then(|| std_names::traits_with(name)).unwrap_or_default()
-        {
+        let passed_on =
+            if traits.passes_over_published { std_names::traits_with(name) } else { Vec::new() };
+        for of in passed_on {
             match self.site.scope.lookup(of, Namespace::Type) {
                 Ok(Some(Definition::Item(of)))
                     if of.is_std()
