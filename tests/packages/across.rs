@@ -58,3 +58,13 @@ fn each_package_has_its_own_debug_assertions() {
     scratch.edit("members/shapes/tests/claims.rs", "#[test]", &tests);
     scratch.run("cargo test -p shapes --test claims").passes().says("2 passed");
 }
+
+#[test]
+#[ignore = "builds packages"]
+fn what_published_macros_and_traits_add_is_read_or_declined() {
+    Scratch::new()
+        .run("cargo test -p published --no-fail-fast")
+        .passes()
+        .says("7 passed")
+        .says("1 passed");
+}

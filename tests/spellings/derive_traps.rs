@@ -211,3 +211,23 @@ fn a_hand_written_instance_need_not_keep_a_fields_range() {
     is_declined_for(&report, "a hand-written instance");
     is_proven(&check!(for percent in L[Percent], percent.0 <= 100));
 }
+
+#[test]
+fn a_generic_type_may_have_a_second_instance() {
+    #[derive(Debug)]
+    struct Undrawn;
+    #[derive(Debug, plausible::Arbitrary)]
+    struct Twice<A>(#[plausible(range = 1..=5)] u32, A);
+    impl plausible::Arbitrary for Twice<Undrawn> {
+        fn arbitrary(source: &mut plausible::Gen) -> Self {
+            Twice(source.draw(), Undrawn)
+        }
+    }
+    #[derive(Debug, plausible::Arbitrary)]
+    struct Once<A>(#[plausible(range = 1..=5)] u32, A);
+    is_declined_for(
+        &check!(for own in L[Twice<Undrawn>], !hit(own.0)),
+        "both a derived and a written",
+    );
+    is_proven(&check!(for own in L[Once<u32>], !hit(own.0)));
+}

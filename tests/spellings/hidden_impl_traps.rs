@@ -231,3 +231,27 @@ fn a_macro_that_is_not_read_may_write_an_impl_for_every_type() {
     );
     is_proven(&check!(for x in L[u32], !hit(x) || (&Wrap(Plain)).place() == 2));
 }
+
+#[test]
+fn a_union_from_a_trusted_function_may_have_a_drop() {
+    union Bits {
+        all: u32,
+    }
+    impl Drop for Bits {
+        fn drop(&mut self) {
+            // SAFETY: it is the only field.
+            assert!(!hit(unsafe { self.all }));
+        }
+    }
+    fn bits(all: u32) -> Bits {
+        Bits { all }
+    }
+    fn number(all: u32) -> u32 {
+        all
+    }
+    is_declined_for(
+        &check!(for x in L[u32], { let _own = bits(x); true }; trusting = [bits]),
+        "owning a `union",
+    );
+    is_proven(&check!(for x in L[u32], { let _own = number(x); true }; trusting = [number]));
+}

@@ -146,3 +146,23 @@ fn its_rules_may_spell_out_a_name() {
     is_declined_for(&check!(for x in L[u32], !hit(x) || shadowing::spelled_out() == 1), "might supply `spelled_out`");
     is_proven(&check!(for x in L[u32], !hit(x) || shadowing::left_alone() == 1));
 }
+
+mod pasting {
+    mod inner {
+        pub fn is_pasted() -> u8 { 1 }
+        pub fn is_nested() -> u8 { 1 }
+        pub fn is_kept() -> u8 { 1 }
+    }
+    pub use inner::*;
+    macro_rules! nested { ($(#[$mark:meta])*) => { $(#[$mark])* pub fn is_nested() -> u8 { 2 } }; }
+    macro_rules! like_paste { ($skipped:stmt; $pieces:tt $($items:tt)*) => { $($items)* }; }
+    like_paste!(mod skipped {}; [<is_ pasted>] nested!(););
+}
+
+#[test]
+fn its_input_may_paste_a_name_or_call_another_macro() {
+    is_false(|| pasting::is_nested() == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || pasting::is_nested() == 1), "might supply `is_nested`");
+    is_declined_for(&check!(for x in L[u32], !hit(x) || pasting::is_pasted() == 1), "might supply `is_pasted`");
+    is_proven(&check!(for x in L[u32], !hit(x) || pasting::is_kept() == 1));
+}

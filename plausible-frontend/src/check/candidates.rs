@@ -4,8 +4,8 @@ use super::Checker;
 use crate::index::{Definition, Item, Namespace, std_names};
 use crate::syntax::ast;
 use crate::types::{
-    Answer, Class, Goal, Head, Solver, Ty, generics_of, has_stand_in, inherent_impls, may_be_alias,
-    signature_of, trait_impls,
+    Answer, Class, Goal, Head, Solver, Ty, ensure_no_extension, generics_of, has_stand_in,
+    inherent_impls, may_be_alias, signature_of, trait_impls,
 };
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
@@ -222,6 +222,7 @@ impl Checker {
                 }
             }
         }
+        ensure_no_extension(&self.site.scope.krate, name)?;
         let traits = self.site.scope.traits(thorough);
         traits.doubt.clone().map_or(Ok(()), Err)?;
         let enclosing = self
@@ -231,24 +232,6 @@ impl Checker {
             .and_then(|owner| signature_of(owner).ok()?.implemented.clone());
         for (of, doubt) in traits.known.iter().cloned().chain(enclosing.map(|(of, _)| (of, None))) {
             self.add_trait(&of, name, None, doubt, 1, &mut found)?;
-        }
-        // A published crate may pass on a trait of `std`.
-        let passed_on =
-            if traits.passes_over_published { std_names::traits_with(name) } else { Vec::new() };
-        for of in passed_on {
-            match self.site.scope.lookup(of, Namespace::Type) {
-                Ok(Some(Definition::Item(of)))
-                    if of.is_std()
-                        && of.kind() == ast::ItemKind::Trait
-                        && traits.known.iter().all(|(known, _)| *known != of) =>
-                {
-                    self.add_trait(&of, name, None, None, 1, &mut found)?
-                }
-                Ok(Some(Definition::Foreign(path))) if !path.starts_with("::") => {
-                    found.missing.push(Missing::OfTrait(None))
-                }
-                _ => {}
-            }
         }
         // The trait of an `impl` may be in scope for what is nested in its members, too.
         let owners = self

@@ -5,7 +5,7 @@ use super::Checker;
 use super::candidates::{Candidate, Candidates, Fit, Missing, std_key};
 use super::expressions::Expect;
 use super::tree::{Callee, Expr, Kind};
-use crate::index::std_names;
+use crate::index::{Item, Traits, std_names};
 use crate::syntax::Token;
 use crate::syntax::ast::{self, Segment};
 use crate::types::{
@@ -220,10 +220,29 @@ impl Checker {
         self.callee(&picked.member, outer, &written.arguments)
     }
 
+    /// For each search in turn, whether it heeds published crates, whose traits may not be readable.
+    /// They are left for last unless one is seen to have this member.
+    fn passes_for(&self, name: &str) -> Vec<bool> {
+        let nearby = self.site.scope.traits(false);
+        let is_rival = |(of, _): &(Item, _)| {
+            nearby.known.iter().all(|(own, _)| own != of)
+                && of.member(name, false).is_ok_and(|own| own.is_some())
+        };
+        let is_foreign_rival =
+            |of: &String| !nearby.foreign.contains(of) && std_names::trait_has(of, name);
+        let has_rival = |all: Rc<Traits>| {
+            all.known.iter().any(is_rival) || all.foreign.iter().any(is_foreign_rival)
+        };
+        match nearby.passes_over_published && has_rival(self.site.scope.traits(true)) {
+            true => vec![true],
+            false => vec![false, true],
+        }
+    }
+
     /// `Type::name`
     pub(super) fn associated_item(&mut self, ty: &Ty, written: &Segment) -> Read<Callee> {
         let steps = std::slice::from_ref(ty);
-        for thorough in [false, true] {
+        for thorough in self.passes_for(&written.name.text) {
             let candidates = self.candidates(steps, &written.name.text, thorough)?;
             if let Some((_, picked)) = self.first_pick(&candidates, steps, false)? {
                 self.ensure_nothing_missed(&candidates, steps, &picked)?;
@@ -290,7 +309,7 @@ impl Checker {
                 borrow.map_or(steps[count].clone(), |is_mut| steps[count].borrowed(is_mut))
             })
             .collect_vec();
-        for thorough in [false, true] {
+        for thorough in self.passes_for(name) {
             let candidates = self.candidates(&steps, name, thorough)?;
             let Some((position, picked)) = self.first_pick(&candidates, &types, true)? else {
                 continue;

@@ -28,6 +28,7 @@ impl Crate {
             if item.kind() == ItemKind::Impl && !self.is_std {
                 self.note_if_unread(&item);
             }
+            self.note_what_attributes_add(&item);
             if has_code(&item) && !self.is_std {
                 Search { item: &item, depth: 0 }.code(&item.raw.tokens, item.site());
             }
@@ -53,6 +54,29 @@ impl Crate {
                 &[&tokens[..tokens.len() - 1], &methods_given_by(item)].concat(),
                 why,
             );
+        }
+    }
+
+    /// A derive may write a `Display`. Another attribute may make a trait's methods the type's own, or
+    /// call a macro that it names.
+    fn note_what_attributes_add(&self, item: &Item) {
+        if !item.attributes.is_empty() && item.derives().is_error {
+            let why =
+                Unread::uncertain(format!("a derive writes the `Display` of `{}`", item.name()));
+            let words = [item.name(), "Display"].map(|word| Token::atom(word, item.raw.place()));
+            self.note_unindexed(&words, why.at(item.raw.place()));
+        }
+        let Some(why) = item.doubt.clone().filter(|_| item.may_be_rewritten()) else { return };
+        let tokens = &item.raw.tokens;
+        let head = &tokens[..tokens.len() - 1];
+        if item.kind() == ItemKind::Impl && item.header().is_ok_and(|own| !own.traits.is_empty()) {
+            let ty = head.iter().skip_while(|own| own.word() != "for").cloned().collect_vec();
+            self.note_unindexed(&[ty, methods_given_by(item)].concat(), why.clone());
+        }
+        let given = leaves_of(item.attributes.iter().flat_map(|own| own.arguments()));
+        let words = self.words_that_bring_impls();
+        if given.iter().any(|own| words.iter().any(|word| own.word() == word)) {
+            self.note_unindexed(&[head, &given].concat(), why);
         }
     }
 

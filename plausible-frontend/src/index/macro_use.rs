@@ -2,7 +2,7 @@
 
 use super::attributes::comma_separated;
 use super::macros::is_standard;
-use super::{Applied, Crate, Definition, Item, Namespace, Scope, Truth, build};
+use super::{Applied, Crate, Definition, Item, Namespace, Scope, Truth, build, derives};
 use crate::syntax::ast::{ItemKind, Path};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
@@ -50,7 +50,7 @@ impl Crate {
         self.root().items.borrow().values().flatten().filter(is_one).cloned().collect_vec()
     }
 
-    /// The only one with this name. A published crate is not opened for a name that `std` has too.
+    /// The only one with this name. A published crate replaces one of `std`'s only if it is seen to.
     pub(super) fn macro_from_extern_crate(
         &self,
         name: &str,
@@ -70,6 +70,14 @@ impl Crate {
                 Some(Definition::Module(root)) => root.lookup_own(name, Namespace::Macro)?,
                 _ if self.is_unpublished(item.name()) => return Err(doubt()),
                 None => self.ensure_is_no_lost_extern(item.name()).map(|()| None)?,
+                _ if (may_open && is_standard(name)) || derives::STANDARD.contains(&name) => {
+                    match self.dependency(item.name(), true) {
+                        Ok(Some(Definition::Module(root))) => {
+                            root.lookup_own(name, Namespace::Macro).ok().flatten()
+                        }
+                        _ => None,
+                    }
+                }
                 _ => None,
             };
             let Some(supplied) = supplied else { continue };

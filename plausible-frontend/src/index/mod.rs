@@ -12,6 +12,7 @@ mod build;
 mod collect;
 mod configuration;
 mod crates;
+mod derived_impls;
 mod derives;
 mod doc_lines;
 mod doc_test;
@@ -37,6 +38,7 @@ pub use crates::Crate;
 pub use locate::{Location, locate};
 pub use macros::{Expansion, Macros, called_before};
 pub use resolve::{Definition, Namespace};
+pub use traits_in_scope::Traits;
 
 use crate::syntax::ast::{Header, Import, ItemKind, Path, RawItem, Segment, Type, Visibility};
 use crate::syntax::{Group, Parser, Symbol};

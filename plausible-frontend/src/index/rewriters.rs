@@ -72,6 +72,10 @@ pub(super) fn rewriter(
 }
 
 impl Item {
+    pub fn may_be_rewritten(&self) -> bool {
+        self.doubt.is_some() && rewriter(&self.raw, &self.attributes, self.owner.as_ref()).is_some()
+    }
+
     /// Fails if an attribute that was passed by its spelling resolves to another's macro, here or
     /// on anything that the item stands in.
     pub(super) fn ensure_attributes_are_as_spelled(&self) -> Read<()> {

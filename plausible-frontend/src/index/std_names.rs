@@ -46,11 +46,3 @@ pub fn type_has(ty: &str, method: &str) -> bool {
 pub fn trait_has(name: &str, method: &str) -> bool {
     names("trait", name).any(|known| known == method)
 }
-
-pub fn traits_with(method: &str) -> Vec<&'static str> {
-    let traits =
-        LINES.with(|lines| lines.keys().filter_map(|key| key.strip_prefix("trait:")).collect_vec());
-    let mut found = traits.into_iter().filter(|name| trait_has(name, method)).collect_vec();
-    found.sort_unstable();
-    found
-}

@@ -1,13 +1,18 @@
 //! The names that a macro may define, if it could not be expanded. It is trusted to define only
 //! those that it is given, or that the user's rules for it spell out.
 
+use super::attributes::string;
 use super::build::is_published;
+use super::macros::called_before;
 use super::resolve::{is_primitive, is_trait_of_std};
-use super::{Definition, Item, Namespace, Scope, Site};
+use super::{Crate, Definition, Item, Namespace, Scope, Site};
 use crate::syntax::ast::{ItemKind, Path};
-use crate::syntax::{Delimiter, Group, Token, leaves_of};
+use crate::syntax::{Delimiter, Group, Token, TokenKind, leaves_of};
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
+use std::cell::RefCell;
+use std::fs;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 const ITEM_KEYWORDS: [&str; 9] =
@@ -22,7 +27,7 @@ impl Site {
     pub(super) fn note_may_implement(&self, call: &Item, input: &Group) {
         let why = format!("the macro `{}!` might write an `impl`", call.name());
         let (krate, doubt) = (&self.scope.krate, Unread::uncertain(why).at(call.raw.place()));
-        if may_open_file(input) {
+        if may_open_file(input) || names_folder_of_code(input, krate) {
             krate.note_anything(doubt.clone());
         }
         if self.scope.is_module || input.may_mention("impl") {
@@ -32,13 +37,14 @@ impl Site {
 
     /// Notes what the rules of a macro of the user's may make of the words that it is given.
     pub(super) fn note_may_declare(&self, call: &Item, path: &Path, input: &Group) {
-        let (rules, mut words) = (self.rules_behind(path), leaves_of(input.tokens()));
+        let (rules, mut words) = (self.rules_behind(path, input), leaves_of(input.tokens()));
         words.retain(|word| word.name().is_some());
         let declares_given = |keywords: &[&str]| {
             let is_one = |pair: &[Token]| keywords.contains(&pair[0].word()) && pair[1].is(b'$');
             outside_functions(&rules, &|tokens| tokens.windows(2).any(is_one))
         };
-        if outside_functions(&rules, &imports_given) {
+        let all_rules = Group::new(Delimiter::Brace, None, rules.clone());
+        if outside_functions(&rules, &imports_given) || may_define_any(&all_rules) {
             let why = format!("the macro `{}!` might import any name", call.name());
             self.scope.note_gap(Unread::uncertain(why).at(call.raw.place()));
         }
@@ -64,9 +70,15 @@ impl Site {
         }
     }
 
-    /// The rules of this macro and of each that they call, but for those of published crates.
-    fn rules_behind(&self, path: &Path) -> Vec<Token> {
+    /// The rules of this macro and of each that they or its input call, but for those of published crates.
+    fn rules_behind(&self, path: &Path, input: &Group) -> Vec<Token> {
         let (mut pending, mut seen, mut rules) = (vec![path.clone()], Vec::new(), Vec::new());
+        let called = RefCell::new(Vec::new());
+        outside_functions(input.tokens(), &|own| {
+            called.borrow_mut().extend((0..own.len()).filter_map(|at| called_before(own, at)));
+            false
+        });
+        pending.extend(called.into_inner());
         while let Some(path) = pending.pop() {
             for found in self.macros_maybe_named(&path) {
                 if seen.contains(&found)
@@ -110,17 +122,29 @@ impl Site {
     }
 }
 
-/// The names of the items that these rules spell out, each after a keyword.
+/// The imports that these rules spell out, and the names of their items, each after a keyword.
 fn names_declared_in(rules: &[Token]) -> Vec<Token> {
-    let leaves = leaves_of(rules);
+    let mut leaves = leaves_of(rules);
+    leaves.retain(|own| !matches!(own.word(), "mut" | "ref"));
+    // `*const T` declares nothing.
     let declares = |own: &&[Token]| {
-        !own[0].is(b'*')
-            && is_item_keyword(own[1].word())
-            && own[2].name().is_some()
-            && !is_item_keyword(own[2].word())
+        is_item_keyword(own[0].word())
+            && own[1].name().is_some()
+            && !is_item_keyword(own[1].word())
+            && (own[0].word() != "const" || own.get(2).is_some_and(|next| next.is(b':')))
     };
-    let named = leaves.windows(3).filter(declares);
-    named.flat_map(|own| [Token::atom("type", &own[1].place), own[2].clone()]).collect_vec()
+    let runs = (0..leaves.len().saturating_sub(1)).map(|at| &leaves[at..]);
+    let imports = leaves.split(|own| own.is(b';')).flat_map(|statement| {
+        let import = statement.iter().skip_while(|own| own.word() != "use").collect_vec();
+        let is_last = |at: &usize| import.get(at + 1).is_none_or(|next| !next.is(b':'));
+        (1..import.len())
+            .filter(is_last)
+            .map(|at| import[at])
+            .filter(|own| own.name().is_some())
+            .collect_vec()
+    });
+    let names = runs.filter(declares).map(|own| &own[1]).chain(imports);
+    names.flat_map(|name| [Token::atom("type", &name.place), name.clone()]).collect_vec()
 }
 
 /// Whether these tokens of a template have a `use` with a fragment in it.
@@ -147,7 +171,10 @@ pub(super) fn may_hold_impl(input: &Group) -> bool {
 
 /// Any name outside the functions that it is given. That of a primitive type must be declared.
 pub(super) fn may_define(input: &Group, name: &str, namespace: Namespace) -> bool {
-    let is_name = |token: &Token| token.as_group().is_none() && token.may_mention(name);
+    let is_name = |token: &Token| match token.as_group() {
+        Some(group) => group.may_paste_into(name),
+        None => token.may_mention(name),
+    };
     let follows = |keywords: &[&str], tokens: &[Token]| {
         tokens.windows(2).any(|pair| is_name(&pair[1]) && keywords.contains(&pair[0].word()))
     };
@@ -175,6 +202,18 @@ pub(super) fn may_name_crate(input: &Group, name: &str) -> bool {
         && outside_functions(input.tokens(), &|own| own.windows(4).any(renames))
 }
 
+/// Whether it is given the path of one in the package, from which it may declare modules.
+fn names_folder_of_code(input: &Group, krate: &Crate) -> bool {
+    let folder = input.tokens().last().and_then(string).zip(krate.variable("CARGO_MANIFEST_DIR"));
+    let entries =
+        folder.and_then(|(own, package)| fs::read_dir(PathBuf::from(package).join(own)).ok());
+    entries
+        .into_iter()
+        .flatten()
+        .flatten()
+        .any(|file| file.path().extension().is_some_and(|own| own == "rs"))
+}
+
 /// Whether it is given a file, whose contents may be anything.
 pub(super) fn may_open_file(input: &Group) -> bool {
     let opens = |at: usize| match &input.tokens()[at..] {
@@ -199,7 +238,28 @@ pub(super) fn may_define_any(input: &Group) -> bool {
                 statement.iter().skip_while(|token| token.word() != "use").any(has_star)
             })
     };
-    outside_functions(input.tokens(), &brings)
+    outside_functions(&without_modules(input.tokens()), &brings)
+}
+
+/// What an inline module imports stays inside it.
+fn without_modules(tokens: &[Token]) -> Vec<Token> {
+    let mut is_in_module = false;
+    let mut kept = Vec::new();
+    for token in tokens {
+        let ends = token.is(b';') || token.delimited(Delimiter::Brace).is_some();
+        is_in_module |= token.word() == "mod";
+        kept.push(match token.as_group() {
+            Some(group) => {
+                let inside =
+                    if is_in_module { Vec::new() } else { without_modules(group.tokens()) };
+                let group = Group::new(group.delimiter, group.fragment.clone(), inside);
+                Token::new(TokenKind::Group(group), &token.place)
+            }
+            None => token.clone(),
+        });
+        is_in_module &= !ends;
+    }
+    kept
 }
 
 fn brings_trait(tokens: &[Token]) -> bool {

@@ -11,6 +11,8 @@ use std::rc::Rc;
 struct Table {
     count: usize,
     inherent: Vec<Item>,
+    /// Those of them that have an unknown attribute.
+    rewritten: Vec<Item>,
     by_trait: HashMap<usize, Vec<Item>>,
     /// Those of traits in published crates, which are opened only on demand.
     of_published: Vec<Item>,
@@ -42,7 +44,10 @@ fn table(krate: &Rc<Crate>) -> Rc<RefCell<Table>> {
         let mut table = table.borrow_mut();
         table.count += 1;
         match of {
-            Ok(None) => table.inherent.push(item),
+            Ok(None) => {
+                table.rewritten.extend(item.may_be_rewritten().then(|| item.clone()));
+                table.inherent.push(item)
+            }
             Ok(Some(Definition::Item(of))) => table.by_trait.entry(of.id).or_default().push(item),
             Ok(Some(Definition::Foreign(path))) if path.starts_with("::") => {
                 table.of_published.push(item)
@@ -162,6 +167,21 @@ pub fn inherent_impls(ty: &Ty, name: &str) -> Read<Vec<Item>> {
         found.extend(if may_apply { item.member(name, false)? } else { None });
     }
     Ok(found)
+}
+
+/// Fails if an attribute may make a trait with this method, from an `impl` for another crate's type.
+pub fn ensure_no_extension(krate: &Rc<Crate>, name: &str) -> Read<()> {
+    let is_for_own_type = |item: &Item| {
+        let meant =
+            item.implemented_path().map(|path| item.scope.resolve_nearby(path, Namespace::Type));
+        matches!(meant, Some(Ok(Some(Definition::Item(own))))
+            if own.scope.krate.id == krate.id && own.kind() != crate::syntax::ast::ItemKind::Alias)
+    };
+    let rewritten = table(krate).borrow().rewritten.clone();
+    rewritten
+        .iter()
+        .find(|item| item.member(name, false) != Ok(None) && !is_for_own_type(item))
+        .map_or(Ok(()), Item::certain)
 }
 
 /// Every inherent `impl` in the crate of this type.

@@ -8,7 +8,10 @@ mod stand_ins;
 mod std_facts;
 mod written;
 
-pub use impls::{has_drop, inherent_blocks, inherent_impls, may_have_unmodelled, trait_impls};
+pub use impls::{
+    ensure_no_extension, has_drop, inherent_blocks, inherent_impls, may_have_unmodelled,
+    trait_impls,
+};
 pub use signatures::{
     Generics, Goal, associated_type, fields_of, generics_of, maybe_unsized, signature_of,
 };

@@ -265,7 +265,9 @@ impl Written<'_> {
                     arguments,
                     omitted,
                 )?),
-                _ => Head::Opaque(item.path().into()).into(),
+                // A name with a space marks a type that may hold anything.
+                ItemKind::Union => Head::Opaque(format!("union {}", item.path()).into()).into(),
+                _ => Head::Opaque(format!("dyn {}", item.path()).into()).into(),
             },
             Definition::Module(_) | Definition::Variant(..) => {
                 return Err(Unread::untyped("what a path means"));

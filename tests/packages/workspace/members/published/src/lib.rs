@@ -1,0 +1,1 @@
+//! Its tests make claims amid the macros and traits of published crates.

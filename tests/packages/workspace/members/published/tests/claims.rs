@@ -1,0 +1,128 @@
+//! Each first claim is false at one value, by code that a published crate adds. Its twin is true.
+#![allow(dead_code)]
+
+#[macro_use]
+extern crate derive_more;
+
+use plausible::{Report, Verdict, check};
+use std::ops::Deref;
+
+fn hit(x: u32) -> bool {
+    x as u64 * 3 == 22_020_099
+}
+
+#[track_caller]
+fn is_declined(report: Report, reason: &str) {
+    assert!(report.declined().is_some_and(|why| why.contains(reason)), "{report}");
+}
+
+#[track_caller]
+fn is_proven(report: Report) {
+    assert_eq!(report.verdict(), Verdict::Proven, "{report}");
+}
+
+#[test]
+fn a_macro_keeps_its_methods_in_a_constant() {
+    struct Flags(u32);
+    bitflags::bitflags! { impl Flags: u32 { const FIRST = 1; } }
+    trait Container {
+        fn is_empty(&self) -> bool {
+            true
+        }
+    }
+    impl Container for Flags {}
+    is_declined(check!(for x in L[u32], !hit(x) || Flags(x).is_empty()), "does not close");
+    is_proven(check!(for x in L[u32], !hit(x) || !Flags(x).is_empty()));
+}
+
+#[test]
+fn a_derive_writes_a_display() {
+    #[derive(Debug, thiserror::Error)]
+    #[error("bad input: {0}")]
+    struct Bad(String);
+    impl Deref for Bad {
+        type Target = String;
+        fn deref(&self) -> &String {
+            &self.0
+        }
+    }
+    fn passed_on(result: Result<u32, Bad>) -> Result<u32, Bad> {
+        Ok(result? / 2)
+    }
+    let report = check!(for x in L[u32], !hit(x) || Bad(String::new()).to_string().is_empty());
+    is_declined(report, "the `Display` of `Bad`");
+    is_proven(check!(for x in L[u32], passed_on(Ok(x)).is_ok()));
+}
+
+#[test]
+fn a_published_trait_comes_before_a_deref() {
+    use num_traits::Pow;
+    struct Base(u32);
+    impl Deref for Base {
+        type Target = u32;
+        fn deref(&self) -> &u32 {
+            &self.0
+        }
+    }
+    impl Pow<u32> for Base {
+        type Output = u32;
+        fn pow(self, _: u32) -> u32 {
+            0
+        }
+    }
+    is_declined(check!(for x in L[u32], !hit(x) || Base(3).pow(2) == 9), "does not close");
+    is_proven(check!(for x in L[u32], !hit(x) || Base(3).pow(2) == 0));
+}
+
+#[test]
+fn an_extension_trait_leaves_other_methods_alone() {
+    #[allow(unused_imports)]
+    use itertools::Itertools;
+    fn holds_first(list: &Vec<u32>) -> bool {
+        list.get(0).is_none_or(|first| list.contains(first))
+    }
+    fn consumes() -> bool {
+        let mut range = 0..3u32;
+        (&mut range).contains(&1) && range.start > 0
+    }
+    assert!(consumes());
+    is_declined(check!(for x in L[u32], !hit(x) || !consumes()), "does not close");
+    is_proven(check!(for list in L[Vec<u32>], holds_first(&list)));
+}
+
+#[test]
+fn an_attribute_makes_an_extension_trait() {
+    #[easy_ext::ext]
+    impl Vec<u32> {
+        fn ends_with(&self, _: &[u32]) -> bool {
+            false
+        }
+    }
+    is_declined(check!(for x in L[u32], !hit(x) || vec![x].ends_with(&[])), "might rewrite");
+    is_proven(check!(for x in L[u32], vec![x].starts_with(&[])));
+}
+
+struct Stack(Vec<u32>);
+
+impl Deref for Stack {
+    type Target = Vec<u32>;
+    fn deref(&self) -> &Vec<u32> {
+        &self.0
+    }
+}
+
+paste::paste! { impl Stack { fn [<is_ empty>](&self) -> bool { false } } }
+
+#[test]
+fn a_method_has_a_pasted_name() {
+    is_declined(check!(for x in L[u32], !hit(x) || Stack(vec![]).is_empty()), "`paste!`");
+    is_proven(check!(for x in L[u32], Stack(vec![x]).len() == 1));
+}
+
+#[test]
+fn macro_use_replaces_a_standard_derive() {
+    #[derive(PartialEq)]
+    struct Cached(u32, #[partial_eq(skip)] u32);
+    is_declined(check!(for x in L[u32], !hit(x) || Cached(1, x) != Cached(1, 0)), "standard one");
+    is_proven(check!(for x in L[u32], Cached(1, x).1 == x));
+}

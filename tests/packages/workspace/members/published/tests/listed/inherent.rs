@@ -1,0 +1,5 @@
+impl crate::Listed {
+    pub fn rank(&self) -> u8 {
+        2
+    }
+}
