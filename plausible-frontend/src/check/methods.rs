@@ -202,9 +202,9 @@ impl Checker {
                 )));
             }
         }
-        let unknown = steps
+        // A derive cannot repeat a method that its type has, but may come before a `Deref`.
+        let unknown = steps[..steps.len() - usize::from(is_inherent)]
             .iter()
-            .filter(|_| !is_inherent)
             .find_map(|step| step.item()?.derives().unknown.clone());
         unknown.map_or(Ok(()), Err)
     }
@@ -220,9 +220,9 @@ impl Checker {
         self.callee(&picked.member, outer, &written.arguments)
     }
 
-    /// For each search in turn, whether it heeds published crates, whose traits may not be readable.
-    /// They are left for last unless one is seen to have this member.
-    fn passes_for(&self, name: &str) -> Vec<bool> {
+    /// Whether a published trait is seen to have this member. Such traits are otherwise left for last,
+    /// since they may not be readable.
+    fn has_published_rival(&self, name: &str) -> bool {
         let nearby = self.site.scope.traits(false);
         let is_rival = |(of, _): &(Item, _)| {
             nearby.known.iter().all(|(own, _)| own != of)
@@ -233,18 +233,21 @@ impl Checker {
         let has_rival = |all: Rc<Traits>| {
             all.known.iter().any(is_rival) || all.foreign.iter().any(is_foreign_rival)
         };
-        match nearby.passes_over_published && has_rival(self.site.scope.traits(true)) {
-            true => vec![true],
-            false => vec![false, true],
-        }
+        nearby.passes_over_published && has_rival(self.site.scope.traits(true))
     }
 
     /// `Type::name`
     pub(super) fn associated_item(&mut self, ty: &Ty, written: &Segment) -> Read<Callee> {
         let steps = std::slice::from_ref(ty);
-        for thorough in self.passes_for(&written.name.text) {
+        for thorough in [false, true] {
             let candidates = self.candidates(steps, &written.name.text, thorough)?;
             if let Some((_, picked)) = self.first_pick(&candidates, steps, false)? {
+                if !thorough
+                    && picked.doubt.is_some()
+                    && self.has_published_rival(&written.name.text)
+                {
+                    continue;
+                }
                 self.ensure_nothing_missed(&candidates, steps, &picked)?;
                 self.ensure_no_rival(&candidates, steps, &picked, false)?;
                 return self.confirm(&picked, ty, false, written);
@@ -309,11 +312,16 @@ impl Checker {
                 borrow.map_or(steps[count].clone(), |is_mut| steps[count].borrowed(is_mut))
             })
             .collect_vec();
-        for thorough in self.passes_for(name) {
+        for thorough in [false, true] {
             let candidates = self.candidates(&steps, name, thorough)?;
             let Some((position, picked)) = self.first_pick(&candidates, &types, true)? else {
                 continue;
             };
+            // At the first try, a second method that applied would be an error or come later.
+            let may_lose = position > 0 || picked.doubt.is_some();
+            if !thorough && may_lose && self.has_published_rival(name) {
+                continue;
+            }
             let (count, borrow) = ways[position];
             // An older edition hides only the `into_iter` of `std` from an array or a box.
             let is_hiding = ways.len() < 3 * steps.len();

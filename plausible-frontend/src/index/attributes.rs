@@ -128,6 +128,7 @@ impl Truth {
 impl Crate {
     pub fn condition(&self, tokens: &[Token]) -> Truth {
         match tokens {
+            [condition @ .., comma] if comma.is(b',') => self.condition(condition),
             [operator, group] if group.as_group().is_some() => {
                 let inside = group.as_group().map_or(&[][..], |group| group.tokens());
                 let parts = comma_separated(inside).map(|part| self.condition(part));

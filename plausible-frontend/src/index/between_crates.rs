@@ -622,3 +622,13 @@ fn a_call_that_is_not_expanded_may_name_a_crate() {
     is_declined_for(build.meaning(&source("alloc"), &["m", "max"]), "the name `alloc`");
     is(build.meaning(&source("other"), &["m", "max"]), "std::max");
 }
+
+#[test]
+fn many_globs_of_dependencies_stay_within_the_budget() {
+    let names = (0..12).map(|number| format!("d{number}"));
+    let build = names.clone().fold(Build::new("many-globs"), |build, name| {
+        build.with_library(&name, 2024, &format!("pub mod prelude {{ pub fn of_{name}() {{}} }}"))
+    });
+    let source: String = names.map(|name| format!("use {name}::prelude::*;")).collect();
+    is(build.meaning(&source, &["of_d7"]), "d7::prelude::of_d7");
+}

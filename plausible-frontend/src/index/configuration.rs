@@ -10,7 +10,8 @@ use std::path::Path;
 use std::{env, fs};
 
 /// The options whose values are taken from the host.
-const OF_HOST: &str = "target_arch target_family target_os target_pointer_width unix windows";
+const OF_HOST: &str =
+    "target_arch target_endian target_family target_os target_pointer_width unix windows";
 /// Those that are taken to be set in a dependency only as cargo sets them.
 const OF_CARGO: &str = "doc docsrs doctest feature miri test";
 
@@ -55,6 +56,9 @@ impl Configuration {
             ("target_os", _) => of_host(value == Some(env::consts::OS)),
             ("target_arch", _) => of_host(value == Some(env::consts::ARCH)),
             ("target_family", _) => of_host(value == Some(env::consts::FAMILY)),
+            ("target_endian", _) => {
+                of_host(value == Some(if cfg!(target_endian = "big") { "big" } else { "little" }))
+            }
             ("target_pointer_width", _) => of_host(value == Some(&usize::BITS.to_string())),
             // Miri sets it out of our sight, but always names a target.
             ("miri", Configuration::Own) => of_host(is_given),

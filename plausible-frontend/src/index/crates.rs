@@ -223,6 +223,23 @@ impl Crate {
         }
     }
 
+    /// It and each of the user's crates that it depends on.
+    pub fn with_unpublished(self: &Rc<Crate>) -> Vec<Rc<Crate>> {
+        let (mut all, mut next) = (vec![self.clone()], 0);
+        while let Some(krate) = all.get(next).cloned() {
+            next += 1;
+            for (name, _) in &krate.externs {
+                if let Ok(Some(Definition::Module(root))) = krate.dependency(name, false)
+                    && !root.krate.is_std
+                    && all.iter().all(|known| known.id != root.krate.id)
+                {
+                    all.push(root.krate.clone());
+                }
+            }
+        }
+        all
+    }
+
     /// The crate that this one calls `name`. Unless `thorough`, a published one is not opened.
     pub(super) fn dependency(&self, name: &str, thorough: bool) -> Read<Option<Definition>> {
         let of_std =

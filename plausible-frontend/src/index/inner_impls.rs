@@ -6,7 +6,7 @@ use super::folders::Folders;
 use super::macros::called_before;
 use super::unexpanded::may_open_file;
 use super::{Crate, Definition, Expansion, Item, Namespace, Site};
-use crate::syntax::ast::ItemKind;
+use crate::syntax::ast::{ItemKind, Visibility};
 use crate::syntax::{Delimiter, Group, Parser, Token, leaves_of, lex};
 use crate::unread::{Cause, Place, Unread};
 use plausible_lean::CollectVec;
@@ -49,16 +49,20 @@ impl Crate {
             Ok(found) => found.is_none().then(|| Unread::not_found(of.text())),
             Err(unread) => Some(unread),
         });
-        if let Some(why) = unread {
-            self.note_unindexed(
-                &[&tokens[..tokens.len() - 1], &methods_given_by(item)].concat(),
-                why,
-            );
-        }
+        let Some(why) = unread else { return };
+        // A trait that is only in doubt is still seen wherever it is in scope.
+        let name = of.and_then(|of| of.segments.last()).map_or("", |last| &last.name.text);
+        let is_it = |own: &Item| {
+            own.kind() == ItemKind::Trait && own.name() == name && own.may_be_rewritten()
+        };
+        let is_seen =
+            !matches!(why.cause, Cause::NotFound(_)) && self.items.borrow().iter().any(is_it);
+        let methods = if is_seen { Vec::new() } else { methods_given_by(item) };
+        self.note_unindexed(&[&tokens[..tokens.len() - 1], &methods].concat(), why);
     }
 
-    /// A derive may write a `Display`. Another attribute may make a trait's methods the type's own, or
-    /// call a macro that it names.
+    /// A derive may write a `Display`. Another attribute may make a trait's `pub` methods the type's own, or
+    /// add those that it names, or call a macro.
     fn note_what_attributes_add(&self, item: &Item) {
         if !item.attributes.is_empty() && item.derives().is_error {
             let why =
@@ -69,13 +73,18 @@ impl Crate {
         let Some(why) = item.doubt.clone().filter(|_| item.may_be_rewritten()) else { return };
         let tokens = &item.raw.tokens;
         let head = &tokens[..tokens.len() - 1];
-        if item.kind() == ItemKind::Impl && item.header().is_ok_and(|own| !own.traits.is_empty()) {
+        let is_public = |own: &Item| !matches!(own.raw.visibility, Visibility::Private);
+        if item.kind() == ItemKind::Impl
+            && item.header().is_ok_and(|own| !own.traits.is_empty())
+            && item.members().map_or(true, |all| all.iter().any(is_public))
+        {
             let ty = head.iter().skip_while(|own| own.word() != "for").cloned().collect_vec();
             self.note_unindexed(&[ty, methods_given_by(item)].concat(), why.clone());
         }
         let given = leaves_of(item.attributes.iter().flat_map(|own| own.arguments()));
         let words = self.words_that_bring_impls();
-        if given.iter().any(|own| words.iter().any(|word| own.word() == word)) {
+        let names_macro = given.iter().any(|own| words.iter().any(|word| own.word() == word));
+        if names_macro || (item.kind() == ItemKind::Impl && !given.is_empty()) {
             self.note_unindexed(&[head, &given].concat(), why);
         }
     }

@@ -176,7 +176,19 @@ impl Item {
     pub fn member(&self, name: &str, is_type: bool) -> Read<Option<Item>> {
         let is_wanted =
             |member: &&Item| member.name() == name && (member.kind() == ItemKind::Alias) == is_type;
-        let found = self.members()?.iter().find(is_wanted);
+        // An attribute that is given a member's own name may put another in its place.
+        let may_become_it = |member: &&Item| {
+            let is_given = |word| {
+                member
+                    .attributes
+                    .iter()
+                    .flat_map(Applied::arguments)
+                    .any(|own| own.may_mention(word))
+            };
+            member.may_be_rewritten() && is_given(name) && is_given(member.name())
+        };
+        let members = self.members()?;
+        let found = members.iter().find(is_wanted).or_else(|| members.iter().find(may_become_it));
         found.map(|member| member.certain().map(|()| member.clone())).transpose()
     }
 

@@ -2,15 +2,13 @@
 //! those that it is given, or that the user's rules for it spell out.
 
 use super::attributes::string;
-use super::build::is_published;
-use super::macros::called_before;
 use super::resolve::{is_primitive, is_trait_of_std};
-use super::{Crate, Definition, Item, Namespace, Scope, Site};
-use crate::syntax::ast::{ItemKind, Path};
-use crate::syntax::{Delimiter, Group, Token, TokenKind, leaves_of};
+use super::unindexed::names_among;
+use super::{Crate, Item, Namespace, Scope, Site};
+use crate::syntax::ast::Path;
+use crate::syntax::{Delimiter, Group, Token, TokenKind, leaves_of, may_number_into};
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
-use std::cell::RefCell;
 use std::fs;
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -60,7 +58,13 @@ impl Site {
             let declared = Group::new(Delimiter::Brace, None, declared);
             self.scope.unexpanded.borrow_mut().push((call.clone(), declared));
         }
-        let fixed = Group::new(Delimiter::Brace, None, names_declared_in(&rules));
+        let pasted = pasted_among(&without_bodies(&rules, "fn"));
+        if pasted.iter().filter_map(Token::as_group).any(|own| own.may_paste_anything()) {
+            let why = format!("the macro `{}!` might paste any name", call.name());
+            self.scope.note_gap(Unread::uncertain(why).at(call.raw.place()));
+        }
+        let fixed =
+            Group::new(Delimiter::Brace, None, [names_declared_in(&rules), pasted].concat());
         self.scope.unexpanded.borrow_mut().push((call.clone(), fixed));
         let leaves = leaves_of(rules.iter().chain(input.tokens()));
         for defined in leaves.windows(3).filter(|own| own[0].word() == "macro_rules") {
@@ -70,56 +74,32 @@ impl Site {
         }
     }
 
-    /// The rules of this macro and of each that they or its input call, but for those of published crates.
+    /// The rules of each macro of the user's that the call may lead to, going by names alone.
     fn rules_behind(&self, path: &Path, input: &Group) -> Vec<Token> {
-        let (mut pending, mut seen, mut rules) = (vec![path.clone()], Vec::new(), Vec::new());
-        let called = RefCell::new(Vec::new());
-        outside_functions(input.tokens(), &|own| {
-            called.borrow_mut().extend((0..own.len()).filter_map(|at| called_before(own, at)));
-            false
-        });
-        pending.extend(called.into_inner());
-        while let Some(path) = pending.pop() {
-            for found in self.macros_maybe_named(&path) {
-                if seen.contains(&found)
-                    || found.scope.krate.library.as_deref().is_some_and(is_published)
-                {
-                    continue;
-                }
-                let own = found.raw.contents().map_or(&[][..], |braces| braces.tokens());
-                let home = found.scope.krate.symbol();
-                for call in leaves_of(own).windows(2).filter(|pair| pair[1].is(b'!')) {
-                    let Some(name) = call[0].name() else { continue };
-                    pending.extend([Path::of(&[&name.text]), Path::of(&[&home, &name.text])]);
-                }
-                rules.extend_from_slice(own);
-                seen.push(found);
+        let meanings = self.scope.krate.meanings_of_macros();
+        let called = path.segments.last().map(|last| &*last.name.text);
+        let mut pending = names_among(&without_bodies(input.tokens(), "fn"), &meanings);
+        pending.extend(called.filter(|name| meanings.contains_key(*name)));
+        let (mut seen, mut rules) = (Vec::new(), Vec::new());
+        while let Some(name) = pending.pop() {
+            if !seen.contains(&name) {
+                seen.push(name);
+                pending.extend(names_among(&without_bodies(&meanings[name], "fn"), &meanings));
+                rules.extend(meanings[name].iter().filter(|own| own.as_group().is_some()).cloned());
             }
         }
         rules
     }
+}
 
-    /// Where it is in doubt which is meant, all of the crate's that bear the name.
-    fn macros_maybe_named(&self, path: &Path) -> Vec<Item> {
-        let is_namesake = |item: &&Item| {
-            item.kind() == ItemKind::MacroRules
-                && path.segments.last().is_some_and(|last| &*last.name.text == item.name())
-        };
-        match self.macro_named(path, true) {
-            Ok(Definition::Item(found)) if found.doubt.is_none() => vec![found],
-            Ok(Definition::Foreign(_)) => Vec::new(),
-            found => {
-                let items = self.scope.krate.items.borrow();
-                let mut all = items.iter().filter(is_namesake).cloned().collect_vec();
-                all.extend(if let Ok(Definition::Item(found)) = found {
-                    Some(found)
-                } else {
-                    None
-                });
-                all
-            }
-        }
-    }
+/// The names that these tokens paste together.
+fn pasted_among(tokens: &[Token]) -> Vec<Token> {
+    let pasted = tokens.iter().flat_map(|token| match token.as_group() {
+        Some(group) if group.pasted_pieces().is_some() => vec![token.clone()],
+        Some(group) => pasted_among(group.tokens()),
+        None => Vec::new(),
+    });
+    pasted.collect_vec()
 }
 
 /// The imports that these rules spell out, and the names of their items, each after a keyword.
@@ -136,7 +116,10 @@ fn names_declared_in(rules: &[Token]) -> Vec<Token> {
     let runs = (0..leaves.len().saturating_sub(1)).map(|at| &leaves[at..]);
     let imports = leaves.split(|own| own.is(b';')).flat_map(|statement| {
         let import = statement.iter().skip_while(|own| own.word() != "use").collect_vec();
-        let is_last = |at: &usize| import.get(at + 1).is_none_or(|next| !next.is(b':'));
+        let is_last = |at: &usize| {
+            import.get(at + 1).is_none_or(|next| !next.is(b':'))
+                || import[*at..].iter().any(|own| own.word() == "self")
+        };
         (1..import.len())
             .filter(is_last)
             .map(|at| import[at])
@@ -184,7 +167,9 @@ pub(super) fn may_define(input: &Group, name: &str, namespace: Namespace) -> boo
             import.any(|token| token.may_mention(name))
         })
     };
-    let is_declared = |tokens: &[Token]| follows(&ITEM_KEYWORDS, tokens) || is_imported(tokens);
+    let is_declared = |tokens: &[Token]| {
+        follows(&ITEM_KEYWORDS, tokens) || is_imported(tokens) || may_number_into(tokens, name)
+    };
     namespace != Namespace::Macro
         && input.may_mention(name)
         && (follows(&["as", "ref"], input.tokens())
@@ -238,26 +223,31 @@ pub(super) fn may_define_any(input: &Group) -> bool {
                 statement.iter().skip_while(|token| token.word() != "use").any(has_star)
             })
     };
-    outside_functions(&without_modules(input.tokens()), &brings)
+    // What an inline module imports stays inside it.
+    outside_functions(&without_bodies(input.tokens(), "mod"), &brings)
 }
 
-/// What an inline module imports stays inside it.
-fn without_modules(tokens: &[Token]) -> Vec<Token> {
-    let mut is_in_module = false;
-    let mut kept = Vec::new();
-    for token in tokens {
-        let ends = token.is(b';') || token.delimited(Delimiter::Brace).is_some();
-        is_in_module |= token.word() == "mod";
+/// With nothing in the braces of each item that has this keyword.
+fn without_bodies(tokens: &[Token], keyword: &str) -> Vec<Token> {
+    let (mut is_in_item, mut kept) = (false, Vec::new());
+    for (at, token) in tokens.iter().enumerate() {
+        let is_body = token.delimited(Delimiter::Brace).is_some();
+        let is_pointer =
+            tokens.get(at + 1).is_some_and(|next| next.delimited(Delimiter::Parenthesis).is_some());
+        is_in_item |= token.word() == keyword && !is_pointer;
         kept.push(match token.as_group() {
             Some(group) => {
-                let inside =
-                    if is_in_module { Vec::new() } else { without_modules(group.tokens()) };
+                let inside = if is_in_item && is_body {
+                    Vec::new()
+                } else {
+                    without_bodies(group.tokens(), keyword)
+                };
                 let group = Group::new(group.delimiter, group.fragment.clone(), inside);
                 Token::new(TokenKind::Group(group), &token.place)
             }
             None => token.clone(),
         });
-        is_in_module &= !ends;
+        is_in_item &= !is_body && !token.is(b';');
     }
     kept
 }

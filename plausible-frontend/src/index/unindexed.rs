@@ -8,7 +8,9 @@ use super::{Crate, Definition, Item};
 use crate::syntax::ast::ItemKind;
 use crate::syntax::{Delimiter, Symbol, Token, leaves_of};
 use crate::unread::Unread;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
+
+pub(super) type Meanings = BTreeMap<String, Vec<Token>>;
 
 pub enum Unindexed {
     /// With what the aliases and macros among them stand for.
@@ -71,6 +73,22 @@ impl Unindexed {
     }
 }
 
+/// Those of these names that the tokens spell or paste.
+pub(super) fn names_among<'m>(tokens: &[Token], known: &'m Meanings) -> Vec<&'m str> {
+    let mut found = Vec::new();
+    for token in tokens {
+        match token.as_group() {
+            Some(group) if group.pasted_pieces().is_some() => found
+                .extend(known.keys().map(String::as_str).filter(|own| group.may_paste_into(own))),
+            Some(group) => found.extend(names_among(group.tokens(), known)),
+            None => found.extend(
+                token.name().and_then(|name| Some(known.get_key_value(&*name.text)?.0.as_str())),
+            ),
+        }
+    }
+    found
+}
+
 /// But for the standard ones.
 fn macros_called_in(tokens: &[Token]) -> Vec<String> {
     let leaves = leaves_of(tokens);
@@ -117,19 +135,16 @@ impl Crate {
         }
         let meanings = self.meanings();
         for (mut tokens, why) in unfollowed {
-            let mut followed: Vec<Symbol> = Vec::new();
+            let mut followed = Vec::new();
             let mut next = 0;
             while let Some(token) = tokens.get(next).cloned() {
                 next += 1;
-                token.each_leaf(&mut |leaf| {
-                    if let Some(name) = leaf.name()
-                        && let Some(meaning) = meanings.get(&*name.text)
-                        && !followed.contains(&name.text)
-                    {
-                        followed.push(name.text.clone());
-                        tokens.extend_from_slice(meaning);
+                for name in names_among(std::slice::from_ref(&token), &meanings) {
+                    if !followed.contains(&name) {
+                        followed.push(name);
+                        tokens.extend_from_slice(&meanings[name]);
                     }
-                });
+                }
             }
             tokens.extend(self.published_impls_behind(&tokens));
             let opens_file =
@@ -180,16 +195,19 @@ impl Crate {
             || aliases.iter().any(|(name, meaning)| has(meaning, word) && has(tokens, name))
     }
 
-    /// What each alias, each renamed import and each macro stands for.
-    fn meanings(&self) -> HashMap<String, Vec<Token>> {
-        let mut meanings = HashMap::<String, Vec<Token>>::new();
-        let mut names = Vec::new();
+    /// What each of the user's macros and renamed imports stands for.
+    pub(super) fn meanings_of_macros(&self) -> Meanings {
+        let (mut meanings, mut names) = (Meanings::new(), Vec::new());
         self.add_names_of_macros(&mut names, &mut Vec::new());
-        for (name, meaning) in names {
-            if name != "_" {
-                meanings.entry(name).or_default().push(meaning);
-            }
+        for (name, meaning) in names.into_iter().filter(|(name, _)| name != "_") {
+            meanings.entry(name).or_default().push(meaning);
         }
+        meanings
+    }
+
+    /// The same, with the aliases.
+    fn meanings(&self) -> Meanings {
+        let mut meanings = self.meanings_of_macros();
         for alias in self.items.borrow().iter().filter(|item| item.kind() == ItemKind::Alias) {
             let meaning = meanings.entry(alias.name().to_owned()).or_default();
             meaning.extend_from_slice(&alias.raw.tokens);

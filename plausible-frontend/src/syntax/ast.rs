@@ -46,6 +46,8 @@ pub enum Type {
     Impl(usize),
     Dyn(Vec<Path>),
     Function(Vec<Type>, Box<Type>),
+    /// What `Item: Copy` binds its name to, among a trait's arguments.
+    Bounded,
     Never,
     Macro(Path, Rc<Group>),
     Inferred,

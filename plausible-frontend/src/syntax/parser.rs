@@ -322,6 +322,11 @@ impl<'t> Parser<'t> {
                 let name = self.name()?.text;
                 self.skip(1);
                 arguments.bindings.push((name, self.ty()?));
+            } else if self.at_name() && self.is_before_colon() {
+                let name = self.name()?.text;
+                self.skip(1);
+                self.bounds()?;
+                arguments.bindings.push((name, Type::Bounded));
             } else if self.eat_lifetime().is_none() {
                 arguments.types.push(self.argument()?);
             }
@@ -407,11 +412,15 @@ impl<'t> Parser<'t> {
 
     /// That of a function pointer's parameter, which may have a name.
     fn input_type(&mut self) -> Read<Type> {
-        let after = Parser::new(self.rest.get(1..).unwrap_or_default());
-        if after.at(":") && !after.at("::") {
+        if self.is_before_colon() {
             self.skip(2);
         }
         self.ty()
+    }
+
+    fn is_before_colon(&self) -> bool {
+        let after = Parser::new(self.rest.get(1..).unwrap_or_default());
+        after.at(":") && !after.at("::")
     }
 
     /// Passes over `for<'a>`.

@@ -3,6 +3,7 @@
 use super::lexer::Unlexed;
 use super::literals::{self, Literal};
 use super::parser::has_one_spelling;
+use super::pasting::may_number_into;
 use crate::unread::Place;
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -79,6 +80,7 @@ impl Group {
             Some(unlexed) if !self.may_disguise(unlexed.text(), word) => false,
             _ => {
                 self.may_paste_into(word)
+                    || may_number_into(self.tokens(), word)
                     || self.tokens().iter().any(|token| token.may_mention(word))
             }
         }
@@ -88,31 +90,8 @@ impl Group {
     fn may_disguise(&self, text: &str, word: &str) -> bool {
         (has_other_spellings(word) && !has_one_spelling(text))
             || text.contains("[<")
+            || text.contains('~')
             || (self.delimiter == Delimiter::Bracket && text.contains('>'))
-    }
-
-    /// Whether it is `[<..>]`, of which `paste!` may make this word, in whatever case.
-    pub fn may_paste_into(&self, word: &str) -> bool {
-        let (Delimiter::Bracket, [open, pieces @ .., close]) = (self.delimiter, self.tokens())
-        else {
-            return false;
-        };
-        if !open.is(b'<') || !close.is(b'>') {
-            return false;
-        }
-        let plain = |text: &str| text.to_lowercase().replace(['_', '"'], "");
-        // After these comes a fragment's name or a modifier.
-        let is_spelled =
-            |at: &usize| pieces[..*at].last().is_none_or(|own| !own.is(b'$') && !own.is(b':'));
-        let spelled = (0..pieces.len()).filter(is_spelled).map(|at| leaves_of(&pieces[at..=at]));
-        let texts = spelled.flatten().filter(|own| !matches!(own.kind, TokenKind::Punct(..)));
-        let texts: Vec<String> = texts.map(|own| plain(&text_of(&[own]))).collect();
-        let word = plain(word);
-        let is_pasted = match pieces.iter().any(|own| own.is(b'$')) {
-            true => texts.iter().all(|text| word.contains(text)),
-            false => texts.concat() == word,
-        };
-        is_pasted && !texts.concat().is_empty()
     }
 
     /// Whether an inner attribute may come first. It errs towards yes.

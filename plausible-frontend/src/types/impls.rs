@@ -2,7 +2,7 @@
 
 use super::{Head, Ty, signature_of};
 use crate::index::{Crate, Definition, Item, Namespace};
-use crate::unread::{Read, Unread};
+use crate::unread::{Cause, Read, Unread};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -11,7 +11,7 @@ use std::rc::Rc;
 struct Table {
     count: usize,
     inherent: Vec<Item>,
-    /// Those of them that have an unknown attribute.
+    /// Those with an unknown attribute, and no trait that is found.
     rewritten: Vec<Item>,
     by_trait: HashMap<usize, Vec<Item>>,
     /// Those of traits in published crates, which are opened only on demand.
@@ -43,11 +43,13 @@ fn table(krate: &Rc<Crate>) -> Rc<RefCell<Table>> {
         });
         let mut table = table.borrow_mut();
         table.count += 1;
+        if matches!(of, Ok(None) | Err(Unread { cause: Cause::NotFound(_), .. }))
+            && item.may_be_rewritten()
+        {
+            table.rewritten.push(item.clone());
+        }
         match of {
-            Ok(None) => {
-                table.rewritten.extend(item.may_be_rewritten().then(|| item.clone()));
-                table.inherent.push(item)
-            }
+            Ok(None) => table.inherent.push(item),
             Ok(Some(Definition::Item(of))) => table.by_trait.entry(of.id).or_default().push(item),
             Ok(Some(Definition::Foreign(path))) if path.starts_with("::") => {
                 table.of_published.push(item)
@@ -63,10 +65,11 @@ fn table(krate: &Rc<Crate>) -> Rc<RefCell<Table>> {
 /// Fails if something that was not indexed may give this trait, or this member, to this type.
 fn ensure_complete(krate: &Crate, table: &Table, sought: Sought<'_>, ty: &str) -> Read<()> {
     let (Sought::UsersTrait(name) | Sought::ForForeignType(name) | Sought::Other(name)) = sought;
-    let unread = table
-        .unread
-        .iter()
-        .find(|(item, _)| [name, ty].iter().all(|word| krate.may_name(&item.raw.tokens, word)));
+    // The index has noted the methods that these give.
+    let unread = table.unread.iter().find(|(item, _)| {
+        let header = &item.raw.tokens[..item.raw.tokens.len() - 1];
+        [name, ty].iter().all(|word| krate.may_name(header, word))
+    });
     let unindexed = krate.unindexed.borrow();
     let unindexed = unindexed.iter().find(|(tokens, _)| {
         tokens.may_mention(name)
@@ -169,12 +172,18 @@ pub fn inherent_impls(ty: &Ty, name: &str) -> Read<Vec<Item>> {
     Ok(found)
 }
 
-/// Fails if an attribute may make a trait with this method, from an `impl` for another crate's type.
+/// Fails if an attribute may make a trait with this method, here or in another of the user's crates.
 pub fn ensure_no_extension(krate: &Rc<Crate>, name: &str) -> Read<()> {
+    krate.with_unpublished().iter().try_for_each(|krate| ensure_no_extension_in(krate, name))
+}
+
+/// It would make that of an `impl` for another crate's type, or of a trait that is not found.
+fn ensure_no_extension_in(krate: &Rc<Crate>, name: &str) -> Read<()> {
     let is_for_own_type = |item: &Item| {
         let meant =
             item.implemented_path().map(|path| item.scope.resolve_nearby(path, Namespace::Type));
-        matches!(meant, Some(Ok(Some(Definition::Item(own))))
+        item.header().is_ok_and(|own| own.traits.is_empty())
+            && matches!(meant, Some(Ok(Some(Definition::Item(own))))
             if own.scope.krate.id == krate.id && own.kind() != crate::syntax::ast::ItemKind::Alias)
     };
     let rewritten = table(krate).borrow().rewritten.clone();

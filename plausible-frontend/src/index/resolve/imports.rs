@@ -28,6 +28,26 @@ fn starts_in_std(path: &Path, scope: &Rc<Scope>) -> bool {
         && !scope.ancestors().any(renames)
 }
 
+/// Whether an import surely does. rustc lets no glob hide a dependency's name from it.
+fn starts_in_dependency(path: &Path, scope: &Rc<Scope>) -> bool {
+    let name = path.segments.first().map_or("", |first| &first.name.text);
+    let may_declare = |scope: &Rc<Scope>| {
+        scope.items.borrow().contains_key(name)
+            || scope.imports.borrow().iter().any(|(own, _)| own.name.as_deref() == Some(name))
+            || scope
+                .unexpanded
+                .borrow()
+                .iter()
+                .any(|(_, input)| may_define(input, name, Namespace::Type))
+            || scope.gap.get().is_some()
+    };
+    let mut blocks = scope.ancestors().take_while(|own| !own.is_module);
+    scope.krate.externs.iter().any(|(own, _)| own == name)
+        && !scope.krate.editions().contains(&2015)
+        && !blocks.any(|own| may_declare(&own))
+        && !may_declare(&scope.module())
+}
+
 /// Edition 2015 looks for an imported macro at the crate's root, and not in textual scope.
 fn is_rivalled_at_root(textual: &Item, scope: &Scope) -> bool {
     let (krate, name) = (&scope.krate, textual.name());
@@ -259,7 +279,9 @@ impl Resolver {
             return Ok(None);
         }
         let uncertain = || Unread::uncertain(format!("`{}::*` might supply `{name}`", path.text()));
-        match self.whole(scope, path, Namespace::Type, true)? {
+        // Else each glob would be sought through all the others, in every order.
+        let is_global = path.is_global || starts_in_dependency(path, scope);
+        match self.whole(scope, &Path { is_global, ..path.clone() }, Namespace::Type, true)? {
             Some(Definition::Module(module)) => {
                 // A glob passes on only what both its own module and the asker may see.
                 let mut found = self.member(&module, name, namespace, scope)?;

@@ -126,3 +126,53 @@ fn macro_use_replaces_a_standard_derive() {
     is_declined(check!(for x in L[u32], !hit(x) || Cached(1, x) != Cached(1, 0)), "standard one");
     is_proven(check!(for x in L[u32], Cached(1, x).1 == x));
 }
+
+#[test]
+fn a_derived_method_comes_before_a_deref() {
+    struct Inner;
+    impl Inner {
+        fn number(&self) -> u32 {
+            1
+        }
+    }
+    #[derive(getset::CopyGetters)]
+    struct Outer {
+        #[getset(get_copy)]
+        number: u32,
+    }
+    impl Deref for Outer {
+        type Target = Inner;
+        fn deref(&self) -> &Inner {
+            &Inner
+        }
+    }
+    is_declined(
+        check!(for x in L[u32], !hit(x) || Outer { number: x }.number() == 1),
+        "might add a method",
+    );
+    is_proven(check!(for x in L[u32], (*Outer { number: x }).number() == 1));
+}
+
+mod pasting {
+    mod base {
+        pub fn is_small() -> bool {
+            true
+        }
+        pub fn was_small() -> bool {
+            true
+        }
+    }
+    pub use base::*;
+    macro_rules! define_test {
+        ($name:ident) => {
+            paste::paste! { pub fn [<is_ $name>]() -> bool { false } }
+        };
+    }
+    paste::paste! { [<define_ test>]!(small); }
+}
+
+#[test]
+fn a_pasted_macro_pastes_a_name() {
+    is_declined(check!(for x in L[u32], !hit(x) || pasting::is_small()), "might supply `is_small`");
+    is_proven(check!(for x in L[u32], !hit(x) || pasting::was_small()));
+}

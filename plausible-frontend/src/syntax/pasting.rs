@@ -1,0 +1,85 @@
+//! The names that `paste!` may make of `[<..>]`, and `seq!` of `name~N`.
+
+use super::literals::{self, Literal};
+use super::{Delimiter, Group, Token, TokenKind, leaves_of, text_of};
+use plausible_lean::CollectVec;
+
+/// A modifier may change the case and the underscores.
+fn plain(text: &str) -> String {
+    text.to_lowercase().replace(|own: char| !own.is_alphanumeric(), "")
+}
+
+fn text_of_piece(piece: &Token) -> String {
+    match &piece.kind {
+        TokenKind::Literal(text) => match literals::value(text) {
+            Some(Literal::Text(text)) => plain(&text),
+            _ => plain(text),
+        },
+        _ => plain(&text_of(std::slice::from_ref(piece))),
+    }
+}
+
+pub fn may_number_into(tokens: &[Token], word: &str) -> bool {
+    let is_start = |own: &Token| own.name().is_some_and(|name| word.starts_with(&*name.text));
+    tokens.windows(2).any(|pair| pair[1].is(b'~') && is_start(&pair[0]))
+}
+
+impl Group {
+    pub fn pasted_pieces(&self) -> Option<&[Token]> {
+        let tokens = if self.delimiter == Delimiter::Bracket { self.tokens() } else { &[] };
+        match tokens {
+            [open, pieces @ .., close] if open.is(b'<') && close.is(b'>') => Some(pieces),
+            _ => None,
+        }
+    }
+
+    /// The pieces that are spelled out, and whether there are no others.
+    fn spelling(&self) -> Option<(Vec<String>, bool)> {
+        let pieces = self.pasted_pieces()?;
+        // After these comes a fragment's name or a modifier.
+        let is_spelled =
+            |at: &usize| pieces[..*at].last().is_none_or(|own| !own.is(b'$') && !own.is(b':'));
+        let spelled =
+            (0..pieces.len()).filter(is_spelled).flat_map(|at| leaves_of(&pieces[at..=at]));
+        let texts = spelled.map(|own| text_of_piece(&own)).filter(|text| !text.is_empty());
+        Some((texts.collect_vec(), !pieces.iter().any(|own| own.is(b'$'))))
+    }
+
+    /// Unless it is all fragments, for which see [`Group::may_paste_anything`].
+    pub fn may_paste_into(&self, word: &str) -> bool {
+        self.spelling().is_some_and(|(texts, is_whole)| match is_whole {
+            _ if texts.is_empty() => false,
+            true => texts.concat() == plain(word),
+            false => texts.iter().all(|text| plain(word).contains(text)),
+        })
+    }
+
+    pub fn may_paste_anything(&self) -> bool {
+        self.spelling().is_some_and(|(texts, _)| texts.is_empty())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::syntax::lex;
+
+    fn pastes(pieces: &str, word: &str) -> bool {
+        lex(pieces, &"".into())[0].as_group().is_some_and(|group| group.may_paste_into(word))
+    }
+
+    #[test]
+    fn pieces_are_joined_in_any_case() {
+        for pieces in ["[<get_ x>]", "[<\"get-x\">]", "[<Get:snake r\"x\">]", "[<get_ $name>]"] {
+            assert!(pastes(pieces, "get_x"), "{pieces}");
+        }
+        for pieces in ["[<get_ y>]", "[get_x]", "[<set_ $name>]", "[<$name>]"] {
+            assert!(!pastes(pieces, "get_x"), "{pieces}");
+        }
+    }
+
+    #[test]
+    fn a_name_may_be_numbered() {
+        let input = lex("{ fn lane~N() {} }", &"".into());
+        assert!(input[0].may_mention("lane3") && !input[0].may_mention("plane3"));
+    }
+}
