@@ -53,6 +53,10 @@ impl Item {
     }
 
     fn derived_text(&self, name: &str, header: &Header) -> Read<String> {
+        if name == "Display" {
+            let why = format!("a derive writes the `Display` of `{}`", self.name());
+            return Err(Unread::uncertain(why).at(self.raw.place()));
+        }
         self.ensure_bounds_are_plain(name, header)?;
         self.ensure_derive_is_standard(name)?;
         let is_enum = self.kind() == ItemKind::Enum;

@@ -34,8 +34,6 @@ pub struct Derives {
     pub(super) standard: Vec<(String, Truth)>,
     pub arbitrary: bool,
     pub tree: bool,
-    /// Whether it has thiserror's, the one trusted derive that implements a trait of the model.
-    pub(super) is_error: bool,
     /// Whether a `cfg` of unknown value decides on `Arbitrary`, or on `Tree` apart from that.
     is_arbitrary_open: bool,
     is_tree_open: bool,
@@ -149,9 +147,9 @@ impl Item {
             None if STANDARD.contains(&name) => derives.standard.push((name.to_owned(), applies)),
             None if name == "Arbitrary" => derives.arbitrary = true,
             None if name == "Tree" => derives.tree = true,
-            Some(krate) if PLAIN_CRATES.contains(&krate) => {
-                derives.is_error |= krate == "thiserror"
-            }
+            // The one trusted derive that implements a trait of the model.
+            Some("thiserror") => derives.standard.push(("Display".to_owned(), applies)),
+            Some(krate) if PLAIN_CRATES.contains(&krate) => {}
             krate => {
                 let doubt = |what: &str| {
                     let why = format!(

@@ -61,15 +61,9 @@ impl Crate {
         self.note_unindexed(&[&tokens[..tokens.len() - 1], &methods].concat(), why);
     }
 
-    /// A derive may write a `Display`. Another attribute may make a trait's `pub` methods the type's own, or
-    /// add those that it names, or call a macro.
+    /// An attribute may make a trait's `pub` methods the type's own, add those that it names, or call
+    /// a macro.
     fn note_what_attributes_add(&self, item: &Item) {
-        if !item.attributes.is_empty() && item.derives().is_error {
-            let why =
-                Unread::uncertain(format!("a derive writes the `Display` of `{}`", item.name()));
-            let words = [item.name(), "Display"].map(|word| Token::atom(word, item.raw.place()));
-            self.note_unindexed(&words, why.at(item.raw.place()));
-        }
         let Some(why) = item.doubt.clone().filter(|_| item.may_be_rewritten()) else { return };
         let tokens = &item.raw.tokens;
         let head = &tokens[..tokens.len() - 1];

@@ -50,7 +50,12 @@ impl Group {
         self.spelling().is_some_and(|(texts, is_whole)| match is_whole {
             _ if texts.is_empty() => false,
             true => texts.concat() == plain(word),
-            false => texts.iter().all(|text| plain(word).contains(text)),
+            false => {
+                let (word, first) = (plain(word), self.pasted_pieces().and_then(<[Token]>::first));
+                let start = first.filter(|own| own.name().is_some()).map(text_of_piece);
+                word.starts_with(&start.unwrap_or_default())
+                    && texts.iter().all(|text| word.contains(text))
+            }
         })
     }
 
@@ -72,7 +77,7 @@ mod tests {
         for pieces in ["[<get_ x>]", "[<\"get-x\">]", "[<Get:snake r\"x\">]", "[<get_ $name>]"] {
             assert!(pastes(pieces, "get_x"), "{pieces}");
         }
-        for pieces in ["[<get_ y>]", "[get_x]", "[<set_ $name>]", "[<$name>]"] {
+        for pieces in ["[<get_ y>]", "[get_x]", "[<set_ $name>]", "[<et_ $name>]", "[<$name>]"] {
             assert!(!pastes(pieces, "get_x"), "{pieces}");
         }
     }

@@ -52,6 +52,7 @@ fn a_derive_writes_a_display() {
     let report = check!(for x in L[u32], !hit(x) || Bad(String::new()).to_string().is_empty());
     is_declined(report, "the `Display` of `Bad`");
     is_proven(check!(for x in L[u32], passed_on(Ok(x)).is_ok()));
+    is_proven(check!(for text in L[String], format!("{}", text.as_str()) == *text));
 }
 
 #[test]
