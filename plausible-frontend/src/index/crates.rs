@@ -42,6 +42,7 @@ pub struct Crate {
     pub(super) configuration: Configuration,
     pub(super) externs: Vec<(String, PathBuf)>,
     pub(super) has_lost_externs: bool,
+    pub(super) unpublished: OnceCell<Vec<Rc<Crate>>>,
     pub(super) procedural_roots: OnceCell<Vec<PathBuf>>,
     pub(super) root: OnceCell<Rc<Scope>>,
     /// Every item outside a function, and each inside one whose block has been opened.
@@ -224,7 +225,11 @@ impl Crate {
     }
 
     /// It and each of the user's crates that it depends on.
-    pub fn with_unpublished(self: &Rc<Crate>) -> Vec<Rc<Crate>> {
+    pub fn with_unpublished(self: &Rc<Crate>) -> &[Rc<Crate>] {
+        self.unpublished.get_or_init(|| self.find_unpublished())
+    }
+
+    fn find_unpublished(self: &Rc<Crate>) -> Vec<Rc<Crate>> {
         let (mut all, mut next) = (vec![self.clone()], 0);
         while let Some(krate) = all.get(next).cloned() {
             next += 1;

@@ -101,8 +101,7 @@ impl Item {
     }
 
     fn is_in_header_of(&self, block: &Item) -> bool {
-        let header = block.raw.tokens.split_last().map_or(&[][..], |(_, header)| header);
-        header.iter().any(|token| token.may_mention(self.name()))
+        block.raw.head().iter().any(|token| token.may_mention(self.name()))
     }
 
     /// Whether a hand-written instance says for itself which records a value holds.

@@ -40,10 +40,9 @@ impl Crate {
     /// An `impl` whose trait is not found may be of whatever its header's names stand for, and
     /// gives its methods to any of those.
     fn note_if_unread(&self, item: &Item) {
-        let tokens = &item.raw.tokens;
         let of = match item.header() {
             Ok(header) => header.traits.first(),
-            Err(unread) => return self.note_unindexed(tokens, unread),
+            Err(unread) => return self.note_unindexed(&item.raw.tokens, unread),
         };
         let unread = of.and_then(|of| match item.scope.resolve_nearby(of, Namespace::Type) {
             Ok(found) => found.is_none().then(|| Unread::not_found(of.text())),
@@ -58,15 +57,14 @@ impl Crate {
         let is_seen =
             !matches!(why.cause, Cause::NotFound(_)) && self.items.borrow().iter().any(is_it);
         let methods = if is_seen { Vec::new() } else { methods_given_by(item) };
-        self.note_unindexed(&[&tokens[..tokens.len() - 1], &methods].concat(), why);
+        self.note_unindexed(&[item.raw.head(), &methods].concat(), why);
     }
 
     /// An attribute may make a trait's `pub` methods the type's own, add those that it names, or call
     /// a macro.
     fn note_what_attributes_add(&self, item: &Item) {
         let Some(why) = item.doubt.clone().filter(|_| item.may_be_rewritten()) else { return };
-        let tokens = &item.raw.tokens;
-        let head = &tokens[..tokens.len() - 1];
+        let head = item.raw.head();
         let is_public = |own: &Item| !matches!(own.raw.visibility, Visibility::Private);
         if item.kind() == ItemKind::Impl
             && item.header().is_ok_and(|own| !own.traits.is_empty())

@@ -41,31 +41,29 @@ impl Site {
             let is_one = |pair: &[Token]| keywords.contains(&pair[0].word()) && pair[1].is(b'$');
             outside_functions(&rules, &|tokens| tokens.windows(2).any(is_one))
         };
+        let declare = |tokens: Vec<Token>| {
+            let declared = Group::new(Delimiter::Brace, None, tokens);
+            self.scope.unexpanded.borrow_mut().push((call.clone(), declared));
+        };
         let all_rules = Group::new(Delimiter::Brace, None, rules.clone());
         if outside_functions(&rules, &imports_given) || may_define_any(&all_rules) {
             let why = format!("the macro `{}!` might import any name", call.name());
             self.scope.note_gap(Unread::uncertain(why).at(call.raw.place()));
         }
         if outside_functions(&rules, &brings_trait) {
-            let keyword = vec![Token::atom("trait", call.raw.place())];
-            let declared = Group::new(Delimiter::Brace, None, keyword);
-            self.scope.unexpanded.borrow_mut().push((call.clone(), declared));
+            declare(vec![Token::atom("trait", call.raw.place())]);
         }
         if declares_given(&["enum", "mod", "struct", "type", "union"]) {
             let keyword = Token::atom("type", call.raw.place());
             let primitives = words.iter().filter(|word| is_primitive(word.word()));
-            let declared = primitives.flat_map(|own| [keyword.clone(), own.clone()]).collect_vec();
-            let declared = Group::new(Delimiter::Brace, None, declared);
-            self.scope.unexpanded.borrow_mut().push((call.clone(), declared));
+            declare(primitives.flat_map(|own| [keyword.clone(), own.clone()]).collect_vec());
         }
         let pasted = pasted_among(&without_bodies(&rules, "fn"));
         if pasted.iter().filter_map(Token::as_group).any(|own| own.may_paste_anything()) {
             let why = format!("the macro `{}!` might paste any name", call.name());
             self.scope.note_gap(Unread::uncertain(why).at(call.raw.place()));
         }
-        let fixed =
-            Group::new(Delimiter::Brace, None, [names_declared_in(&rules), pasted].concat());
-        self.scope.unexpanded.borrow_mut().push((call.clone(), fixed));
+        declare([names_declared_in(&rules), pasted].concat());
         let leaves = leaves_of(rules.iter().chain(input.tokens()));
         for defined in leaves.windows(3).filter(|own| own[0].word() == "macro_rules") {
             let names = if defined[2].is(b'$') { &words[..] } else { &defined[2..] };

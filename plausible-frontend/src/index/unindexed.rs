@@ -22,7 +22,7 @@ pub enum Unindexed {
 impl Unindexed {
     pub fn may_mention(&self, word: &str) -> bool {
         match self {
-            Unindexed::Tokens(tokens) => tokens.iter().any(|token| token.may_mention(word)),
+            Unindexed::Tokens(tokens) => any_may_mention(tokens, word),
             Unindexed::Anything => true,
         }
     }
@@ -96,6 +96,10 @@ fn macros_called_in(tokens: &[Token]) -> Vec<String> {
     calls.filter(|name| !is_standard(&name.text)).map(|name| name.text.to_string()).collect()
 }
 
+fn any_may_mention(tokens: &[Token], word: &str) -> bool {
+    tokens.iter().any(|token| token.may_mention(word))
+}
+
 fn items_in(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     tokens.split_inclusive(|own| own.is(b';') || own.delimited(Delimiter::Brace).is_some())
 }
@@ -157,19 +161,19 @@ impl Crate {
     /// The rules with an `impl` that these tokens may lead to in a published crate.
     fn published_impls_behind(&self, tokens: &[Token]) -> Vec<Token> {
         let (called, mut macros) = (macros_called_in(tokens), Vec::new());
-        let has = |tokens: &[Token], word: &str| tokens.iter().any(|own| own.may_mention(word));
         let imports = |item: &Item, name: &str| {
             let own = &item.raw.tokens;
             let brings_call = || {
                 leaves_of(&**own).iter().any(|leaf| leaf.is(b'*'))
-                    || called.iter().any(|call| has(own, call))
+                    || called.iter().any(|call| any_may_mention(own, call))
             };
-            has(own, name)
+            any_may_mention(own, name)
                 && (item.kind() == ItemKind::ExternCrate
                     || (item.kind() == ItemKind::Use && brings_call()))
         };
         for (name, library) in self.externs.iter().filter(|_| !called.is_empty()) {
-            if (has(tokens, name) || self.items.borrow().iter().any(|item| imports(item, name)))
+            if (any_may_mention(tokens, name)
+                || self.items.borrow().iter().any(|item| imports(item, name)))
                 && is_published(library)
                 && let Ok(Some(Definition::Module(root))) = self.dependency(name, true)
                 && !root.krate.is_std
@@ -189,10 +193,11 @@ impl Crate {
 
     /// Whether they have this word, or a name that unindexed code may give to it.
     pub fn may_name(&self, tokens: &[Token], word: &str) -> bool {
-        let has = |tokens: &[Token], word: &str| tokens.iter().any(|own| own.may_mention(word));
         let aliases = self.unseen_aliases.borrow();
-        has(tokens, word)
-            || aliases.iter().any(|(name, meaning)| has(meaning, word) && has(tokens, name))
+        any_may_mention(tokens, word)
+            || aliases.iter().any(|(name, meaning)| {
+                any_may_mention(meaning, word) && any_may_mention(tokens, name)
+            })
     }
 
     /// What each of the user's macros and renamed imports stands for.

@@ -20,8 +20,7 @@ pub(super) fn ensure_is_read_as_written(claim: &[Token], scope: &Rc<Scope>) -> R
 /// The same for the attributes and the signature of a `#[property]`, which become a claim.
 pub(super) fn ensure_property_is_read_as_written(property: &Item) -> Read<()> {
     let attributes = property.attributes.iter().flat_map(|own| own.arguments());
-    let signature = property.raw.tokens.split_last().map_or(&[][..], |(_, signature)| signature);
-    let claim = attributes.chain(signature).cloned().collect_vec();
+    let claim = attributes.chain(property.raw.head()).cloned().collect_vec();
     ensure_all_are_at_home(&claim, &property.scope.krate)?;
     let is_written_by_macro =
         leaves_of(&claim).iter().filter_map(Token::name).any(|own| own.mark != 0);

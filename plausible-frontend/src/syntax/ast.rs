@@ -297,6 +297,11 @@ impl Arguments {
 }
 
 impl RawItem {
+    /// Its tokens, but for the body or the semicolon that ends it.
+    pub fn head(&self) -> &[Token] {
+        self.tokens.split_last().map_or(&[], |(_, head)| head)
+    }
+
     pub fn place(&self) -> &Place {
         &self.tokens[0].place
     }

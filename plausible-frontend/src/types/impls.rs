@@ -66,10 +66,10 @@ fn table(krate: &Rc<Crate>) -> Rc<RefCell<Table>> {
 fn ensure_complete(krate: &Crate, table: &Table, sought: Sought<'_>, ty: &str) -> Read<()> {
     let (Sought::UsersTrait(name) | Sought::ForForeignType(name) | Sought::Other(name)) = sought;
     // The index has noted the methods that these give.
-    let unread = table.unread.iter().find(|(item, _)| {
-        let header = &item.raw.tokens[..item.raw.tokens.len() - 1];
-        [name, ty].iter().all(|word| krate.may_name(header, word))
-    });
+    let unread = table
+        .unread
+        .iter()
+        .find(|(item, _)| [name, ty].iter().all(|word| krate.may_name(item.raw.head(), word)));
     let unindexed = krate.unindexed.borrow();
     let unindexed = unindexed.iter().find(|(tokens, _)| {
         tokens.may_mention(name)
