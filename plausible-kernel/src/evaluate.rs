@@ -169,7 +169,7 @@ impl<'p> Evaluator<'p> {
             return frame.done.iter().find(|(own, _)| *own == term).map(|(_, value)| value.clone());
         }
         let node: &Node = &self.nodes[term.0 as usize];
-        if !matches!(node.op, Op::If | Op::Call(_)) {
+        if !matches!(node.op, Op::If | Op::Call(_) | Op::Quotient) {
             return self.operate(node, frame);
         }
         if self.nesting == MAX_NESTING {
@@ -250,6 +250,7 @@ impl<'p> Evaluator<'p> {
     }
 
     /// A term such as `max(f(a), f(b))` mentions each call twice, and must not make it twice.
+    /// A remainder mentions its dividend twice, once in a quotient.
     fn shared(&mut self, term: Term, node: &Node, frame: &mut Frame<'_>) -> Option<Value> {
         for (done, value) in &frame.done {
             if done.0 == term.0 {
@@ -258,6 +259,7 @@ impl<'p> Evaluator<'p> {
         }
         let value = match (&node.op, &*node.args) {
             (Op::Call(function), args) => self.call_on(*function, args, frame)?,
+            (Op::Quotient, _) => self.operate(node, frame)?,
             (_, args) => match self.value(args[0], frame)? {
                 Value::Bool(truth) => self.value(args[if truth { 1 } else { 2 }], frame)?,
                 _ => return None,

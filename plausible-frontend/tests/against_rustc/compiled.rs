@@ -37,7 +37,7 @@ pub struct Library {
 
 impl Library {
     pub fn write(name: &str, items: &str, result: &str, expressions: &[&str]) -> Library {
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("against_rustc").join(name);
+        let folder = folder_for(name);
         let parameters = VARIABLES.map(|(name, ty)| format!("mut {name}: {ty}")).join(", ");
         let mut source = format!(
             "{items}\npub struct Any;\nimpl<T> PartialEq<T> for Any {{ fn eq(&self, _: &T) -> bool {{ true }} }}\n"
@@ -47,7 +47,6 @@ impl Library {
                 "pub fn case{index}({parameters}) -> {result} {{ let value = {{ {expression} }}; value }}\n"
             );
         }
-        fs::create_dir_all(&folder).unwrap();
         fs::write(folder.join("cases.rs"), source).unwrap();
         Library { root: folder.join("cases.rs"), edition: 2024, count: expressions.len() }
     }
@@ -60,8 +59,10 @@ impl Library {
             .map(|index| format!("|({names})| Box::new(case{index}({names})),\n"))
             .collect();
         let values: String = inputs.iter().map(|own| format!("({}),\n", own.arguments())).collect();
+        // Names that a macro brings in are resolved otherwise, so this is no `include!`.
+        let source = fs::read_to_string(&self.root).unwrap();
         let main = format!(
-            r#"include!("cases.rs");
+            r#"{source}
             const CASES: &[fn(({types})) -> Box<dyn std::fmt::Debug>] = &[{cases}];
             fn main() {{
                 std::panic::set_hook(Box::new(|_| ()));
@@ -79,14 +80,7 @@ impl Library {
         let (file, program) =
             (self.root.with_file_name("main.rs"), self.root.with_file_name("run"));
         fs::write(&file, main).unwrap();
-        let mut rustc = Command::new("rustc");
-        rustc.args([
-            &format!("--edition={}", self.edition),
-            "--cap-lints=allow",
-            "--error-format=short",
-            &format!("--cfg=feature={FEATURE:?}"),
-        ]);
-        printed_by(rustc.arg(file).arg("-o").arg(&program));
+        printed_by(rustc(self.edition).arg(file).arg("-o").arg(&program));
         let outcome = |line: &str| match line {
             "" => Outcome::Panic,
             value => Outcome::Value(value.to_owned()),
@@ -99,6 +93,23 @@ impl Library {
             .map(|lines| lines.iter().copied().map(outcome).collect())
             .collect()
     }
+}
+
+pub fn folder_for(test: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("against_rustc").join(test);
+    fs::create_dir_all(&folder).unwrap();
+    folder
+}
+
+pub fn rustc(edition: u32) -> Command {
+    let mut rustc = Command::new("rustc");
+    rustc.args([
+        &format!("--edition={edition}"),
+        "--cap-lints=allow",
+        "--error-format=short",
+        &format!("--cfg=feature={FEATURE:?}"),
+    ]);
+    rustc
 }
 
 fn printed_by(command: &mut Command) -> String {

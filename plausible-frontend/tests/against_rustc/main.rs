@@ -6,6 +6,7 @@
 //! A partial model may leave a value open or be too careful, but may not be wrong.
 
 mod compiled;
+mod generated;
 mod impls;
 mod inputs;
 mod mir;

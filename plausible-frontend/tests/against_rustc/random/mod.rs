@@ -13,6 +13,7 @@ use crate::modelled::{Model, lowered};
 use plausible_prover::{Settled, Value};
 use std::env;
 use writer::Writer;
+pub use writer::with_choices_made;
 
 const PROGRAMS_IN_A_BATCH: usize = 250;
 const INPUTS_FOR_A_PROGRAM: usize = 8;
@@ -32,7 +33,14 @@ struct Tally {
     wrong_models: Vec<String>,
 }
 
-fn setting(name: &str, default: usize) -> usize {
+/// The front end remembers each library for as long as its thread lives.
+pub fn on_fresh_thread(batch: impl FnOnce() + Send) {
+    std::thread::scope(|scope| {
+        std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, batch).unwrap();
+    });
+}
+
+pub fn setting(name: &str, default: usize) -> usize {
     env::var(name).map_or(default, |value| value.parse().expect("a whole number"))
 }
 
@@ -107,11 +115,7 @@ fn no_claim_that_is_false_at_a_needle_is_proven() {
     while tally.false_claims + tally.true_claims < claims {
         let program = |_| format!("if hit(x) {{ {} }} else {{ i64::MIN }}", writer.program());
         let programs: Vec<String> = (0..PROGRAMS_IN_A_BATCH).map(program).collect();
-        // The front end remembers each library for as long as its thread lives.
-        let batch = || judge(seed, &programs, &mut tally);
-        std::thread::scope(|scope| {
-            std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, batch).unwrap();
-        });
+        on_fresh_thread(|| judge(seed, &programs, &mut tally));
         let (false_proofs, wrong_models) = (tally.false_proofs.len(), tally.wrong_models.len());
         assert!(
             false_proofs + wrong_models == 0,

@@ -75,19 +75,22 @@ impl Writer {
             .replace('#', &self.names.to_string())
             .replace('\0', "#");
         text = text.replace("§cfg", &self.condition(2)).replace("§int", int);
-        while let Some(end) = text.find('›') {
-            let start = text[..end].rfind('‹').unwrap();
-            let choices: Vec<&str> = text[start + '‹'.len_utf8()..end].split('¦').collect();
-            text = format!(
-                "{}{}{}",
-                &text[..start],
-                self.pick(&choices),
-                &text[end + '›'.len_utf8()..]
-            );
-        }
+        text = with_choices_made(&text, &mut self.random);
         while text.contains("§n") {
             text = text.replacen("§n", &self.random.random_range(1..=9).to_string(), 1);
         }
         text.replace('\n', " ")
     }
+}
+
+/// With one side of each `‹one¦other›`.
+pub fn with_choices_made(template: &str, random: &mut Random) -> String {
+    let mut text = template.to_owned();
+    while let Some(end) = text.find('›') {
+        let start = text[..end].rfind('‹').unwrap();
+        let choices: Vec<&str> = text[start + '‹'.len_utf8()..end].split('¦').collect();
+        let chosen = (*choices.choose(random).unwrap()).to_owned();
+        text.replace_range(start..end + '›'.len_utf8(), &chosen);
+    }
+    text
 }
