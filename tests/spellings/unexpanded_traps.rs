@@ -38,7 +38,7 @@ mod importing {
 #[test]
 fn its_rules_may_import_what_it_is_given() {
     is_false(|| importing::standing() == 1);
-    is_declined_for(&check!(for x in L[u32], !hit(x) || importing::standing() == 1), "might import any name");
+    is_declined_for(&check!(for x in L[u32], !hit(x) || importing::standing() == 1), "might supply any name");
     is_proven(&check!(for x in L[u32], !hit(x) || Plain.standing() == 1));
 }
 

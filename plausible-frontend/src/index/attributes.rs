@@ -33,6 +33,19 @@ const BESIDE_TESTS: &str =
 /// The first names of the longer paths that are known.
 const TOOLS: &str = "clippy diagnostic plausible rust_analyzer rustfmt";
 
+/// The starts of the nightly features by which code that parses as stable Rust may mean something else.
+const CHANGING_FEATURES: [&str; 9] = [
+    "arbitrary_self_types",
+    "deref_patterns",
+    "min_specialization",
+    "mut_ref",
+    "no_core",
+    "prelude_import",
+    "ref_pat_",
+    "specialization",
+    "supertrait_item_shadowing",
+];
+
 impl Applied {
     /// Its one word, or its tool. Any other path has no name, since it may lead to any macro.
     pub fn name(&self) -> &str {
@@ -94,6 +107,14 @@ impl Applied {
 pub(super) fn has(attributes: &[Applied], name: &str) -> Truth {
     let named = attributes.iter().filter(|attribute| attribute.name() == name);
     named.map(|attribute| attribute.applies).max().unwrap_or(Truth::False)
+}
+
+/// One that a crate with these attributes surely has.
+pub(super) fn feature_that_changes_meanings(attributes: &[Applied]) -> Option<&str> {
+    let lists =
+        attributes.iter().filter(|own| own.name() == "feature" && own.applies == Truth::True);
+    let mut features = lists.flat_map(Applied::arguments).map(Token::word);
+    features.find(|feature| CHANGING_FEATURES.iter().any(|start| feature.starts_with(start)))
 }
 
 pub(super) fn string(token: &Token) -> Option<String> {

@@ -1,6 +1,6 @@
 //! The items among a block's statements.
 
-use super::unexpanded::is_item_keyword;
+use super::unseen::is_item_keyword;
 use crate::syntax::ast::{ItemKind, RawItem};
 use crate::syntax::{Delimiter, Parser, Token};
 use crate::unread::Unread;

@@ -3,7 +3,7 @@
 use super::build::{self, Invocation};
 use super::configuration::Configuration;
 use super::library::Library;
-use super::unindexed::Unindexed;
+use super::unseen::{Meanings, Unindexed};
 use super::{Definition, Item, Namespace, Scope, Site, Truth, doc_test};
 use crate::syntax::{Group, Symbol, Token, may_have_raw_c_string};
 use crate::unread::{Read, Unread};
@@ -51,6 +51,10 @@ pub struct Crate {
     pub(super) searched: Cell<usize>,
     /// The words that such a search looks for, until a macro gets a new name.
     pub(super) words: RefCell<Option<Rc<[String]>>>,
+    /// What the names of macros stand for, until then too.
+    pub(super) meanings: RefCell<Option<Rc<Meanings>>>,
+    /// The free functions with a `self`, which an attribute makes into methods.
+    pub extension_functions: RefCell<Vec<Item>>,
     pub(super) impls: RefCell<Vec<Item>>,
     pub(super) members: OnceCell<BTreeMap<Symbol, Vec<Item>>>,
     pub(super) exported_macros: RefCell<Vec<Item>>,

@@ -29,6 +29,12 @@ const CRATES_WITH_NO_DROP: &str = "bincode borsh borsh_derive clap clap_derive d
     derive_more derive_more_impl derive_new displaydoc getset num_derive num_enum serde_repr smart_default strum \
     strum_macros typed_builder";
 
+/// Whether a derive is named as one that only implements its trait.
+pub(super) fn adds_no_item(derive: &str) -> bool {
+    STANDARD.contains(&derive)
+        || is_among("Arbitrary Deserialize Error JsonSchema Serialize Tree", derive)
+}
+
 #[derive(Default)]
 pub struct Derives {
     pub(super) standard: Vec<(String, Truth)>,

@@ -4,14 +4,12 @@ use super::block_items::items_among;
 use super::collect::MAX_EXPANSION_DEPTH;
 use super::folders::Folders;
 use super::macros::called_before;
-use super::unexpanded::may_open_file;
-use super::{Crate, Definition, Expansion, Item, Namespace, Site};
+use super::unseen::may_open_file;
+use super::{Crate, Expansion, Item, Namespace, Site};
 use crate::syntax::ast::{ItemKind, Visibility};
 use crate::syntax::{Delimiter, Group, Parser, Token, leaves_of, lex};
-use crate::unread::{Cause, Place, Unread};
+use crate::unread::{Cause, Unread};
 use plausible_lean::CollectVec;
-use std::fs;
-use std::path::Path;
 use std::rc::Rc;
 
 /// The listing lacks `std::os`, where `FileExt` is the one trait open to a user's type that has
@@ -29,7 +27,7 @@ impl Crate {
                 self.note_if_unread(&item);
             }
             self.note_what_attributes_add(&item);
-            if has_code(&item) && !self.is_std {
+            if item.has_code() && !self.is_std {
                 Search { item: &item, depth: 0 }.code(&item.raw.tokens, item.site());
             }
         }
@@ -60,11 +58,14 @@ impl Crate {
         self.note_unindexed(&[item.raw.head(), &methods].concat(), why);
     }
 
-    /// An attribute may make a trait's `pub` methods the type's own, add those that it names, or call
-    /// a macro.
+    /// An attribute may make a method of a free function, make a trait's `pub` methods the type's
+    /// own, add those that it names, or call a macro.
     fn note_what_attributes_add(&self, item: &Item) {
         let Some(why) = item.doubt.clone().filter(|_| item.may_be_rewritten()) else { return };
         let head = item.raw.head();
+        if item.kind() == ItemKind::Function && item.header().is_ok_and(|own| own.has_receiver) {
+            self.extension_functions.borrow_mut().push(item.clone());
+        }
         let is_public = |own: &Item| !matches!(own.raw.visibility, Visibility::Private);
         if item.kind() == ItemKind::Impl
             && item.header().is_ok_and(|own| !own.traits.is_empty())
@@ -80,109 +81,6 @@ impl Crate {
             self.note_unindexed(&[head, &given].concat(), why);
         }
     }
-
-    /// The keywords, and each name of a macro that leads to one of them.
-    pub(super) fn words_that_bring_impls(&self) -> Rc<[String]> {
-        if let Some(words) = &*self.words.borrow() {
-            return words.clone();
-        }
-        let mut words = vec!["impl".to_owned(), "include".to_owned(), "mod".to_owned()];
-        let mut names = Vec::new();
-        if let Some(lost) = self.add_names_of_macros(&mut names, &mut Vec::new()) {
-            self.note_anything(lost);
-        }
-        let brings =
-            |meaning: &Token, words: &[String]| words.iter().any(|word| meaning.may_mention(word));
-        while let Some((name, _)) =
-            names.iter().find(|(name, meaning)| !words.contains(name) && brings(meaning, &words))
-        {
-            words.push(name.clone());
-        }
-        self.words.borrow_mut().insert(words.into()).clone()
-    }
-
-    /// Each with its rules, or with the name that an import changes. The user's other crates count.
-    /// It tells of one that is used but not found, whose macros may write any `impl`.
-    pub(super) fn add_names_of_macros(
-        &self,
-        names: &mut Vec<(String, Token)>,
-        seen: &mut Vec<usize>,
-    ) -> Option<Unread> {
-        if seen.contains(&self.id) {
-            return None;
-        }
-        seen.push(self.id);
-        let procedural = self.own_procedural_crates().iter().flat_map(|own| macros_defined_in(own));
-        names.extend(procedural.map(|name| (name, Token::atom("impl", &Place::default()))));
-        let exported = self.exported_from_items.borrow().clone();
-        names.extend(exported.into_iter().map(|(name, rules)| (name.to_string(), rules)));
-        for item in self.items.borrow().iter().filter(|item| names_macros(item)) {
-            let tokens = item.raw.tokens.iter();
-            if item.kind() == ItemKind::MacroRules {
-                let rules = tokens.filter(|token| token.as_group().is_some());
-                names.extend(rules.map(|rules| (item.name().to_owned(), rules.clone())));
-                continue;
-            }
-            let leaves = leaves_of(tokens);
-            for renaming in leaves.windows(3).filter(|words| words[1].word() == "as") {
-                names.extend(
-                    renaming[2].name().map(|new| (new.text.to_string(), renaming[0].clone())),
-                );
-            }
-        }
-        let is_used = |name| self.files.borrow().iter().any(|(_, code, _)| code.may_mention(name));
-        let mut lost = self.export_by_function(names);
-        for (name, _) in &self.externs {
-            lost = lost.or(match self.dependency(name, false) {
-                Ok(Some(Definition::Module(root))) if !root.krate.is_std => {
-                    root.krate.add_names_of_macros(names, seen)
-                }
-                Ok(_) => None,
-                Err(unread) => is_used(name).then_some(unread),
-            });
-        }
-        lost
-    }
-
-    /// Why a function may export a macro, by calling one that defines it. Such a name is seen too late.
-    fn export_by_function(&self, macros: &[(String, Token)]) -> Option<Unread> {
-        let mut definers: Vec<&str> = Vec::new();
-        while let Some((name, _)) = macros.iter().find(|(name, rules)| {
-            let rules = std::slice::from_ref(rules);
-            !definers.contains(&name.as_str())
-                && (rules[0].may_mention("macro_export") || calls_any(rules, &definers))
-        }) {
-            definers.push(name);
-        }
-        let items = self.items.borrow();
-        let caller =
-            items.iter().find(|item| has_code(item) && calls_any(&item.raw.tokens, &definers))?;
-        Some(Unread::uncertain("a block may export a macro").at(caller.raw.place()))
-    }
-}
-
-fn has_code(item: &Item) -> bool {
-    !matches!(
-        item.kind(),
-        ItemKind::Module | ItemKind::MacroRules | ItemKind::MacroCall | ItemKind::Use
-    )
-}
-
-fn calls_any(tokens: &[Token], macros: &[&str]) -> bool {
-    let is_named = |token: &Token| macros.iter().any(|name| token.may_mention(name));
-    tokens.iter().enumerate().filter(|(_, token)| is_named(token)).any(|(at, token)| {
-        match token.as_group() {
-            Some(group) => calls_any(group.tokens(), macros),
-            None => tokens.get(at + 1).is_none_or(|next| next.is(b'!')),
-        }
-    })
-}
-
-/// The names of the public functions at the root of a procedural crate, which are its macros.
-fn macros_defined_in(root: &Path) -> Vec<String> {
-    let tokens = lex(&fs::read_to_string(root).unwrap_or_default(), &"".into());
-    let public = tokens.windows(3).filter(|own| own[0].word() == "pub" && own[1].word() == "fn");
-    public.filter_map(|own| own[2].name()).map(|name| name.text.to_string()).collect_vec()
 }
 
 /// The names of the methods that an `impl` of a trait which is not found gives to its type.
@@ -195,12 +93,6 @@ fn methods_given_by(item: &Item) -> Vec<Token> {
         names.extend(provided);
     }
     lex(&names.join(" "), &"".into()).to_vec()
-}
-
-/// Whether it may give a macro a new name.
-pub(super) fn names_macros(item: &Item) -> bool {
-    item.kind() == ItemKind::MacroRules
-        || (item.kind() == ItemKind::Use && item.raw.tokens.iter().any(|own| own.may_mention("as")))
 }
 
 fn opens_attribute(before: &[Token]) -> bool {

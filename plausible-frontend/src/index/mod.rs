@@ -28,8 +28,7 @@ mod resolve;
 mod rewriters;
 pub mod std_names;
 mod traits_in_scope;
-mod unexpanded;
-mod unindexed;
+mod unseen;
 mod written_claims;
 
 pub use attributes::{Applied, Truth};
@@ -41,7 +40,7 @@ pub use resolve::{Definition, Namespace};
 pub use traits_in_scope::Traits;
 
 use crate::syntax::ast::{Header, Import, ItemKind, Path, RawItem, Segment, Type, Visibility};
-use crate::syntax::{Group, Parser, Symbol};
+use crate::syntax::{Parser, Symbol};
 use crate::unread::{Read, Unread};
 use folders::Folders;
 use plausible_lean::CollectVec;
@@ -61,8 +60,8 @@ pub struct Scope {
     pub path: String,
     items: RefCell<BTreeMap<Symbol, Vec<Item>>>,
     imports: RefCell<Vec<(Import, Item)>>,
-    /// The input of each macro here that could not be expanded.
-    unexpanded: RefCell<Vec<(Item, Rc<Group>)>>,
+    /// What the code here that is not read may add.
+    additions: RefCell<Vec<Rc<unseen::Additions>>>,
     /// Why it may have names that were not seen, and that could be any.
     gap: OnceCell<Unread>,
     /// Why even the names that were seen may be wrong.
@@ -230,6 +229,14 @@ impl Item {
         };
         let siblings = self.scope.items.borrow();
         siblings.get(&only.name.text)?.iter().find(is_always_there).cloned()
+    }
+
+    /// Whether it may hold a block, which is opened only on demand.
+    fn has_code(&self) -> bool {
+        !matches!(
+            self.kind(),
+            ItemKind::Module | ItemKind::MacroRules | ItemKind::MacroCall | ItemKind::Use
+        )
     }
 
     fn is_in_block(&self) -> bool {

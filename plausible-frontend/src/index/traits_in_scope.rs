@@ -1,7 +1,6 @@
 //! The traits whose methods a call may mean.
 
 use super::resolve::Resolver;
-use super::unexpanded::may_bring_trait;
 use super::{Crate, Definition, Item, Namespace, Scope, Truth, std_names};
 use crate::syntax::ast::ItemKind;
 use crate::unread::Unread;
@@ -125,13 +124,9 @@ impl Gatherer<'_> {
         for item in own {
             self.add(Definition::Item(item.clone()), item.name(), doubt.clone(), by_glob);
         }
-        let unexpanded = scope.unexpanded.borrow().clone();
-        if let Some((call, _)) = unexpanded.iter().find(|(_, input)| may_bring_trait(input, scope))
-        {
-            self.traits.doubt = Some(Unread::uncertain(format!(
-                "the macro `{}!` might supply a trait",
-                call.name()
-            )));
+        let additions = scope.additions.borrow().clone();
+        if let Some(additions) = additions.iter().find(|own| own.may_bring_trait()) {
+            self.traits.doubt = Some(additions.doubt("a trait"));
         }
         self.traits.doubt = self.traits.doubt.take().or(scope.gap.get().cloned());
         let imports = scope.imports.borrow().clone();

@@ -14,7 +14,6 @@ mod token;
 
 pub use lexer::{lex, may_have_raw_c_string};
 pub use parser::{Parser, has_one_spelling};
-pub(crate) use pasting::may_number_into;
 pub use token::{
     Delimiter, Group, Name, Symbol, Token, TokenKind, has_other_spellings, leaves_of, text_of,
 };

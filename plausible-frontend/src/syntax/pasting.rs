@@ -19,6 +19,15 @@ fn text_of_piece(piece: &Token) -> String {
     }
 }
 
+/// Whether there is one such as `:replace("a", "b")` or `env!("NAME")`, which may give any text.
+fn has_call(pieces: &[Token]) -> bool {
+    pieces.windows(3).any(|own| {
+        own[2].delimited(Delimiter::Parenthesis).is_some()
+            && (own[0].is(b':') || own[1].is(b'!'))
+            && !own[1].is(b'$')
+    })
+}
+
 pub fn may_number_into(tokens: &[Token], word: &str) -> bool {
     let is_start = |own: &Token| own.name().is_some_and(|name| word.starts_with(&*name.text));
     tokens.windows(2).any(|pair| pair[1].is(b'~') && is_start(&pair[0]))
@@ -48,6 +57,7 @@ impl Group {
     /// Unless it is all fragments, for which see [`Group::may_paste_anything`].
     pub fn may_paste_into(&self, word: &str) -> bool {
         self.spelling().is_some_and(|(texts, is_whole)| match is_whole {
+            _ if self.pasted_pieces().is_some_and(has_call) => true,
             _ if texts.is_empty() => false,
             true => texts.concat() == plain(word),
             false => {
@@ -80,6 +90,13 @@ mod tests {
         for pieces in ["[<get_ y>]", "[get_x]", "[<set_ $name>]", "[<et_ $name>]", "[<$name>]"] {
             assert!(!pastes(pieces, "get_x"), "{pieces}");
         }
+    }
+
+    #[test]
+    fn a_call_among_the_pieces_may_give_any_name() {
+        assert!(pastes("[<set_x:replace(\"set\", \"get\")>]", "get_x"));
+        assert!(pastes("[<env!(\"NAME\")>]", "get_x"));
+        assert!(!pastes("[<set_ $name:snake $($rest)*>]", "get_x"));
     }
 
     #[test]

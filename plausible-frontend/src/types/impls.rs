@@ -177,7 +177,8 @@ pub fn ensure_no_extension(krate: &Rc<Crate>, name: &str) -> Read<()> {
     krate.with_unpublished().iter().try_for_each(|krate| ensure_no_extension_in(krate, name))
 }
 
-/// It would make that of an `impl` for another crate's type, or of a trait that is not found.
+/// It would make that of a free function, or of an `impl` for another crate's type or a trait that
+/// is not found.
 fn ensure_no_extension_in(krate: &Rc<Crate>, name: &str) -> Read<()> {
     let is_for_own_type = |item: &Item| {
         let meant =
@@ -187,9 +188,11 @@ fn ensure_no_extension_in(krate: &Rc<Crate>, name: &str) -> Read<()> {
             if own.scope.krate.id == krate.id && own.kind() != crate::syntax::ast::ItemKind::Alias)
     };
     let rewritten = table(krate).borrow().rewritten.clone();
+    let functions = krate.extension_functions.borrow().clone();
     rewritten
         .iter()
         .find(|item| item.member(name, false) != Ok(None) && !is_for_own_type(item))
+        .or(functions.iter().find(|function| function.name() == name))
         .map_or(Ok(()), Item::certain)
 }
 

@@ -4,7 +4,6 @@ use super::{Collector, MAX_EXPANSION_DEPTH};
 use crate::index::attributes::string;
 use crate::index::folders::Folders;
 use crate::index::macros::is_our_claim;
-use crate::index::unexpanded::{may_define_any, may_hold_impl, names_of_statics};
 use crate::index::{Expansion, Item, Site};
 use crate::syntax::Parser;
 use crate::unread::Unread;
@@ -79,11 +78,7 @@ impl Collector {
                 })
             }
             Ok(Expansion::Standard(name)) if name == "thread_local" => {
-                site.scope.unexpanded.borrow_mut().push((call.clone(), names_of_statics(input)));
-                if may_hold_impl(input) {
-                    site.note_may_implement(call, input);
-                }
-                return;
+                return call.note_statics(input);
             }
             Ok(Expansion::Standard(_)) => return,
             Err(unread) => Err(unread),
@@ -98,15 +93,8 @@ impl Collector {
                 site.macros = inner.macros;
             }
             Err(unread) if is_our_claim(&path, &unread) => {}
-            Err(_) => {
-                site.scope.unexpanded.borrow_mut().push((call.clone(), input.clone()));
-                if may_define_any(input) {
-                    let why = format!("the macro `{}!` might supply any name", call.name());
-                    site.scope.note_gap(Unread::uncertain(why).at(call.raw.place()));
-                }
-                site.note_may_implement(call, input);
-                site.note_may_declare(call, &path, input);
-            }
+            Err(_) if self.may_resolve => call.note_unexpanded(input),
+            Err(_) => self.failed.push((call.clone(), input.clone())),
         }
     }
 }

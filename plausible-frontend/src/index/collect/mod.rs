@@ -4,12 +4,11 @@ mod calls;
 mod members;
 mod modules;
 
-use super::attributes::has;
+use super::attributes::{feature_that_changes_meanings, has};
 use super::block_items::{hidden_item, items_among};
 use super::folders::Folders;
-use super::inner_impls::names_macros;
 use super::rewriters::rewriter;
-use super::unexpanded::may_open_file;
+use super::unseen::{Additions, may_open_file, names_macros};
 use super::{Crate, Definition, Item, ItemData, Macros, Scope, Site, Truth};
 use crate::syntax::ast::{ItemKind, Path as SyntaxPath, RawItem};
 use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, lex};
@@ -28,6 +27,8 @@ thread_local! {
 struct Collector {
     /// Calls of macros that no textual scope had. They wait until paths can be resolved.
     waiting: Vec<Item>,
+    /// Calls that could not be expanded. They wait until the macros that they may lead to are known.
+    failed: Vec<(Item, Rc<Group>)>,
     /// Calls whose macros were looked up by path while names were still being added.
     looked_up: Vec<(Item, SyntaxPath, Option<Definition>)>,
     /// Whether an import may give `include!` another meaning, so that a call of it must wait.
@@ -129,7 +130,7 @@ impl Scope {
             path: path.to_owned(),
             items: Default::default(),
             imports: Default::default(),
-            unexpanded: Default::default(),
+            additions: Default::default(),
             gap: Default::default(),
             misread: Default::default(),
             traits: Default::default(),
@@ -157,10 +158,17 @@ impl Crate {
         let tokens = self.add_file(file, text, &site);
         let attributes = self.applied(&Parser::new(tokens.tokens()).inner_attributes());
         self.is_without_std.get_or_init(|| has(&attributes, "no_std"));
+        if let Some(feature) = feature_that_changes_meanings(&attributes) {
+            let why = Unread::construct(format!("the feature `{feature}`"));
+            self.note_anything(why.clone());
+            site.scope.misread.get_or_init(|| why.clone());
+            site.doubt = Some(why);
+        }
         if site.is_compiled(&tokens, &self.name) {
             collector.add_tokens(&tokens, &mut site);
         }
         collector.may_resolve = true;
+        collector.failed.drain(..).for_each(|(call, input)| call.note_unexpanded(&input));
         for call in std::mem::take(&mut collector.waiting) {
             collector.add_late(&call);
         }
@@ -243,7 +251,7 @@ impl Collector {
         scope.krate.items.borrow_mut().push(item.clone());
         let exported = macros_exported_inside(&item);
         if names_macros(&item) || !exported.is_empty() {
-            scope.krate.words.take();
+            scope.krate.forget_meanings();
         }
         scope.krate.exported_from_items.borrow_mut().extend(exported);
         if may_name_dyn(&item) {
@@ -277,13 +285,13 @@ impl Collector {
                     let why = Unread::construct("a macro in an `extern` block");
                     scope.note_gap(why.at(item.raw.place()));
                 }
-                return scope.unexpanded.borrow_mut().push((item.clone(), names.clone()));
+                return scope.note_additions(Additions::of_input(&item, names.tokens()));
             }
             ItemKind::Module => {
                 let Some(module) = self.add_module(&item, site).transpose() else { return };
                 drop(item.module.set(module));
             }
-            _ => {}
+            _ => Additions::of_derives(&item).into_iter().for_each(|own| scope.note_additions(own)),
         }
         let renamed = item
             .raw

@@ -3,7 +3,6 @@
 use super::{Definition, Namespace, Resolver, foreign_member, is_capitalised, variant};
 use crate::index::attributes::has;
 use crate::index::macros::is_standard;
-use crate::index::unexpanded::may_define;
 use crate::index::{Item, Scope, Truth, derives, std_names};
 use crate::syntax::ast::{Import, ItemKind, Path, Visibility};
 use crate::unread::{Read, Unread};
@@ -34,11 +33,7 @@ fn starts_in_dependency(path: &Path, scope: &Rc<Scope>) -> bool {
     let may_declare = |scope: &Rc<Scope>| {
         scope.items.borrow().contains_key(name)
             || scope.imports.borrow().iter().any(|(own, _)| own.name.as_deref() == Some(name))
-            || scope
-                .unexpanded
-                .borrow()
-                .iter()
-                .any(|(_, input)| may_define(input, name, Namespace::Type))
+            || scope.additions.borrow().iter().any(|own| own.may_define(name, Namespace::Type))
             || scope.gap.get().is_some()
     };
     let mut blocks = scope.ancestors().take_while(|own| !own.is_module);
@@ -81,17 +76,10 @@ impl Resolver {
                 return Ok(is_shown.then_some(found));
             }
         }
-        if let Some((call, _)) =
-            scope.unexpanded.borrow().iter().find(|(_, input)| may_define(input, name, namespace))
+        if let Some(additions) =
+            scope.additions.borrow().iter().find(|own| own.may_define(name, namespace))
         {
-            let supplier = match call.kind() {
-                ItemKind::MacroCall => format!("the macro `{}!`", call.name()),
-                ItemKind::ExternBlock => "an `extern` block".to_owned(),
-                _ => "an import".to_owned(),
-            };
-            return Err(
-                Unread::uncertain(format!("{supplier} might supply `{name}`")).at(call.raw.place())
-            );
+            return Err(additions.doubt(&format!("`{name}`")));
         }
         scope.gap.get().cloned().map_or(Ok(()), Err)?;
         let key = (Rc::as_ptr(scope), name.to_owned(), namespace);

@@ -3,7 +3,6 @@
 mod imports;
 
 use super::attributes::has;
-use super::unexpanded::may_name_crate;
 use super::{Crate, Item, Scope, Truth, std_names};
 use crate::syntax::Symbol;
 use crate::syntax::ast::{Header, Import, ItemKind, Path, Style};
@@ -322,10 +321,10 @@ impl Resolver {
             None if scope
                 .krate
                 .root()
-                .unexpanded
+                .additions
                 .borrow()
                 .iter()
-                .any(|(_, input)| may_name_crate(input, name)) =>
+                .any(|own| own.may_name_crate(name)) =>
             {
                 Err(Unread::uncertain(format!("a macro might give a crate the name `{name}`")))
             }

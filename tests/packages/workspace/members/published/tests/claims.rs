@@ -103,6 +103,16 @@ fn an_attribute_makes_an_extension_trait() {
     is_proven(check!(for x in L[u32], vec![x].starts_with(&[])));
 }
 
+#[test]
+fn an_attribute_makes_a_method_of_a_function() {
+    #[extfn::extfn]
+    fn last(self: &Vec<u32>) -> Option<&u32> {
+        None
+    }
+    is_declined(check!(for x in L[u32], !hit(x) || vec![x].last().is_some()), "might rewrite");
+    is_proven(check!(for x in L[u32], vec![x].first().is_some()));
+}
+
 struct Stack(Vec<u32>);
 
 impl Deref for Stack {

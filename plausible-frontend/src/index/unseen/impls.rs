@@ -1,16 +1,14 @@
 //! Code that could not be indexed, and so may hold an `impl` of whatever it can name.
 
-use super::build::is_published;
-use super::macros::is_standard;
-use super::resolve::is_primitive;
-use super::unexpanded::may_open_file;
-use super::{Crate, Definition, Item};
+use super::Meanings;
+use super::shapes::{items_in, macros_called_in, may_open_file};
+use crate::index::build::is_published;
+use crate::index::macros::is_standard;
+use crate::index::resolve::is_primitive;
+use crate::index::{Crate, Definition, Item};
 use crate::syntax::ast::ItemKind;
-use crate::syntax::{Delimiter, Symbol, Token, leaves_of};
+use crate::syntax::{Symbol, Token, leaves_of};
 use crate::unread::Unread;
-use std::collections::BTreeMap;
-
-pub(super) type Meanings = BTreeMap<String, Vec<Token>>;
 
 pub enum Unindexed {
     /// With what the aliases and macros among them stand for.
@@ -73,35 +71,15 @@ impl Unindexed {
     }
 }
 
-/// Those of these names that the tokens spell or paste.
-pub(super) fn names_among<'m>(tokens: &[Token], known: &'m Meanings) -> Vec<&'m str> {
-    let mut found = Vec::new();
-    for token in tokens {
-        match token.as_group() {
-            Some(group) if group.pasted_pieces().is_some() => found
-                .extend(known.keys().map(String::as_str).filter(|own| group.may_paste_into(own))),
-            Some(group) => found.extend(names_among(group.tokens(), known)),
-            None => found.extend(
-                token.name().and_then(|name| Some(known.get_key_value(&*name.text)?.0.as_str())),
-            ),
-        }
-    }
-    found
-}
-
-/// But for the standard ones.
-fn macros_called_in(tokens: &[Token]) -> Vec<String> {
-    let leaves = leaves_of(tokens);
-    let calls = leaves.windows(2).filter(|pair| pair[1].is(b'!')).filter_map(|pair| pair[0].name());
-    calls.filter(|name| !is_standard(&name.text)).map(|name| name.text.to_string()).collect()
+/// The macros that they call, but for the standard ones.
+fn others_called_in(tokens: &[Token]) -> Vec<Token> {
+    let mut called = macros_called_in(tokens);
+    called.retain(|name| !is_standard(name.word()));
+    called
 }
 
 fn any_may_mention(tokens: &[Token], word: &str) -> bool {
     tokens.iter().any(|token| token.may_mention(word))
-}
-
-fn items_in(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
-    tokens.split_inclusive(|own| own.is(b';') || own.delimited(Delimiter::Brace).is_some())
 }
 
 /// For each `impl` of a trait, the name of its type. That is empty unless it is one word.
@@ -121,15 +99,15 @@ fn add_targets_among(tokens: &[Token], targets: &mut Vec<String>) {
 
 impl Crate {
     /// The tokens wait for [`Crate::follow_unindexed`], since their names may be defined later.
-    pub(super) fn note_unindexed(&self, tokens: &[Token], why: Unread) {
+    pub(in crate::index) fn note_unindexed(&self, tokens: &[Token], why: Unread) {
         self.unfollowed.borrow_mut().push((tokens.to_vec(), why));
     }
 
-    pub(super) fn note_anything(&self, why: Unread) {
+    pub(in crate::index) fn note_anything(&self, why: Unread) {
         self.unindexed.borrow_mut().push((Unindexed::Anything, why));
     }
 
-    pub(super) fn follow_unindexed(&self) {
+    pub(in crate::index) fn follow_unindexed(&self) {
         let unfollowed = self.unfollowed.take();
         if unfollowed.is_empty() {
             return;
@@ -139,17 +117,7 @@ impl Crate {
         }
         let meanings = self.meanings();
         for (mut tokens, why) in unfollowed {
-            let mut followed = Vec::new();
-            let mut next = 0;
-            while let Some(token) = tokens.get(next).cloned() {
-                next += 1;
-                for name in names_among(std::slice::from_ref(&token), &meanings) {
-                    if !followed.contains(&name) {
-                        followed.push(name);
-                        tokens.extend_from_slice(&meanings[name]);
-                    }
-                }
-            }
+            tokens.extend(meanings.behind(&tokens, <[Token]>::to_vec));
             tokens.extend(self.published_impls_behind(&tokens));
             let opens_file =
                 tokens.iter().filter_map(Token::as_group).any(|own| may_open_file(own));
@@ -160,12 +128,15 @@ impl Crate {
 
     /// The rules with an `impl` that these tokens may lead to in a published crate.
     fn published_impls_behind(&self, tokens: &[Token]) -> Vec<Token> {
-        let (called, mut macros) = (macros_called_in(tokens), Vec::new());
+        let (called, mut macros) = (others_called_in(tokens), Vec::new());
         let imports = |item: &Item, name: &str| {
             let own = &item.raw.tokens;
             let brings_call = || {
                 leaves_of(&**own).iter().any(|leaf| leaf.is(b'*'))
-                    || called.iter().any(|call| any_may_mention(own, call))
+                    || called
+                        .iter()
+                        .filter_map(Token::name)
+                        .any(|call| any_may_mention(own, &call.text))
             };
             any_may_mention(own, name)
                 && (item.kind() == ItemKind::ExternCrate
@@ -181,13 +152,8 @@ impl Crate {
                 root.krate.add_names_of_macros(&mut macros, &mut Vec::new());
             }
         }
-        let (mut pending, mut reached) = (called, Vec::new());
-        while let Some(call) = pending.pop() {
-            for (_, rules) in macros.extract_if(.., |(name, _)| *name == call) {
-                pending.extend(macros_called_in(std::slice::from_ref(&rules)));
-                reached.extend(rules.may_mention("impl").then_some(rules));
-            }
-        }
+        let mut reached = Meanings::of(macros).behind(tokens, others_called_in);
+        reached.retain(|rules| rules.may_mention("impl"));
         reached
     }
 
@@ -200,25 +166,14 @@ impl Crate {
             })
     }
 
-    /// What each of the user's macros and renamed imports stands for.
-    pub(super) fn meanings_of_macros(&self) -> Meanings {
-        let (mut meanings, mut names) = (Meanings::new(), Vec::new());
-        self.add_names_of_macros(&mut names, &mut Vec::new());
-        for (name, meaning) in names.into_iter().filter(|(name, _)| name != "_") {
-            meanings.entry(name).or_default().push(meaning);
-        }
-        meanings
-    }
-
-    /// The same, with the aliases.
+    /// What each of the user's macros, renamed imports and aliases stands for.
     fn meanings(&self) -> Meanings {
-        let mut meanings = self.meanings_of_macros();
+        let mut meanings = Meanings::clone(&self.meanings_of_macros());
         for alias in self.items.borrow().iter().filter(|item| item.kind() == ItemKind::Alias) {
-            let meaning = meanings.entry(alias.name().to_owned()).or_default();
-            meaning.extend_from_slice(&alias.raw.tokens);
+            meanings.add(alias.name(), &alias.raw.tokens);
         }
         for (name, meaning) in self.unseen_aliases.borrow().iter() {
-            meanings.entry(name.to_string()).or_default().extend_from_slice(meaning);
+            meanings.add(name, meaning);
         }
         meanings
     }
@@ -228,7 +183,7 @@ impl Crate {
 fn add_aliases_among(tokens: &[Token], aliases: &mut Vec<(Symbol, Vec<Token>)>) {
     for item in items_in(tokens) {
         let has = |words: &[&str]| item.iter().any(|own| words.contains(&own.word()));
-        if has(&["fn", "impl", "trait"]) && !has(&["type"]) {
+        if has(&["fn", "impl", "trait"]) && !has(&["type", "use"]) {
             continue;
         }
         let (keyword, words) =

@@ -1,0 +1,76 @@
+//! Imports and globs.
+
+use super::{Build, is, is_declined_for};
+use crate::index::{Definition, Namespace};
+
+#[test]
+fn a_global_glob_may_shadow_its_own_crate() {
+    let source = "pub fn f() {} pub mod a { pub fn f() {} }";
+    let build = Build::new("own-name").with_library("a", 2024, source);
+    is(build.meaning("use ::a::*;", &["a", "f"]), "a::a::f");
+}
+
+#[test]
+fn a_non_exhaustive_constructor_is_not_imported() {
+    let source = "#[non_exhaustive] pub struct S; pub struct T; pub enum E { #[non_exhaustive] V }";
+    let build = Build::new("withheld").with_library("a", 2024, source);
+    is(build.meaning("use a::*;", &["T"]), "a::T");
+    is_declined_for(build.meaning("use a::*;", &["S"]), "non_exhaustive");
+    is_declined_for(build.meaning("use a::E::*;", &["V"]), "non_exhaustive");
+}
+
+#[test]
+fn globs_must_agree() {
+    let source =
+        "mod a { pub fn f() {} pub fn g() {} } mod b { pub fn f() {} pub use super::a::g; }
+        pub use a::*; pub use b::*;";
+    let build = Build::new("globs").with_library("both", 2024, source);
+    is(build.meaning("", &["both", "g"]), "both::a::g");
+    is_declined_for(build.meaning("", &["both", "f"]), "two globs");
+}
+
+#[test]
+fn a_trait_of_std_is_found_behind_another_crates_name() {
+    let outer = Build::new("behind");
+    let build = Build { folder: outer.folder.join("registry/src"), externs: Vec::new() }
+        .with_procedural("p")
+        .with_library("passes", 2024, "pub use core::ops::Drop; pub trait Other {}")
+        .with_file("passes/.cargo-ok", "");
+    let has_drop = |import: &str| {
+        let root = build.user(&format!("use {import}; struct S; impl Drop for S {{}}")).root();
+        matches!(root.resolve_name("S", Namespace::Type), Ok(Definition::Item(own)) if crate::types::has_drop(&own) == Ok(true))
+    };
+    assert!(has_drop("p::Drop") && has_drop("passes::Drop"));
+    assert!(!has_drop("passes::Other as Drop"));
+}
+
+#[test]
+fn a_type_in_doubt_is_not_the_constant_of_its_name() {
+    let source =
+        |cfg| format!("struct S; {cfg} type N = S; const N: usize = 1; impl Drop for N {{}}");
+    let build = Build::new("constant");
+    is(build.has_drop(&source("")), "true");
+    assert_ne!(build.has_drop(&source("#[cfg(debug_assertions)]")).as_deref(), Ok("false"));
+}
+
+#[test]
+fn a_glob_in_doubt_may_win_over_a_sure_one() {
+    let source = |name| {
+        format!(
+            "mod a {{ #[cfg(clippy)] pub fn {name}() {{}} }} mod b {{ pub fn f() {{}} }} use a::*; use b::*;"
+        )
+    };
+    let build = Build::new("doubtful-glob");
+    is(build.meaning(&source("other"), &["f"]), "user::b::f");
+    is_declined_for(build.meaning(&source("f"), &["f"]), "depends on a `cfg`");
+}
+
+#[test]
+fn many_globs_of_dependencies_stay_within_the_budget() {
+    let names = (0..12).map(|number| format!("d{number}"));
+    let build = names.clone().fold(Build::new("many-globs"), |build, name| {
+        build.with_library(&name, 2024, &format!("pub mod prelude {{ pub fn of_{name}() {{}} }}"))
+    });
+    let source: String = names.map(|name| format!("use {name}::prelude::*;")).collect();
+    is(build.meaning(&source, &["of_d7"]), "d7::prelude::of_d7");
+}

@@ -1,0 +1,66 @@
+//! Which macro a name means.
+
+use super::{Build, is, is_declined_for};
+
+#[test]
+fn macro_use_needs_a_single_sure_candidate() {
+    let build = Build::new("macro-use")
+        .with_library("a", 2024, "#[macro_export] macro_rules! vec { () => { 1 } }")
+        .with_library("b", 2024, "pub use std::assert as vec;")
+        .with_procedural("p");
+    let vec_after = |source| build.expansion(source, "vec");
+    is(vec_after("#[macro_use] extern crate a;"), "1");
+    is(vec_after("#[macro_use(vec)] extern crate a;"), "1");
+    is(vec_after("#[macro_use(other)] extern crate a;"), "vec");
+    is(vec_after("#[macro_use] extern crate b;"), "assert");
+    for source in [
+        "#[cfg(clippy)] #[macro_use] extern crate a;",
+        "#[cfg_attr(clippy, macro_use)] extern crate a;",
+        "#[macro_use] extern crate a; #[macro_use] extern crate b;",
+        "#[macro_use] extern crate p;",
+    ] {
+        is_declined_for(vec_after(source), "might supply `vec!`");
+    }
+}
+
+#[test]
+fn a_function_may_export_a_macro_by_calling_another() {
+    let define =
+        "macro_rules! define { () => { #[macro_export] macro_rules! hidden { () => {} } } }";
+    let build = Build::new("exports");
+    is(build.has_drop(&format!("struct S; {define} define!();")), "false");
+    let source = format!("struct S; {define} fn f() {{ define!(); }}");
+    is_declined_for(build.has_drop(&source), "a block may export");
+    let build = Build::new("exports-elsewhere").with_library("a", 2024, &source);
+    is_declined_for(build.has_drop("struct S;"), "a block may export");
+}
+
+#[test]
+fn a_macro_named_like_ours_is_not_passed_over() {
+    let source =
+        "#[macro_export] macro_rules! define { () => { macro_rules! prove { () => {} } } }";
+    let build = Build::new("like-ours").with_library("a", 2024, source);
+    is(build.has_drop("struct S; prove!(Drop S);"), "false");
+    is_declined_for(build.has_drop("struct S; a::define!(); prove!(Drop S);"), "might write");
+}
+
+#[test]
+fn two_exports_leave_the_inner_macros_in_doubt() {
+    let source = |attributes| format!("{attributes} macro_rules! m {{ () => {{ 1 }} }}");
+    let expansion = |attributes| {
+        let source = source(attributes);
+        Build::new("twice").expansion(&format!("{source} use m as n;"), "n")
+    };
+    is(expansion("#[macro_export(local_inner_macros)]"), "1");
+    is_declined_for(expansion("#[macro_export(local_inner_macros)] #[macro_export]"), "not known");
+}
+
+#[test]
+fn an_import_may_mean_a_macro_that_was_written_late() {
+    let source =
+        "#[macro_export] macro_rules! define { ($m:ident) => { macro_rules! $m { () => { 1 } } } }
+        #[macro_export] macro_rules! m { () => { 2 } }";
+    let build = Build::new("late-import").with_library("a", 2024, source);
+    is(build.expansion("a::define!(other); use a::m; use m as n;", "n"), "2");
+    is_declined_for(build.expansion("a::define!(m); use a::m; use m as n;", "n"), "may write `m!`");
+}

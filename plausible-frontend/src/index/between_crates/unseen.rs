@@ -1,0 +1,123 @@
+//! Macros that are not expanded.
+
+use super::{Build, is, is_declined_for};
+
+#[test]
+fn a_computed_include_is_read_or_may_be_anything() {
+    let source = |folder: &str| {
+        format!("pub use m::*; mod m {{ pub fn f() {{}} }} include!(concat!({folder}, \"/f.rs\"));")
+    };
+    let build = Build::new("computed")
+        .with_library("known", 2024, &source("env!(\"OUT_DIR\")"))
+        .with_library("unknown", 2024, &source("line!()"))
+        .with_file("out/f.rs", "pub fn f() {}");
+    is(build.meaning("", &["known", "f"]), "known::f");
+    is_declined_for(build.meaning("", &["unknown", "f"]), "computed path");
+}
+
+#[test]
+fn a_macro_in_an_extern_block_may_declare_any_name() {
+    let build = Build::new("extern");
+    let source =
+        |inside: &str| format!("mod m {{ pub fn f() {{}} }} use m::*; extern {{ {inside} }}");
+    is(build.meaning(&source("fn g();"), &["f"]), "user::m::f");
+    is_declined_for(build.meaning(&source("declare!();"), &["f"]), "an `extern` block");
+}
+
+#[test]
+fn the_rules_of_a_macro_that_is_not_expanded_may_open_a_file() {
+    let source = |items| {
+        format!("struct S; macro_rules! m {{ ($s:stmt) => {{ {items} }} }} m!(mod a {{}});")
+    };
+    let build = Build::new("opens");
+    is(build.has_drop(&source("fn f() {}")), "false");
+    is_declined_for(build.has_drop(&source("mod other;")), "might write an `impl`");
+    is_declined_for(build.has_drop(&source("include!(\"other\");")), "might write an `impl`");
+}
+
+#[test]
+fn a_procedural_macro_of_the_users_may_implement_what_it_is_given() {
+    let build =
+        Build::new("in-function").with_procedural("p").with_file("p/lib.rs", "pub fn write() {}");
+    is(build.has_drop("struct S; fn f() { p::write!(S); }"), "false");
+    is_declined_for(build.has_drop("struct S; fn f() { p::write!(Drop S); }"), "might write");
+    is_declined_for(build.meaning("use p::write as test; #[test] fn f() {}", &["f"]), "a `cfg`");
+}
+
+#[test]
+fn a_thread_local_implements_only_what_it_is_given() {
+    let build = Build::new("thread-local");
+    let beside = |value| format!("struct S; thread_local!(static ONE: S = {value});");
+    is(build.has_drop(&beside("S")), "false");
+    is_declined_for(build.has_drop(&beside("{ impl Drop for S {} S }")), "might write an `impl`");
+}
+
+#[test]
+fn an_alias_in_a_call_that_is_not_expanded_is_followed() {
+    let build = Build::new("unseen-alias");
+    let renamed =
+        "struct S; mod m { unknown! { use std::ops::Drop as D; } impl D for super::S {} }";
+    is_declined_for(build.has_drop(renamed), "might supply `D`");
+    let beside = |meaning| {
+        format!(
+            "struct S; mod m {{ one! {{ pub type A = {meaning}; }} }} two! {{ impl Drop for m::A {{}} }}"
+        )
+    };
+    is_declined_for(build.has_drop(&beside("super::S")), "might write an `impl`");
+    is(build.has_drop(&beside("Other")), "false");
+}
+
+#[test]
+fn a_published_macro_may_keep_its_impls_out_of_sight() {
+    let rules = "#[macro_export] macro_rules! outer { ($t:ty) => { const _: () = { $crate::inner!($t); }; } }
+        #[macro_export] macro_rules! inner { ($t:ty) => { impl Drop for $t {} } }";
+    let outer = Build::new("in-constant");
+    let build = Build { folder: outer.folder.join("registry/src"), externs: Vec::new() }
+        .with_library("flags", 2024, rules)
+        .with_file("flags/.cargo-ok", "");
+    is(build.has_drop("struct S; flags::outer!(S);"), "true");
+    is(build.has_drop("struct S; struct T; flags::outer!(T);"), "false");
+    let hidden = "struct S; use flags::outer; unknown! { outer!(S); }";
+    is_declined_for(build.has_drop(hidden), "might write an `impl`");
+}
+
+#[test]
+fn a_call_that_is_not_expanded_may_name_a_crate() {
+    let build = Build::new("named-crate");
+    let source = |name| {
+        format!(
+            "unknown! {{ extern crate self as {name}; }} pub mod m {{ pub use alloc::cmp::max; }}"
+        )
+    };
+    is_declined_for(build.meaning(&source("alloc"), &["m", "max"]), "the name `alloc`");
+    is(build.meaning(&source("other"), &["m", "max"]), "std::max");
+}
+
+#[test]
+fn a_macro_may_replace_the_pieces_that_another_pastes() {
+    let build = Build::new("replaced-pieces");
+    let source = "mod base { pub fn lane0() {} pub fn plane0() {} } use base::*;
+        seq!(N in 0..2 { paste! { fn [<lane N>]() {} } });";
+    is_declined_for(build.meaning(source, &["lane0"]), "might supply `lane0`");
+    is(build.meaning(source, &["plane0"]), "user::base::plane0");
+}
+
+#[test]
+fn rules_that_are_not_expanded_are_followed_wherever_they_lead() {
+    let build = Build::new("rules-followed");
+    let source = |rule: &str, input: &str| {
+        format!(
+            "mod base {{ pub fn own() {{}} pub fn other() {{}} }} use base::*;
+            #[cfg(clippy)] macro_rules! doubtful {{ {rule} }} doubtful!({input});
+            #[macro_export] macro_rules! later {{ () => {{ fn own() {{}} }} }}"
+        )
+    };
+    for (rule, input) in [
+        ("() => { crate::later!(); }", ""),
+        ("($body:block) => { fn first() $body enum Second {} later!(); }", "{}"),
+        ("(fn $name:ident() { $($inside:tt)* }) => { $($inside)* }", "fn outer() { fn own() {} }"),
+    ] {
+        is_declined_for(build.meaning(&source(rule, input), &["own"]), "might supply `own`");
+        is(build.meaning(&source(rule, input), &["other"]), "user::base::other");
+    }
+}

@@ -1,0 +1,126 @@
+//! What can be told of tokens that are not parsed: a macro's input, or its rules.
+
+use crate::syntax::{Delimiter, Group, Token, TokenKind};
+use plausible_lean::CollectVec;
+
+const ITEM_KEYWORDS: [&str; 9] =
+    ["const", "enum", "fn", "mod", "static", "struct", "trait", "type", "union"];
+
+pub fn is_item_keyword(word: &str) -> bool {
+    ITEM_KEYWORDS.contains(&word)
+}
+
+fn is_body(token: &Token) -> bool {
+    token.as_group().is_some_and(|group| {
+        group.delimiter == Delimiter::Brace || group.fragment.as_deref() == Some("block")
+    })
+}
+
+/// Each run up to a semicolon or a body. In a macro's rules one may hold several items, since a
+/// fragment may stand for the end of the first.
+pub fn items_in(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    tokens.split_inclusive(|token| token.is(b';') || is_body(token))
+}
+
+/// The tokens of each `use` among these, after its keyword.
+pub fn imports_in(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    tokens.split(|token| token.is(b';')).filter_map(|statement| {
+        statement.iter().position(|token| token.word() == "use").map(|at| &statement[at + 1..])
+    })
+}
+
+/// These tokens, and those of each group inside them.
+pub fn levels(tokens: &[Token]) -> Vec<&[Token]> {
+    let (mut levels, mut next) = (vec![tokens], 0);
+    while let Some(&level) = levels.get(next) {
+        next += 1;
+        levels.extend(level.iter().filter_map(Token::as_group).map(|group| group.tokens()));
+    }
+    levels
+}
+
+/// With these tokens in place of the group's own.
+pub fn refilled(token: &Token, fill: impl FnOnce(&Group) -> Vec<Token>) -> Token {
+    token.as_group().map_or(token.clone(), |own| {
+        let group = Group::new(own.delimiter, own.fragment.clone(), fill(own));
+        Token::new(TokenKind::Group(group), &token.place)
+    })
+}
+
+/// With no parameters and no body for each `fn` or `mod`, whichever this keyword is.
+pub fn without_insides(tokens: &[Token], keyword: &str) -> Vec<Token> {
+    let mut kept = Vec::new();
+    for item in items_in(tokens) {
+        let start = start_of_last(item, keyword).unwrap_or(item.len());
+        // A repetition may hold further items.
+        let is_inside = |at: usize| at > start && !item[at - 1].is(b'$');
+        kept.extend(item.iter().enumerate().map(|(at, token)| {
+            refilled(token, |group| match is_inside(at) {
+                true => Vec::new(),
+                false => without_insides(group.tokens(), keyword),
+            })
+        }));
+    }
+    kept
+}
+
+/// Where the item that ends this run has its keyword, if it surely has this one.
+fn start_of_last(run: &[Token], keyword: &str) -> Option<usize> {
+    let starts = |at: &usize| {
+        let next = run.get(at + 1);
+        let is_named = next.is_some_and(|next| next.name().is_some() || next.is(b'$'));
+        let is_call = run[*at].name().is_some() && next.is_some_and(|next| next.is(b'!'));
+        let word = run[*at].word();
+        is_call || word == "use" || (is_named && is_item_keyword(word) && word != "const")
+    };
+    (0..run.len()).rfind(starts).filter(|&at| run[at].word() == keyword)
+}
+
+/// The name before each `!`.
+pub fn macros_called_in(tokens: &[Token]) -> Vec<Token> {
+    let pairs = levels(tokens).into_iter().flat_map(|level| level.windows(2));
+    let calls = pairs.filter(|pair| pair[1].is(b'!') && pair[0].name().is_some());
+    calls.map(|pair| pair[0].clone()).collect_vec()
+}
+
+/// Whether it is given a file, whose contents may be anything.
+pub fn may_open_file(input: &Group) -> bool {
+    let opens = |at: usize| match &input.tokens()[at..] {
+        [keyword, dollar, _, end, ..] if keyword.word() == "mod" && dollar.is(b'$') => end.is(b';'),
+        [keyword, _, end, ..] if keyword.word() == "mod" => end.is(b';'),
+        [name, bang, _, ..] => name.word() == "include" && bang.is(b'!'),
+        _ => false,
+    };
+    (input.may_mention("mod") || input.may_mention("include"))
+        && ((0..input.tokens().len()).any(opens)
+            || input.tokens().iter().filter_map(Token::as_group).any(|own| may_open_file(own)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::without_insides;
+    use crate::syntax::lex;
+
+    fn keeps(source: &str, word: &str) -> bool {
+        let kept = without_insides(&lex(source, &"".into()), "fn");
+        kept.iter().any(|token| token.may_mention(word))
+    }
+
+    #[test]
+    fn a_function_loses_its_parameters_and_its_body() {
+        let source = "mod all { pub fn own<const N: usize>(given: u8) -> ! { inner() } }";
+        assert!(keeps(source, "own") && !keeps(source, "given") && !keeps(source, "inner"));
+    }
+
+    #[test]
+    fn what_follows_a_fragment_for_a_body_is_kept() {
+        for next in ["later! { kept }", "enum Later { kept }", "$(kept)*", "use later::{kept};"] {
+            assert!(keeps(&format!("fn $name() $body {next}"), "kept"), "{next}");
+        }
+    }
+
+    #[test]
+    fn a_functions_type_starts_no_function() {
+        assert!(keeps("fn(u8) -> bool, { kept }", "kept"));
+    }
+}
