@@ -28,7 +28,8 @@ impl<I: Iterator> Iterator for Peekable<I> {
     type Item = I::Item;
     fn next(&mut self) -> Option<I::Item> { self.0.next() }
     fn each<F: FnMut(I::Item) -> bool>(&mut self, f: &mut F) -> bool { self.0.each(f) }
-    fn hint(&self) { self.0.hint() }
+    // The real one may ask its source after it has looked ahead.
+    fn hint(&self) { self.0.hint(); if is_irregular::<I>() { let mut ahead = copy(&self.0); ahead.next(); ahead.hint() } }
     fn promised(&self) -> usize { self.0.promised() }
     fn note_overrun(&mut self) { self.0.note_overrun() }
     fn before_skipping(&self, count: usize) { self.0.before_skipping(count) }

@@ -259,7 +259,7 @@ impl<'p> Evaluator<'p> {
         }
         let value = match (&node.op, &*node.args) {
             (Op::Call(function), args) => self.call_on(*function, args, frame)?,
-            (Op::Quotient, _) => self.operate(node, frame)?,
+            (Op::Quotient, args) => apply(&node.op, self.values(args, frame)?)?,
             (_, args) => match self.value(args[0], frame)? {
                 Value::Bool(truth) => self.value(args[if truth { 1 } else { 2 }], frame)?,
                 _ => return None,

@@ -119,7 +119,10 @@ fn a_closure_meets_fewer_bounds_than_its_signature_does() {
         f
     }
     is_false(|| IsPointer(|| ()).has() || IsFn(once(|| ())).has());
-    is_declined_for(&check!(for x in L[u32], !hit(x) || IsPointer(|| ()).has()), "`Pointer` for");
+    is_declined_for(
+        &check!(for x in L[u32], !hit(x) || IsPointer(|| ()).has()),
+        "whether an `impl` applies",
+    );
     is_declined_for(&check!(for x in L[u32], !hit(x) || IsFn(once(|| ())).has()), "`Fn<()>` for");
     is_proven(&check!(for x in L[u32], !IsPointer(x).has() && !Lacks::has(&IsFn(once(|| ())))));
 }

@@ -122,14 +122,20 @@ impl Candidate {
         if !solver.unify(&wanted, ty) {
             return Ok(None);
         }
-        solver.require(&generics, &args);
+        if self.is_inherent() {
+            solver.note_loose_fit(owner, &args)?;
+            solver.require(&generics, &args);
+        } else {
+            // A trait's own `where` clause holds wherever the trait does.
+            solver.pending.push(Goal::Implements(owner.clone(), args.clone().into()));
+        }
         Ok(Some(args))
     }
 
     pub(super) fn fit(&self, solver: &mut Solver, ty: &Ty, is_receiver: bool) -> Read<Fit> {
         solver.probe(|solver| {
-            let Some(mut args) = self.enter(solver, ty, is_receiver)? else { return Ok(Fit::No) };
             (solver.gap, solver.excess) = (None, None);
+            let Some(mut args) = self.enter(solver, ty, is_receiver)? else { return Ok(Fit::No) };
             // rustc passes over a type's own method if its result names an `impl` that does not apply.
             if self.is_inherent() && !self.member.is_std() {
                 args.resize_with(generics_of(&self.member)?.count, || solver.fresh());
@@ -214,6 +220,17 @@ impl Checker {
                         if args[0] == own && matches!(own.head, Head::Parameter(_)) =>
                     {
                         self.add_trait(&of, name, Some(args), None, 0, &mut found)?;
+                    }
+                    // So does one on a projection that comes to the parameter.
+                    Goal::Implements(of, args)
+                        if matches!(
+                            (&own.head, &args[0].head),
+                            (Head::Parameter(_), Head::Projection(_))
+                        ) && of.member(name, false) != Ok(None)
+                            && self.solver.may_match(&args[..1], std::slice::from_ref(&own), 0) =>
+                    {
+                        let doubt = Unread::untyped(format!("which `{name}` is meant"));
+                        self.add_trait(&of, name, Some(args), Some(doubt), 0, &mut found)?;
                     }
                     Goal::Foreign(ty, of) if ty == own && std_names::trait_has(&of, name) => {
                         found.missing.push(Missing::Inherent(index))

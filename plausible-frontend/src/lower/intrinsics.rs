@@ -32,7 +32,7 @@ fn borrows_iterator(ty: &Ty) -> bool {
 /// Whether it draws on an iterator that may go on after its end, or whose `len` is the user's.
 fn is_irregular(ty: &Ty) -> bool {
     match ty.std_name() {
-        "FromFn" | "MapWhile" | "Scan" => true,
+        "FromFn" | "MapWhile" | "Scan" | "Successes" => true,
         "IntoIter" | "IterMut" | "Windows" => false,
         "" if ty.head != Head::RefMut => is_own(ty),
         _ => ty.args.iter().any(is_irregular),
@@ -43,6 +43,8 @@ fn may_skip_unasked(ty: &Ty) -> bool {
     let works_ahead = |part: &Ty| matches!(part.std_name(), "Flatten" | "Skip");
     ty.any(&|part| match part.std_name() {
         "Skip" => is_irregular(part),
+        // It believes a source that is marked as fused.
+        "Flatten" => is_irregular(&part.args[0]),
         "Take" => part.any(&works_ahead),
         _ => false,
     })

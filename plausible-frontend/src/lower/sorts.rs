@@ -135,6 +135,14 @@ pub(super) fn may_have_impl(of: &str, ty: &Ty, test: impl Fn(&Item) -> bool) -> 
     }
 }
 
+/// Whether some `impl` of the user's is for a type with the same head, around the same one.
+fn has_users_impl(of: &str, pointer: &Ty) -> bool {
+    let is_alike = |ty: &Ty| ty.head == pointer.head && ty.args[0].head == pointer.args[0].head;
+    let is_for_it = |item: &Item| signature_of(item).map_or(true, |own| is_alike(&own.ty));
+    trait_impls(&Crate::std_item(of), std::slice::from_ref(pointer), None)
+        .map_or(true, |all| all.iter().any(|item| !item.is_std() && is_for_it(item)))
+}
+
 /// Whether it is a struct or an enum of the user's, or a pointer that the user has made an iterator.
 pub(super) fn is_own(ty: &Ty) -> bool {
     let is_users = |ty: &Ty| ty.item().is_some_and(|item| !item.is_std());
@@ -403,6 +411,13 @@ impl Lowering {
                 (Head::Adt(_), "") if of == "Clone" && is_cloned_by_copy(&part) => continue,
                 (Head::Constant(_), _) => continue,
                 (Head::Adt(_), _) if shows_more_than_its_model(&part, of) => {
+                    vec![Head::Error.into()]
+                }
+                // A user may implement a trait for a pointer to a type that lacks it.
+                (Head::Ref, _) | (_, "Box")
+                    if part.args[0].item().is_some_and(|item| !item.is_std())
+                        && has_users_impl(of, &part) =>
+                {
                     vec![Head::Error.into()]
                 }
                 (Head::Adt(item), "") if is_derived(item, &part, of) => self

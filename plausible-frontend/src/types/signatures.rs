@@ -36,6 +36,13 @@ pub struct Signature {
     pub implemented: Option<(Item, Vec<Ty>)>,
 }
 
+impl Signature {
+    /// What an `impl` is for: the arguments of its trait, or else its type.
+    pub fn header(&self) -> &[Ty] {
+        self.implemented.as_ref().map_or(std::slice::from_ref(&self.ty), |(_, header)| header)
+    }
+}
+
 type Cache<T> = RefCell<HashMap<usize, Read<Rc<T>>>>;
 
 thread_local! {
@@ -101,7 +108,7 @@ impl Goal {
             let Goal::Implements(of, args) = goal else { continue };
             let mut implied =
                 Goal::of_bounds(&of, &Head::Parameter(0).into(), &of.header()?.traits, &args)?;
-            let is_about_self = |goal: &&Goal| matches!(goal, Goal::Implements(other, args) if *other != of && args[0].head == Head::Parameter(0));
+            let is_about_self = |goal: &&Goal| goal.subject().head == Head::Parameter(0);
             implied.extend(
                 generics_of(&of)?
                     .goals

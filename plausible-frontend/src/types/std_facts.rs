@@ -107,6 +107,11 @@ pub(super) fn surely_lacks(ty: &Ty, of: &Item) -> bool {
     let is_users = ty.item().is_some_and(|item| !item.is_std())
         || matches!(ty.head, Head::Parameter(_) | Head::Projection(_) | Head::Hidden(..));
     let is_unsized = matches!(ty.head, Head::Str | Head::Slice);
+    // A trait's `where` clause may bound a projection of a projection, which we do not follow.
+    let is_projection = |ty: &Ty| matches!(ty.head, Head::Projection(_));
+    if is_projection(ty) && is_projection(&ty.args[0]) {
+        return false;
+    }
     !of.is_std()
         // `std` has a `TryFrom` for each `Into`, and the model has not.
         || (is_users && !of.is("TryFrom"))

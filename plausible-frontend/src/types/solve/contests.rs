@@ -6,6 +6,7 @@
 
 use super::{Answer, Solver, Source};
 use crate::index::Item;
+use crate::syntax::{Token, leaves_of};
 use crate::types::{Goal, Head, Ty, generics_of, has_stand_in, signature_of};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
@@ -50,6 +51,54 @@ impl Solver {
         Ok(is_conditional(item)? && self.probe(|solver| solver.enter(item, args))?.is_some())
     }
 
+    /// Notes if an `impl` with these arguments may fit only because we erase a difference: between
+    /// lifetimes, or between the real types of a stand-in that it names or meets twice.
+    pub fn note_loose_fit(&mut self, item: &Item, args: &[Ty]) -> Read<()> {
+        let signature = signature_of(item)?;
+        let is_repeated = |index: usize| {
+            let (mut parts, mut count) = (signature.header().iter().collect_vec(), 0);
+            while let Some(part) = parts.pop() {
+                count += usize::from(part.head == Head::Parameter(index));
+                parts.extend(part.args.iter());
+            }
+            count > 1
+        };
+        let is_loose = |at: usize| is_repeated(at) && has_stand_in(&self.resolved(&args[at]));
+        let is_narrower = !item.is_std() && (has_binder(item) || names_stand_in(item)?);
+        if is_narrower || (0..args.len()).any(is_loose) {
+            self.excess = Some(Unread::untyped("whether an `impl` applies").at(item.raw.place()));
+        }
+        Ok(())
+    }
+
+    /// Those of these `impl`s whose bounds may hold. One that fails only for want of something in
+    /// the model stays, unless another surely applies.
+    pub(super) fn winnowed(&mut self, impls: Vec<Item>, args: &[Ty], depth: u32) -> Vec<Item> {
+        let (earlier_gap, mut excess) = (self.gap.take(), self.excess.take());
+        let (mut kept, mut undecided, mut is_settled) = (Vec::new(), Vec::new(), false);
+        for item in impls {
+            let answer = self.probe(|solver| solver.applies(&item, args, depth));
+            is_settled |= answer == Ok(Answer::Yes) && self.excess.is_none();
+            excess = self.excess.take().or(excess);
+            match (answer, self.gap.take()) {
+                (Ok(Answer::No), gap) => undecided.extend(gap.map(|gap| (item, gap))),
+                _ => kept.push(item),
+            }
+        }
+        let (is_open, is_contested) =
+            (args.iter().any(Ty::is_open), !kept.is_empty() && !is_settled);
+        let is_users = |item: &Item| !item.is_std();
+        let has_users = kept.iter().any(is_users);
+        let stays = |item: &&Item| match is_users(item) {
+            true => is_open || is_contested,
+            false => has_users && is_contested,
+        };
+        kept.extend(undecided.iter().map(|(item, _)| item).filter(stays).cloned());
+        self.gap = undecided.pop().map(|(_, gap)| gap).filter(|_| kept.is_empty()).or(earlier_gap);
+        self.excess = excess;
+        kept
+    }
+
     /// Fails on a bound about no type parameter, which rustc may or may not infer types from.
     pub fn ensure_bounds_are_generic(&self) -> Read<()> {
         let is_generic = |ty: &Ty| ty.any(&|part| matches!(part.head, Head::Parameter(_)));
@@ -72,7 +121,13 @@ pub fn is_conditional(item: &Item) -> Read<bool> {
     Ok(!item.is_std() && (generics_of(item)?.goals.iter().any(is_bound) || names_stand_in(item)?))
 }
 
+/// Whether it has a `for<'a>`, which an `impl` for one lifetime does not meet.
+fn has_binder(item: &Item) -> bool {
+    let binds = |pair: &[Token]| pair[0].word() == "for" && pair[1].is(b'<');
+    leaves_of(item.raw.head()).windows(2).any(binds)
+}
+
 /// Whether its header names just one of the real types that a type of the model stands for.
-pub(super) fn names_stand_in(item: &Item) -> Read<bool> {
+fn names_stand_in(item: &Item) -> Read<bool> {
     Ok(signature_of(item)?.implemented.iter().any(|(_, header)| header.iter().any(has_stand_in)))
 }

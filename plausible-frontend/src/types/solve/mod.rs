@@ -16,7 +16,7 @@ use super::stand_ins::{is_bounded_as_in_std, is_unseen, may_be_told_apart};
 use super::std_facts::{
     is_class, is_marker, is_sized, may_have_twin, steps_through_characters, surely_lacks, tail,
 };
-use super::{Generics, Goal, Head, Int, Ty, generics_of, signature_of, trait_impls};
+use super::{Generics, Goal, Head, Int, Ty, generics_of, has_stand_in, signature_of, trait_impls};
 use crate::index::{Crate, Item};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
@@ -24,6 +24,8 @@ use std::rc::Rc;
 
 const MAX_STEPS: u32 = 40_000;
 const MAX_DEPTH: u32 = 14;
+/// A bound on a projection may lead back to itself.
+const MAX_DEPTH_OF_BOUNDS: u32 = 6;
 
 /// In order, so that a conjunction is a minimum.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -227,12 +229,25 @@ impl Solver {
                 Ok(self.select(of, args, depth)?.map_or_else(|answer| answer, |_| Answer::Yes))
             }
             Goal::Equals(projection, value) => Ok(match self.project(projection, depth)? {
-                Ok(actual) if self.unify(&actual, value) => Answer::Yes,
-                Ok(_) => Answer::No,
+                Ok(actual) => self.equate(&actual, value, goal),
                 Err(answer) => answer,
             }),
             Goal::Foreign(..) => Err(self.unmet(goal)),
         }
+    }
+
+    /// Where a stand-in is compared, the real types may be the same or not.
+    fn equate(&mut self, actual: &Ty, value: &Ty, goal: &Goal) -> Answer {
+        let [is_actual_loose, is_value_loose] =
+            [actual, value].map(|ty| has_stand_in(&self.resolved(ty)));
+        if self.unify(actual, value) {
+            self.excess = self.excess.take().or(is_value_loose.then(|| self.unmet(goal)));
+            return Answer::Yes;
+        }
+        if is_actual_loose || is_value_loose {
+            self.gap = Some(self.unmet(goal));
+        }
+        Answer::No
     }
 
     /// What is assumed of a type: the function's bounds, and those declared on an opaque type.
@@ -273,11 +288,14 @@ impl Solver {
             })
     }
 
-    fn may_match(&mut self, written: &[Ty], args: &[Ty], depth: u32) -> bool {
+    pub fn may_match(&mut self, written: &[Ty], args: &[Ty], depth: u32) -> bool {
         let is_rigid =
             written.iter().zip(args).all(|(written, arg)| *written == self.resolved(arg));
+        if !is_rigid && depth >= MAX_DEPTH_OF_BOUNDS {
+            self.gap = Some(Unread::untyped("a trait goal that nests too deeply"));
+        }
         is_rigid
-            || (depth < 6
+            || (depth < MAX_DEPTH_OF_BOUNDS
                 && self.probe(|solver| {
                     solver.matches(written, args) && solver.evaluate(depth + 2) != Ok(Answer::No)
                 }))
@@ -433,18 +451,7 @@ impl Solver {
             }
         }
         if candidates.len() > 1 || candidates.iter().any(is_for_a_class) {
-            let is_open = args.iter().any(Ty::is_open);
-            let mut gaps = Vec::new();
-            let earlier = self.gap.take();
-            candidates.retain(|item| {
-                let applies =
-                    self.probe(|solver| solver.applies(item, &args, depth)) != Ok(Answer::No);
-                let gap = self.gap.take().filter(|_| !applies);
-                let is_undecided = gap.is_some() && is_open && !item.is_std();
-                gaps.extend(gap);
-                applies || is_undecided
-            });
-            self.gap = gaps.pop().filter(|_| candidates.is_empty()).or(earlier);
+            candidates = self.winnowed(candidates, &args, depth);
         }
         let is_never_copy = own.item().is_some_and(|item| !item.is_std())
             || matches!(own.std_name(), "Box" | "Rc" | "Arc" | "String" | "Vec");
@@ -472,15 +479,12 @@ impl Solver {
             [item] if item.is_std() && self.has_twin(of, item, &args)? => Ok(Err(Answer::Maybe)),
             [item] => {
                 item.certain()?;
-                let may_be_too_wide = match item.is_std() {
-                    true => !is_bounded_as_in_std(of, &own),
-                    false => contests::names_stand_in(item)?,
-                };
-                if may_be_too_wide {
+                if item.is_std() && !is_bounded_as_in_std(of, &own) {
                     self.excess =
                         Some(self.unmet(&Goal::Implements(of.clone(), args.clone().into())));
                 }
                 let own_args = self.enter(item, &args)?.unwrap_or_default();
+                self.note_loose_fit(item, &own_args)?;
                 self.require(&*generics_of(item)?, &own_args);
                 Ok(Ok(Source::Impl(item.clone(), own_args)))
             }
@@ -524,17 +528,15 @@ impl Solver {
         let signature = signature_of(item)?;
         let own: Vec<Ty> =
             (0..item.header()?.generics.parameters.len()).map(|_| self.fresh()).collect_vec();
-        let header = signature
-            .implemented
-            .as_ref()
-            .map_or(std::slice::from_ref(&signature.ty), |(_, header)| header);
-        let header: Vec<Ty> = header.iter().map(|ty| self.instantiate(ty, &own)).collect_vec();
+        let header: Vec<Ty> =
+            signature.header().iter().map(|ty| self.instantiate(ty, &own)).collect_vec();
         Ok(self.unify_all(&header, args).then_some(own))
     }
 
     /// Whether an `impl` applies, bounds and all. It is for use inside a probe.
     pub fn applies(&mut self, item: &Item, args: &[Ty], depth: u32) -> Read<Answer> {
         let Some(own) = self.enter(item, args)? else { return Ok(Answer::No) };
+        self.note_loose_fit(item, &own)?;
         self.require(&*generics_of(item)?, &own);
         self.evaluate(depth)
     }

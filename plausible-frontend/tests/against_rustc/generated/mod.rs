@@ -116,6 +116,11 @@ fn random_traits_and_impls_give_the_methods_that_rustc_picks() {
 }
 
 #[test]
+fn random_bounds_decide_between_impls_as_in_rustc() {
+    check("bounds");
+}
+
+#[test]
 fn random_macros_match_and_bind_as_in_rustc() {
     check("macros");
 }
