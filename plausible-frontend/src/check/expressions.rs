@@ -284,6 +284,11 @@ impl Checker {
                 self.field_of(&ty, variant, name)?.ok_or_else(|| Unread::not_found(&**name))?;
             values.push((index, self.coerced(value, &field)));
         }
+        let count =
+            ty.item().and_then(|own| Some(own.header().ok()?.variants.get(variant)?.fields.len()));
+        if base.is_none() && Some(values.len()) != count {
+            return Err(Unread::construct(format!("a `{ty}` without each of its fields")));
+        }
         let base = base.map(|base| Box::new(self.coerced(base, &ty)));
         Ok(Expr { kind: Kind::Build(variant, values, base), ty })
     }

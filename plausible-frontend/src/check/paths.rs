@@ -187,6 +187,7 @@ impl Checker {
                 }
                 _ => Err(Unread::construct(format!("`{}`", path.text()))),
             },
+            _ if before.is_empty() => Err(Unread::construct(format!("`{}`", path.text()))),
             _ => {
                 let ty = self.written().path(&owner, Omitted::Inferred)?;
                 let ty = self.solver.normalized(&ty);
@@ -236,8 +237,11 @@ impl Checker {
     }
 
     pub(super) fn field_types(&mut self, ty: &Ty, variant: usize) -> Read<Vec<Ty>> {
-        let item = ty.item().ok_or_else(|| Unread::construct(format!("making a `{ty}`")))?;
-        Ok(fields_of(item)?[variant]
+        let unread = || Unread::construct(format!("making a `{ty}`"));
+        let variants = fields_of(ty.item().ok_or_else(unread)?)?;
+        Ok(variants
+            .get(variant)
+            .ok_or_else(unread)?
             .iter()
             .map(|field| self.solver.instantiate(field, &ty.args))
             .collect_vec())

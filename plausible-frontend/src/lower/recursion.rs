@@ -226,12 +226,13 @@ impl Lowering {
         let result = (ty != Ty::unit() || lending.is_some())
             .then(|| self.sort(&ty).and_then(|sort| self.add_function(name, sorts.clone(), sort)))
             .transpose()?;
+        let own_closures = shape.closures();
         let changed: Vec<usize> = self
             .plan
             .changed
             .iter()
             .filter(|(own, closures, index)| {
-                own == callee && *closures == shape.closures() && *index < sorts.len()
+                own == callee && *closures == own_closures && *index < sorts.len()
             })
             .map(|(.., index)| *index)
             .collect_vec();

@@ -54,7 +54,7 @@ fn lowered_in(
         ..Claim::default()
     };
     let location = Location::in_library("cases", root, edition, vec![FEATURE.to_owned()]);
-    lower(&claim, &location.unwrap()).map_err(|failure| {
+    lower(&claim, &location.map_err(|unread| unread.to_string())?).map_err(|failure| {
         failure.unread.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
     })
 }
