@@ -134,3 +134,13 @@ fn random_uses_give_a_number_the_type_that_rustc_infers() {
 fn random_statements_do_what_the_compiled_ones_do() {
     check("execution");
 }
+
+#[test]
+fn random_chains_of_iterators_take_what_the_real_ones_take() {
+    check("iterators");
+}
+
+#[test]
+fn random_operations_on_integers_give_what_the_real_ones_give() {
+    check("integers");
+}
