@@ -62,10 +62,12 @@ pub struct Crate {
     pub(super) exported_from_items: RefCell<Vec<(Symbol, Token)>>,
     /// The macros that were written too late for the code after them to have them in textual scope.
     pub(super) late_macros: RefCell<Vec<Item>>,
-    /// The names of those that a call which is not expanded may define.
-    pub(super) unseen_macros: RefCell<Vec<Symbol>>,
+    /// For each call that is not expanded, the names of those that it may define, and its tokens.
+    pub(super) unseen_macros: RefCell<Vec<(Vec<Token>, Token)>>,
     /// The aliases that such a call, or a module in doubt, may declare, each with its tokens.
     pub(super) unseen_aliases: RefCell<Vec<(Symbol, Vec<Token>)>>,
+    /// What those may stand for whose names are not spelled out.
+    pub(super) assembled_aliases: RefCell<Vec<Token>>,
     /// Each file that is a module or is included, with its tokens.
     pub(super) files: RefCell<Vec<(PathBuf, Rc<Group>, Site)>>,
     /// The files that are included inside an item.

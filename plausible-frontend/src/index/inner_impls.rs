@@ -203,16 +203,16 @@ impl Search<'_> {
     /// The items among them are in the index by now, and have searches of their own.
     fn statements(self, group: &Group, site: Site) {
         let items = items_among(group.tokens());
-        let own: Vec<&Rc<Group>> = items
-            .iter()
-            .filter(|item| item.kind != ItemKind::MacroCall)
-            .flat_map(|item| item.tokens.iter().filter_map(Token::as_group))
-            .collect_vec();
-        let is_in_item = |token: &Token| {
-            token.as_group().is_some_and(|group| own.iter().any(|own| Rc::ptr_eq(own, group)))
+        let own = items.iter().filter(|item| item.kind != ItemKind::MacroCall);
+        let own = own.flat_map(|item| item.tokens.iter().filter_map(Token::as_group)).collect_vec();
+        // Something must stand for each, or the next group might pass for the input of a call.
+        let outside_items = |token: &Token| match token.as_group() {
+            Some(group) if own.iter().any(|own| Rc::ptr_eq(own, group)) => {
+                Token::punct(';', false, &token.place)
+            }
+            _ => token.clone(),
         };
-        let rest: Vec<Token> =
-            group.tokens().iter().filter(|token| !is_in_item(token)).cloned().collect_vec();
+        let rest = group.tokens().iter().map(outside_items).collect_vec();
         self.code(&rest, site);
     }
 

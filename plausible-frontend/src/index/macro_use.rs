@@ -2,7 +2,9 @@
 
 use super::attributes::comma_separated;
 use super::macros::is_standard;
+use super::unseen::macros_defined_in;
 use super::{Applied, Crate, Definition, Item, Namespace, Scope, Truth, build, derives};
+use crate::syntax::Name;
 use crate::syntax::ast::{ItemKind, Path};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
@@ -26,13 +28,19 @@ impl Scope {
     pub(super) fn procedural_macro(
         self: &Rc<Scope>,
         path: &Path,
-        by_macro_use_too: bool,
+        by_published_macro_use: bool,
     ) -> Read<Option<Definition>> {
         let found = self.resolve_nearby(path, Namespace::Macro)?;
-        let Some(name) = path.as_name().filter(|_| found.is_none() && by_macro_use_too) else {
+        let krate = &self.krate;
+        let is_users = |name: &str| {
+            let mut own =
+                krate.own_procedural_crates().iter().flat_map(|own| macros_defined_in(own));
+            !krate.crates_with_macros_used().is_empty() && own.any(|own| own == name)
+        };
+        let may_be_brought = |name: &&Name| by_published_macro_use || is_users(&name.text);
+        let Some(name) = path.as_name().filter(|_| found.is_none()).filter(may_be_brought) else {
             return Ok(found);
         };
-        let krate = &self.krate;
         if krate.crates_with_macros_used().iter().any(|item| krate.has_unknown_macros(item.name()))
         {
             return Err(Unread::uncertain(format!("`#[macro_use]` might supply `{}`", name.text)));

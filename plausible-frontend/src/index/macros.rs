@@ -1,7 +1,7 @@
 //! Which macro a call means, and what it expands to.
 
 use super::{Applied, Crate, Definition, Item, Namespace, Site, Truth, std_names};
-use crate::syntax::ast::Path;
+use crate::syntax::ast::{ItemKind, Path};
 use crate::syntax::macro_rules::{Rules, home_of_macros};
 use crate::syntax::{Delimiter, Group, Parser, Token, has_other_spellings, text_of};
 use crate::unread::{Cause, Read, Unread};
@@ -87,7 +87,12 @@ impl Crate {
     /// Whether a macro with this name may be in a textual scope that was not seen to have it.
     fn may_have_stray_macro(&self, name: &str) -> bool {
         self.late_macros.borrow().iter().any(|late| late.name() == name && !late.is_in_block())
-            || self.unseen_macros.borrow().iter().any(|own| &**own == name)
+            || self
+                .unseen_macros
+                .borrow()
+                .iter()
+                .flat_map(|(names, _)| names)
+                .any(|own| own.may_mention(name))
     }
 
     pub(super) fn ensure_no_stray_macro(&self, name: &str) -> Read<()> {
@@ -125,10 +130,15 @@ impl Site {
     pub(super) fn written_by(&self, definition: &Item, input: &Group) -> Read<Vec<Token>> {
         definition.certain()?;
         let krate = &definition.scope.krate;
+        // Rules that a macro wrote or passed on may have the edition of that macro.
+        let is_from_macro = std::iter::successors(Some(definition), |own| own.within.as_ref())
+            .any(|own| own.kind() == ItemKind::MacroCall)
+            || definition.is_in_block();
+        let editions = if is_from_macro { krate.editions() } else { vec![krate.edition] };
         let rules = Rules {
             body: definition.raw.contents().ok_or_else(|| Unread::not_found(definition.name()))?,
             own_crate: krate.symbol(),
-            edition: krate.edition,
+            editions: &editions,
             has_old_tokens: [krate, &self.scope.krate]
                 .iter()
                 .any(|own| own.editions().iter().any(|&edition| edition < 2021)),
@@ -137,15 +147,6 @@ impl Site {
         };
         let tokens = rules.expand(input)?;
         for edition in krate.editions() {
-            // Rules that a macro wrote have the edition of that macro.
-            if edition != rules.edition && rules.body.is_written_by_macro() {
-                let other = Rules { edition, own_crate: krate.symbol(), ..rules }.expand(input)?;
-                if text_of(&other) != text_of(&tokens) {
-                    let why =
-                        format!("what `{}!` matches depends on an edition", definition.name());
-                    return Err(Unread::uncertain(why));
-                }
-            }
             if !self.scope.krate.editions().contains(&edition) {
                 self.scope.krate.other_editions.borrow_mut().push(edition);
             }

@@ -66,6 +66,10 @@ impl Manifest {
         let mut is_in_string = false;
         for line in text.lines() {
             let quotes = line.matches("\"\"\"").count() + line.matches("'''").count();
+            // A comment or an escape may hide such quotes, and then nothing is known.
+            if quotes > 0 && line.contains(['#', '\\']) {
+                return Manifest { text, entries: Vec::new() };
+            }
             let is_quoted = is_in_string;
             is_in_string ^= quotes % 2 == 1;
             if is_quoted {
@@ -123,6 +127,10 @@ mod tests {
         assert_eq!(edition_after_name("[package.metadata]\nedition = '2021'"), None);
         assert_eq!(edition_after_name("description = '''\nedition = '2021'\n'''"), None);
         assert_eq!(edition_after_name("\"edit\\u0069on\" = '2021'"), None);
+        assert_eq!(
+            edition_after_name("# '''\nedition = '2015'\nx = '''\nedition = '2021'\n'''"),
+            None
+        );
         assert_eq!(edition("[package]\nname = 'another'\nedition = '2021'"), None);
     }
 }

@@ -29,7 +29,9 @@ fn has_call(pieces: &[Token]) -> bool {
 }
 
 pub fn may_number_into(tokens: &[Token], word: &str) -> bool {
-    let is_start = |own: &Token| own.name().is_some_and(|name| word.starts_with(&*name.text));
+    let is_start = |own: &Token| {
+        own.name().map_or(own.as_group().is_some(), |name| word.starts_with(&*name.text))
+    };
     tokens.windows(2).any(|pair| pair[1].is(b'~') && is_start(&pair[0]))
 }
 
@@ -58,8 +60,8 @@ impl Group {
     pub fn may_paste_into(&self, word: &str) -> bool {
         self.spelling().is_some_and(|(texts, is_whole)| match is_whole {
             _ if self.pasted_pieces().is_some_and(has_call) => true,
-            _ if texts.is_empty() => false,
             true => texts.concat() == plain(word),
+            false if texts.is_empty() => false,
             false => {
                 let (word, first) = (plain(word), self.pasted_pieces().and_then(<[Token]>::first));
                 let start = first.filter(|own| own.name().is_some()).map(text_of_piece);
@@ -70,7 +72,7 @@ impl Group {
     }
 
     pub fn may_paste_anything(&self) -> bool {
-        self.spelling().is_some_and(|(texts, _)| texts.is_empty())
+        self.spelling().is_some_and(|(texts, is_whole)| texts.is_empty() && !is_whole)
     }
 }
 

@@ -101,9 +101,19 @@ fn a_derive_may_declare_a_type_that_hides_a_globs() {
         )
     };
     let built = source("#[derive(Clone, maker::TypedBuilder)]");
-    is_declined_for(build.meaning(&built, &["ConfigBuilder"]), "a derive on `Config`");
+    is_declined_for(build.meaning(&built, &["ConfigBuilder"]), "an attribute of `Config`");
     is(build.meaning(&built, &["Kind"]), "user::base::Kind");
     let named = source("#[derive(Discriminants)] #[discriminants(name(Kind))]");
-    is_declined_for(build.meaning(&named, &["Kind"]), "a derive on `Config`");
+    is_declined_for(build.meaning(&named, &["Kind"]), "an attribute of `Config`");
     is(build.meaning(&source("#[derive(Error)]"), &["ConfigError"]), "user::base::ConfigError");
+}
+
+#[test]
+fn an_attribute_macro_may_keep_what_a_cfg_removes() {
+    let build = Build::new("kept");
+    let source = |attribute: &str| {
+        format!("struct S; {attribute} mod m {{ #[cfg(any())] impl Drop for super::S {{}} }}")
+    };
+    is(build.has_drop(&source("")), "false");
+    assert_ne!(build.has_drop(&source("#[other::rewrite]")).as_deref(), Ok("false"));
 }

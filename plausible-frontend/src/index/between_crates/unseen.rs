@@ -121,3 +121,58 @@ fn rules_that_are_not_expanded_are_followed_wherever_they_lead() {
         is(build.meaning(&source(rule, input), &["other"]), "user::base::other");
     }
 }
+
+#[test]
+fn a_name_may_reach_its_item_by_a_detour() {
+    let build = Build::new("detours");
+    let beside_glob = |rest: &str| {
+        format!("mod base {{ pub fn own() {{}} pub fn other() {{}} }} use base::*; {rest}")
+    };
+    for rest in [
+        "#[cfg(clippy)] macro_rules! outer { () => { inner!(own); } } outer!();",
+        "#[cfg(clippy)] macro_rules! outer { ($keyword:tt) => { $keyword own() {} } } outer!(fn);",
+        "paste! { macro_rules! [<ma ke>] { () => { fn own() {} } } } make!();",
+        "#[cfg(clippy)] macro_rules! outer { () => { seq!(N in 0..1 { item! { fn [<ow N>]() {} } }); } } outer!();",
+        "#[duplicate_item(name; [own])] fn name() {}",
+    ] {
+        is_declined_for(build.meaning(&beside_glob(rest), &["own"]), "might supply `own`");
+        is(build.meaning(&beside_glob(rest), &["other"]), "user::base::other");
+    }
+    let alias = "duplicate! { [name; [u8]] type name = u16; }";
+    is_declined_for(build.meaning(alias, &["u8", "MAX"]), "might supply `u8`");
+}
+
+#[test]
+fn a_type_may_reach_its_impl_by_a_detour() {
+    let build = Build::new("impl-detours");
+    for rest in [
+        "paste! { macro_rules! make { ($ty:ty) => { impl Drop for $ty {} } } } make!(S);",
+        "paste! { type [<Ot her>] = S; } paste! { impl Drop for Other {} }",
+        "use Drop::{self as Finish}; paste! { impl Finish for S {} }",
+        "type A0 = S; seq!(N in 0..1 { impl Drop for A~N {} });",
+        "seq!(N in 0..1 { mod part~N; });",
+        "use std::include as brought; paste! { brought!(\"file.rs\"); }",
+    ] {
+        is_declined_for(
+            build.has_drop(&format!("struct S; mod m {{ use super::S; {rest} }}")),
+            "might write an `impl`",
+        );
+    }
+    is(
+        build.has_drop("struct S; paste! { type [<Ot her>] = S; } paste! { impl Other {} }"),
+        "false",
+    );
+}
+
+#[test]
+fn a_block_after_a_function_is_no_input_of_its_result() {
+    let source = "struct S; macro_rules! unit { ($($any:tt)*) => { () } }
+        fn outer() { fn inner() -> unit!() {} { impl Drop for S {} } }";
+    is(Build::new("joined").has_drop(source), "true");
+}
+
+#[test]
+fn macros_that_may_define_each_other_are_summed_up_once() {
+    let calls = "paste! { macro_rules! own { () => { own!(); } } } own!();".repeat(60);
+    is(Build::new("many-definitions").has_drop(&format!("struct S; {calls}")), "false");
+}

@@ -62,8 +62,12 @@ impl Site {
         {
             attributes.extend(krate.applied(&Parser::new(braces.tokens()).inner_attributes()));
         }
-        let (presence, rewriter) =
+        let (mut presence, rewriter) =
             (krate.presence(&attributes), rewriter(&raw, &attributes, owner));
+        // An attribute macro is given what a `cfg` inside its item would remove.
+        if self.within.as_ref().is_some_and(Item::may_be_rewritten) {
+            presence = presence.max(Truth::Unknown);
+        }
         let is_doubted_only_by_cfg =
             presence == Truth::Unknown && rewriter.is_none() && self.doubt.is_none();
         let doubt = match presence {
@@ -291,7 +295,9 @@ impl Collector {
                 let Some(module) = self.add_module(&item, site).transpose() else { return };
                 drop(item.module.set(module));
             }
-            _ => Additions::of_derives(&item).into_iter().for_each(|own| scope.note_additions(own)),
+            _ => Additions::of_attributes(&item)
+                .into_iter()
+                .for_each(|own| scope.note_additions(own)),
         }
         let renamed = item
             .raw

@@ -1,6 +1,6 @@
 //! The names that something which is not read may add to its scope.
 
-use super::shapes::{imports_in, is_item_keyword, levels, without_insides};
+use super::shapes::{imports_in, is_item_keyword, is_pasted, levels, without_insides};
 use crate::index::attributes::comma_separated;
 use crate::index::derives::adds_no_item;
 use crate::index::resolve::{is_primitive, is_trait_of_std};
@@ -12,7 +12,7 @@ use plausible_lean::CollectVec;
 use std::collections::BTreeSet;
 
 pub struct Additions {
-    /// A macro's call, an `extern` block, or an item with a derive.
+    /// A macro's call, an `extern` block, or an item with attributes.
     by: Item,
     /// Those that stand where an item or an import has its name.
     declared: Names,
@@ -46,10 +46,6 @@ impl Names {
     }
 }
 
-fn is_pasted(token: &Token) -> bool {
-    token.as_group().is_some_and(|group| group.pasted_pieces().is_some())
-}
-
 impl Additions {
     pub fn none(by: &Item) -> Additions {
         let [declared, given, crates] = [(); 3].map(|()| Names::default());
@@ -61,9 +57,15 @@ impl Additions {
     pub fn of_input(by: &Item, input: &[Token]) -> Additions {
         let (mut additions, outside) = (Additions::none(by), without_insides(input, "fn"));
         additions.add_declarations(&outside);
-        levels(&outside).into_iter().flatten().for_each(|token| additions.given.add(token));
+        additions.add_given(&outside);
         for pair in input.windows(2).filter(|pair| matches!(pair[0].word(), "as" | "ref")) {
             additions.declared.add(&pair[1]);
+        }
+        // A table at the start, as in `duplicate!`, has what may stand anywhere in the rest.
+        let table = input.first().filter(|first| first.delimited(Delimiter::Bracket).is_some());
+        for cell in leaves_of(table.filter(|_| input.len() > 1)) {
+            additions.declared.add(&cell);
+            additions.may_be_any |= cell.is(b'*') && additions.has_trait_or_import;
         }
         additions
     }
@@ -78,13 +80,14 @@ impl Additions {
     }
 
     /// A derive names a new type after the item and itself, as `Builder` makes `ConfigBuilder` of
-    /// `Config`, unless an attribute gives it a `name`.
-    pub fn of_derives(item: &Item) -> Option<Additions> {
+    /// `Config`, unless an attribute gives it a `name`. An attribute macro that is given the item's
+    /// own name may put any of its words in that place.
+    pub fn of_attributes(item: &Item) -> Option<Additions> {
         let lists = item.attributes.iter().filter(|own| own.name() == "derive");
         let paths = lists.flat_map(|list| comma_separated(list.arguments()));
         let mut derives = paths.filter_map(|path| leaves_of(path).pop()).collect_vec();
         derives.retain(|derive| !adds_no_item(derive.word()));
-        if derives.is_empty() {
+        if derives.is_empty() && !item.may_be_rewritten() {
             return None;
         }
         let (mut additions, own) = (Additions::none(item), item.name());
@@ -96,27 +99,42 @@ impl Additions {
         for rest in arguments.split(|token| token.word() == "name").skip(1) {
             rest.iter().find(|token| !token.is(b'=')).inspect(|name| additions.declared.add(name));
         }
+        if item.may_be_rewritten() && arguments.iter().any(|word| word.may_mention(own)) {
+            additions.add_given(&arguments);
+        }
         Some(additions)
     }
 
     /// Adds what the user's rules spell out, and what they may make of this input.
     pub(super) fn add_rules(&mut self, rules: &[Token], input: &[Token]) {
-        let outside = without_insides(rules, "fn");
+        let (outside, given) =
+            (without_insides(rules, "fn"), leaves_of(&without_insides(input, "fn")));
+        let gives = |test: fn(&str) -> bool| given.iter().any(|own| test(own.word()));
         self.add_declarations(&outside);
+        // A keyword that is passed in may make an item or an import of what follows a fragment.
+        let (gives_item, gives_use) = (gives(is_item_keyword), gives(|word| word == "use"));
         for level in levels(&outside) {
             let is_fragment = |pair: &[Token]| pair[0].is(b'$') && pair[1].word() != "crate";
-            let mut groups = level.iter().filter_map(Token::as_group);
-            self.may_be_any |= groups.any(|group| group.may_paste_anything())
+            let is_glob = |pair: &[Token]| pair[0].is(b':') && pair[1].is(b'*');
+            self.may_be_any |= (level.windows(2).any(is_glob) && gives_use)
                 || imports_in(level).any(|import| leaves_of(import).windows(2).any(is_fragment));
-            level.iter().filter(|own| is_pasted(own)).for_each(|own| self.declared.add(own));
+            for after in level.split(|own| own.is(b'$')).skip(1) {
+                let rest = after.get(1..).unwrap_or_default();
+                match rest.iter().find(|own| !own.is(b'*') && own.word() != "mut") {
+                    _ if gives_use => self.add_given(rest),
+                    Some(name) if gives_item => self.given.add(name),
+                    _ => {}
+                }
+            }
+            for call in level.windows(2).filter(|pair| pair[0].is(b'!')) {
+                self.add_given(&call[1..]);
+            }
             let names_type = |pair: &[Token]| {
                 matches!(pair[0].word(), "enum" | "mod" | "struct" | "type" | "union")
                     && pair[1].is(b'$')
             };
             if level.windows(2).any(names_type) {
-                let mut primitives = leaves_of(input);
-                primitives.retain(|word| is_primitive(word.word()));
-                primitives.iter().for_each(|word| self.declared.add(word));
+                given.iter().for_each(|word| self.declared.add(word));
             }
         }
         // Rules that match a function may set its contents free.
@@ -127,9 +145,16 @@ impl Additions {
         }
     }
 
+    fn add_given(&mut self, tokens: &[Token]) {
+        levels(tokens).into_iter().flatten().for_each(|token| self.given.add(token));
+    }
+
     fn add_declarations(&mut self, tokens: &[Token]) {
         for level in levels(tokens) {
             self.add_names(level);
+            level.iter().filter(|own| is_pasted(own)).for_each(|own| self.declared.add(own));
+            self.may_be_any |=
+                level.iter().filter_map(Token::as_group).any(|own| own.may_paste_anything());
             self.has_trait_or_import |=
                 level.iter().any(|own| matches!(own.word(), "trait" | "use"));
         }
@@ -202,7 +227,7 @@ impl Additions {
         let supplier = match self.by.kind() {
             ItemKind::MacroCall => format!("the macro `{}!`", self.by.name()),
             ItemKind::ExternBlock => "an `extern` block".to_owned(),
-            _ => format!("a derive on `{}`", self.by.name()),
+            _ => format!("an attribute of `{}`", self.by.name()),
         };
         Unread::uncertain(format!("{supplier} might supply {what}")).at(self.by.raw.place())
     }

@@ -1,10 +1,12 @@
 //! Noting what a macro's call may write, if it is not expanded.
 
 use super::Additions;
-use super::shapes::{macros_called_in, may_open_file, refilled, without_insides};
+use super::shapes::{
+    is_pasted, levels, macros_called_in, may_open_file, refilled, without_insides,
+};
 use crate::index::attributes::string;
 use crate::index::{Crate, Item, Scope};
-use crate::syntax::{Group, Token, leaves_of};
+use crate::syntax::{Delimiter, Group, Symbol, Token, leaves_of};
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
 use std::fs;
@@ -22,13 +24,18 @@ impl Scope {
 
 impl Item {
     pub(in crate::index) fn note_unexpanded(&self, input: &Group) {
-        let given = with_variables_in_pastes(input.tokens());
-        let rules = self.rules_behind(&given);
+        let (mut given, mut rules) = (input.tokens().to_vec(), self.rules_behind(input.tokens()));
+        let variables = self.variables_among(&[&given[..], &rules].concat());
+        if !variables.is_empty() {
+            [given, rules] = [given, rules].map(|own| with_fragments(&own, &variables, false));
+        }
+        let both = [&given[..], &rules].concat();
+        rules.extend(self.scope.krate.unseen_rules_behind(&[&self.raw.tokens, &both[..]].concat()));
         let mut additions = Additions::of_input(self, &given);
         additions.add_rules(&rules, &given);
         self.scope.note_additions(additions);
         self.note_may_implement(input, &given);
-        self.note_macros_defined(&[&given, &rules[..]].concat(), &given);
+        self.note_macros_defined(&both, &given);
     }
 
     /// For `thread_local!`, which writes no `impl` of its own.
@@ -54,12 +61,39 @@ impl Item {
 
     /// A macro that is named by a fragment may have any of the given words for its name.
     fn note_macros_defined(&self, tokens: &[Token], given: &[Token]) {
-        let (leaves, words) = (leaves_of(tokens), leaves_of(given));
-        for defined in leaves.windows(3).filter(|own| own[0].word() == "macro_rules") {
-            let names = if defined[2].is(b'$') { &words[..] } else { &defined[2..] };
-            let names = names.iter().filter_map(Token::name).map(|name| name.text.clone());
-            self.scope.krate.unseen_macros.borrow_mut().extend(names);
+        let krate = &self.scope.krate;
+        let runs = levels(tokens).into_iter().flat_map(|level| level.windows(3));
+        let mut names = Vec::new();
+        for defined in runs.filter(|own| own[0].word() == "macro_rules") {
+            names.extend(if defined[2].is(b'$') {
+                leaves_of(given)
+            } else {
+                vec![defined[2].clone()]
+            });
         }
+        if !names.is_empty() {
+            let rules = Token::group(Delimiter::Brace, tokens.to_vec(), self.raw.place());
+            krate.unseen_macros.borrow_mut().push((names, rules));
+        }
+    }
+
+    /// The words that a macro such as `seq!` or `duplicate!` may replace before another pastes them.
+    fn variables_among(&self, tokens: &[Token]) -> Vec<Symbol> {
+        let outside = without_insides(tokens, "fn");
+        let is_paste =
+            matches!(self.name(), "paste" | "item") && macros_called_in(&outside).is_empty();
+        if is_paste || !levels(&outside).into_iter().flatten().any(is_pasted) {
+            return Vec::new();
+        }
+        let words = leaves_of(&without_pieces(&outside));
+        let unsealed = words.windows(2).filter(|pair| !pair[0].is(b'$')).map(|pair| &pair[1]);
+        words
+            .first()
+            .into_iter()
+            .chain(unsealed)
+            .filter_map(Token::name)
+            .map(|name| name.text.clone())
+            .collect_vec()
     }
 
     /// The rules of each macro of the user's that the call may lead to, going by names alone.
@@ -73,25 +107,40 @@ impl Item {
     }
 }
 
-/// `seq!` and `duplicate!` replace words before a `paste!` in their input joins them. So a piece that
-/// is also a word of their own becomes a fragment.
-fn with_variables_in_pastes(input: &[Token]) -> Vec<Token> {
-    fn opened(tokens: &[Token], variables: &[&str], is_pieces: bool) -> Vec<Token> {
-        let mut written = Vec::new();
-        for token in tokens {
-            if is_pieces && token.name().is_some() && variables.contains(&token.word()) {
-                written.push(Token::punct('$', false, &token.place));
+impl Crate {
+    /// The tokens of each call that is not expanded, and that may define a macro which these call.
+    pub(super) fn unseen_rules_behind(&self, tokens: &[Token]) -> Vec<Token> {
+        let mut unseen = self.unseen_macros.borrow().clone();
+        let (mut pending, mut reached) = (macros_called_in(tokens), Vec::new());
+        while let Some(called) = pending.pop() {
+            let is_it = |name: &Token| called.name().is_some_and(|own| name.may_mention(&own.text));
+            for (_, rules) in unseen.extract_if(.., |(names, _)| names.iter().any(is_it)) {
+                pending.extend(macros_called_in(std::slice::from_ref(&rules)));
+                reached.push(rules);
             }
-            let open = |own: &Group| opened(own.tokens(), variables, own.pasted_pieces().is_some());
-            written.push(refilled(token, open));
+        }
+        reached
+    }
+}
+
+fn without_pieces(tokens: &[Token]) -> Vec<Token> {
+    let others = tokens.iter().filter(|token| !is_pasted(token));
+    others.map(|token| refilled(token, |group| without_pieces(group.tokens()))).collect_vec()
+}
+
+/// With a `$` before each of these variables that is a piece of a pasted name.
+fn with_fragments(tokens: &[Token], variables: &[Symbol], is_pieces: bool) -> Vec<Token> {
+    let mut written: Vec<Token> = Vec::new();
+    for token in tokens {
+        let is_piece =
+            is_pieces && written.last().is_none_or(|last| !last.is(b'$') && !last.is(b':'));
+        if is_piece && token.name().is_some_and(|name| variables.contains(&name.text)) {
+            written.push(Token::punct('$', false, &token.place));
         }
         written
+            .push(refilled(token, |own| with_fragments(own.tokens(), variables, is_pasted(token))));
     }
-    if macros_called_in(input).iter().all(|name| name.word() != "paste") {
-        return input.to_vec();
-    }
-    let own = leaves_of(input.iter().take_while(|token| !token.may_mention("paste")));
-    opened(input, &own.iter().map(Token::word).collect_vec(), false)
+    written
 }
 
 /// Whether it is given the path of one in the package, from which it may declare modules.

@@ -1,7 +1,7 @@
 //! Code that could not be indexed, and so may hold an `impl` of whatever it can name.
 
 use super::Meanings;
-use super::shapes::{items_in, macros_called_in, may_open_file};
+use super::shapes::{items_in, levels, macros_called_in, may_open_file, without_insides};
 use crate::index::build::is_published;
 use crate::index::macros::is_standard;
 use crate::index::resolve::is_primitive;
@@ -108,16 +108,25 @@ impl Crate {
     }
 
     pub(in crate::index) fn follow_unindexed(&self) {
-        let unfollowed = self.unfollowed.take();
+        let mut unfollowed = self.unfollowed.take();
         if unfollowed.is_empty() {
             return;
         }
         for (tokens, _) in &unfollowed {
             add_aliases_among(tokens, &mut self.unseen_aliases.borrow_mut());
         }
-        let meanings = self.meanings();
+        let (meanings, mut assembled) = (self.meanings(), self.assembled_aliases.take());
+        for (tokens, _) in &mut unfollowed {
+            let given = tokens.len();
+            tokens.extend(meanings.behind(tokens, <[Token]>::to_vec));
+            let unseen = self.unseen_rules_behind(tokens);
+            tokens.extend([meanings.behind(&unseen, <[Token]>::to_vec), unseen].concat());
+            assembled.extend(assembled_aliases_among(tokens, &tokens[..given]));
+        }
+        self.assembled_aliases.replace(assembled.clone());
+        assembled.extend(meanings.behind(&assembled, <[Token]>::to_vec));
         for (mut tokens, why) in unfollowed {
-            tokens.extend(meanings.behind(&tokens, <[Token]>::to_vec));
+            tokens.extend_from_slice(&assembled);
             tokens.extend(self.published_impls_behind(&tokens));
             let opens_file =
                 tokens.iter().filter_map(Token::as_group).any(|own| may_open_file(own));
@@ -177,6 +186,35 @@ impl Crate {
         }
         meanings
     }
+}
+
+/// What each alias whose name is not one word may stand for. Any other code that is not read may use it.
+fn assembled_aliases_among(tokens: &[Token], given: &[Token]) -> Vec<Token> {
+    let is_assembled = |name: &[Token]| {
+        name.first().is_some_and(|first| first.is(b'$') || first.as_group().is_some())
+            || name.get(1).is_some_and(|next| next.is(b'~'))
+    };
+    let has_name_after = |tokens: &[Token], keyword: &str| {
+        tokens.split(|own| own.word() == keyword).skip(1).any(is_assembled)
+    };
+    let outside = without_insides(tokens, "fn");
+    let statements = levels(&outside).into_iter().flat_map(|level| level.split(|own| own.is(b';')));
+    let mut meanings = Vec::new();
+    for statement in statements {
+        let start = statement.iter().rposition(|own| matches!(own.word(), "type" | "use"));
+        let alias = &statement[start.unwrap_or(statement.len())..];
+        let is_import = alias.first().is_some_and(|first| first.word() == "use");
+        if has_name_after(alias, "type")
+            || (is_import && levels(alias).into_iter().any(|own| has_name_after(own, "as")))
+        {
+            meanings.extend(leaves_of(alias));
+        }
+    }
+    if meanings.iter().any(|own| own.is(b'$')) {
+        meanings.extend(leaves_of(&without_insides(given, "fn")));
+    }
+    meanings.retain(|own| own.name().is_some());
+    meanings
 }
 
 /// Each name that a `type` or a `use .. as` gives, with its tokens. Members and bodies are passed over.

@@ -1,8 +1,9 @@
 //! What each name of a macro or an alias may stand for, anywhere in a crate.
 
+use super::shapes::items_in;
 use crate::index::{Crate, Definition, Item};
 use crate::syntax::ast::ItemKind;
-use crate::syntax::{Token, leaves_of, lex};
+use crate::syntax::{Delimiter, Token, leaves_of, lex};
 use crate::unread::{Place, Unread};
 use plausible_lean::CollectVec;
 use std::collections::BTreeMap;
@@ -40,11 +41,15 @@ impl Meanings {
         reached
     }
 
-    /// Those that the tokens spell or paste.
+    /// Those that the tokens spell, paste or number.
     fn names_among(&self, tokens: &[Token]) -> Vec<&str> {
         let mut found = Vec::new();
-        for token in tokens {
+        for (at, token) in tokens.iter().enumerate() {
             match (token.as_group(), token.name()) {
+                (_, Some(start)) if tokens.get(at + 1).is_some_and(|next| next.is(b'~')) => {
+                    let all = self.0.keys().map(String::as_str);
+                    found.extend(all.filter(|own| own.starts_with(&*start.text)))
+                }
                 (Some(group), _) if group.pasted_pieces().is_some() => {
                     let all = self.0.keys().map(String::as_str);
                     found.extend(all.filter(|own| group.may_paste_into(own)))
@@ -120,10 +125,16 @@ impl Crate {
                 continue;
             }
             let leaves = leaves_of(tokens);
-            for renaming in leaves.windows(3).filter(|words| words[1].word() == "as") {
-                names.extend(
-                    renaming[2].name().map(|new| (new.text.to_string(), renaming[0].clone())),
-                );
+            for (at, renaming) in leaves.windows(3).enumerate() {
+                let Some(new) = renaming[2].name().filter(|_| renaming[1].word() == "as") else {
+                    continue;
+                };
+                match renaming[0].word() {
+                    "self" => names
+                        .extend(leaves[..at].iter().map(|old| (new.text.to_string(), old.clone()))),
+                    "include" => names.push((new.text.to_string(), call_of(&renaming[0]))),
+                    _ => names.push((new.text.to_string(), renaming[0].clone())),
+                }
             }
         }
         let is_used = |name| self.files.borrow().iter().any(|(_, code, _)| code.may_mention(name));
@@ -157,6 +168,13 @@ impl Crate {
     }
 }
 
+/// `{ name!() }`, which is what a new name for a macro amounts to.
+fn call_of(name: &Token) -> Token {
+    let input = Token::group(Delimiter::Parenthesis, Vec::new(), &name.place);
+    let call = vec![name.clone(), Token::punct('!', false, &name.place), input];
+    Token::group(Delimiter::Brace, call, &name.place)
+}
+
 fn calls_any(tokens: &[Token], macros: &[&str]) -> bool {
     let is_named = |token: &Token| macros.iter().any(|name| token.may_mention(name));
     tokens.iter().enumerate().filter(|(_, token)| is_named(token)).any(|(at, token)| {
@@ -167,11 +185,21 @@ fn calls_any(tokens: &[Token], macros: &[&str]) -> bool {
     })
 }
 
-/// The names of the public functions at the root of a procedural crate, which are its macros.
-fn macros_defined_in(root: &Path) -> Vec<String> {
+/// The names of the functions at the root of a procedural crate, and the words that it gives to macros
+/// there. Its own macros are among them.
+pub fn macros_defined_in(root: &Path) -> Vec<String> {
     let tokens = lex(&fs::read_to_string(root).unwrap_or_default(), &"".into());
-    let public = tokens.windows(3).filter(|own| own[0].word() == "pub" && own[1].word() == "fn");
-    public.filter_map(|own| own[2].name()).map(|name| name.text.to_string()).collect_vec()
+    let may_define = |item: &[Token]| match item {
+        [.., bang, input] | [.., bang, input, _] if bang.is(b'!') && input.as_group().is_some() => {
+            leaves_of([input])
+        }
+        _ if item.iter().any(|own| own.word() == "pub") => {
+            item.iter().skip_while(|own| own.word() != "fn").skip(1).take(1).cloned().collect_vec()
+        }
+        _ => Vec::new(),
+    };
+    let names = items_in(&tokens).flat_map(may_define).collect_vec();
+    names.iter().filter_map(Token::name).map(|name| name.text.to_string()).collect_vec()
 }
 
 /// Whether it may give a macro a new name.

@@ -9,5 +9,5 @@ mod shapes;
 
 pub(super) use additions::Additions;
 pub(super) use impls::Unindexed;
-pub(super) use meanings::{Meanings, names_macros};
+pub(super) use meanings::{Meanings, macros_defined_in, names_macros};
 pub(super) use shapes::{is_item_keyword, may_open_file};

@@ -83,11 +83,17 @@ pub fn macros_called_in(tokens: &[Token]) -> Vec<Token> {
     calls.map(|pair| pair[0].clone()).collect_vec()
 }
 
+pub fn is_pasted(token: &Token) -> bool {
+    token.as_group().is_some_and(|group| group.pasted_pieces().is_some())
+}
+
 /// Whether it is given a file, whose contents may be anything.
 pub fn may_open_file(input: &Group) -> bool {
     let opens = |at: usize| match &input.tokens()[at..] {
-        [keyword, dollar, _, end, ..] if keyword.word() == "mod" && dollar.is(b'$') => end.is(b';'),
-        [keyword, _, end, ..] if keyword.word() == "mod" => end.is(b';'),
+        [keyword, name, rest @ ..] if keyword.word() == "mod" => {
+            (name.name().is_some() || name.is(b'$') || name.as_group().is_some())
+                && items_in(rest).next().and_then(<[Token]>::last).is_some_and(|end| end.is(b';'))
+        }
         [name, bang, _, ..] => name.word() == "include" && bang.is(b'!'),
         _ => false,
     };

@@ -36,7 +36,7 @@ fn is_literal(tokens: &[Token], is_signed: bool) -> bool {
 }
 
 /// `next` is one token to rustc.
-pub(super) fn may_begin(kind: &str, next: &[Token], edition: u32) -> Read<bool> {
+pub(super) fn may_begin(kind: &str, next: &[Token], editions: &[u32]) -> Read<bool> {
     let first = &next[0];
     let word = first.word();
     Ok(match (kind, &first.kind) {
@@ -49,7 +49,7 @@ pub(super) fn may_begin(kind: &str, next: &[Token], edition: u32) -> Read<bool> 
         ("block", _) => first.delimited(Delimiter::Brace).is_some(),
         ("literal", _) => is_literal(next, false) || (first.is(b'-') && next.len() == 1),
         ("path" | "meta", _) => first.name().is_some() || (first.is(b':') && next.len() == 2),
-        ("vis", _) => first.is(b',') || first.name().is_some() || may_begin("ty", next, edition)?,
+        ("vis", _) => first.is(b',') || first.name().is_some() || may_begin("ty", next, editions)?,
         ("expr" | "expr_2021" | "ty", _)
             if is_among(UNSETTLED, word)
                 || (if kind == "ty" { is_among(OPENERS, word) } else { word == "dyn" }) =>
@@ -57,7 +57,7 @@ pub(super) fn may_begin(kind: &str, next: &[Token], edition: u32) -> Read<bool> 
             return Parser::new(next).unexpected();
         }
         ("expr" | "expr_2021", TokenKind::Word { .. }) => match word {
-            "_" | "const" => kind == "expr" && edition >= 2024,
+            "_" | "const" => kind == "expr" && is_since(2024, editions)?,
             _ => !is_reserved(word) || is_among(EXPRESSION_WORDS, word),
         },
         ("expr" | "expr_2021", TokenKind::Punct(..)) => is_among(EXPRESSION_MARKS, &text_of(next)),
@@ -71,7 +71,7 @@ pub(super) fn may_begin(kind: &str, next: &[Token], edition: u32) -> Read<bool> 
         }
         ("pat" | "pat_param", TokenKind::Punct(..)) => {
             let marks = text_of(next);
-            is_among(PATTERN_MARKS, &marks) || (marks == "|" && takes_alternatives(kind, edition))
+            is_among(PATTERN_MARKS, &marks) || (marks == "|" && takes_alternatives(kind, editions)?)
         }
         ("ty" | "pat" | "pat_param", _) => first.delimited(Delimiter::Brace).is_none(),
         _ => return Err(unknown(kind)),
@@ -98,8 +98,18 @@ fn may_begin_with_fragment(kind: &str, group: &Group) -> Read<bool> {
     Ok(is_among(starters, passed))
 }
 
-fn takes_alternatives(kind: &str, edition: u32) -> bool {
-    kind == "pat" && edition >= 2021
+fn takes_alternatives(kind: &str, editions: &[u32]) -> Read<bool> {
+    Ok(kind == "pat" && is_since(2021, editions)?)
+}
+
+/// Whether the fragment has this edition or a later one. It may have any of these.
+fn is_since(first: u32, editions: &[u32]) -> Read<bool> {
+    match editions.iter().all(|&own| own >= first) {
+        false if editions.iter().any(|&own| own >= first) => {
+            Err(Unread::uncertain("what a macro matches depends on an edition"))
+        }
+        is_later => Ok(is_later),
+    }
 }
 
 fn unknown(kind: &str) -> Unread {
@@ -132,7 +142,7 @@ fn take_statement(input: &mut Parser<'_>) -> Read<()> {
 }
 
 /// Takes the fragment that starts here. All but the plainest are sealed in an invisible group.
-pub(super) fn take(kind: &Symbol, input: &mut Parser<'_>, edition: u32) -> Read<Vec<Token>> {
+pub(super) fn take(kind: &Symbol, input: &mut Parser<'_>, editions: &[u32]) -> Read<Vec<Token>> {
     let start = input.rest;
     let passed = start[0].as_group().and_then(|group| group.fragment.as_ref());
     match &**kind {
@@ -144,8 +154,15 @@ pub(super) fn take(kind: &Symbol, input: &mut Parser<'_>, edition: u32) -> Read<
         "expr" | "expr_2021" => drop(input.expr()?),
         "ty" => drop(input.ty()?),
         "path" => drop(input.path(true)?),
-        "pat" if takes_alternatives(kind, edition) => drop(input.pattern()?),
-        "pat" | "pat_param" => drop(input.single_pattern()?),
+        "pat" | "pat_param" => {
+            let mut single = input.clone();
+            let has_alternatives =
+                input.at("|") || (single.single_pattern().is_ok() && single.at("|"));
+            match has_alternatives && takes_alternatives(kind, editions)? {
+                true => drop(input.pattern()?),
+                false => drop(input.single_pattern()?),
+            }
+        }
         "item" => input.item(true)?.map_or_else(|| input.unexpected(), |_| Ok(()))?,
         "stmt" => take_statement(input)?,
         "meta" => {

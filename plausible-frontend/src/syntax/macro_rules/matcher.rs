@@ -39,7 +39,7 @@ struct Matcher<'t> {
     steps: Vec<Step<'t>>,
     /// Each step that a thread took towards its bindings, with the tokens that it took.
     history: Vec<(Thread, Vec<Token>)>,
-    edition: u32,
+    editions: &'t [u32],
     has_old_tokens: bool,
     moves: usize,
 }
@@ -50,11 +50,11 @@ pub(super) fn bindings(
     input: &[Token],
     rules: &Rules<'_>,
 ) -> Read<Option<Bindings>> {
-    let Rules { edition, has_old_tokens, .. } = *rules;
+    let Rules { editions, has_old_tokens, .. } = *rules;
     let mut steps = Vec::new();
     flatten(rule, &mut steps);
     steps.push(Step::Close);
-    let mut matcher = Matcher { steps, history: Vec::new(), edition, has_old_tokens, moves: 0 };
+    let mut matcher = Matcher { steps, history: Vec::new(), editions, has_old_tokens, moves: 0 };
     match matcher.run(vec![Thread { step: 0, last: None }], input)?[..] {
         [] => Ok(None),
         [only] => Ok(Some(matcher.replayed(only))),
@@ -157,7 +157,7 @@ impl Matcher<'_> {
                         literal.push(thread.next())
                     }
                     Step::Fragment { kind, .. }
-                        if fragments::may_begin(kind, next, self.edition)? =>
+                        if fragments::may_begin(kind, next, self.editions)? =>
                     {
                         parsing.push((thread, kind))
                     }
@@ -173,7 +173,7 @@ impl Matcher<'_> {
                     }
                 }
                 [(thread, kind)] if literal.is_empty() => {
-                    let taken = fragments::take(kind, &mut input, self.edition)?;
+                    let taken = fragments::take(kind, &mut input, self.editions)?;
                     vec![self.recorded(thread, taken)]
                 }
                 _ => return Err(ambiguous()),

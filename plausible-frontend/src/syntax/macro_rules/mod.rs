@@ -5,7 +5,7 @@ mod matcher;
 mod writer;
 
 use super::parser::has_one_spelling;
-use super::{Delimiter, Group, Name, Parser, Symbol, Token, TokenKind};
+use super::{Delimiter, Group, Name, Parser, Symbol, Token, TokenKind, text_of};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 pub use writer::{home_of_macros, may_name_variables};
@@ -15,7 +15,8 @@ pub struct Rules<'a> {
     pub body: &'a Group,
     /// What `$crate` stands for.
     pub own_crate: Symbol,
-    pub edition: u32,
+    /// Those that a fragment in them may have.
+    pub editions: &'a [u32],
     /// Whether they, or their input, may have been split into tokens by an edition before 2021.
     pub has_old_tokens: bool,
     /// Whether they are in a function, whose variables they may name.
@@ -63,9 +64,13 @@ impl Rules<'_> {
         Err(Unread::construct("a macro call that no rule was found to match"))
     }
 
-    /// On a rule's left side, `$crate` is one token, and a comment that a template left is none.
+    /// On a rule's left side, `$crate` is one token, and a comment is none, unless a macro has
+    /// passed it on, as even `vec!` does.
     fn ensure_is_matched_as_written(&self, matcher: &Group) -> Read<()> {
-        let has_comment = self.body.is_written_by_macro() && may_have_comment(matcher.tokens());
+        let has_comment = match matcher.documented().filter(|_| self.is_local) {
+            Some(documented) => text_of(documented.tokens()) != text_of(matcher.tokens()),
+            None => self.body.is_written_by_macro() && may_have_comment(matcher.tokens()),
+        };
         let has_crate = matcher.may_mention("crate")
             && variables(matcher.tokens()).iter().any(|name| &*name.text == "crate");
         if has_comment || has_crate {
