@@ -87,18 +87,20 @@ struct Found {
 }
 
 thread_local! {
-    static BODIES: RefCell<HashMap<usize, Result<Rc<Body>, Faults>>> = RefCell::default();
+    /// By the item, and by how many blocks had been opened late when it was checked.
+    static BODIES: RefCell<HashMap<[usize; 2], Result<Rc<Body>, Faults>>> = RefCell::default();
 }
 
 /// The body of a function, or the value of a constant.
 pub fn body_of(item: &Item) -> Result<Rc<Body>, Faults> {
-    if let Some(known) = BODIES.with_borrow(|bodies| bodies.get(&item.id).cloned()) {
+    let key = [item.id, crate::index::late_blocks()];
+    if let Some(known) = BODIES.with_borrow(|bodies| bodies.get(&key).cloned()) {
         return known;
     }
     let mut checker = Checker::new(item.site(), Some(item.clone()), item.raw.place());
     let checked = checker.item_body(item);
     let body = checker.finish(checked).map(Rc::new);
-    BODIES.with_borrow_mut(|bodies| bodies.insert(item.id, body.clone()));
+    BODIES.with_borrow_mut(|bodies| bodies.insert(key, body.clone()));
     body
 }
 

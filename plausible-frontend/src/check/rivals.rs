@@ -5,7 +5,7 @@ use super::Checker;
 use super::candidates::{Candidate, Candidates, Fit, std_key};
 use crate::index::{Crate, Item, std_names};
 use crate::types::{
-    Class, Goal, Head, Ty, has_stand_in, inherent_impls, signature_of, trait_impls,
+    Class, Goal, Head, Ty, generics_of, has_stand_in, inherent_impls, signature_of, trait_impls,
 };
 use crate::unread::{Read, Unread};
 use crate::words::is_among;
@@ -125,7 +125,12 @@ impl Checker {
             key => key,
         };
         let is_for_all = |member: &Item| {
-            let own = member.owner.as_ref().and_then(|owner| signature_of(owner).ok());
+            // The model's bounds on a pointer's own functions are narrower than the real ones.
+            let is_free = |owner: &&Item| {
+                is_receiver || generics_of(owner).is_ok_and(|own| own.goals.is_empty())
+            };
+            let own =
+                member.owner.as_ref().filter(is_free).and_then(|owner| signature_of(owner).ok());
             own.is_some_and(|own| {
                 own.ty.args.iter().all(|arg| matches!(arg.head, Head::Parameter(_)))
             })

@@ -217,7 +217,11 @@ impl Crate {
                 .min()
                 .unwrap_or(Truth::Unknown)
                 .max(attribute.applies.negated()),
-            "test" | "bench" => self.keeps_tests().max(attribute.applies.negated()),
+            "test" | "bench" => self
+                .configuration
+                .keeps_tests()
+                .max(Truth::Unknown)
+                .max(attribute.applies.negated()),
             _ if attribute.makes_test() => {
                 self.configuration.is_set("test", None).max(Truth::Unknown)
             }
@@ -241,12 +245,12 @@ impl Crate {
         }
     }
 
-    /// A procedural crate of the user's may have an attribute that takes the name `test`.
-    fn keeps_tests(&self) -> Truth {
-        match self.configuration.keeps_tests() {
-            Truth::False if !self.own_procedural_crates().is_empty() => Truth::Unknown,
-            known => known,
-        }
+    /// Whether a function with these attributes is a test, and tests are left out. A procedural crate
+    /// of the user's may have an attribute that takes the name.
+    pub(super) fn removes_test(&self, attributes: &[Applied]) -> bool {
+        has(attributes, "test").max(has(attributes, "bench")) == Truth::True
+            && self.configuration.keeps_tests() == Truth::False
+            && self.own_procedural_crates().is_empty()
     }
 
     pub(super) fn configured(&self, mut header: Header) -> Read<Header> {

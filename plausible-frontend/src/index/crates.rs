@@ -49,6 +49,7 @@ pub struct Crate {
     pub(super) items: RefCell<Vec<Item>>,
     /// How many of them have been searched for more `impl`s.
     pub(super) searched: Cell<usize>,
+    pub(super) is_searching: Cell<bool>,
     /// The words that such a search looks for, until a macro gets a new name.
     pub(super) words: RefCell<Option<Rc<[String]>>>,
     /// What the names of macros stand for, until then too.
@@ -62,8 +63,10 @@ pub struct Crate {
     pub(super) exported_from_items: RefCell<Vec<(Symbol, Token)>>,
     /// The macros that were written too late for the code after them to have them in textual scope.
     pub(super) late_macros: RefCell<Vec<Item>>,
-    /// For each call that is not expanded, the names of those that it may define, and its tokens.
-    pub(super) unseen_macros: RefCell<Vec<(Vec<Token>, Token)>>,
+    /// The names and rules of those that a call which is not expanded may define.
+    pub(super) unseen_macros: RefCell<Vec<(Symbol, Token)>>,
+    /// Why such a call may define one with any name.
+    pub(super) unnamed_macro: OnceCell<Unread>,
     /// The aliases that such a call, or a module in doubt, may declare, each with its tokens.
     pub(super) unseen_aliases: RefCell<Vec<(Symbol, Vec<Token>)>>,
     /// What those may stand for whose names are not spelled out.

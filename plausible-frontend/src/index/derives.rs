@@ -43,6 +43,8 @@ pub struct Derives {
     /// Whether a `cfg` of unknown value decides on `Arbitrary`, or on `Tree` apart from that.
     is_arbitrary_open: bool,
     is_tree_open: bool,
+    /// Whether it may have a `From` that cannot be seen.
+    pub has_conversions: bool,
     /// Why the type may have methods or traits that cannot be seen.
     pub unknown: Option<Unread>,
     /// Why one of those may be `Drop`.
@@ -152,8 +154,11 @@ impl Item {
             None if STANDARD.contains(&name) => derives.standard.push((name.to_owned(), applies)),
             None if name == "Arbitrary" => derives.arbitrary = true,
             None if name == "Tree" => derives.tree = true,
-            // The one trusted derive that implements a trait of the model.
-            Some("thiserror") => derives.standard.push(("Display".to_owned(), applies)),
+            // The one trusted derive that implements traits of the model.
+            Some("thiserror") => {
+                derives.standard.push(("Display".to_owned(), applies));
+                derives.has_conversions = self.raw.tokens.iter().any(|own| own.may_mention("from"));
+            }
             Some(krate) if PLAIN_CRATES.contains(&krate) => {}
             krate => {
                 let doubt = |what: &str| {

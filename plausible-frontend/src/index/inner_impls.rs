@@ -10,15 +10,27 @@ use crate::syntax::ast::{ItemKind, Visibility};
 use crate::syntax::{Delimiter, Group, Parser, Token, leaves_of, lex};
 use crate::unread::{Cause, Unread};
 use plausible_lean::CollectVec;
+use std::cell::Cell;
 use std::rc::Rc;
 
 /// The listing lacks `std::os`, where `FileExt` is the one trait open to a user's type that has
 /// provided methods. Here is a method that it requires, and those that it provides.
 const OF_FILES: (&str, [&str; 2]) = ("read_at", ["read_exact_at", "write_all_at"]);
 
+thread_local! {
+    static LATE_BLOCKS: Cell<usize> = const { Cell::new(0) };
+}
+
+/// How many blocks may have added an `impl` after the search. When it grows, whatever was worked
+/// out from the `impl`s is out of date.
+pub fn late_blocks() -> usize {
+    LATE_BLOCKS.get()
+}
+
 impl Crate {
     /// The `impl`s from this position on, those in function bodies and of derives included.
     pub fn impls_from(&self, first: usize) -> Vec<Item> {
+        let was_searching = self.is_searching.replace(true);
         while let Some(item) = { self.items.borrow().get(self.searched.get()).cloned() } {
             self.searched.set(self.searched.get() + 1);
             let derived = item.derived_impls();
@@ -31,8 +43,23 @@ impl Crate {
                 Search { item: &item, depth: 0 }.code(&item.raw.tokens, item.site());
             }
         }
+        self.is_searching.set(was_searching);
         self.follow_unindexed();
         self.impls.borrow()[first..].to_vec()
+    }
+
+    /// For a block that has added these items. The search passes over a published macro's call.
+    pub(super) fn note_if_late(&self, added: &[Item], has_unread_code: bool) {
+        let may_implement = |item: &Item| {
+            item.within.as_ref().is_some_and(|own| own.kind() == ItemKind::MacroCall)
+                && item.has_code()
+        };
+        if self.searched.get() > 0
+            && !self.is_searching.get()
+            && (has_unread_code || added.iter().any(may_implement))
+        {
+            LATE_BLOCKS.set(LATE_BLOCKS.get() + 1);
+        }
     }
 
     /// An `impl` whose trait is not found may be of whatever its header's names stand for, and
@@ -79,6 +106,8 @@ impl Crate {
         let names_macro = given.iter().any(|own| words.iter().any(|word| own.word() == word));
         if names_macro || (item.kind() == ItemKind::Impl && !given.is_empty()) {
             self.note_unindexed(&[head, &given].concat(), why);
+        } else if item.kind() == ItemKind::Module && !given.is_empty() {
+            self.note_unindexed(&[&item.raw.tokens, &given[..]].concat(), why);
         }
     }
 }

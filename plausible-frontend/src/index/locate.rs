@@ -95,13 +95,12 @@ pub fn locate(file: Option<&Path>, line: usize, column: usize) -> Result<Locatio
     };
     // A module inside a function may be made of the same file, so those are opened first.
     krate.impls_from(0);
+    if krate.included_expressions.borrow().iter().any(|own| is_wanted(own)) {
+        return Err(Unread::no_source("the claim is in a file that a function includes"));
+    }
     let found =
         krate.files.borrow().iter().filter(|(path, ..)| is_wanted(path)).cloned().collect_vec();
     let [(_, tokens, site)] = &found[..] else { return Err(lost()) };
-    if !site.scope.is_module || krate.included_expressions.borrow().iter().any(|own| is_wanted(own))
-    {
-        return Err(Unread::no_source("the claim is in a file that a function includes"));
-    }
     let text = fs::read_to_string(&wanted).map_err(|_| lost())?;
     // rustc counts columns from after a byte order mark.
     let code = text.strip_prefix('\u{feff}').unwrap_or(&text);

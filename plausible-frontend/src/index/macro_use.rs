@@ -25,19 +25,16 @@ fn brings(item: &Item, name: &str) -> Truth {
 
 impl Scope {
     /// What the path of an attribute or a derive means, if not the prelude's or a derive's helper.
+    /// Unless `may_be_any_crates`, `#[macro_use]` counts only for a crate that is seen to define it.
     pub(super) fn procedural_macro(
         self: &Rc<Scope>,
         path: &Path,
-        by_published_macro_use: bool,
+        may_be_any_crates: bool,
     ) -> Read<Option<Definition>> {
         let found = self.resolve_nearby(path, Namespace::Macro)?;
         let krate = &self.krate;
-        let is_users = |name: &str| {
-            let mut own =
-                krate.own_procedural_crates().iter().flat_map(|own| macros_defined_in(own));
-            !krate.crates_with_macros_used().is_empty() && own.any(|own| own == name)
-        };
-        let may_be_brought = |name: &&Name| by_published_macro_use || is_users(&name.text);
+        let may_be_brought =
+            |name: &&Name| may_be_any_crates || krate.may_bring_procedural(&name.text);
         let Some(name) = path.as_name().filter(|_| found.is_none()).filter(may_be_brought) else {
             return Ok(found);
         };
@@ -56,6 +53,16 @@ impl Crate {
                 && item.attributes.iter().any(|attribute| attribute.name() == "macro_use")
         };
         self.root().items.borrow().values().flatten().filter(is_one).cloned().collect_vec()
+    }
+
+    /// Whether a procedural crate whose macros are used may have one with this name.
+    pub(super) fn may_bring_procedural(&self, name: &str) -> bool {
+        let used = self.crates_with_macros_used();
+        let is_used = |own: &str| used.iter().any(|item| item.name() == own);
+        let files =
+            self.externs.iter().filter(|(own, file)| is_used(own) && build::is_procedural(file));
+        let mut roots = files.filter_map(|(_, file)| build::root_of(file));
+        roots.any(|root| macros_defined_in(&root).iter().any(|own| own == name))
     }
 
     /// The only one with this name. A published crate replaces one of `std`'s only if it is seen to.

@@ -87,12 +87,7 @@ impl Crate {
     /// Whether a macro with this name may be in a textual scope that was not seen to have it.
     fn may_have_stray_macro(&self, name: &str) -> bool {
         self.late_macros.borrow().iter().any(|late| late.name() == name && !late.is_in_block())
-            || self
-                .unseen_macros
-                .borrow()
-                .iter()
-                .flat_map(|(names, _)| names)
-                .any(|own| own.may_mention(name))
+            || self.unseen_macros.borrow().iter().any(|(own, _)| &**own == name)
     }
 
     pub(super) fn ensure_no_stray_macro(&self, name: &str) -> Read<()> {
@@ -181,6 +176,7 @@ impl Site {
                         || is_standard(name)
                         || std_names::module_has("", name, Namespace::Macro)
                         || krate.may_have_stray_macro(name)
+                        || krate.may_bring_procedural(name)
                         || by_path()?.is_some()
                         || krate.macro_from_extern_crate(name, may_resolve)?.is_some()) =>
             {

@@ -34,6 +34,7 @@ mod written_claims;
 pub use attributes::{Applied, Truth};
 pub use build::cargo_arguments;
 pub use crates::Crate;
+pub use inner_impls::late_blocks;
 pub use locate::{Location, locate};
 pub use macros::{Expansion, Macros, called_before};
 pub use resolve::{Definition, Namespace};
@@ -177,14 +178,10 @@ impl Item {
             |member: &&Item| member.name() == name && (member.kind() == ItemKind::Alias) == is_type;
         // An attribute that is given a member's own name may put another in its place.
         let may_become_it = |member: &&Item| {
-            let is_given = |word| {
-                member
-                    .attributes
-                    .iter()
-                    .flat_map(Applied::arguments)
-                    .any(|own| own.may_mention(word))
-            };
-            member.may_be_rewritten() && is_given(name) && is_given(member.name())
+            [*member, self].into_iter().filter(|own| own.may_be_rewritten()).any(|own| {
+                let given = || own.attributes.iter().flat_map(Applied::arguments);
+                [name, member.name()].iter().all(|word| given().any(|own| own.may_mention(word)))
+            })
         };
         let members = self.members()?;
         let found = members.iter().find(is_wanted).or_else(|| members.iter().find(may_become_it));

@@ -10,7 +10,7 @@ use super::{Instance, Lowering, Run, Stop, compact, unread};
 use crate::check::tree::{Body, Callee};
 use crate::check::{Checked, Subject, body_of, check_claim};
 use crate::claim::{Axis, Claim};
-use crate::index::{Item, Location};
+use crate::index::{Item, Location, late_blocks};
 use crate::types::{Head, Ty, signature_of};
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
@@ -62,7 +62,13 @@ fn limits_of(subject: &Subject) -> Limits {
 /// # Errors
 /// If any of that is outside the subset.
 pub fn lower(claim: &Claim, location: &Location) -> Result<Lowered, Failure> {
-    lower_for(Purpose::Proving, claim, location)
+    // Each round opens more blocks, of which there are only so many.
+    loop {
+        let (before, lowered) = (late_blocks(), lower_for(Purpose::Proving, claim, location));
+        if lowered.is_err() || late_blocks() == before {
+            return lowered;
+        }
+    }
 }
 
 pub(super) fn lower_for(

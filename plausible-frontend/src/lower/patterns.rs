@@ -133,7 +133,11 @@ impl Lowering {
                 self.test(inner, &target, bindings, frame)
             }
             Pattern::Variant(variant, fields) => {
-                let mut conditions = vec![self.is(*variant, &subject.value)?];
+                // A variable with no value yet can be matched, by a pattern that cannot fail.
+                let mut conditions = match subject.value {
+                    Value::Unset => Vec::new(),
+                    _ => vec![self.is(*variant, &subject.value)?],
+                };
                 for (index, field) in fields {
                     let part = self.below(subject, &Step::Field(*variant, *index))?;
                     conditions.push(self.test(field, &part, bindings, frame)?);

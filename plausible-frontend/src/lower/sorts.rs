@@ -415,7 +415,7 @@ impl Lowering {
                 }
                 // A user may implement a trait for a pointer to a type that lacks it.
                 (Head::Ref, _) | (_, "Box")
-                    if part.args[0].item().is_some_and(|item| !item.is_std())
+                    if part.any(&|own| own.item().is_some_and(|item| !item.is_std()))
                         && has_users_impl(of, &part) =>
                 {
                     vec![Head::Error.into()]

@@ -6,7 +6,7 @@ use plausible_lean::CollectVec;
 
 /// A modifier may change the case and the underscores.
 fn plain(text: &str) -> String {
-    text.to_lowercase().replace(|own: char| !own.is_alphanumeric(), "")
+    text.to_uppercase().to_lowercase().replace(|own: char| !own.is_alphanumeric(), "")
 }
 
 fn text_of_piece(piece: &Token) -> String {

@@ -89,7 +89,7 @@ impl Group {
     /// Whether its text may spell the word otherwise, or in pieces.
     fn may_disguise(&self, text: &str, word: &str) -> bool {
         (has_other_spellings(word) && !has_one_spelling(text))
-            || text.contains("[<")
+            || text.split('[').skip(1).any(|rest| rest.trim_start().starts_with(['<', '/']))
             || text.contains('~')
             || (self.delimiter == Delimiter::Bracket && text.contains('>'))
     }

@@ -188,6 +188,11 @@ fn ensure_no_extension_in(krate: &Rc<Crate>, name: &str) -> Read<()> {
             if own.scope.krate.id == krate.id && own.kind() != crate::syntax::ast::ItemKind::Alias)
     };
     let rewritten = table(krate).borrow().rewritten.clone();
+    if let Some((_, why)) =
+        krate.unindexed.borrow().iter().find(|(own, _)| own.may_extend_with(name))
+    {
+        return Err(why.clone());
+    }
     let functions = krate.extension_functions.borrow().clone();
     rewritten
         .iter()

@@ -102,6 +102,10 @@ pub(super) fn may_have_twin(
     }
 }
 
+pub(super) fn has_unseen_conversions(ty: &Ty, of: &Item) -> bool {
+    of.is("From") && ty.item().is_some_and(|item| item.derives().has_conversions)
+}
+
 /// Whether a type that has no `impl` of a trait in the model has none in truth.
 pub(super) fn surely_lacks(ty: &Ty, of: &Item) -> bool {
     let is_users = ty.item().is_some_and(|item| !item.is_std())
@@ -109,7 +113,7 @@ pub(super) fn surely_lacks(ty: &Ty, of: &Item) -> bool {
     let is_unsized = matches!(ty.head, Head::Str | Head::Slice);
     // A trait's `where` clause may bound a projection of a projection, which we do not follow.
     let is_projection = |ty: &Ty| matches!(ty.head, Head::Projection(_));
-    if is_projection(ty) && is_projection(&ty.args[0]) {
+    if (is_projection(ty) && is_projection(&ty.args[0])) || has_unseen_conversions(ty, of) {
         return false;
     }
     !of.is_std()

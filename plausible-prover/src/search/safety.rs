@@ -75,14 +75,17 @@ impl Search<'_> {
         }
     }
 
-    /// The first operation that cannot be shown safe when all the others are ignored.
+    /// The first operation that cannot be shown safe when all the others are ignored. If the claim
+    /// is not safe even with none, a call is at fault, and only an operation inside one is named.
     pub(super) fn unsafe_operation(&mut self, safety: Term) -> usize {
+        const NONE: usize = usize::MAX;
         let operations =
             operations_in(&self.problem.program, &[&self.bodies[..], &[safety]].concat());
+        let in_calls = operations_in(&self.problem.program, &self.bodies);
         let library = self.library.clone();
         let written = self.problem.program.functions.clone();
         self.budget = self.problem.program.work + WORK / 4;
-        let culprit = operations.iter().copied().find(|&operation| {
+        let mut fails_alone = |operation: usize| {
             for (index, function) in written.iter().enumerate() {
                 self.problem.program.functions[index].body =
                     only_operation(&mut self.problem.program, function.body, operation);
@@ -93,9 +96,13 @@ impl Search<'_> {
             let is_safe = self.prove_safe(&goal, true).is_some();
             self.library = library.clone();
             !is_safe
-        });
+        };
+        let culprit = match operations.iter().find(|&&operation| fails_alone(operation)) {
+            Some(first) if !in_calls.contains(first) && fails_alone(NONE) => in_calls.first(),
+            found => found.or(operations.first()),
+        };
         self.problem.program.functions = written;
-        culprit.or(operations.first().copied()).unwrap_or(0)
+        culprit.copied().unwrap_or(NONE)
     }
 
     fn safety_candidate(&mut self, call: Term, kind: Premise) -> Option<Candidate> {

@@ -131,7 +131,11 @@ fn a_name_may_reach_its_item_by_a_detour() {
     for rest in [
         "#[cfg(clippy)] macro_rules! outer { () => { inner!(own); } } outer!();",
         "#[cfg(clippy)] macro_rules! outer { ($keyword:tt) => { $keyword own() {} } } outer!(fn);",
-        "paste! { macro_rules! [<ma ke>] { () => { fn own() {} } } } make!();",
+        "paste! { macro_rules! make { () => { fn own() {} } } } make!();",
+        "macro_rules! late { ($($all:tt)*) => { $($all)* } } use late as later;
+            later! { macro_rules! make { () => { fn own() {} } } }
+            #[cfg(clippy)] macro_rules! outer { () => { make!(); } } outer!();",
+        "#[duplicate_item(name; [own])] use other::name;",
         "#[cfg(clippy)] macro_rules! outer { () => { seq!(N in 0..1 { item! { fn [<ow N>]() {} } }); } } outer!();",
         "#[duplicate_item(name; [own])] fn name() {}",
     ] {
@@ -151,6 +155,9 @@ fn a_type_may_reach_its_impl_by_a_detour() {
         "use Drop::{self as Finish}; paste! { impl Finish for S {} }",
         "type A0 = S; seq!(N in 0..1 { impl Drop for A~N {} });",
         "seq!(N in 0..1 { mod part~N; });",
+        "paste! { macro_rules! give { () => { impl Drop for S {} } } } fn other() { give!(); }",
+        "paste! { impl [ <Dr op> ] for S {} }",
+        "#[test] paste! { impl Drop for S {} }",
         "use std::include as brought; paste! { brought!(\"file.rs\"); }",
     ] {
         is_declined_for(
@@ -173,6 +180,38 @@ fn a_block_after_a_function_is_no_input_of_its_result() {
 
 #[test]
 fn macros_that_may_define_each_other_are_summed_up_once() {
-    let calls = "paste! { macro_rules! own { () => { own!(); } } } own!();".repeat(60);
+    let calls = "paste! { macro_rules! own { ($name:ident) => { macro_rules! $name { () => { own!(own); } } } } } own!(own);".repeat(60);
     is(Build::new("many-definitions").has_drop(&format!("struct S; {calls}")), "false");
+}
+
+#[test]
+fn a_dependency_may_export_a_macro_that_is_not_seen() {
+    let exports = |name: &str| {
+        format!(
+            "paste! {{ #[macro_export] macro_rules! {name} {{ ($ty:ty) => {{ impl Drop for $ty {{}} }} }} }}"
+        )
+    };
+    let build = Build::new("unseen-export").with_library("other", 2024, &exports("prove"));
+    is_declined_for(build.has_drop("struct S; other::prove!(S);"), "might write an `impl`");
+    is(build.has_drop("struct S; struct T; other::prove!(T);"), "false");
+    let build = Build::new("unseen-standard").with_library("other", 2024, &exports("matches"));
+    is_declined_for(
+        build.expansion("#[macro_use] extern crate other;", "matches"),
+        "may write `matches!`",
+    );
+    let build = Build::new("unnamed-export").with_library("other", 2024, &exports("[<gi ve>]"));
+    is_declined_for(build.has_drop("struct S; other::give!(S);"), "might define any macro");
+}
+
+#[test]
+fn an_import_that_is_not_seen_may_bring_a_macro() {
+    let source =
+        "mod inner { pub mod own {} paste! { pub(crate) use other as own; } } use inner::own;";
+    is_declined_for(Build::new("unseen-import").expansion(source, "own"), "might supply `own`");
+}
+
+#[test]
+fn a_file_that_a_block_includes_is_one_expression() {
+    let build = Build::new("one-expression").with_file("part.rs", "{} impl Drop for S {}");
+    is(build.has_drop("struct S; fn other() { include!(\"part.rs\"); }"), "false");
 }

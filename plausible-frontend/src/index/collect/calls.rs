@@ -66,7 +66,8 @@ impl Collector {
         let expanded = match site.expand(&path, input, self.may_resolve) {
             _ if self.depth > MAX_EXPANSION_DEPTH => Err(Unread::TOO_LARGE),
             Ok(Expansion::Tokens(tokens)) => Ok(tokens),
-            Ok(Expansion::Standard(name)) if name == "include" => {
+            // In a block it gives one expression, whatever follows that.
+            Ok(Expansion::Standard(name)) if name == "include" && site.scope.is_module => {
                 let file = site.included(input).map_err(|unread| unread.at(call.raw.place()));
                 let file = file.inspect_err(|unread| {
                     krate.note_anything(unread.clone());
@@ -93,8 +94,10 @@ impl Collector {
                 site.macros = inner.macros;
             }
             Err(unread) if is_our_claim(&path, &unread) => {}
-            Err(_) if self.may_resolve => call.note_unexpanded(input),
-            Err(_) => self.failed.push((call.clone(), input.clone())),
+            Err(_) => {
+                call.note_unexpanded(input);
+                self.failed.push((call.clone(), input.clone()));
+            }
         }
     }
 }

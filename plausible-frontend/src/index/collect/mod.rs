@@ -11,7 +11,7 @@ use super::rewriters::rewriter;
 use super::unseen::{Additions, may_open_file, names_macros};
 use super::{Crate, Definition, Item, ItemData, Macros, Scope, Site, Truth};
 use crate::syntax::ast::{ItemKind, Path as SyntaxPath, RawItem};
-use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, lex};
+use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, leaves_of, lex};
 use crate::unread::Unread;
 use std::cell::Cell;
 use std::path::Path;
@@ -27,7 +27,7 @@ thread_local! {
 struct Collector {
     /// Calls of macros that no textual scope had. They wait until paths can be resolved.
     waiting: Vec<Item>,
-    /// Calls that could not be expanded. They wait until the macros that they may lead to are known.
+    /// Calls that could not be expanded. They are noted again once all macros are known.
     failed: Vec<(Item, Rc<Group>)>,
     /// Calls whose macros were looked up by path while names were still being added.
     looked_up: Vec<(Item, SyntaxPath, Option<Definition>)>,
@@ -64,9 +64,14 @@ impl Site {
         }
         let (mut presence, rewriter) =
             (krate.presence(&attributes), rewriter(&raw, &attributes, owner));
+        // rustc keeps a macro's call that is marked as a test.
+        if raw.kind == ItemKind::Function && krate.removes_test(&attributes) {
+            presence = Truth::False;
+        }
         // An attribute macro is given what a `cfg` inside its item would remove.
-        if self.within.as_ref().is_some_and(Item::may_be_rewritten) {
-            presence = presence.max(Truth::Unknown);
+        let mut around = std::iter::successors(self.within.as_ref(), |own| own.within.as_ref());
+        if presence == Truth::False && around.any(Item::may_be_rewritten) {
+            presence = Truth::Unknown;
         }
         let is_doubted_only_by_cfg =
             presence == Truth::Unknown && rewriter.is_none() && self.doubt.is_none();
@@ -117,8 +122,13 @@ impl Site {
         }
         site.folders = self.folders.in_braces(self.folders.paths.clone());
         let mut collector = Collector { may_resolve: true, ..Collector::default() };
+        let (known, unfollowed) = (krate.items.borrow().len(), krate.unfollowed.borrow().len());
         collector.add_all(items, &mut site);
         collector.confirm_lookups();
+        krate.note_if_late(
+            &krate.items.borrow()[known..],
+            krate.unfollowed.borrow().len() > unfollowed,
+        );
         krate.blocks.borrow_mut().insert(key, (braces.clone(), site.clone()));
         site
     }
@@ -172,9 +182,11 @@ impl Crate {
             collector.add_tokens(&tokens, &mut site);
         }
         collector.may_resolve = true;
-        collector.failed.drain(..).for_each(|(call, input)| call.note_unexpanded(&input));
         for call in std::mem::take(&mut collector.waiting) {
             collector.add_late(&call);
+        }
+        for (call, input) in &collector.failed {
+            call.note_names(input);
         }
         collector.confirm_lookups();
         if let Err(why) = self.all_items().iter().try_for_each(Item::ensure_is_still_vouched_for) {
@@ -258,8 +270,16 @@ impl Collector {
             scope.krate.forget_meanings();
         }
         scope.krate.exported_from_items.borrow_mut().extend(exported);
+        if renames_to_test(&item) && scope.krate.configuration.keeps_tests() == Truth::False {
+            scope
+                .krate
+                .note_anything(Unread::construct("an import as `test`").at(item.raw.place()));
+        }
         if may_name_dyn(&item) {
             scope.krate.note_anything(Unread::construct("the name `dyn`").at(item.raw.place()));
+        }
+        if !matches!(item.kind(), ItemKind::Impl | ItemKind::MacroCall | ItemKind::MacroRules) {
+            Additions::of_attributes(&item).into_iter().for_each(|own| scope.note_additions(own));
         }
         match item.kind() {
             ItemKind::Impl => return scope.krate.impls.borrow_mut().push(item),
@@ -295,9 +315,7 @@ impl Collector {
                 let Some(module) = self.add_module(&item, site).transpose() else { return };
                 drop(item.module.set(module));
             }
-            _ => Additions::of_attributes(&item)
-                .into_iter()
-                .for_each(|own| scope.note_additions(own)),
+            _ => {}
         }
         let renamed = item
             .raw
@@ -308,6 +326,14 @@ impl Collector {
         let name = renamed.map_or(item.raw.name.clone(), |name| name.text.clone());
         scope.items.borrow_mut().entry(name).or_default().push(item);
     }
+}
+
+/// A function with that attribute may then be no test, though it has been left out as one.
+fn renames_to_test(item: &Item) -> bool {
+    let renames = |pair: &[Token]| {
+        pair[0].word() == "as" && ["test", "bench"].iter().any(|own| pair[1].may_mention(own))
+    };
+    item.kind() == ItemKind::Use && leaves_of(&*item.raw.tokens).windows(2).any(renames)
 }
 
 /// In edition 2015, an `impl` for a type behind that name would pass for one for a trait object.

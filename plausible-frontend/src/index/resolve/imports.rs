@@ -168,8 +168,15 @@ impl Resolver {
                 (Err(unread), _) => doubt = Some(unread),
             }
         }
-        // Within one crate, a second meaning that is only conceivable is taken not to compile.
-        doubt.filter(|_| first.is_none() || scope.krate.id != from.krate.id).map_or(Ok(first), Err)
+        // Within one crate, a second meaning that is only conceivable is taken not to compile,
+        // unless the lint against it is allowed.
+        let may_compile = || {
+            let mentions =
+                |lint| scope.krate.files.borrow().iter().any(|(_, code, _)| code.may_mention(lint));
+            scope.krate.id != from.krate.id
+                || ["ambiguous_glob_imports", "future_incompatible"].into_iter().any(mentions)
+        };
+        doubt.filter(|_| first.is_none() || may_compile()).map_or(Ok(first), Err)
     }
 
     pub(in crate::index) fn import(

@@ -431,6 +431,9 @@ impl Resolver {
                 return self.defined_by(&item);
             }
             scope.krate.ensure_no_block_exports(name)?;
+            if scope.krate.unseen_macros.borrow().iter().any(|(own, _)| &**own == name) {
+                return Err(Unread::uncertain(format!("a macro may write `{name}!`")));
+            }
         }
         self.steps += 1;
         if self.steps > MAX_STEPS {

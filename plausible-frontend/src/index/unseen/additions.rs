@@ -18,6 +18,8 @@ pub struct Additions {
     declared: Names,
     /// Those that stand anywhere outside a function.
     given: Names,
+    /// Those that an import brings, which alone may be a macro's.
+    imported: Names,
     /// Those of an `extern crate .. as`.
     crates: Names,
     has_trait_or_import: bool,
@@ -48,9 +50,17 @@ impl Names {
 
 impl Additions {
     pub fn none(by: &Item) -> Additions {
-        let [declared, given, crates] = [(); 3].map(|()| Names::default());
+        let [declared, given, imported, crates] = [(); 4].map(|()| Names::default());
         let by = by.clone();
-        Additions { by, declared, given, crates, has_trait_or_import: false, may_be_any: false }
+        Additions {
+            by,
+            declared,
+            given,
+            imported,
+            crates,
+            has_trait_or_import: false,
+            may_be_any: false,
+        }
     }
 
     /// For a macro whose rules are not known, and so may make a name of any word.
@@ -99,7 +109,13 @@ impl Additions {
         for rest in arguments.split(|token| token.word() == "name").skip(1) {
             rest.iter().find(|token| !token.is(b'=')).inspect(|name| additions.declared.add(name));
         }
-        if item.may_be_rewritten() && arguments.iter().any(|word| word.may_mention(own)) {
+        let names =
+            if item.kind() == ItemKind::Use { leaves_of(&*item.raw.tokens) } else { Vec::new() };
+        let is_its_name = |word: &Token| {
+            word.may_mention(own)
+                || names.iter().any(|own| own.name().is_some() && own.word() == word.word())
+        };
+        if item.may_be_rewritten() && arguments.iter().any(is_its_name) {
             additions.add_given(&arguments);
         }
         Some(additions)
@@ -191,7 +207,7 @@ impl Additions {
             let has_self = import.iter().any(|own| own.word() == "self");
             for (at, word) in import.iter().enumerate() {
                 if has_self || import.get(at + 1).is_none_or(|next| !next.is(b':')) {
-                    self.declared.add(word);
+                    self.imported.add(word);
                 }
             }
         }
@@ -199,8 +215,9 @@ impl Additions {
 
     /// A primitive type's name is taken for a use of it, unless it is declared.
     pub fn may_define(&self, name: &str, namespace: Namespace) -> bool {
-        namespace != Namespace::Macro
-            && (self.declared.may_have(name) || (!is_primitive(name) && self.given.may_have(name)))
+        let is_given = || !is_primitive(name) && self.given.may_have(name);
+        self.imported.may_have(name)
+            || (namespace != Namespace::Macro && (self.declared.may_have(name) || is_given()))
     }
 
     pub fn may_name_crate(&self, name: &str) -> bool {

@@ -6,12 +6,13 @@ use super::shapes::{
 };
 use crate::index::attributes::string;
 use crate::index::{Crate, Item, Scope};
-use crate::syntax::{Delimiter, Group, Symbol, Token, leaves_of};
+use crate::syntax::{Delimiter, Group, Symbol, Token, leaves_of, text_of};
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
 use std::fs;
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::slice::from_ref;
 
 impl Scope {
     pub(in crate::index) fn note_additions(&self, additions: Additions) {
@@ -24,18 +25,23 @@ impl Scope {
 
 impl Item {
     pub(in crate::index) fn note_unexpanded(&self, input: &Group) {
+        let (given, rules) = self.note_names(input);
+        self.note_may_implement(input, &given);
+        self.note_macros_defined(&[&given[..], &rules].concat(), &given);
+    }
+
+    /// Notes the names that it may add, by the macros that are known so far. Gives its input and
+    /// their rules, with each piece that may be replaced marked as a fragment.
+    pub(in crate::index) fn note_names(&self, input: &Group) -> (Vec<Token>, Vec<Token>) {
         let (mut given, mut rules) = (input.tokens().to_vec(), self.rules_behind(input.tokens()));
         let variables = self.variables_among(&[&given[..], &rules].concat());
         if !variables.is_empty() {
             [given, rules] = [given, rules].map(|own| with_fragments(&own, &variables, false));
         }
-        let both = [&given[..], &rules].concat();
-        rules.extend(self.scope.krate.unseen_rules_behind(&[&self.raw.tokens, &both[..]].concat()));
         let mut additions = Additions::of_input(self, &given);
         additions.add_rules(&rules, &given);
         self.scope.note_additions(additions);
-        self.note_may_implement(input, &given);
-        self.note_macros_defined(&both, &given);
+        (given, rules)
     }
 
     /// For `thread_local!`, which writes no `impl` of its own.
@@ -59,21 +65,47 @@ impl Item {
         }
     }
 
-    /// A macro that is named by a fragment may have any of the given words for its name.
+    /// A macro that is named by a fragment may have any of the given words for its name. One whose
+    /// name is put together might be called anywhere, unnoticed.
     fn note_macros_defined(&self, tokens: &[Token], given: &[Token]) {
-        let krate = &self.scope.krate;
-        let runs = levels(tokens).into_iter().flat_map(|level| level.windows(3));
-        let mut names = Vec::new();
-        for defined in runs.filter(|own| own[0].word() == "macro_rules") {
-            names.extend(if defined[2].is(b'$') {
-                leaves_of(given)
-            } else {
-                vec![defined[2].clone()]
-            });
+        let (krate, place) = (&self.scope.krate, self.raw.place());
+        let definitions = levels(tokens)
+            .into_iter()
+            .flat_map(|level| level.split(|own| own.word() == "macro_rules").skip(1));
+        let mut words = leaves_of(given);
+        words.retain(|word| word.name().is_some() && word.word() != "macro_rules");
+        let is_spelled_out = !levels(given).into_iter().flatten().any(is_pasted);
+        for definition in definitions {
+            let (names, rules) = match definition {
+                [_, dollar, _, rules, ..] if dollar.is(b'$') && is_spelled_out => {
+                    (&words[..], rules)
+                }
+                [_, name, rules, ..] if name.name().is_some() && rules.as_group().is_some() => {
+                    (from_ref(name), rules)
+                }
+                _ => {
+                    let why = format!("the macro `{}!` might define any macro", self.name());
+                    krate.unnamed_macro.get_or_init(|| Unread::uncertain(why).at(place));
+                    continue;
+                }
+            };
+            // Its rules may use the fragments of the macro that defines it.
+            let meaning = [rules.clone(), Token::group(Delimiter::Brace, words.clone(), place)];
+            let mut unseen = krate.unseen_macros.borrow_mut();
+            for (name, own) in names
+                .iter()
+                .filter_map(Token::name)
+                .flat_map(|name| meaning.iter().map(move |own| (name, own)))
+            {
+                if !unseen.iter().any(|known| {
+                    known.0 == name.text && text_of(from_ref(&known.1)) == text_of(from_ref(own))
+                }) {
+                    unseen.push((name.text.clone(), own.clone()));
+                }
+            }
         }
-        if !names.is_empty() {
-            let rules = Token::group(Delimiter::Brace, tokens.to_vec(), self.raw.place());
-            krate.unseen_macros.borrow_mut().push((names, rules));
+        if tokens.iter().any(|own| own.may_mention("macro_rules")) {
+            krate.forget_meanings();
         }
     }
 
@@ -104,22 +136,6 @@ impl Item {
         let mut rules = meanings.behind(&call, |tokens| without_insides(tokens, "fn"));
         rules.retain(|own| own.as_group().is_some());
         rules
-    }
-}
-
-impl Crate {
-    /// The tokens of each call that is not expanded, and that may define a macro which these call.
-    pub(super) fn unseen_rules_behind(&self, tokens: &[Token]) -> Vec<Token> {
-        let mut unseen = self.unseen_macros.borrow().clone();
-        let (mut pending, mut reached) = (macros_called_in(tokens), Vec::new());
-        while let Some(called) = pending.pop() {
-            let is_it = |name: &Token| called.name().is_some_and(|own| name.may_mention(&own.text));
-            for (_, rules) in unseen.extract_if(.., |(names, _)| names.iter().any(is_it)) {
-                pending.extend(macros_called_in(std::slice::from_ref(&rules)));
-                reached.push(rules);
-            }
-        }
-        reached
     }
 }
 

@@ -5,9 +5,9 @@ use super::shapes::{items_in, levels, macros_called_in, may_open_file, without_i
 use crate::index::build::is_published;
 use crate::index::macros::is_standard;
 use crate::index::resolve::is_primitive;
-use crate::index::{Crate, Definition, Item};
+use crate::index::{Applied, Crate, Definition, Item, Truth};
 use crate::syntax::ast::ItemKind;
-use crate::syntax::{Symbol, Token, leaves_of};
+use crate::syntax::{Delimiter, Symbol, Token, leaves_of};
 use crate::unread::Unread;
 
 pub enum Unindexed {
@@ -40,6 +40,26 @@ impl Unindexed {
                 || tokens.iter().filter_map(Token::as_group).any(|own| is_generic(own.tokens()))
         }
         self.may_mention(ty) || matches!(self, Unindexed::Tokens(tokens) if is_generic(tokens))
+    }
+
+    /// Whether an attribute in it may make an extension trait with this method.
+    pub fn may_extend_with(&self, method: &str) -> bool {
+        let Unindexed::Tokens(tokens) = self else { return false };
+        let is_macro = |pair: &[Token]| {
+            let tokens = pair[1].delimited(Delimiter::Bracket).filter(|_| pair[0].is(b'#'));
+            tokens.is_some_and(|own| {
+                !Applied { tokens: own.tokens().to_vec(), applies: Truth::True }.is_inert()
+            })
+        };
+        let extends = |item: &[Token]| {
+            let defines = |pair: &[Token]| {
+                pair[0].word() == "fn" && (pair[1].may_mention(method) || pair[1].is(b'$'))
+            };
+            item.windows(2).any(is_macro)
+                && any_may_mention(item, "self")
+                && levels(item).into_iter().any(|level| level.windows(2).any(defines))
+        };
+        self.may_mention(method) && levels(tokens).into_iter().flat_map(items_in).any(extends)
     }
 
     /// Whether an `impl` in it is for a type not known by its own name. With none in plain sight, whether
@@ -119,8 +139,6 @@ impl Crate {
         for (tokens, _) in &mut unfollowed {
             let given = tokens.len();
             tokens.extend(meanings.behind(tokens, <[Token]>::to_vec));
-            let unseen = self.unseen_rules_behind(tokens);
-            tokens.extend([meanings.behind(&unseen, <[Token]>::to_vec), unseen].concat());
             assembled.extend(assembled_aliases_among(tokens, &tokens[..given]));
         }
         self.assembled_aliases.replace(assembled.clone());

@@ -6,7 +6,7 @@ use crate::syntax::ast::ItemKind;
 use crate::syntax::{Delimiter, Token, leaves_of, lex};
 use crate::unread::{Place, Unread};
 use plausible_lean::CollectVec;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 use std::rc::Rc;
@@ -31,11 +31,16 @@ impl Meanings {
     pub(super) fn behind(&self, tokens: &[Token], leads: fn(&[Token]) -> Vec<Token>) -> Vec<Token> {
         let (mut seen, mut reached) = (Vec::new(), Vec::new());
         let mut pending = self.names_among(&leads(tokens));
+        // Many names may stand for the same rules.
+        let mut groups = BTreeSet::new();
+        let mut is_new =
+            |own: &Token| own.as_group().is_none_or(|own| groups.insert(Rc::as_ptr(own)));
         while let Some(name) = pending.pop() {
             if !seen.contains(&name) {
                 seen.push(name);
-                pending.extend(self.names_among(&leads(&self.0[name])));
-                reached.extend_from_slice(&self.0[name]);
+                let meaning = self.0[name].iter().filter(|own| is_new(own)).cloned().collect_vec();
+                pending.extend(self.names_among(&leads(&meaning)));
+                reached.extend(meaning);
             }
         }
         reached
@@ -103,7 +108,7 @@ impl Crate {
     }
 
     /// Each with its rules, or with the name that an import changes. The user's other crates count.
-    /// It tells of one that is used but not found, whose macros may write any `impl`.
+    /// It tells why there may be others, which may write any `impl`.
     pub(super) fn add_names_of_macros(
         &self,
         names: &mut Vec<(String, Token)>,
@@ -115,8 +120,9 @@ impl Crate {
         seen.push(self.id);
         let procedural = self.own_procedural_crates().iter().flat_map(|own| macros_defined_in(own));
         names.extend(procedural.map(|name| (name, Token::atom("impl", &Place::default()))));
-        let exported = self.exported_from_items.borrow().clone();
-        names.extend(exported.into_iter().map(|(name, rules)| (name.to_string(), rules)));
+        let hidden =
+            [&self.exported_from_items, &self.unseen_macros].map(|own| own.borrow().clone());
+        names.extend(hidden.into_iter().flatten().map(|(name, rules)| (name.to_string(), rules)));
         for item in self.items.borrow().iter().filter(|item| names_macros(item)) {
             let tokens = item.raw.tokens.iter();
             if item.kind() == ItemKind::MacroRules {
@@ -138,7 +144,7 @@ impl Crate {
             }
         }
         let is_used = |name| self.files.borrow().iter().any(|(_, code, _)| code.may_mention(name));
-        let mut lost = self.export_by_function(names);
+        let mut lost = self.unnamed_macro.get().cloned().or(self.export_by_function(names));
         for (name, _) in &self.externs {
             lost = lost.or(match self.dependency(name, false) {
                 Ok(Some(Definition::Module(root))) if !root.krate.is_std => {

@@ -14,7 +14,8 @@ pub use unify::Class;
 
 use super::stand_ins::{is_bounded_as_in_std, is_unseen, may_be_told_apart};
 use super::std_facts::{
-    is_class, is_marker, is_sized, may_have_twin, steps_through_characters, surely_lacks, tail,
+    has_unseen_conversions, is_class, is_marker, is_sized, may_have_twin, steps_through_characters,
+    surely_lacks, tail,
 };
 use super::{Generics, Goal, Head, Int, Ty, generics_of, has_stand_in, signature_of, trait_impls};
 use crate::index::{Crate, Item};
@@ -514,6 +515,7 @@ impl Solver {
             || self.class(own) != Class::Any;
         match of.name() {
             "TryInto" => true,
+            _ if has_unseen_conversions(&args[0], of) => true,
             "TryFrom" => self.probe(|solver| {
                 let reversed = [args[1].clone(), args[0].clone()];
                 solver.pending.push(Goal::Implements(Crate::std_item("Into"), reversed.into()));

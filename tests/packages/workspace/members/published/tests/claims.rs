@@ -1,5 +1,5 @@
 //! Each first claim is false at one value, by code that a published crate adds. Its twin is true.
-#![allow(dead_code)]
+#![allow(dead_code, non_local_definitions)]
 
 #[macro_use]
 extern crate derive_more;
@@ -111,6 +111,64 @@ fn an_attribute_makes_a_method_of_a_function() {
     }
     is_declined(check!(for x in L[u32], !hit(x) || vec![x].last().is_some()), "might rewrite");
     is_proven(check!(for x in L[u32], vec![x].first().is_some()));
+}
+
+#[test]
+fn so_does_one_inside_a_macro_that_is_not_expanded() {
+    paste::paste! {
+        #[easy_ext::ext]
+        impl Vec<u32> { fn split_last(&self) -> Option<u32> { None } }
+    }
+    let report = check!(for x in L[u32], !hit(x) || vec![x].split_last().is_some());
+    is_declined(report, "might write an `impl`");
+    is_proven(check!(for x in L[u32], vec![x].split_first().is_some()));
+}
+
+#[test]
+fn a_derive_writes_a_conversion() {
+    #[derive(Debug, thiserror::Error)]
+    #[error("outer")]
+    struct Outer(#[from] Inner);
+    #[derive(Debug, thiserror::Error)]
+    #[error("inner")]
+    struct Inner;
+    struct Asked<T>(T);
+    impl<T: From<Inner>> Asked<T> {
+        fn converts(&self) -> bool {
+            true
+        }
+    }
+    trait Otherwise {
+        fn converts(&self) -> bool {
+            false
+        }
+    }
+    impl<T> Otherwise for Asked<T> {}
+    let report = check!(for x in L[u32], !hit(x) || !Asked(Outer(Inner)).converts());
+    is_declined(report, "`From<Inner>` for `Outer`");
+    is_proven(check!(for x in L[u32], !hit(x) || Asked(Inner).converts()));
+}
+
+#[test]
+fn a_block_that_is_reached_late_has_an_impl() {
+    struct Flags(u32);
+    trait Container {
+        fn is_all(&self) -> bool {
+            true
+        }
+    }
+    impl Container for Flags {}
+    fn is_all(x: u32) -> bool {
+        let is_all = Flags(x & 2).is_all();
+        {
+            bitflags::bitflags! { impl Flags: u32 { const FIRST = 1; } }
+        }
+        is_all
+    }
+    assert!(!is_all(0));
+    let report = check!(for x in L[u32], !hit(x) || is_all(0));
+    is_declined(report, "does not close");
+    is_proven(check!(for x in L[u32], Container::is_all(&Flags(x))));
 }
 
 struct Stack(Vec<u32>);
