@@ -82,3 +82,13 @@ fn a_repeated_value_is_no_list_in_memory() {
     assert!(report.to_string().contains("may overflow or panic"), "{report}");
     is_proven(&check!(for count in 0..9usize, for _x in L[u32], widened(count)));
 }
+
+#[test]
+fn a_list_of_nothing_may_be_longer_than_memory() {
+    fn widened<T>(list: &[T]) -> usize {
+        (0..list.len()).map(|_| 0u64).collect::<Vec<_>>().len()
+    }
+    is_false(|| widened(&[(); 1 << 62]) > 0);
+    is_declined_for(&check!(for list in L[Vec<()>], widened(list) == list.len()), "may overflow");
+    is_proven(&check!(for list in L[Vec<u8>], widened(list) == list.len()));
+}

@@ -5,7 +5,9 @@ use super::{Checker, choice, truth};
 use crate::index::{Applied, Item, Truth};
 use crate::syntax::ast::{ExprKind, ItemKind, Pattern, Segment};
 use crate::syntax::{Delimiter, Name, Parser, Token};
-use crate::types::{Answer, Goal, Head, Solver, Ty, generics_of, inherent_blocks, signature_of};
+use crate::types::{
+    Answer, Goal, Head, Solver, Ty, generics_of, has_stand_in, inherent_blocks, signature_of,
+};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 use std::rc::Rc;
@@ -23,33 +25,45 @@ pub struct Operation {
 }
 
 pub fn operations_of(state: &Ty) -> Read<Vec<Operation>> {
-    for block in inherent_blocks(state)
-        .iter()
-        .filter(|block| block.attributes.iter().any(Applied::is_machine))
-    {
-        if Solver::default().applies(block, std::slice::from_ref(state), 0)? != Answer::Yes {
-            continue;
+    let block = block_of(state)?;
+    ensure_is_marked(&block)?;
+    ensure_no_mark_is_removed(&block)?;
+    let mut solver = Solver::default();
+    let args = solver.enter(&block, std::slice::from_ref(state))?.unwrap_or_default();
+    let args: Rc<[Ty]> = args.iter().map(|arg| solver.resolved(arg)).collect();
+    let mut operations = Vec::new();
+    for method in block.members()? {
+        if let Some(mark) = method.attributes.iter().find(|mark| mark.is_operation()) {
+            let callee = Callee { item: method.clone(), args: args.clone() };
+            let found = operation(state, callee, mark);
+            operations.push(found.map_err(|unread| unread.at(method.raw.place()))?);
         }
-        ensure_is_marked(block)?;
-        ensure_no_mark_is_removed(block)?;
-        let mut solver = Solver::default();
-        let Some(args) = solver.enter(block, std::slice::from_ref(state))? else { continue };
-        let args: Rc<[Ty]> = args.iter().map(|arg| solver.resolved(arg)).collect();
-        let mut operations = Vec::new();
-        for method in block.members()? {
-            if let Some(mark) = method.attributes.iter().find(|mark| mark.is_operation()) {
-                let callee = Callee { item: method.clone(), args: args.clone() };
-                operations.push(
-                    operation(state, callee, mark)
-                        .map_err(|unread| unread.at(method.raw.place()))?,
-                );
-            }
-        }
-        return Ok(operations);
     }
-    Err(Unread::construct(format!(
-        "a machine that is not marked `#[plausible::machine]` in full, `{state}`,"
-    )))
+    Ok(operations)
+}
+
+/// A type has one, but two types that the model does not tell apart may each have their own.
+fn block_of(state: &Ty) -> Read<Item> {
+    let (mut blocks, mut doubt) = (inherent_blocks(state), None);
+    blocks.retain(|block| {
+        block.attributes.iter().any(Applied::is_machine)
+            && Solver::default()
+                .applies(block, std::slice::from_ref(state), 0)
+                .inspect_err(|unread| doubt = Some(unread.clone()))
+                == Ok(Answer::Yes)
+    });
+    match (&blocks[..], doubt) {
+        ([only], _) if !has_stand_in(state) => Ok(only.clone()),
+        (_, Some(unread)) => Err(unread),
+        ([only], None) => Ok(only.clone()),
+        ([], None) => Err(Unread::construct(format!(
+            "a machine that is not marked `#[plausible::machine]` in full, `{state}`,"
+        ))),
+        (several, None) => several
+            .iter()
+            .try_for_each(ensure_is_marked)
+            .and(Err(Unread::untyped(format!("which machine is that of `{state}`")))),
+    }
 }
 
 /// Under a `cfg` of unknown value, another block may be the machine.

@@ -86,13 +86,15 @@ struct Found {
     functions: Vec<(ast::Path, Item)>,
 }
 
+type Outcome = Result<Rc<Body>, Faults>;
+
 thread_local! {
     /// By the item, and by how many blocks had been opened late when it was checked.
-    static BODIES: RefCell<HashMap<[usize; 2], Result<Rc<Body>, Faults>>> = RefCell::default();
+    static BODIES: RefCell<HashMap<[usize; 2], Outcome>> = RefCell::default();
 }
 
 /// The body of a function, or the value of a constant.
-pub fn body_of(item: &Item) -> Result<Rc<Body>, Faults> {
+pub fn body_of(item: &Item) -> Outcome {
     let key = [item.id, crate::index::late_blocks()];
     if let Some(known) = BODIES.with_borrow(|bodies| bodies.get(&key).cloned()) {
         return known;

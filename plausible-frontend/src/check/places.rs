@@ -2,10 +2,10 @@
 
 use super::Checker;
 use super::tree::{Callee, Expr, Kind, Local};
-use crate::index::Crate;
+use crate::index::{Crate, Item};
 use crate::syntax::Token;
 use crate::syntax::ast;
-use crate::types::{Answer, Goal, Head, Ty, fields_of, has_stand_in, trait_impls};
+use crate::types::{Answer, Goal, Head, Ty, fields_of, has_stand_in, signature_of, trait_impls};
 use crate::unread::{Read, Unread};
 use std::rc::Rc;
 
@@ -82,6 +82,21 @@ impl Checker {
         self.callee(&method, args, &ast::Arguments::default())
     }
 
+    /// Fails if one is written for it, on a condition that is not decided.
+    fn has_deref(&mut self, ty: &Ty) -> Read<bool> {
+        let (args, earlier) = (std::slice::from_ref(ty), self.solver.gap.take());
+        let answer = self.implements("Deref", args);
+        let is_for_it = |item: &Item| signature_of(item).is_ok_and(|own| own.ty.head == ty.head);
+        let is_written = || {
+            trait_impls(&Crate::std_item("Deref"), args, None)
+                .is_ok_and(|all| all.iter().any(is_for_it))
+        };
+        match (answer, std::mem::replace(&mut self.solver.gap, earlier)) {
+            (Err(why), _) | (Ok(false), Some(why)) if is_written() => Err(why),
+            (answer, _) => Ok(answer == Ok(true)),
+        }
+    }
+
     /// The type, and then each that `*` leads to from it.
     pub(super) fn derefs(&mut self, ty: &Ty) -> Read<Vec<Ty>> {
         let mut steps = vec![self.current(ty)?];
@@ -94,9 +109,7 @@ impl Checker {
                 || matches!(last.head, Head::Parameter(_) | Head::Projection(_) | Head::Hidden(..));
             let target = match last.target() {
                 Some(target) => target,
-                None if may_be_overloaded
-                    && self.implements("Deref", std::slice::from_ref(last)).unwrap_or(false) =>
-                {
+                None if may_be_overloaded && self.has_deref(last)? => {
                     let target = crate::types::associated_type(
                         &Crate::std_item("Deref"),
                         std::slice::from_ref(last),

@@ -30,7 +30,15 @@ pub(super) fn items_among(tokens: &[Token]) -> Vec<RawItem> {
         if let Ok(Some(item)) = ahead.item(true) {
             // A call that anything else follows is part of an expression.
             let mut after_input = item.tokens.iter().skip_while(|token| !token.is(b'!')).skip(2);
-            if item.kind != ItemKind::MacroCall || after_input.all(|token| token.is(b';')) {
+            let is_item = match item.kind {
+                ItemKind::MacroCall => after_input.all(|token| token.is(b';')),
+                // A macro may give an `impl Trait` for a type.
+                ItemKind::Impl => {
+                    matches!(&item.tokens[..], [.., before, body] if !before.is(b'!') && body.delimited(Delimiter::Brace).is_some())
+                }
+                _ => true,
+            };
+            if is_item {
                 items.push(item);
                 parser = ahead;
                 continue;

@@ -65,7 +65,7 @@ pub struct Crate {
     pub(super) late_macros: RefCell<Vec<Item>>,
     /// The names and rules of those that a call which is not expanded may define.
     pub(super) unseen_macros: RefCell<Vec<(Symbol, Token)>>,
-    /// Why such a call may define one with any name.
+    /// Why such a call, or a file that is not read, may define one with any name.
     pub(super) unnamed_macro: OnceCell<Unread>,
     /// The aliases that such a call, or a module in doubt, may declare, each with its tokens.
     pub(super) unseen_aliases: RefCell<Vec<(Symbol, Vec<Token>)>>,

@@ -48,16 +48,9 @@ impl Crate {
         self.impls.borrow()[first..].to_vec()
     }
 
-    /// For a block that has added these items. The search passes over a published macro's call.
-    pub(super) fn note_if_late(&self, added: &[Item], has_unread_code: bool) {
-        let may_implement = |item: &Item| {
-            item.within.as_ref().is_some_and(|own| own.kind() == ItemKind::MacroCall)
-                && item.has_code()
-        };
-        if self.searched.get() > 0
-            && !self.is_searching.get()
-            && (has_unread_code || added.iter().any(may_implement))
-        {
+    /// For a block that may have added an `impl`. The search passes over a published macro's call.
+    pub(super) fn note_if_late(&self) {
+        if self.searched.get() > 0 && !self.is_searching.get() {
             LATE_BLOCKS.set(LATE_BLOCKS.get() + 1);
         }
     }

@@ -90,6 +90,11 @@ impl Crate {
             || self.unseen_macros.borrow().iter().any(|(own, _)| &**own == name)
     }
 
+    /// Fails if code that is not read may define a macro with any name.
+    pub(super) fn ensure_macros_are_named(&self) -> Read<()> {
+        self.unnamed_macro.get().cloned().map_or(Ok(()), Err)
+    }
+
     pub(super) fn ensure_no_stray_macro(&self, name: &str) -> Read<()> {
         match self.may_have_stray_macro(name) {
             true => Err(Unread::uncertain(format!("a macro may write `{name}!`"))),
@@ -140,6 +145,9 @@ impl Site {
             is_local: definition.is_in_block(),
             has_local_inner_macros: has_local_inner_macros(definition)?,
         };
+        if rules.has_local_inner_macros && rules.body.is_written_by_macro() {
+            return Err(Unread::construct("`local_inner_macros` on a macro that another wrote"));
+        }
         let tokens = rules.expand(input)?;
         for edition in krate.editions() {
             if !self.scope.krate.editions().contains(&edition) {
@@ -164,6 +172,7 @@ impl Site {
         let by_path =
             || if may_resolve { self.scope.lookup(name, Namespace::Macro) } else { Ok(None) };
         let krate = &self.scope.krate;
+        krate.ensure_macros_are_named()?;
         if has_other_spellings(name) {
             let blocks = self.scope.ancestors().filter(|scope| !scope.is_module);
             blocks.filter_map(|scope| scope.gap.get().cloned()).next().map_or(Ok(()), Err)?;

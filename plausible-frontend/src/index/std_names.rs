@@ -2,6 +2,7 @@
 //! be taken for the next thing that happens to bear it.
 
 use super::Namespace;
+use crate::words::is_among;
 use plausible_lean::CollectVec;
 use std::collections::HashMap;
 
@@ -20,13 +21,21 @@ fn names(kind: &str, key: &str) -> impl Iterator<Item = &'static str> + use<> {
         .split(' ')
 }
 
-pub(super) fn module_has(path: &str, name: &str, namespace: Namespace) -> bool {
-    let kind = match namespace {
+fn kind_of(namespace: Namespace) -> &'static str {
+    match namespace {
         Namespace::Type => "type",
         Namespace::Value => "value",
         Namespace::Macro => "macro",
-    };
-    names(kind, path).any(|known| known == name)
+    }
+}
+
+pub(super) fn module_has(path: &str, name: &str, namespace: Namespace) -> bool {
+    names(kind_of(namespace), path).any(|known| known == name)
+}
+
+pub(super) fn any_module_has(name: &str, namespace: Namespace) -> bool {
+    let mut lines = LISTING.lines().filter(|line| line.starts_with(kind_of(namespace)));
+    lines.any(|line| is_among(line, name))
 }
 
 /// Whether the listing has the contents of this module.

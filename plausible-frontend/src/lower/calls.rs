@@ -7,7 +7,7 @@ use crate::check::body_of;
 use crate::check::tree::{Callee, For, Function, Local, Origin};
 use crate::index::Item;
 use crate::syntax::ast::ItemKind;
-use crate::types::{Solver, Source, Ty, generics_of, signature_of};
+use crate::types::{Solver, Source, Ty, generics_of, has_stand_in, signature_of};
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
 use std::collections::BTreeMap;
@@ -203,6 +203,12 @@ impl Lowering {
         for (argument, ty) in arguments.iter().zip(&signature_of(&callee.item)?.parameters) {
             let is_pointer = ty.instantiate(&callee.args).head == crate::types::Head::RefMut;
             values.push(if is_pointer { self.load(argument)? } else { argument.clone() });
+        }
+        if callee.args.iter().any(has_stand_in) {
+            return unread(format!(
+                "trusting `{}` at a type that stands for several",
+                callee.item.name()
+            ));
         }
         let ty = self.result_type(callee)?;
         self.note_owned(&ty)?;

@@ -216,7 +216,7 @@ impl Lowering {
                 .number(length)
                 .map(|length| Term::truth(self.measured_list(length).is_some()))?,
             ("is_in_memory", [count]) => {
-                self.number(count).map(|count| Term::truth(self.is_in_memory(count)))?
+                self.number(count).and_then(|count| self.is_in_memory(count)).map(Term::truth)?
             }
             ("is_known_zero", [number]) => self
                 .number(number)

@@ -3,6 +3,8 @@
 use super::sorts::{Field, LONGEST_CARRIED, erased};
 use super::values::Value;
 use super::{Lowering, MAX_STEPS, Run, unread};
+use crate::index::{Applied, Item};
+use crate::syntax::{Token, text_of};
 use crate::types::{Head, Ty};
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
@@ -38,12 +40,7 @@ impl Lowering {
     /// Room for more elements than a collection has already: a modest number, or as many as are in memory.
     pub(super) fn make_room(&mut self, count: &Value, element: &Ty) -> Run<()> {
         let (count, most) = (self.number(count)?, self.modest_count(element)?);
-        let list = self
-            .measured_list(count)
-            .and_then(|list| self.type_of(self.problem.program.sort(list)));
-        if let Some(element) = list.as_ref().map(|list| &list.args[0]).filter(|_| most == MODEST)
-            && (element.is_float() || self.least_bytes(element, 0)? > 0)
-        {
+        if most == MODEST && self.is_length_in_memory(count)? {
             return Ok(());
         }
         let is_modest = self.problem.program.within(count, None, Some(most));
@@ -51,13 +48,22 @@ impl Lowering {
         Ok(())
     }
 
+    /// A list of elements with no size takes no memory, however long it is.
+    fn is_length_in_memory(&mut self, count: Term) -> Run<bool> {
+        let list = self.measured_list(count);
+        match list.and_then(|list| self.type_of(self.problem.program.sort(list))) {
+            Some(list) => Ok(list.args[0].is_float() || self.least_bytes(&list.args[0], 0)? > 0),
+            None => Ok(false),
+        }
+    }
+
     /// Whether it is made of the lengths of lists, and at most a small multiple of them.
-    pub(super) fn is_in_memory(&self, count: Term) -> bool {
-        let program = &self.problem.program;
+    pub(super) fn is_in_memory(&mut self, count: Term) -> Run<bool> {
         // How many lists, or modest numbers, each part may come to.
         let mut multiples = HashMap::<Term, i128>::new();
-        for part in program.subterms(&[count]) {
-            let node = program.node(part);
+        for part in self.problem.program.subterms(&[count]) {
+            let is_length = self.is_length_in_memory(part)?;
+            let node = self.problem.program.node(part);
             let of = |at: usize| multiples.get(&node.args[at]).copied();
             let multiple = match &node.op {
                 Op::Sum(constant, factors) if constant.abs() <= MODEST => {
@@ -68,12 +74,12 @@ impl Lowering {
                 }
                 Op::Quotient => of(0),
                 Op::If => of(1).zip(of(2)).map(|(yes, no)| yes.max(no)),
-                _ => self.measured_list(part).map(|_| 1),
+                _ => is_length.then_some(1),
             };
             let small = multiple.filter(|&own| own <= LARGEST_MULTIPLE);
             multiples.extend(small.map(|own| (part, own)));
         }
-        multiples.contains_key(&count)
+        Ok(multiples.contains_key(&count))
     }
 
     /// Whether one of these fields may be of a type that has no value.
@@ -113,6 +119,9 @@ impl Lowering {
                 }
                 _ => return unread(format!("the size of `{ty}`")),
             },
+            Head::Adt(ref item) if may_be_aligned_past(item, SLOT) => {
+                return unread(format!("the size of `{ty}`"));
+            }
             Head::Adt(_) | Head::Tuple => {
                 let variants = self.variants(ty)?;
                 variants.iter().flat_map(|own| &own.fields).map(|own| own.ty.clone()).collect_vec()
@@ -154,4 +163,12 @@ impl Lowering {
         }
         Ok(largest)
     }
+}
+
+fn may_be_aligned_past(item: &Item, bytes: i128) -> bool {
+    let hints =
+        item.attributes.iter().filter(|own| own.name() == "repr").flat_map(Applied::arguments);
+    let mut alignments =
+        hints.filter_map(Token::as_group).map(|own| text_of(own.tokens()).parse::<i128>());
+    alignments.any(|own| !own.is_ok_and(|own| own <= bytes))
 }

@@ -64,7 +64,10 @@ fn table(krate: &Rc<Crate>) -> Rc<RefCell<Table>> {
 
 /// Fails if something that was not indexed may give this trait, or this member, to this type.
 fn ensure_complete(krate: &Crate, table: &Table, sought: Sought<'_>, ty: &str) -> Read<()> {
-    let (Sought::UsersTrait(name) | Sought::ForForeignType(name) | Sought::Other(name)) = sought;
+    let (Sought::UsersTrait(name)
+    | Sought::ForForeignType(name)
+    | Sought::TraitOfStd(name)
+    | Sought::Other(name)) = sought;
     // The index has noted the methods that these give.
     let unread = table
         .unread
@@ -78,6 +81,7 @@ fn ensure_complete(krate: &Crate, table: &Table, sought: Sought<'_>, ty: &str) -
                 Sought::ForForeignType(_) => {
                     tokens.may_be_for(ty) || tokens.may_be_for_alias(krate)
                 }
+                Sought::TraitOfStd(_) => tokens.may_mention(ty) || tokens.has_projection(),
                 Sought::Other(_) => tokens.may_mention(ty),
             }
     });
@@ -91,6 +95,7 @@ enum Sought<'a> {
     UsersTrait(&'a str),
     /// The same, for a type that another crate may have an alias of.
     ForForeignType(&'a str),
+    TraitOfStd(&'a str),
     Other(&'a str),
 }
 
@@ -124,6 +129,9 @@ pub fn trait_impls(of: &Item, args: &[Ty], nearby: Option<&Rc<Crate>>) -> Read<V
         };
         found.extend(table.of_published.iter().filter(|_| !of.is_std()).filter(is_of).cloned());
         let sought = match args[0].item() {
+            Some(own) if of.is_std() && own.scope.krate.id == krate.id => {
+                Sought::TraitOfStd(of.name())
+            }
             _ if of.is_std() => Sought::Other(of.name()),
             Some(own) if own.scope.krate.id != krate.id => Sought::ForForeignType(of.name()),
             _ => Sought::UsersTrait(of.name()),

@@ -74,3 +74,19 @@ fn many_globs_of_dependencies_stay_within_the_budget() {
     let source: String = names.map(|name| format!("use {name}::prelude::*;")).collect();
     is(build.meaning(&source, &["of_d7"]), "d7::prelude::of_d7");
 }
+
+#[test]
+fn a_glob_that_a_cfg_may_remove_may_win_too() {
+    let source = "mod base { pub fn own() {} } mod a { #[cfg(clippy)] pub use crate::base::*; }
+        mod b { pub fn own() {} pub fn other() {} } pub use a::*; pub use b::*;";
+    let build = Build::new("doubtful-import");
+    is_declined_for(build.meaning(source, &["own"]), "depends on a `cfg`");
+    is(build.meaning(source, &["other"]), "user::b::other");
+}
+
+#[test]
+fn modules_may_import_from_the_root_that_gathers_them() {
+    let source = "mod a { pub fn own() {} } mod b { use crate::own; } mod c { pub use crate::own; }
+        pub use b::*; pub use c::*; pub use a::*;";
+    is(Build::new("gathered").meaning(source, &["own"]), "user::a::own");
+}

@@ -32,7 +32,8 @@ fn a_function_may_export_a_macro_by_calling_another() {
     let source = format!("struct S; {define} fn f() {{ define!(); }}");
     is_declined_for(build.has_drop(&source), "a block may export");
     let build = Build::new("exports-elsewhere").with_library("a", 2024, &source);
-    is_declined_for(build.has_drop("struct S;"), "a block may export");
+    is_declined_for(build.has_drop("struct S; use a::*;"), "a block may export");
+    is(build.has_drop("struct S;"), "false");
 }
 
 #[test]
@@ -63,4 +64,14 @@ fn an_import_may_mean_a_macro_that_was_written_late() {
     let build = Build::new("late-import").with_library("a", 2024, source);
     is(build.expansion("a::define!(other); use a::m; use m as n;", "n"), "2");
     is_declined_for(build.expansion("a::define!(m); use a::m; use m as n;", "n"), "may write `m!`");
+}
+
+#[test]
+fn a_module_that_is_not_read_may_replace_a_macro() {
+    let build = Build::new("replaced-macro");
+    let source = |module: &str| {
+        format!("#[macro_export] macro_rules! own {{ () => {{ 1 }} }} #[macro_use] {module}")
+    };
+    is(build.expansion(&source("mod later {}"), "own"), "1");
+    is_declined_for(build.expansion(&source("mod later;"), "own"), "later");
 }

@@ -157,6 +157,9 @@ fn a_type_may_reach_its_impl_by_a_detour() {
         "seq!(N in 0..1 { mod part~N; });",
         "paste! { macro_rules! give { () => { impl Drop for S {} } } } fn other() { give!(); }",
         "paste! { impl [ <Dr op> ] for S {} }",
+        "paste! { impl Drop for <u8 as Other>::Name {} }",
+        "#[cfg(clippy)] macro_rules! open { ($keyword:tt) => { $keyword other; } } open!(mod);",
+        "#[cfg(clippy)] macro_rules! join { ($a:tt $b:tt) => { paste! { impl [<$a $b>] for S {} } } } join!(Dr op);",
         "#[test] paste! { impl Drop for S {} }",
         "use std::include as brought; paste! { brought!(\"file.rs\"); }",
     ] {

@@ -77,6 +77,9 @@ impl Site {
             presence == Truth::Unknown && rewriter.is_none() && self.doubt.is_none();
         let doubt = match presence {
             Truth::False => return None,
+            Truth::Unknown if raw.kind == ItemKind::Use => {
+                Some(Unread::uncertain("an import depends on a `cfg`"))
+            }
             Truth::Unknown => {
                 Some(Unread::uncertain(format!("which `{}` is meant depends on a `cfg`", raw.name)))
             }
@@ -125,10 +128,17 @@ impl Site {
         let (known, unfollowed) = (krate.items.borrow().len(), krate.unfollowed.borrow().len());
         collector.add_all(items, &mut site);
         collector.confirm_lookups();
-        krate.note_if_late(
-            &krate.items.borrow()[known..],
-            krate.unfollowed.borrow().len() > unfollowed,
-        );
+        let is_from_macro = |item: &Item| {
+            braces.is_written_by_macro()
+                || item.within.as_ref().is_some_and(|own| own.kind() == ItemKind::MacroCall)
+        };
+        let may_implement =
+            |item: &Item| item.kind() == ItemKind::Impl || (item.has_code() && is_from_macro(item));
+        if krate.items.borrow()[known..].iter().any(may_implement)
+            || krate.unfollowed.borrow().len() > unfollowed
+        {
+            krate.note_if_late();
+        }
         krate.blocks.borrow_mut().insert(key, (braces.clone(), site.clone()));
         site
     }
@@ -240,6 +250,11 @@ impl Collector {
             }
             Ok(items) => self.add_all(items, site),
             Err(unread) => {
+                let is_unread_macro =
+                    |own: &[Token]| own[0].word() == "macro_rules" && own[2].is_ambiguous();
+                if tokens.tokens().windows(3).any(is_unread_macro) {
+                    site.scope.krate.unnamed_macro.get_or_init(|| unread.clone());
+                }
                 match may_open_file(tokens) {
                     true => site.scope.krate.note_anything(unread.clone()),
                     false => site.scope.krate.note_unindexed(tokens.tokens(), unread.clone()),

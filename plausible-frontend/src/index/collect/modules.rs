@@ -11,13 +11,15 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 impl Site {
-    /// The tokens of the file that `item` names. One that cannot be read may hold any `impl`.
+    /// The tokens of the file that `item` names. One that cannot be read may hold any `impl` or macro.
     pub(super) fn open(&self, file: &Path, item: &Item) -> Read<Rc<Group>> {
         let krate = &self.scope.krate;
         let text = krate.source(file).inspect_err(|unread| {
             // What a `cfg` leaves out need have no file.
             if file.exists() || (self.doubt.is_none() && item.doubt.is_none()) {
-                krate.note_anything(unread.clone().at(item.raw.place()));
+                let why = unread.clone().at(item.raw.place());
+                krate.unnamed_macro.get_or_init(|| why.clone());
+                krate.note_anything(why);
             }
         })?;
         Ok(krate.add_file(file, &text, self))

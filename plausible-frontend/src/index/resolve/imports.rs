@@ -84,6 +84,7 @@ impl Resolver {
         scope.gap.get().cloned().map_or(Ok(()), Err)?;
         let key = (Rc::as_ptr(scope), name.to_owned(), namespace);
         if self.active.contains(&key) {
+            self.cycles += 1;
             return Ok(None);
         }
         self.active.push(key);
@@ -111,11 +112,18 @@ impl Resolver {
         namespace: Namespace,
         from: &Rc<Scope>,
     ) -> Read<Option<(Definition, bool)>> {
+        let cycles = self.cycles;
         if let Some(found) = self.import(import, item, namespace)? {
-            item.certain().inspect_err(|_| self.doubted_items += 1)?;
+            item.certain()?;
             let is_shown =
                 item.is_visible_from(from) && self.source_offers(import, item, namespace, from)?;
             return Ok(Some((found, is_shown)));
+        }
+        // It leads back to the lookup under way, and so brings whatever that will find.
+        if self.cycles > cycles
+            && import.path.segments.last().map(|last| &last.name.text) == import.name.as_ref()
+        {
+            return Ok(None);
         }
         // The preludes' macros are not found by path, so any new name may be one of theirs.
         let may_rename_macro = namespace == Namespace::Macro
@@ -150,33 +158,22 @@ impl Resolver {
         namespace: Namespace,
         from: &Rc<Scope>,
     ) -> Read<Option<Definition>> {
-        let (mut first, mut doubt) = (None, None);
+        let mut first = None;
         let imports = scope.imports.borrow();
         for (import, item) in imports
             .iter()
             .filter(|(import, item)| import.name.is_none() && item.is_visible_from(from))
         {
-            let doubted = self.doubted_items;
-            match (self.through_glob(&import.path, scope, name, namespace, from), &first) {
-                (Ok(Some(found)), None) => first = item.certain().map(|()| Some(found))?,
-                (Ok(Some(found)), Some(first)) if found != *first => {
+            match (self.through_glob(&import.path, scope, name, namespace, from)?, &first) {
+                (Some(found), None) => first = item.certain().map(|()| Some(found))?,
+                (Some(found), Some(first)) if found != *first => {
                     let why = format!("two globs give `{name}` different meanings");
                     return Err(Unread::uncertain(why).at(item.raw.place()));
                 }
-                (Ok(_), _) => {}
-                (Err(unread), _) if self.doubted_items > doubted => return Err(unread),
-                (Err(unread), _) => doubt = Some(unread),
+                _ => {}
             }
         }
-        // Within one crate, a second meaning that is only conceivable is taken not to compile,
-        // unless the lint against it is allowed.
-        let may_compile = || {
-            let mentions =
-                |lint| scope.krate.files.borrow().iter().any(|(_, code, _)| code.may_mention(lint));
-            scope.krate.id != from.krate.id
-                || ["ambiguous_glob_imports", "future_incompatible"].into_iter().any(mentions)
-        };
-        doubt.filter(|_| first.is_none() || may_compile()).map_or(Ok(first), Err)
+        Ok(first)
     }
 
     pub(in crate::index) fn import(
@@ -276,7 +273,25 @@ impl Resolver {
         let uncertain = || Unread::uncertain(format!("`{}::*` might supply `{name}`", path.text()));
         // Else each glob would be sought through all the others, in every order.
         let is_global = path.is_global || starts_in_dependency(path, scope);
-        match self.whole(scope, &Path { is_global, ..path.clone() }, Namespace::Type, true)? {
+        let source =
+            self.whole(scope, &Path { is_global, ..path.clone() }, Namespace::Type, true)?;
+        let is_in_std = match &source {
+            Some(Definition::Module(module)) => {
+                module.krate.is_std && !module.path.contains("prelude")
+            }
+            Some(Definition::Foreign(path)) => !path.starts_with("::"),
+            _ => false,
+        };
+        // The listing lacks the re-exports that the docs hide, such as `collections::Bound`.
+        if is_in_std
+            && !scope.is_module
+            && namespace == Namespace::Type
+            && is_capitalised(name)
+            && std_names::any_module_has(name, namespace)
+        {
+            self.unlisted = Some(uncertain());
+        }
+        match source {
             Some(Definition::Module(module)) => {
                 // A glob passes on only what both its own module and the asker may see.
                 let mut found = self.member(&module, name, namespace, scope)?;
@@ -299,9 +314,10 @@ impl Resolver {
             Some(Definition::Foreign(path)) if path.starts_with("::") => {
                 // rustc refuses a glob that shadows a macro of the prelude.
                 let may_be_macro = namespace == Namespace::Macro
-                    && !(is_standard(name)
-                        || derives::STANDARD.contains(&name)
-                        || name == "derive");
+                    && (self.is_by_path
+                        || !(is_standard(name)
+                            || derives::STANDARD.contains(&name)
+                            || name == "derive"));
                 if scope.krate.has_unknown_macros(&path[2..]) && may_be_macro {
                     return Err(uncertain());
                 }

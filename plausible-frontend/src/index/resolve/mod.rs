@@ -47,6 +47,8 @@ impl PartialEq for Definition {
 pub(super) struct Resolver {
     /// The lookups among globs that are under way, which a glob may lead back to.
     active: Vec<(*const Scope, String, Namespace)>,
+    /// How often one has.
+    cycles: u32,
     /// The imports that are being followed. As in rustc, none has a say in its own path.
     following: Vec<*const Import>,
     /// Whether published dependencies are opened.
@@ -54,8 +56,8 @@ pub(super) struct Resolver {
     /// Whether a test will do, as it does where all that matters is that it is a function.
     accepts_tests: bool,
     steps: u32,
-    /// How many items that bear a sought name have been in doubt.
-    doubted_items: u32,
+    /// Whether the name is a later part of a path, and so has no prelude to clash with.
+    is_by_path: bool,
     /// A glob that the lookup under way has passed, and whose names are not known.
     unlisted: Option<Unread>,
 }
@@ -164,11 +166,12 @@ impl Resolver {
     pub(super) fn new(thorough: bool) -> Resolver {
         Resolver {
             active: Vec::new(),
+            cycles: 0,
             following: Vec::new(),
             thorough,
             accepts_tests: false,
             steps: 0,
-            doubted_items: 0,
+            is_by_path: false,
             unlisted: None,
         }
     }
@@ -246,7 +249,10 @@ impl Resolver {
             current = match current {
                 Some(Definition::Module(module)) if name == "super" => parent(&module),
                 Some(Definition::Module(module)) => {
-                    self.member(&module, name, namespace_at(index), scope)?
+                    let was_by_path = std::mem::replace(&mut self.is_by_path, true);
+                    let found = self.member(&module, name, namespace_at(index), scope);
+                    self.is_by_path = was_by_path;
+                    found?
                 }
                 Some(Definition::Foreign(path)) => foreign_member(&path, name, namespace_at(index)),
                 Some(Definition::Item(item))
@@ -380,7 +386,7 @@ impl Resolver {
     }
 
     fn defined_by(&mut self, item: &Item) -> Read<Option<Definition>> {
-        item.certain().inspect_err(|_| self.doubted_items += 1)?;
+        item.certain()?;
         if !self.accepts_tests {
             item.ensure_is_no_test()?;
         }
@@ -431,6 +437,7 @@ impl Resolver {
                 return self.defined_by(&item);
             }
             scope.krate.ensure_no_block_exports(name)?;
+            scope.krate.ensure_macros_are_named()?;
             if scope.krate.unseen_macros.borrow().iter().any(|(own, _)| &**own == name) {
                 return Err(Unread::uncertain(format!("a macro may write `{name}!`")));
             }

@@ -1,6 +1,8 @@
 //! The names that something which is not read may add to its scope.
 
-use super::shapes::{imports_in, is_item_keyword, is_pasted, levels, without_insides};
+use super::shapes::{
+    imports_in, is_item_keyword, is_pasted, levels, passes_keyword, without_insides,
+};
 use crate::index::attributes::comma_separated;
 use crate::index::derives::adds_no_item;
 use crate::index::resolve::{is_primitive, is_trait_of_std};
@@ -153,12 +155,21 @@ impl Additions {
                 given.iter().for_each(|word| self.declared.add(word));
             }
         }
-        // Rules that match a function may set its contents free.
-        let matchers =
+        // Rules that match a head and its braces may set free the contents of a function or a module.
+        let pairs =
             rules.iter().filter_map(Token::as_group).flat_map(|all| all.tokens().windows(2));
-        if matchers.filter(|pair| pair[1].is(b'=')).any(|pair| pair[0].may_mention("fn")) {
-            levels(input).into_iter().for_each(|level| self.add_names(level));
+        let matchers = pairs.filter(|pair| pair[1].is(b'=')).filter_map(|pair| pair[0].as_group());
+        let has_body = |pair: &[Token]| {
+            !pair[0].is(b';') && !pair[0].is(b',') && pair[1].delimited(Delimiter::Brace).is_some()
+        };
+        if matchers.flat_map(|own| levels(own.tokens())).any(|level| level.windows(2).any(has_body))
+        {
+            for level in levels(input) {
+                self.add_names(level);
+                self.may_be_any |= brings_any(level);
+            }
         }
+        self.may_be_any |= !rules.is_empty() && passes_keyword(input, "include");
     }
 
     fn add_given(&mut self, tokens: &[Token]) {
@@ -175,10 +186,6 @@ impl Additions {
                 level.iter().any(|own| matches!(own.word(), "trait" | "use"));
         }
         // What an inline module imports stays inside it.
-        let brings_any = |level: &[Token]| {
-            level.windows(2).any(|pair| pair[0].word() == "include" && pair[1].is(b'!'))
-                || imports_in(level).any(|import| leaves_of(import).iter().any(|own| own.is(b'*')))
-        };
         self.may_be_any |= levels(&without_insides(tokens, "mod")).into_iter().any(brings_any);
     }
 
@@ -215,7 +222,8 @@ impl Additions {
 
     /// A primitive type's name is taken for a use of it, unless it is declared.
     pub fn may_define(&self, name: &str, namespace: Namespace) -> bool {
-        let is_given = || !is_primitive(name) && self.given.may_have(name);
+        let is_given =
+            || (namespace == Namespace::Value || !is_primitive(name)) && self.given.may_have(name);
         self.imported.may_have(name)
             || (namespace != Namespace::Macro && (self.declared.may_have(name) || is_given()))
     }
@@ -248,6 +256,12 @@ impl Additions {
         };
         Unread::uncertain(format!("{supplier} might supply {what}")).at(self.by.raw.place())
     }
+}
+
+/// Whether there is a glob or an `include!` among these tokens.
+fn brings_any(level: &[Token]) -> bool {
+    level.windows(2).any(|pair| pair[0].word() == "include" && pair[1].is(b'!'))
+        || imports_in(level).any(|import| leaves_of(import).iter().any(|own| own.is(b'*')))
 }
 
 /// `Enum` and `Iter`, of `EnumIter`.

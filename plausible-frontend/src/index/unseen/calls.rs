@@ -2,11 +2,11 @@
 
 use super::Additions;
 use super::shapes::{
-    is_pasted, levels, macros_called_in, may_open_file, refilled, without_insides,
+    is_pasted, levels, macros_called_in, may_open_file, passes_keyword, refilled, without_insides,
 };
 use crate::index::attributes::string;
 use crate::index::{Crate, Item, Scope};
-use crate::syntax::{Delimiter, Group, Symbol, Token, leaves_of, text_of};
+use crate::syntax::{Delimiter, Group, Symbol, Token, TokenKind, leaves_of, lex, text_of};
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
 use std::fs;
@@ -26,7 +26,10 @@ impl Scope {
 impl Item {
     pub(in crate::index) fn note_unexpanded(&self, input: &Group) {
         let (given, rules) = self.note_names(input);
-        self.note_may_implement(input, &given);
+        let passes_file =
+            !rules.is_empty() && ["include", "mod"].iter().any(|word| passes_keyword(&given, word));
+        let pastes = pastes_of_fragments(&[&given[..], &rules].concat(), &given);
+        self.note_may_implement(input, &[&given[..], &pastes].concat(), passes_file);
         self.note_macros_defined(&[&given[..], &rules].concat(), &given);
     }
 
@@ -50,14 +53,14 @@ impl Item {
         if ["impl", "mod", "derive"].iter().any(|word| input.may_mention(word))
             || !macros_called_in(input.tokens()).is_empty()
         {
-            self.note_may_implement(input, &[]);
+            self.note_may_implement(input, &[], false);
         }
     }
 
-    fn note_may_implement(&self, input: &Group, more: &[Token]) {
+    fn note_may_implement(&self, input: &Group, more: &[Token], passes_file: bool) {
         let why = format!("the macro `{}!` might write an `impl`", self.name());
         let (krate, doubt) = (&self.scope.krate, Unread::uncertain(why).at(self.raw.place()));
-        if may_open_file(input) || names_folder_of_code(input, krate) {
+        if passes_file || may_open_file(input) || names_folder_of_code(input, krate) {
             krate.note_anything(doubt.clone());
         }
         if self.scope.is_module || input.may_mention("impl") {
@@ -137,6 +140,20 @@ impl Item {
         rules.retain(|own| own.as_group().is_some());
         rules
     }
+}
+
+/// A name that is pasted from fragments alone holds one of the given words. Here is a paste for each.
+fn pastes_of_fragments(tokens: &[Token], given: &[Token]) -> Vec<Token> {
+    let outside = without_insides(tokens, "fn");
+    let mut groups = levels(&outside).into_iter().flatten().filter_map(Token::as_group);
+    if !groups.any(|group| group.may_paste_anything()) {
+        return Vec::new();
+    }
+    let words =
+        leaves_of(given).into_iter().filter(|word| !matches!(word.kind, TokenKind::Punct(..)));
+    let paste =
+        |word: Token| lex(&format!("[<$any {}>]", text_of(from_ref(&word))), &word.place.file);
+    words.flat_map(paste).collect_vec()
 }
 
 fn without_pieces(tokens: &[Token]) -> Vec<Token> {

@@ -27,19 +27,26 @@ impl Unindexed {
 
     /// An `impl` that is generic, or for a projection, may be for a type that it does not name.
     pub fn may_be_for(&self, ty: &str) -> bool {
-        fn is_generic(tokens: &[Token]) -> bool {
-            let opens = |rest: &[Token]| {
-                rest[0].is(b'<') || (rest[0].is(b'$') && rest[1].as_group().is_some())
-            };
-            let projects = |run: &[Token]| {
-                let mut from_cast = run.windows(2).skip_while(|pair| pair[0].word() != "as");
-                from_cast.any(|pair| pair[0].is(b'>') && pair[1].is(b':'))
-            };
-            tokens.windows(3).any(|own| own[0].word() == "impl" && opens(&own[1..]))
-                || tokens.split(|own| own.is(b';')).any(projects)
-                || tokens.iter().filter_map(Token::as_group).any(|own| is_generic(own.tokens()))
-        }
-        self.may_mention(ty) || matches!(self, Unindexed::Tokens(tokens) if is_generic(tokens))
+        let opens = |own: &[Token]| {
+            own[0].word() == "impl"
+                && (own[1].is(b'<') || (own[1].is(b'$') && own[2].as_group().is_some()))
+        };
+        self.may_mention(ty)
+            || self.any_level(|level| level.windows(3).any(opens))
+            || self.has_projection()
+    }
+
+    /// Whether it has a `<T as Trait>::Name`.
+    pub fn has_projection(&self) -> bool {
+        let projects = |run: &[Token]| {
+            let mut from_cast = run.windows(2).skip_while(|pair| pair[0].word() != "as");
+            from_cast.any(|pair| pair[0].is(b'>') && pair[1].is(b':'))
+        };
+        self.any_level(|level| level.split(|own| own.is(b';')).any(projects))
+    }
+
+    fn any_level(&self, test: impl Fn(&[Token]) -> bool) -> bool {
+        matches!(self, Unindexed::Tokens(tokens) if levels(tokens).into_iter().any(test))
     }
 
     /// Whether an attribute in it may make an extension trait with this method.

@@ -143,12 +143,16 @@ impl Crate {
                 }
             }
         }
-        let is_used = |name| self.files.borrow().iter().any(|(_, code, _)| code.may_mention(name));
+        let is_used =
+            |name: &str| self.files.borrow().iter().any(|(_, code, _)| code.may_mention(name));
         let mut lost = self.unnamed_macro.get().cloned().or(self.export_by_function(names));
-        for (name, _) in &self.externs {
+        // One that is not named here may be passed on by one that is.
+        let (used, others): (Vec<_>, Vec<_>) =
+            self.externs.iter().partition(|(name, _)| is_used(name));
+        for (name, _) in used.into_iter().chain(others) {
             lost = lost.or(match self.dependency(name, false) {
                 Ok(Some(Definition::Module(root))) if !root.krate.is_std => {
-                    root.krate.add_names_of_macros(names, seen)
+                    root.krate.add_names_of_macros(names, seen).filter(|_| is_used(name))
                 }
                 Ok(_) => None,
                 Err(unread) => is_used(name).then_some(unread),

@@ -87,6 +87,13 @@ pub fn is_pasted(token: &Token) -> bool {
     token.as_group().is_some_and(|group| group.pasted_pieces().is_some())
 }
 
+/// Whether this word is an argument on its own, of which rules may make any use.
+pub fn passes_keyword(input: &[Token], word: &str) -> bool {
+    let mut arguments =
+        levels(input).into_iter().flat_map(|level| level.split(|own| own.is(b',') || own.is(b';')));
+    arguments.any(|argument| matches!(argument, [only] if only.word() == word))
+}
+
 /// Whether it is given a file, whose contents may be anything.
 pub fn may_open_file(input: &Group) -> bool {
     let opens = |at: usize| match &input.tokens()[at..] {
