@@ -1,14 +1,14 @@
 //! Noting what a macro's call may write, if it is not expanded.
 
 use super::Additions;
+use super::pastes::{pastes_of_fragments, variables_among, with_fragments};
 use super::shapes::{
-    is_pasted, levels, macros_called_in, may_open_file, passes_keyword, refilled, without_insides,
+    is_pasted, levels, macros_called_in, may_open_file, passes_keyword, without_insides,
 };
 use crate::index::attributes::string;
 use crate::index::{Crate, Item, Scope};
-use crate::syntax::{Delimiter, Group, Symbol, Token, TokenKind, leaves_of, lex, text_of};
+use crate::syntax::{Delimiter, Group, Token, leaves_of, text_of};
 use crate::unread::Unread;
-use plausible_lean::CollectVec;
 use std::fs;
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -37,7 +37,7 @@ impl Item {
     /// their rules, with each piece that may be replaced marked as a fragment.
     pub(in crate::index) fn note_names(&self, input: &Group) -> (Vec<Token>, Vec<Token>) {
         let (mut given, mut rules) = (input.tokens().to_vec(), self.rules_behind(input.tokens()));
-        let variables = self.variables_among(&[&given[..], &rules].concat());
+        let variables = variables_among(self.name(), &[&given[..], &rules].concat());
         if !variables.is_empty() {
             [given, rules] = [given, rules].map(|own| with_fragments(&own, &variables, false));
         }
@@ -79,56 +79,28 @@ impl Item {
         words.retain(|word| word.name().is_some() && word.word() != "macro_rules");
         let is_spelled_out = !levels(given).into_iter().flatten().any(is_pasted);
         for definition in definitions {
-            let (names, rules) = match definition {
+            // Its rules may use the fragments of the macro that defines it.
+            let note = |names: &[Token], rules: &Token| {
+                krate.note_unseen_macros(names, rules);
+                krate.note_unseen_macros(
+                    names,
+                    &Token::group(Delimiter::Brace, words.clone(), place),
+                );
+            };
+            match definition {
                 [_, dollar, _, rules, ..] if dollar.is(b'$') && is_spelled_out => {
-                    (&words[..], rules)
+                    note(&words, rules)
                 }
                 [_, name, rules, ..] if name.name().is_some() && rules.as_group().is_some() => {
-                    (from_ref(name), rules)
+                    note(from_ref(name), rules)
                 }
                 _ => {
                     let why = format!("the macro `{}!` might define any macro", self.name());
                     krate.unnamed_macro.get_or_init(|| Unread::uncertain(why).at(place));
-                    continue;
-                }
-            };
-            // Its rules may use the fragments of the macro that defines it.
-            let meaning = [rules.clone(), Token::group(Delimiter::Brace, words.clone(), place)];
-            let mut unseen = krate.unseen_macros.borrow_mut();
-            for (name, own) in names
-                .iter()
-                .filter_map(Token::name)
-                .flat_map(|name| meaning.iter().map(move |own| (name, own)))
-            {
-                if !unseen.iter().any(|known| {
-                    known.0 == name.text && text_of(from_ref(&known.1)) == text_of(from_ref(own))
-                }) {
-                    unseen.push((name.text.clone(), own.clone()));
+                    krate.forget_meanings();
                 }
             }
         }
-        if tokens.iter().any(|own| own.may_mention("macro_rules")) {
-            krate.forget_meanings();
-        }
-    }
-
-    /// The words that a macro such as `seq!` or `duplicate!` may replace before another pastes them.
-    fn variables_among(&self, tokens: &[Token]) -> Vec<Symbol> {
-        let outside = without_insides(tokens, "fn");
-        let is_paste =
-            matches!(self.name(), "paste" | "item") && macros_called_in(&outside).is_empty();
-        if is_paste || !levels(&outside).into_iter().flatten().any(is_pasted) {
-            return Vec::new();
-        }
-        let words = leaves_of(&without_pieces(&outside));
-        let unsealed = words.windows(2).filter(|pair| !pair[0].is(b'$')).map(|pair| &pair[1]);
-        words
-            .first()
-            .into_iter()
-            .chain(unsealed)
-            .filter_map(Token::name)
-            .map(|name| name.text.clone())
-            .collect_vec()
     }
 
     /// The rules of each macro of the user's that the call may lead to, going by names alone.
@@ -142,38 +114,20 @@ impl Item {
     }
 }
 
-/// A name that is pasted from fragments alone holds one of the given words. Here is a paste for each.
-fn pastes_of_fragments(tokens: &[Token], given: &[Token]) -> Vec<Token> {
-    let outside = without_insides(tokens, "fn");
-    let mut groups = levels(&outside).into_iter().flatten().filter_map(Token::as_group);
-    if !groups.any(|group| group.may_paste_anything()) {
-        return Vec::new();
-    }
-    let words =
-        leaves_of(given).into_iter().filter(|word| !matches!(word.kind, TokenKind::Punct(..)));
-    let paste =
-        |word: Token| lex(&format!("[<$any {}>]", text_of(from_ref(&word))), &word.place.file);
-    words.flat_map(paste).collect_vec()
-}
-
-fn without_pieces(tokens: &[Token]) -> Vec<Token> {
-    let others = tokens.iter().filter(|token| !is_pasted(token));
-    others.map(|token| refilled(token, |group| without_pieces(group.tokens()))).collect_vec()
-}
-
-/// With a `$` before each of these variables that is a piece of a pasted name.
-fn with_fragments(tokens: &[Token], variables: &[Symbol], is_pieces: bool) -> Vec<Token> {
-    let mut written: Vec<Token> = Vec::new();
-    for token in tokens {
-        let is_piece =
-            is_pieces && written.last().is_none_or(|last| !last.is(b'$') && !last.is(b':'));
-        if is_piece && token.name().is_some_and(|name| variables.contains(&name.text)) {
-            written.push(Token::punct('$', false, &token.place));
+impl Crate {
+    /// Each is noted once, or macros that define each other would multiply.
+    fn note_unseen_macros(&self, names: &[Token], meaning: &Token) {
+        let (mut unseen, text) = (self.unseen_macros.borrow_mut(), text_of(from_ref(meaning)));
+        for name in names.iter().filter_map(Token::name) {
+            if !unseen
+                .iter()
+                .any(|(own, known)| *own == name.text && text_of(from_ref(known)) == text)
+            {
+                unseen.push((name.text.clone(), meaning.clone()));
+                self.forget_meanings();
+            }
         }
-        written
-            .push(refilled(token, |own| with_fragments(own.tokens(), variables, is_pasted(token))));
     }
-    written
 }
 
 /// Whether it is given the path of one in the package, from which it may declare modules.

@@ -2,9 +2,11 @@
 //! crate. It is trusted to add only what it is given, or what the user's rules for it spell out.
 
 mod additions;
+mod aliases;
 mod calls;
 mod impls;
 mod meanings;
+mod pastes;
 mod shapes;
 
 pub(super) use additions::Additions;

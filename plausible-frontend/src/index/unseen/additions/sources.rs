@@ -1,70 +1,17 @@
-//! The names that something which is not read may add to its scope.
+//! Finding those names in a macro's input, in its rules, and in an item's attributes.
 
-use super::shapes::{
-    imports_in, is_item_keyword, is_pasted, levels, passes_keyword, without_insides,
-};
+use super::Additions;
 use crate::index::attributes::comma_separated;
 use crate::index::derives::adds_no_item;
-use crate::index::resolve::{is_primitive, is_trait_of_std};
-use crate::index::{Applied, Item, Namespace};
+use crate::index::unseen::shapes::{
+    imports_in, is_item_keyword, is_pasted, levels, passes_keyword, without_insides,
+};
+use crate::index::{Applied, Item};
 use crate::syntax::ast::ItemKind;
 use crate::syntax::{Delimiter, Symbol, Token, leaves_of};
-use crate::unread::Unread;
 use plausible_lean::CollectVec;
-use std::collections::BTreeSet;
-
-pub struct Additions {
-    /// A macro's call, an `extern` block, or an item with attributes.
-    by: Item,
-    /// Those that stand where an item or an import has its name.
-    declared: Names,
-    /// Those that stand anywhere outside a function.
-    given: Names,
-    /// Those that an import brings, which alone may be a macro's.
-    imported: Names,
-    /// Those of an `extern crate .. as`.
-    crates: Names,
-    has_trait_or_import: bool,
-    /// Whether there is a glob, an `include!`, or an import or a name made wholly of fragments.
-    pub(super) may_be_any: bool,
-}
-
-#[derive(Default)]
-struct Names {
-    plain: BTreeSet<Symbol>,
-    /// Tokens that may stand for other names than they spell.
-    open: Vec<Token>,
-}
-
-impl Names {
-    fn add(&mut self, token: &Token) {
-        match token.name() {
-            Some(name) if !token.is_ambiguous() => drop(self.plain.insert(name.text.clone())),
-            Some(_) => self.open.push(token.clone()),
-            None => self.open.extend(is_pasted(token).then(|| token.clone())),
-        }
-    }
-
-    fn may_have(&self, name: &str) -> bool {
-        self.plain.contains(name) || self.open.iter().any(|token| token.may_mention(name))
-    }
-}
 
 impl Additions {
-    pub fn none(by: &Item) -> Additions {
-        let [declared, given, imported, crates] = [(); 4].map(|()| Names::default());
-        let by = by.clone();
-        Additions {
-            by,
-            declared,
-            given,
-            imported,
-            crates,
-            has_trait_or_import: false,
-            may_be_any: false,
-        }
-    }
-
     /// For a macro whose rules are not known, and so may make a name of any word.
     pub fn of_input(by: &Item, input: &[Token]) -> Additions {
         let (mut additions, outside) = (Additions::none(by), without_insides(input, "fn"));
@@ -124,52 +71,54 @@ impl Additions {
     }
 
     /// Adds what the user's rules spell out, and what they may make of this input.
-    pub(super) fn add_rules(&mut self, rules: &[Token], input: &[Token]) {
-        let (outside, given) =
-            (without_insides(rules, "fn"), leaves_of(&without_insides(input, "fn")));
-        let gives = |test: fn(&str) -> bool| given.iter().any(|own| test(own.word()));
+    pub fn add_rules(&mut self, rules: &[Token], input: &[Token]) {
+        let outside = without_insides(rules, "fn");
+        let given = leaves_of(&without_insides(input, "fn"));
         self.add_declarations(&outside);
-        // A keyword that is passed in may make an item or an import of what follows a fragment.
-        let (gives_item, gives_use) = (gives(is_item_keyword), gives(|word| word == "use"));
         for level in levels(&outside) {
-            let is_fragment = |pair: &[Token]| pair[0].is(b'$') && pair[1].word() != "crate";
-            let is_glob = |pair: &[Token]| pair[0].is(b':') && pair[1].is(b'*');
-            self.may_be_any |= (level.windows(2).any(is_glob) && gives_use)
-                || imports_in(level).any(|import| leaves_of(import).windows(2).any(is_fragment));
-            for after in level.split(|own| own.is(b'$')).skip(1) {
-                let rest = after.get(1..).unwrap_or_default();
-                match rest.iter().find(|own| !own.is(b'*') && own.word() != "mut") {
-                    _ if gives_use => self.add_given(rest),
-                    Some(name) if gives_item => self.given.add(name),
-                    _ => {}
-                }
-            }
+            self.add_uses_of_fragments(level, &given);
+            self.add_uses_of_keywords(level, &given);
             for call in level.windows(2).filter(|pair| pair[0].is(b'!')) {
                 self.add_given(&call[1..]);
             }
-            let names_type = |pair: &[Token]| {
-                matches!(pair[0].word(), "enum" | "mod" | "struct" | "type" | "union")
-                    && pair[1].is(b'$')
-            };
-            if level.windows(2).any(names_type) {
-                given.iter().for_each(|word| self.declared.add(word));
-            }
         }
-        // Rules that match a head and its braces may set free the contents of a function or a module.
-        let pairs =
-            rules.iter().filter_map(Token::as_group).flat_map(|all| all.tokens().windows(2));
-        let matchers = pairs.filter(|pair| pair[1].is(b'=')).filter_map(|pair| pair[0].as_group());
-        let has_body = |pair: &[Token]| {
-            !pair[0].is(b';') && !pair[0].is(b',') && pair[1].delimited(Delimiter::Brace).is_some()
-        };
-        if matchers.flat_map(|own| levels(own.tokens())).any(|level| level.windows(2).any(has_body))
-        {
+        if matches_bodies(rules) {
             for level in levels(input) {
                 self.add_names(level);
                 self.may_be_any |= brings_any(level);
             }
         }
         self.may_be_any |= !rules.is_empty() && passes_keyword(input, "include");
+    }
+
+    /// A fragment may be an import's path, or the name of a type.
+    fn add_uses_of_fragments(&mut self, level: &[Token], given: &[Token]) {
+        let is_fragment = |pair: &[Token]| pair[0].is(b'$') && pair[1].word() != "crate";
+        self.may_be_any |=
+            imports_in(level).any(|import| leaves_of(import).windows(2).any(is_fragment));
+        let names_type = |pair: &[Token]| {
+            matches!(pair[0].word(), "enum" | "mod" | "struct" | "type" | "union")
+                && pair[1].is(b'$')
+        };
+        if level.windows(2).any(names_type) {
+            given.iter().for_each(|word| self.declared.add(word));
+        }
+    }
+
+    /// A keyword that is passed in may make an item or an import of what follows a fragment.
+    fn add_uses_of_keywords(&mut self, level: &[Token], given: &[Token]) {
+        let gives_item = given.iter().any(|own| is_item_keyword(own.word()));
+        let gives_use = given.iter().any(|own| own.word() == "use");
+        let is_glob = |pair: &[Token]| pair[0].is(b':') && pair[1].is(b'*');
+        self.may_be_any |= gives_use && level.windows(2).any(is_glob);
+        for after in level.split(|own| own.is(b'$')).skip(1) {
+            let rest = after.get(1..).unwrap_or_default();
+            match rest.iter().find(|own| !own.is(b'*') && own.word() != "mut") {
+                _ if gives_use => self.add_given(rest),
+                Some(name) if gives_item => self.given.add(name),
+                _ => {}
+            }
+        }
     }
 
     fn add_given(&mut self, tokens: &[Token]) {
@@ -219,43 +168,16 @@ impl Additions {
             }
         }
     }
+}
 
-    /// A primitive type's name is taken for a use of it, unless it is declared.
-    pub fn may_define(&self, name: &str, namespace: Namespace) -> bool {
-        let is_given =
-            || (namespace == Namespace::Value || !is_primitive(name)) && self.given.may_have(name);
-        self.imported.may_have(name)
-            || (namespace != Namespace::Macro && (self.declared.may_have(name) || is_given()))
-    }
-
-    pub fn may_name_crate(&self, name: &str) -> bool {
-        self.crates.may_have(name)
-    }
-
-    /// Whether it has a trait or an import, or just the name of a trait that is not found.
-    pub fn may_bring_trait(&self) -> bool {
-        let needs_it = |item: &Item| {
-            let of = item.header().ok().and_then(|header| header.traits.first());
-            of.is_some_and(|of| {
-                let name = of.segments.last().map_or("", |last| &last.name.text);
-                self.may_define(name, Namespace::Type)
-                    && !is_trait_of_std(name)
-                    && item.scope.resolve_nearby(of, Namespace::Type).is_err()
-            })
-        };
-        let impls = || self.by.scope.krate.impls.borrow().clone();
-        self.has_trait_or_import || impls().iter().any(needs_it)
-    }
-
-    /// The doubt that it might supply this.
-    pub fn doubt(&self, what: &str) -> Unread {
-        let supplier = match self.by.kind() {
-            ItemKind::MacroCall => format!("the macro `{}!`", self.by.name()),
-            ItemKind::ExternBlock => "an `extern` block".to_owned(),
-            _ => format!("an attribute of `{}`", self.by.name()),
-        };
-        Unread::uncertain(format!("{supplier} might supply {what}")).at(self.by.raw.place())
-    }
+/// Whether a rule matches a head and its braces, and so may set free the contents of a function or a module.
+fn matches_bodies(rules: &[Token]) -> bool {
+    let pairs = rules.iter().filter_map(Token::as_group).flat_map(|all| all.tokens().windows(2));
+    let matchers = pairs.filter(|pair| pair[1].is(b'=')).filter_map(|pair| pair[0].as_group());
+    let has_body = |pair: &[Token]| {
+        !pair[0].is(b';') && !pair[0].is(b',') && pair[1].delimited(Delimiter::Brace).is_some()
+    };
+    matchers.flat_map(|own| levels(own.tokens())).any(|level| level.windows(2).any(has_body))
 }
 
 /// Whether there is a glob or an `include!` among these tokens.
