@@ -65,6 +65,8 @@ pub struct Crate {
     pub(super) late_macros: RefCell<Vec<Item>>,
     /// The names and rules of those that a call which is not expanded may define.
     pub(super) unseen_macros: RefCell<Vec<(Symbol, Token)>>,
+    /// The names that such a call puts together for those that write no item.
+    pub(super) assembled_macros: RefCell<Vec<Token>>,
     /// Why such a call, or a file that is not read, may define one with any name.
     pub(super) unnamed_macro: OnceCell<Unread>,
     /// The aliases that such a call, or a module in doubt, may declare, each with its tokens.

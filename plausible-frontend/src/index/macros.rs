@@ -87,7 +87,12 @@ impl Crate {
     /// Whether a macro with this name may be in a textual scope that was not seen to have it.
     fn may_have_stray_macro(&self, name: &str) -> bool {
         self.late_macros.borrow().iter().any(|late| late.name() == name && !late.is_in_block())
-            || self.unseen_macros.borrow().iter().any(|(own, _)| &**own == name)
+            || self.may_have_unseen_macro(name)
+    }
+
+    pub(super) fn may_have_unseen_macro(&self, name: &str) -> bool {
+        self.unseen_macros.borrow().iter().any(|(own, _)| &**own == name)
+            || self.assembled_macros.borrow().iter().any(|own| own.may_mention(name))
     }
 
     /// Fails if code that is not read may define a macro with any name.

@@ -28,6 +28,38 @@ fn has_call(pieces: &[Token]) -> bool {
     })
 }
 
+/// What is known of a pasted name.
+#[derive(Debug)]
+pub(super) enum Spelling {
+    Whole(String),
+    /// The pieces that are spelled out, among fragments.
+    Partial {
+        start: String,
+        texts: Vec<String>,
+    },
+    Fragments,
+    Computed,
+}
+
+impl Spelling {
+    fn of(pieces: &[Token]) -> Spelling {
+        // After these comes a fragment's name or a modifier.
+        let is_spelled =
+            |at: &usize| pieces[..*at].last().is_none_or(|own| !own.is(b'$') && !own.is(b':'));
+        let spelled =
+            (0..pieces.len()).filter(is_spelled).flat_map(|at| leaves_of(&pieces[at..=at]));
+        let texts =
+            spelled.map(|own| text_of_piece(&own)).filter(|text| !text.is_empty()).collect_vec();
+        let start = pieces.first().filter(|own| own.name().is_some()).map(text_of_piece);
+        match pieces.iter().any(|own| own.is(b'$')) {
+            _ if has_call(pieces) => Spelling::Computed,
+            false => Spelling::Whole(texts.concat()),
+            true if texts.is_empty() => Spelling::Fragments,
+            true => Spelling::Partial { start: start.unwrap_or_default(), texts },
+        }
+    }
+}
+
 pub fn may_number_into(tokens: &[Token], word: &str) -> bool {
     let is_start = |own: &Token| {
         own.name().map_or(own.as_group().is_some(), |name| word.starts_with(&*name.text))
@@ -44,35 +76,26 @@ impl Group {
         }
     }
 
-    /// The pieces that are spelled out, and whether there are no others.
-    fn spelling(&self) -> Option<(Vec<String>, bool)> {
+    fn spelling(&self) -> Option<&Spelling> {
         let pieces = self.pasted_pieces()?;
-        // After these comes a fragment's name or a modifier.
-        let is_spelled =
-            |at: &usize| pieces[..*at].last().is_none_or(|own| !own.is(b'$') && !own.is(b':'));
-        let spelled =
-            (0..pieces.len()).filter(is_spelled).flat_map(|at| leaves_of(&pieces[at..=at]));
-        let texts = spelled.map(|own| text_of_piece(&own)).filter(|text| !text.is_empty());
-        Some((texts.collect_vec(), !pieces.iter().any(|own| own.is(b'$'))))
+        Some(self.spelling.get_or_init(|| Box::new(Spelling::of(pieces))))
     }
 
     /// Unless it is all fragments, for which see [`Group::may_paste_anything`].
     pub fn may_paste_into(&self, word: &str) -> bool {
-        self.spelling().is_some_and(|(texts, is_whole)| match is_whole {
-            _ if self.pasted_pieces().is_some_and(has_call) => true,
-            true => texts.concat() == plain(word),
-            false if texts.is_empty() => false,
-            false => {
-                let (word, first) = (plain(word), self.pasted_pieces().and_then(<[Token]>::first));
-                let start = first.filter(|own| own.name().is_some()).map(text_of_piece);
-                word.starts_with(&start.unwrap_or_default())
-                    && texts.iter().all(|text| word.contains(text))
+        self.spelling().is_some_and(|spelling| match spelling {
+            Spelling::Computed => true,
+            Spelling::Whole(text) => *text == plain(word),
+            Spelling::Partial { start, texts } => {
+                let word = plain(word);
+                word.starts_with(start) && texts.iter().all(|text| word.contains(text))
             }
+            Spelling::Fragments => false,
         })
     }
 
     pub fn may_paste_anything(&self) -> bool {
-        self.spelling().is_some_and(|(texts, is_whole)| texts.is_empty() && !is_whole)
+        matches!(self.spelling(), Some(Spelling::Fragments))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::lexer::Unlexed;
 use super::literals::{self, Literal};
 use super::parser::has_one_spelling;
-use super::pasting::may_number_into;
+use super::pasting::{Spelling, may_number_into};
 use crate::unread::Place;
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -62,11 +62,18 @@ pub struct Group {
     pub fragment: Option<Symbol>,
     pub(super) tokens: OnceCell<Vec<Token>>,
     pub(super) unlexed: Option<Unlexed>,
+    pub(super) spelling: OnceCell<Box<Spelling>>,
 }
 
 impl Group {
     pub fn new(delimiter: Delimiter, fragment: Option<Symbol>, tokens: Vec<Token>) -> Rc<Group> {
-        Rc::new(Group { delimiter, fragment, tokens: tokens.into(), unlexed: None })
+        Rc::new(Group {
+            delimiter,
+            fragment,
+            tokens: tokens.into(),
+            unlexed: None,
+            spelling: OnceCell::new(),
+        })
     }
 
     pub fn tokens(&self) -> &[Token] {
@@ -118,6 +125,7 @@ impl Group {
             fragment: None,
             tokens: OnceCell::new(),
             unlexed,
+            spelling: OnceCell::new(),
         }))
     }
 }

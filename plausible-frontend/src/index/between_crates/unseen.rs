@@ -218,3 +218,19 @@ fn a_file_that_a_block_includes_is_one_expression() {
     let build = Build::new("one-expression").with_file("part.rs", "{} impl Drop for S {}");
     is(build.has_drop("struct S; fn other() { include!(\"part.rs\"); }"), "false");
 }
+
+#[test]
+fn what_only_uses_a_type_implements_nothing_for_it() {
+    let build = Build::new("only-uses");
+    for rest in [
+        "paste! { #[test] fn [<is_ dropped>]() { let _: &dyn Drop = &S; assert!(true) } }",
+        "thread_local! { static ALL: Vec<Box<dyn Drop>> = vec![Box::new(S)]; }",
+        "paste! { macro_rules! [<assert_ leaf>] { ($own:expr) => { assert!($own) } } }",
+    ] {
+        is(build.has_drop(&format!("#[derive(Debug)] struct S; {rest}")), "false");
+    }
+    let nested = "struct S; paste! { fn [<is_ dropped>]() { impl Drop for S {} } }";
+    is_declined_for(build.has_drop(nested), "might write an `impl`");
+    let pasted = "paste! { macro_rules! [<mat ches>] { () => { true } } }";
+    is_declined_for(build.expansion(pasted, "matches"), "may write `matches!`");
+}

@@ -438,7 +438,7 @@ impl Resolver {
             }
             scope.krate.ensure_no_block_exports(name)?;
             scope.krate.ensure_macros_are_named()?;
-            if scope.krate.unseen_macros.borrow().iter().any(|(own, _)| &**own == name) {
+            if scope.krate.may_have_unseen_macro(name) {
                 return Err(Unread::uncertain(format!("a macro may write `{name}!`")));
             }
         }

@@ -3,12 +3,14 @@
 use super::Additions;
 use super::pastes::{pastes_of_fragments, variables_among, with_fragments};
 use super::shapes::{
-    is_pasted, levels, macros_called_in, may_open_file, passes_keyword, without_insides,
+    is_item_keyword, is_pasted, levels, macros_called_in, may_hold_impl, may_open_file,
+    passes_keyword, without_insides, without_insides_but,
 };
 use crate::index::attributes::string;
 use crate::index::{Crate, Item, Scope};
 use crate::syntax::{Delimiter, Group, Token, leaves_of, text_of};
 use crate::unread::Unread;
+use plausible_lean::CollectVec;
 use std::fs;
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -26,11 +28,26 @@ impl Scope {
 impl Item {
     pub(in crate::index) fn note_unexpanded(&self, input: &Group) {
         let (given, rules) = self.note_names(input);
-        let passes_file =
-            !rules.is_empty() && ["include", "mod"].iter().any(|word| passes_keyword(&given, word));
-        let pastes = pastes_of_fragments(&[&given[..], &rules].concat(), &given);
-        self.note_may_implement(input, &[&given[..], &pastes].concat(), passes_file);
-        self.note_macros_defined(&[&given[..], &rules].concat(), &given);
+        let both = [&given[..], &rules].concat();
+        let passes_file = ["include", "mod"].iter().any(|word| passes_keyword(&given, word));
+        if (passes_file && !rules.is_empty())
+            || may_open_file(input)
+            || names_folder_of_code(input, &self.scope.krate)
+        {
+            self.scope.krate.note_anything(self.doubt_of_impl());
+        }
+        if self.scope.is_module || input.may_mention("impl") {
+            // A function with no `impl` in it only uses what it names.
+            let keeps = |part: &Group| {
+                !rules.is_empty()
+                    || (part.delimiter == Delimiter::Parenthesis && part.may_mention("self"))
+                    || self.may_lead_to_impl(part)
+            };
+            let code =
+                [without_insides_but(&given, "fn", &keeps), pastes_of_fragments(&both, &given)];
+            self.note_may_implement(code.concat());
+        }
+        self.note_macros_defined(&both, &given);
     }
 
     /// Notes the names that it may add, by the macros that are known so far. Gives its input and
@@ -50,26 +67,37 @@ impl Item {
     /// For `thread_local!`, which writes no `impl` of its own.
     pub(in crate::index) fn note_statics(&self, input: &Group) {
         self.scope.note_additions(Additions::of_statics(self, input.tokens()));
-        if ["impl", "mod", "derive"].iter().any(|word| input.may_mention(word))
-            || !macros_called_in(input.tokens()).is_empty()
+        if may_open_file(input) {
+            self.scope.krate.note_anything(self.doubt_of_impl());
+        } else if self.may_lead_to_impl(input)
+            && (self.scope.is_module || input.may_mention("impl"))
         {
-            self.note_may_implement(input, &[], false);
+            self.note_may_implement(input.tokens().to_vec());
         }
     }
 
-    fn note_may_implement(&self, input: &Group, more: &[Token], passes_file: bool) {
+    /// A macro of the user's may have a standard one's name.
+    fn may_lead_to_impl(&self, code: &Group) -> bool {
+        let meanings = self.scope.krate.meanings_of_macros();
+        may_hold_impl(code) || !meanings.behind(code.tokens(), macros_called_in).is_empty()
+    }
+
+    fn doubt_of_impl(&self) -> Unread {
         let why = format!("the macro `{}!` might write an `impl`", self.name());
-        let (krate, doubt) = (&self.scope.krate, Unread::uncertain(why).at(self.raw.place()));
-        if passes_file || may_open_file(input) || names_folder_of_code(input, krate) {
-            krate.note_anything(doubt.clone());
-        }
-        if self.scope.is_module || input.may_mention("impl") {
-            krate.note_unindexed(&[&self.raw.tokens, more].concat(), doubt);
-        }
+        Unread::uncertain(why).at(self.raw.place())
+    }
+
+    /// With these tokens for its input.
+    fn note_may_implement(&self, input: Vec<Token>) {
+        let mut call =
+            self.raw.tokens.iter().take_while(|own| !own.is(b'!')).cloned().collect_vec();
+        call.push(Token::punct('!', false, self.raw.place()));
+        call.push(Token::group(Delimiter::Brace, input, self.raw.place()));
+        self.scope.krate.note_unindexed(&call, self.doubt_of_impl());
     }
 
     /// A macro that is named by a fragment may have any of the given words for its name. One whose
-    /// name is put together might be called anywhere, unnoticed.
+    /// name is put together might be called anywhere, unnoticed, so it must write no item.
     fn note_macros_defined(&self, tokens: &[Token], given: &[Token]) {
         let (krate, place) = (&self.scope.krate, self.raw.place());
         let definitions = levels(tokens)
@@ -93,6 +121,14 @@ impl Item {
                 }
                 [_, name, rules, ..] if name.name().is_some() && rules.as_group().is_some() => {
                     note(from_ref(name), rules)
+                }
+                [_, rest @ ..] if writes_no_item(rest) => {
+                    let name = rest.iter().take_while(|own| !is_rules(own)).cloned().collect_vec();
+                    krate.assembled_macros.borrow_mut().push(Token::group(
+                        Delimiter::Brace,
+                        name,
+                        place,
+                    ))
                 }
                 _ => {
                     let why = format!("the macro `{}!` might define any macro", self.name());
@@ -128,6 +164,31 @@ impl Crate {
             }
         }
     }
+}
+
+fn is_rules(token: &Token) -> bool {
+    token.as_group().is_some() && !is_pasted(token)
+}
+
+/// For the name and the rules of a macro, where some of that name is spelled out.
+fn writes_no_item(definition: &[Token]) -> bool {
+    let is_spelled = |name: &Token| {
+        name.as_group()
+            .map_or(name.name().is_some(), |own| is_pasted(name) && !own.may_paste_anything())
+    };
+    let is_plain = |rules: &Rc<Group>| {
+        let declares = |word: &Token| {
+            is_item_keyword(word.word())
+                || matches!(word.word(), "item" | "macro_rules" | "tt" | "use")
+        };
+        !may_hold_impl(rules) && !leaves_of(rules.tokens()).iter().any(declares)
+    };
+    definition.first().is_some_and(is_spelled)
+        && definition
+            .iter()
+            .find(|own| is_rules(own))
+            .and_then(Token::as_group)
+            .is_some_and(is_plain)
 }
 
 /// Whether it is given the path of one in the package, from which it may declare modules.

@@ -2,18 +2,20 @@
 
 use super::Meanings;
 use super::aliases::{add_aliases_among, assembled_aliases_among};
-use super::shapes::{items_in, levels, macros_called_in, may_open_file};
+use super::shapes::{items_in, levels, may_open_file, others_called_in};
 use crate::index::build::is_published;
-use crate::index::macros::is_standard;
 use crate::index::resolve::is_primitive;
 use crate::index::{Applied, Crate, Definition, Item, Truth};
 use crate::syntax::ast::ItemKind;
-use crate::syntax::{Delimiter, Token, leaves_of};
+use crate::syntax::{Delimiter, Symbol, Token, leaves_of};
 use crate::unread::Unread;
+use std::collections::BTreeSet;
+use std::rc::Rc;
 
 pub enum Unindexed {
     /// With what the aliases and macros among them stand for.
-    Tokens(Vec<Token>),
+    /// The words are those that any alias with an assembled name may stand for.
+    Tokens(Vec<Token>, Rc<BTreeSet<Symbol>>),
     /// A file that could not be read.
     Anything,
 }
@@ -21,7 +23,9 @@ pub enum Unindexed {
 impl Unindexed {
     pub fn may_mention(&self, word: &str) -> bool {
         match self {
-            Unindexed::Tokens(tokens) => any_may_mention(tokens, word),
+            Unindexed::Tokens(tokens, words) => {
+                words.contains(word) || any_may_mention(tokens, word)
+            }
             Unindexed::Anything => true,
         }
     }
@@ -47,24 +51,29 @@ impl Unindexed {
     }
 
     fn any_level(&self, test: impl Fn(&[Token]) -> bool) -> bool {
-        matches!(self, Unindexed::Tokens(tokens) if levels(tokens).into_iter().any(test))
+        matches!(self, Unindexed::Tokens(tokens, _) if levels(tokens).into_iter().any(test))
     }
 
     /// Whether an attribute in it may make an extension trait with this method.
     pub fn may_extend_with(&self, method: &str) -> bool {
-        let Unindexed::Tokens(tokens) = self else { return false };
+        let Unindexed::Tokens(tokens, _) = self else { return false };
         let is_macro = |pair: &[Token]| {
             let tokens = pair[1].delimited(Delimiter::Bracket).filter(|_| pair[0].is(b'#'));
             tokens.is_some_and(|own| {
                 !Applied { tokens: own.tokens().to_vec(), applies: Truth::True }.is_inert()
             })
         };
+        let has_typed_self = |item: &[Token]| {
+            leaves_of(item)
+                .windows(3)
+                .any(|own| own[0].word() == "self" && own[1].is(b':') && !own[2].is(b':'))
+        };
         let extends = |item: &[Token]| {
             let defines = |pair: &[Token]| {
                 pair[0].word() == "fn" && (pair[1].may_mention(method) || pair[1].is(b'$'))
             };
             item.windows(2).any(is_macro)
-                && any_may_mention(item, "self")
+                && (item.iter().any(|own| own.word() == "impl") || has_typed_self(item))
                 && levels(item).into_iter().any(|level| level.windows(2).any(defines))
         };
         self.may_mention(method) && levels(tokens).into_iter().flat_map(items_in).any(extends)
@@ -73,7 +82,7 @@ impl Unindexed {
     /// Whether an `impl` in it is for a type not known by its own name. With none in plain sight, whether
     /// it names another crate.
     pub fn may_be_for_alias(&self, krate: &Crate) -> bool {
-        let Unindexed::Tokens(tokens) = self else { return true };
+        let Unindexed::Tokens(tokens, _) = self else { return true };
         let mut targets = Vec::new();
         add_targets_among(tokens, &mut targets);
         let is_type = |own: &Item| matches!(own.kind(), ItemKind::Struct | ItemKind::Enum);
@@ -97,13 +106,6 @@ impl Unindexed {
             false => !targets.iter().all(|name| is_known(name)),
         }
     }
-}
-
-/// The macros that they call, but for the standard ones.
-fn others_called_in(tokens: &[Token]) -> Vec<Token> {
-    let mut called = macros_called_in(tokens);
-    called.retain(|name| !is_standard(name.word()));
-    called
 }
 
 fn any_may_mention(tokens: &[Token], word: &str) -> bool {
@@ -151,18 +153,28 @@ impl Crate {
         }
         self.assembled_aliases.replace(assembled.clone());
         assembled.extend(meanings.behind(&assembled, <[Token]>::to_vec));
+        let words = leaves_of(&assembled)
+            .iter()
+            .filter_map(Token::name)
+            .map(|own| own.text.clone())
+            .collect();
+        let (words, mut imports) = (Rc::new(words), self.all_items());
+        imports.retain(|item| matches!(item.kind(), ItemKind::ExternCrate | ItemKind::Use));
         for (mut tokens, why) in unfollowed {
-            tokens.extend_from_slice(&assembled);
-            tokens.extend(self.published_impls_behind(&tokens));
+            tokens.extend(self.published_impls_behind(&tokens, &imports));
             let opens_file =
                 tokens.iter().filter_map(Token::as_group).any(|own| may_open_file(own));
-            let code = if opens_file { Unindexed::Anything } else { Unindexed::Tokens(tokens) };
+            let code = if opens_file {
+                Unindexed::Anything
+            } else {
+                Unindexed::Tokens(tokens, Rc::clone(&words))
+            };
             self.unindexed.borrow_mut().push((code, why));
         }
     }
 
     /// The rules with an `impl` that these tokens may lead to in a published crate.
-    fn published_impls_behind(&self, tokens: &[Token]) -> Vec<Token> {
+    fn published_impls_behind(&self, tokens: &[Token], all_imports: &[Item]) -> Vec<Token> {
         let (called, mut macros) = (others_called_in(tokens), Vec::new());
         let imports = |item: &Item, name: &str| {
             let own = &item.raw.tokens;
@@ -173,13 +185,10 @@ impl Crate {
                         .filter_map(Token::name)
                         .any(|call| any_may_mention(own, &call.text))
             };
-            any_may_mention(own, name)
-                && (item.kind() == ItemKind::ExternCrate
-                    || (item.kind() == ItemKind::Use && brings_call()))
+            any_may_mention(own, name) && (item.kind() == ItemKind::ExternCrate || brings_call())
         };
         for (name, library) in self.externs.iter().filter(|_| !called.is_empty()) {
-            if (any_may_mention(tokens, name)
-                || self.items.borrow().iter().any(|item| imports(item, name)))
+            if (any_may_mention(tokens, name) || all_imports.iter().any(|item| imports(item, name)))
                 && is_published(library)
                 && let Ok(Some(Definition::Module(root))) = self.dependency(name, true)
                 && !root.krate.is_std

@@ -1,5 +1,6 @@
 //! What can be told of tokens that are not parsed: a macro's input, or its rules.
 
+use crate::index::macros::is_standard;
 use crate::syntax::{Delimiter, Group, Token, TokenKind};
 use plausible_lean::CollectVec;
 
@@ -49,15 +50,25 @@ pub fn refilled(token: &Token, fill: impl FnOnce(&Group) -> Vec<Token>) -> Token
 
 /// With no parameters and no body for each `fn` or `mod`, whichever this keyword is.
 pub fn without_insides(tokens: &[Token], keyword: &str) -> Vec<Token> {
+    without_insides_but(tokens, keyword, &|_| false)
+}
+
+/// The same, but for those that pass the test.
+pub fn without_insides_but(
+    tokens: &[Token],
+    keyword: &str,
+    keeps: &dyn Fn(&Group) -> bool,
+) -> Vec<Token> {
     let mut kept = Vec::new();
     for item in items_in(tokens) {
         let start = start_of_last(item, keyword).unwrap_or(item.len());
         // A repetition may hold further items.
-        let is_inside = |at: usize| at > start && !item[at - 1].is(b'$');
+        let is_inside = |at: usize| at > start && !item[at - 1].is(b'$') && !is_pasted(&item[at]);
         kept.extend(item.iter().enumerate().map(|(at, token)| {
             refilled(token, |group| match is_inside(at) {
+                true if keeps(group) => group.tokens().to_vec(),
                 true => Vec::new(),
-                false => without_insides(group.tokens(), keyword),
+                false => without_insides_but(group.tokens(), keyword, keeps),
             })
         }));
     }
@@ -68,7 +79,8 @@ pub fn without_insides(tokens: &[Token], keyword: &str) -> Vec<Token> {
 fn start_of_last(run: &[Token], keyword: &str) -> Option<usize> {
     let starts = |at: &usize| {
         let next = run.get(at + 1);
-        let is_named = next.is_some_and(|next| next.name().is_some() || next.is(b'$'));
+        let is_named =
+            next.is_some_and(|next| next.name().is_some() || next.is(b'$') || is_pasted(next));
         let is_call = run[*at].name().is_some() && next.is_some_and(|next| next.is(b'!'));
         let word = run[*at].word();
         is_call || word == "use" || (is_named && is_item_keyword(word) && word != "const")
@@ -76,10 +88,24 @@ fn start_of_last(run: &[Token], keyword: &str) -> Option<usize> {
     (0..run.len()).rfind(starts).filter(|&at| run[at].word() == keyword)
 }
 
+/// The macros that they call, but for the standard ones.
+pub fn others_called_in(tokens: &[Token]) -> Vec<Token> {
+    let mut called = macros_called_in(tokens);
+    called.retain(|name| !is_standard(name.word()));
+    called
+}
+
+/// Whether this code may write an `impl`, as it stands or by a macro.
+pub fn may_hold_impl(code: &Group) -> bool {
+    ["impl", "include", "mod", "derive"].iter().any(|word| code.may_mention(word))
+        || !others_called_in(code.tokens()).is_empty()
+}
+
 /// The name before each `!`.
 pub fn macros_called_in(tokens: &[Token]) -> Vec<Token> {
     let pairs = levels(tokens).into_iter().flat_map(|level| level.windows(2));
-    let calls = pairs.filter(|pair| pair[1].is(b'!') && pair[0].name().is_some());
+    let calls =
+        pairs.filter(|pair| pair[1].is(b'!') && (pair[0].name().is_some() || is_pasted(&pair[0])));
     calls.map(|pair| pair[0].clone()).collect_vec()
 }
 

@@ -55,7 +55,7 @@ impl Additions {
             additions.declared.plain.extend(joined.map(Symbol::from));
         }
         let arguments = leaves_of(item.attributes.iter().flat_map(Applied::arguments));
-        for rest in arguments.split(|token| token.word() == "name").skip(1) {
+        for rest in arguments.split(|token| token.word() == "name" && !derives.is_empty()).skip(1) {
             rest.iter().find(|token| !token.is(b'=')).inspect(|name| additions.declared.add(name));
         }
         let names =
