@@ -6,7 +6,7 @@ use super::folders::Folders;
 use super::macros::called_before;
 use super::unseen::may_open_file;
 use super::{Crate, Expansion, Item, Namespace, Site};
-use crate::syntax::ast::{ItemKind, Visibility};
+use crate::syntax::ast::{ItemKind, RawItem, Visibility};
 use crate::syntax::{Delimiter, Group, Parser, Token, leaves_of, lex};
 use crate::unread::{Cause, Unread};
 use plausible_lean::CollectVec;
@@ -98,11 +98,22 @@ impl Crate {
         let words = self.words_that_bring_impls();
         let names_macro = given.iter().any(|own| words.iter().any(|word| own.word() == word));
         if names_macro || (item.kind() == ItemKind::Impl && !given.is_empty()) {
-            self.note_unindexed(&[head, &given].concat(), why);
-        } else if item.kind() == ItemKind::Module && !given.is_empty() {
+            self.note_unindexed(&[head, &given].concat(), why.clone());
+        }
+        let may_hold_impl = matches!(item.kind(), ItemKind::Module | ItemKind::MacroCall)
+            || (item.kind() != ItemKind::Impl
+                && item.raw.contents().is_some_and(|own| has_impl_item(own)));
+        if may_hold_impl && !given.is_empty() {
             self.note_unindexed(&[&item.raw.tokens, &given[..]].concat(), why);
         }
     }
+}
+
+fn has_impl_item(code: &Group) -> bool {
+    let is_impl = |item: &RawItem| item.kind == ItemKind::Impl;
+    code.may_mention("impl")
+        && (items_among(code.tokens()).iter().any(is_impl)
+            || code.tokens().iter().filter_map(Token::as_group).any(|own| has_impl_item(own)))
 }
 
 /// The names of the methods that an `impl` of a trait which is not found gives to its type.

@@ -48,6 +48,12 @@ pub(super) fn is_standard(name: &str) -> bool {
     is_among(STANDARD, name)
 }
 
+/// rustc passes over an attribute or a derive, where it looks for what a `!` calls.
+fn is_ours(path: &str) -> bool {
+    path.strip_prefix("plausible::")
+        .is_some_and(|name| !is_among("Arbitrary Tree machine property", name))
+}
+
 pub(super) fn is_claim(name: &str) -> bool {
     matches!(name, "claim" | "check" | "prove")
 }
@@ -122,7 +128,7 @@ impl Site {
             Definition::Foreign(name) if name == "cfg_select" => {
                 self.scope.krate.selected(input.tokens())?
             }
-            Definition::Foreign(name) if is_standard(&name) || name.starts_with("plausible::") => {
+            Definition::Foreign(name) if is_standard(&name) || is_ours(&name) => {
                 return Ok(Expansion::Standard(name.trim_start_matches("plausible::").to_owned()));
             }
             _ => return Err(Unread::construct(format!("the macro `{}!`", path.text()))),

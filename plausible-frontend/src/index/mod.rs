@@ -178,7 +178,8 @@ impl Item {
             |member: &&Item| member.name() == name && (member.kind() == ItemKind::Alias) == is_type;
         // An attribute that is given a member's own name may put another in its place.
         let may_become_it = |member: &&Item| {
-            [*member, self].into_iter().filter(|own| own.may_be_rewritten()).any(|own| {
+            let around = std::iter::successors(Some(*member), |own| own.within.as_ref());
+            around.filter(|own| own.may_be_rewritten()).any(|own| {
                 let given = || own.attributes.iter().flat_map(Applied::arguments);
                 [name, member.name()].iter().all(|word| given().any(|own| own.may_mention(word)))
             })

@@ -121,9 +121,8 @@ impl Item {
             Ok(Some(Definition::Foreign(meant))) => {
                 meant.trim_start_matches("plausible::") != attribute.last_name()
             }
-            // A `macro_rules!` is no attribute.
-            Ok(Some(_)) => false,
-            Err(_) => true,
+            // A `macro_rules!` is no attribute, and rustc looks past it.
+            Ok(Some(_)) | Err(_) => true,
         }
     }
 }

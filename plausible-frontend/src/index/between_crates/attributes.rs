@@ -117,3 +117,39 @@ fn an_attribute_macro_may_keep_what_a_cfg_removes() {
     is(build.has_drop(&source("")), "false");
     assert_ne!(build.has_drop(&source("#[other::rewrite]")).as_deref(), Ok("false"));
 }
+
+#[test]
+fn an_attribute_may_replace_the_words_of_whatever_holds_an_impl() {
+    let build = Build::new("replaced-words");
+    let give = "macro_rules! give { ($ty:ty) => { impl Drop for $ty {} } }";
+    for holder in [
+        "fn outer() { impl Drop for Name {} }",
+        "const _: () = { impl Drop for Name {} };",
+        "give!(Name);",
+        "macro_rules! fixed { () => { impl Drop for Name {} } } fixed!();",
+    ] {
+        let source = |ty: &str| {
+            format!("struct S; struct Name; {give} #[duplicate_item(Name; [{ty}])] {holder}")
+        };
+        assert_ne!(build.has_drop(&source("S")).as_deref(), Ok("false"), "{holder}");
+    }
+    let traced = "struct S; #[instrument(skip(own))] fn outer(own: impl Drop) { drop(S) }";
+    is(build.has_drop(traced), "false");
+}
+
+#[test]
+fn a_call_is_not_taken_for_an_attribute_of_its_name() {
+    let build = Build::new("macro-kinds").with_library("plausible", 2024, "");
+    is(build.expansion("use plausible::*;", "language"), "language");
+    is_declined_for(build.expansion("use plausible::*;", "machine"), "the macro `machine!`");
+    let hidden = "macro_rules! own { () => {} } use own as derive; #[derive(Clone)] fn f() {}";
+    is_declined_for(build.meaning(hidden, &["f"]), "might rewrite");
+}
+
+#[test]
+fn an_import_may_take_the_name_of_the_test_attribute() {
+    let build = Build::new("renamed-test");
+    let source = |import: &str| format!("struct S; #[test] fn own() {{}} {import}");
+    is(build.has_drop(&source("")), "false");
+    is_declined_for(build.has_drop(&source("use std::prelude::v1::derive as test;")), "`#[test]`");
+}

@@ -4,14 +4,29 @@ use super::{Collector, MAX_EXPANSION_DEPTH};
 use crate::index::attributes::string;
 use crate::index::folders::Folders;
 use crate::index::macros::is_our_claim;
-use crate::index::{Expansion, Item, Site};
+use crate::index::{Expansion, Item, Namespace, Scope, Site};
 use crate::syntax::Parser;
+use crate::syntax::ast::Path;
 use crate::unread::Unread;
+use std::rc::Rc;
 
 /// `include!` is expanded before the crate's own macros are all known.
 fn is_exported_late(call: &Item) -> bool {
     let exported = call.scope.krate.exported_macros.borrow();
     call.name() == "include" && exported.iter().any(|own| own.name() == call.name())
+}
+
+fn may_import_macro(scope: &Rc<Scope>, name: &str) -> bool {
+    let may_add = |own: Rc<Scope>| {
+        own.additions.borrow().iter().any(|own| own.may_define(name, Namespace::Macro))
+    };
+    match scope.resolve_nearby(&Path::of(&[name]), Namespace::Macro) {
+        Ok(found) => found.is_some(),
+        Err(_) => {
+            scope.ancestors().any(may_add)
+                || scope.imports.borrow().iter().any(|(own, _)| own.name.as_deref() == Some(name))
+        }
+    }
 }
 
 impl Collector {
@@ -24,6 +39,12 @@ impl Collector {
 
     /// A name counts before its import too, so each lookup must stand now that all names are in.
     pub(super) fn confirm_lookups(&mut self) {
+        for (scope, place) in self.without_tests.drain(..) {
+            if ["test", "bench"].iter().any(|name| may_import_macro(&scope, name)) {
+                let why = Unread::uncertain("an import may change what `#[test]` means");
+                scope.krate.note_anything(why.at(&place));
+            }
+        }
         while let Some((call, path, earlier)) = self.looked_up.pop() {
             match (earlier, call.site().macro_named(&path, true)) {
                 (None, Ok(_)) => self.add_late(&call),

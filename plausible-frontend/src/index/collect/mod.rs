@@ -11,8 +11,8 @@ use super::rewriters::rewriter;
 use super::unseen::{Additions, may_open_file, names_macros};
 use super::{Crate, Definition, Item, ItemData, Macros, Scope, Site, Truth};
 use crate::syntax::ast::{ItemKind, Path as SyntaxPath, RawItem};
-use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, leaves_of, lex};
-use crate::unread::Unread;
+use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, lex};
+use crate::unread::{Place, Unread};
 use std::cell::Cell;
 use std::path::Path;
 use std::rc::Rc;
@@ -31,6 +31,8 @@ struct Collector {
     failed: Vec<(Item, Rc<Group>)>,
     /// Calls whose macros were looked up by path while names were still being added.
     looked_up: Vec<(Item, SyntaxPath, Option<Definition>)>,
+    /// Where a function was left out as a test.
+    without_tests: Vec<(Rc<Scope>, Place)>,
     /// Whether an import may give `include!` another meaning, so that a call of it must wait.
     imports_include: bool,
     may_resolve: bool,
@@ -271,6 +273,11 @@ impl Collector {
             raw.kind == ItemKind::Use && raw.tokens.iter().any(|token| token.may_mention("include"))
         });
         for raw in items {
+            let krate = &site.scope.krate;
+            let may_be_test = raw.kind == ItemKind::Function && !raw.attributes.is_empty();
+            if may_be_test && krate.removes_test(&krate.applied(&raw.attributes)) {
+                self.without_tests.push((site.scope.clone(), raw.place().clone()));
+            }
             if let Some(item) = site.declare(raw, None, false) {
                 self.add(item, site);
             }
@@ -285,11 +292,6 @@ impl Collector {
             scope.krate.forget_meanings();
         }
         scope.krate.exported_from_items.borrow_mut().extend(exported);
-        if renames_to_test(&item) && scope.krate.configuration.keeps_tests() == Truth::False {
-            scope
-                .krate
-                .note_anything(Unread::construct("an import as `test`").at(item.raw.place()));
-        }
         if may_name_dyn(&item) {
             scope.krate.note_anything(Unread::construct("the name `dyn`").at(item.raw.place()));
         }
@@ -341,14 +343,6 @@ impl Collector {
         let name = renamed.map_or(item.raw.name.clone(), |name| name.text.clone());
         scope.items.borrow_mut().entry(name).or_default().push(item);
     }
-}
-
-/// A function with that attribute may then be no test, though it has been left out as one.
-fn renames_to_test(item: &Item) -> bool {
-    let renames = |pair: &[Token]| {
-        pair[0].word() == "as" && ["test", "bench"].iter().any(|own| pair[1].may_mention(own))
-    };
-    item.kind() == ItemKind::Use && leaves_of(&*item.raw.tokens).windows(2).any(renames)
 }
 
 /// In edition 2015, an `impl` for a type behind that name would pass for one for a trait object.

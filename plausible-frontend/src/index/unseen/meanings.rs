@@ -1,7 +1,7 @@
 //! What each name of a macro or an alias may stand for, anywhere in a crate.
 
 use super::shapes::items_in;
-use crate::index::{Crate, Definition, Item};
+use crate::index::{Applied, Crate, Definition, Item};
 use crate::syntax::ast::ItemKind;
 use crate::syntax::{Delimiter, Token, leaves_of, lex};
 use crate::unread::{Place, Unread};
@@ -128,6 +128,12 @@ impl Crate {
             if item.kind() == ItemKind::MacroRules {
                 let rules = tokens.filter(|token| token.as_group().is_some());
                 names.extend(rules.map(|rules| (item.name().to_owned(), rules.clone())));
+                let given = item
+                    .attributes
+                    .iter()
+                    .filter(|own| !own.is_inert())
+                    .flat_map(Applied::arguments);
+                names.extend(given.map(|own| (item.name().to_owned(), own.clone())));
                 continue;
             }
             let leaves = leaves_of(tokens);

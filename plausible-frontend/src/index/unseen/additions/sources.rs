@@ -66,6 +66,8 @@ impl Additions {
         };
         if item.may_be_rewritten() && arguments.iter().any(is_its_name) {
             additions.add_given(&arguments);
+            additions.has_trait_or_import = item.kind() == ItemKind::Use;
+            additions.may_be_any = names.iter().any(|own| own.is(b'*'));
         }
         Some(additions)
     }
