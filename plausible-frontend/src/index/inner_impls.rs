@@ -5,7 +5,7 @@ use super::collect::MAX_EXPANSION_DEPTH;
 use super::folders::Folders;
 use super::macros::called_before;
 use super::unseen::may_open_file;
-use super::{Crate, Expansion, Item, Namespace, Site};
+use super::{Applied, Crate, Expansion, Item, Namespace, Site};
 use crate::syntax::ast::{ItemKind, RawItem, Visibility};
 use crate::syntax::{Delimiter, Group, Parser, Token, leaves_of, lex};
 use crate::unread::{Cause, Unread};
@@ -39,6 +39,12 @@ impl Crate {
                 self.note_if_unread(&item);
             }
             self.note_what_attributes_add(&item);
+            let arguments =
+                item.attributes.iter().flat_map(Applied::arguments).cloned().collect_vec();
+            if arguments.iter().filter_map(Token::as_group).any(|own| has_impl_item(own)) {
+                let why = Unread::uncertain("an `impl` stands in an attribute");
+                self.note_unindexed(&arguments, why.at(item.raw.place()));
+            }
             if item.has_code() && !self.is_std {
                 Search { item: &item, depth: 0 }.code(&item.raw.tokens, item.site());
             }

@@ -153,3 +153,12 @@ fn an_import_may_take_the_name_of_the_test_attribute() {
     is(build.has_drop(&source("")), "false");
     is_declined_for(build.has_drop(&source("use std::prelude::v1::derive as test;")), "`#[test]`");
 }
+
+#[test]
+fn an_attribute_may_hold_an_impl() {
+    let build = Build::new("in-attribute");
+    let source =
+        |block: &str| format!("#[derive(Error)] #[error(\"{{}}\", {{ {block} 1 }})] struct S;");
+    is_declined_for(build.has_drop(&source("impl Drop for S {}")), "stands in an attribute");
+    is(build.has_drop(&source("")), "false");
+}

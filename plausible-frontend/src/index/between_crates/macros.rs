@@ -75,3 +75,14 @@ fn a_module_that_is_not_read_may_replace_a_macro() {
     is(build.expansion(&source("mod later {}"), "own"), "1");
     is_declined_for(build.expansion(&source("mod later;"), "own"), "later");
 }
+
+#[test]
+fn a_macro_may_be_written_by_one_that_is_itself_written_later() {
+    let writes = |name: &str, body: &str| {
+        format!("macro_rules! {name} {{ () => {{ {body} }} }} pub(crate) use {name};")
+    };
+    let innermost = writes("c", &writes("b", &writes("a", "pub fn own() {}")));
+    let source = format!("mod base {{ pub fn own() {{}} }} mod p {{ super::q::b!(); }}
+        mod w {{ pub use super::base::*; super::p::a!(); }} mod q {{ super::r::c!(); }} mod r {{ {innermost} }}");
+    is(Build::new("late-chain").meaning(&source, &["w", "own"]), "user::w::own");
+}

@@ -138,6 +138,8 @@ fn a_name_may_reach_its_item_by_a_detour() {
         "#[duplicate_item(name; [own])] use other::name;",
         "#[cfg(clippy)] macro_rules! outer { () => { seq!(N in 0..1 { item! { fn [<ow N>]() {} } }); } } outer!();",
         "#[duplicate_item(name; [own])] fn name() {}",
+        "#[cfg(clippy)] macro_rules! outer { (fn $f:ident($name:ident)) => { fn $name() {} } } outer!(fn f(own));",
+        "#[cfg(clippy)] macro_rules! outer { ($($none:tt)?) => { fn $($none)? own() {} } } outer!();",
     ] {
         is_declined_for(build.meaning(&beside_glob(rest), &["own"]), "might supply `own`");
         is(build.meaning(&beside_glob(rest), &["other"]), "user::base::other");

@@ -37,18 +37,37 @@ impl Collector {
         call.scope.krate.late_macros.borrow_mut().extend(site.macros.since(&call.macros));
     }
 
-    /// A name counts before its import too, so each lookup must stand now that all names are in.
-    pub(super) fn confirm_lookups(&mut self) {
+    /// Goes over what was done while names were still being added.
+    pub(super) fn finish(&mut self) {
+        self.confirm_lookups();
+        // A call that is not expanded may define a macro that an earlier one leads to.
+        let mut known = None;
+        while let Some((first, _)) = self.failed.first() {
+            let count = Some(first.scope.krate.unseen_macros.borrow().len());
+            if std::mem::replace(&mut known, count) == count {
+                break;
+            }
+            self.failed.iter().for_each(|(call, input)| call.note_again(input));
+        }
         for (scope, place) in self.without_tests.drain(..) {
             if ["test", "bench"].iter().any(|name| may_import_macro(&scope, name)) {
                 let why = Unread::uncertain("an import may change what `#[test]` means");
                 scope.krate.note_anything(why.at(&place));
             }
         }
+    }
+
+    /// A name counts before its import too, so each lookup must stand now that all names are in.
+    fn confirm_lookups(&mut self) {
+        let mut unfound = Vec::new();
         while let Some((call, path, earlier)) = self.looked_up.pop() {
             match (earlier, call.site().macro_named(&path, true)) {
-                (None, Ok(_)) => self.add_late(&call),
-                (None, Err(_)) => {}
+                (None, Ok(_)) => {
+                    // It may define the macro of a call that has been tried already.
+                    self.looked_up.append(&mut unfound);
+                    self.add_late(&call)
+                }
+                (None, Err(_)) => unfound.push((call, path, None)),
                 (Some(earlier), Ok(meant)) if earlier == meant => {}
                 // In a module only macros add names so late, and rustc lets those shadow no macro.
                 (Some(_), Err(_)) if !call.is_in_block() && !is_exported_late(&call) => {}

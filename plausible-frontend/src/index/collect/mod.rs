@@ -129,7 +129,7 @@ impl Site {
         let mut collector = Collector { may_resolve: true, ..Collector::default() };
         let (known, unfollowed) = (krate.items.borrow().len(), krate.unfollowed.borrow().len());
         collector.add_all(items, &mut site);
-        collector.confirm_lookups();
+        collector.finish();
         let is_from_macro = |item: &Item| {
             braces.is_written_by_macro()
                 || item.within.as_ref().is_some_and(|own| own.kind() == ItemKind::MacroCall)
@@ -197,10 +197,7 @@ impl Crate {
         for call in std::mem::take(&mut collector.waiting) {
             collector.add_late(&call);
         }
-        for (call, input) in &collector.failed {
-            call.note_names(input);
-        }
-        collector.confirm_lookups();
+        collector.finish();
         if let Err(why) = self.all_items().iter().try_for_each(Item::ensure_is_still_vouched_for) {
             self.note_anything(why.clone());
             site.scope.misread.get_or_init(|| why);

@@ -129,6 +129,13 @@ impl Scope {
         )
     }
 
+    /// For a name that is found by a glob, or further out.
+    fn ensure_nothing_hides(&self, name: &str, namespace: Namespace) -> Read<()> {
+        let additions = self.additions.borrow();
+        let found = additions.iter().find(|own| own.may_hide(name, namespace));
+        found.map_or(Ok(()), |own| Err(own.doubt(&format!("`{name}`"))))
+    }
+
     /// What one name means in this very scope.
     pub fn lookup_own(
         self: &Rc<Scope>,
@@ -350,6 +357,8 @@ impl Resolver {
             let found = self.member(&outer, name, namespace, scope);
             let unlisted = std::mem::replace(&mut self.unlisted, earlier);
             if let Some(found) = found? {
+                let mut inner = scope.ancestors().take_while(|own| !Rc::ptr_eq(own, &outer));
+                inner.try_for_each(|own| own.ensure_nothing_hides(name, namespace))?;
                 return passed.map_or(Ok(Some(found)), Err);
             }
             passed = passed.or(unlisted);

@@ -3,8 +3,8 @@
 use super::Additions;
 use super::pastes::{pastes_of_fragments, variables_among, with_fragments};
 use super::shapes::{
-    is_item_keyword, is_pasted, levels, macros_called_in, may_hold_impl, may_open_file,
-    passes_keyword, without_insides, without_insides_but,
+    is_item_keyword, is_pasted, levels, macros_called_in, matches_bodies, may_hold_impl,
+    may_open_file, passes_keyword, without_insides, without_insides_but,
 };
 use crate::index::attributes::string;
 use crate::index::{Crate, Item, Scope};
@@ -50,9 +50,17 @@ impl Item {
         self.note_macros_defined(&both, &given);
     }
 
+    /// Notes what it may add by the user's macros that have become known since.
+    pub(in crate::index) fn note_again(&self, input: &Group) {
+        if !self.rules_behind(input.tokens()).is_empty() {
+            let (given, rules) = self.note_names(input);
+            self.note_macros_defined(&[&given[..], &rules].concat(), &given);
+        }
+    }
+
     /// Notes the names that it may add, by the macros that are known so far. Gives its input and
     /// their rules, with each piece that may be replaced marked as a fragment.
-    pub(in crate::index) fn note_names(&self, input: &Group) -> (Vec<Token>, Vec<Token>) {
+    fn note_names(&self, input: &Group) -> (Vec<Token>, Vec<Token>) {
         let (mut given, mut rules) = (input.tokens().to_vec(), self.rules_behind(input.tokens()));
         let variables = variables_among(self.name(), &[&given[..], &rules].concat());
         if !variables.is_empty() {
@@ -104,7 +112,9 @@ impl Item {
             .into_iter()
             .flat_map(|level| level.split(|own| own.word() == "macro_rules").skip(1));
         let mut words = leaves_of(given);
-        words.retain(|word| word.name().is_some() && word.word() != "macro_rules");
+        words.retain(|word| {
+            word.name().is_some() && !is_item_keyword(word.word()) && word.word() != "macro_rules"
+        });
         let is_spelled_out = !levels(given).into_iter().flatten().any(is_pasted);
         for definition in definitions {
             // Its rules may use the fragments of the macro that defines it.
@@ -145,6 +155,9 @@ impl Item {
         let call = [leaves_of(path.last()), input.to_vec()].concat();
         let meanings = self.scope.krate.meanings_of_macros();
         let mut rules = meanings.behind(&call, |tokens| without_insides(tokens, "fn"));
+        if matches_bodies(&rules) {
+            rules.extend(meanings.behind(input, macros_called_in));
+        }
         rules.retain(|own| own.as_group().is_some());
         rules
     }

@@ -113,6 +113,19 @@ pub fn is_pasted(token: &Token) -> bool {
     token.as_group().is_some_and(|group| group.pasted_pieces().is_some())
 }
 
+/// Whether a rule takes apart what may be a function or a module, and so may set its contents free.
+pub fn matches_bodies(rules: &[Token]) -> bool {
+    let pairs = rules.iter().filter_map(Token::as_group).flat_map(|all| all.tokens().windows(2));
+    let matchers = pairs.filter(|pair| pair[1].is(b'=')).filter_map(|pair| pair[0].as_group());
+    let splits = |pair: &[Token]| {
+        let has_head = !pair[0].is(b';') && !pair[0].is(b',');
+        pair[0].word() == "fn"
+            || (pair[0].word() == "tt" && pair[1].is(b'$'))
+            || (has_head && pair[1].delimited(Delimiter::Brace).is_some())
+    };
+    matchers.flat_map(|own| levels(own.tokens())).any(|level| level.windows(2).any(splits))
+}
+
 /// Whether this word is an argument on its own, of which rules may make any use.
 pub fn passes_keyword(input: &[Token], word: &str) -> bool {
     let mut arguments =

@@ -17,6 +17,8 @@ pub struct Additions {
     declared: Names,
     /// Those that stand anywhere outside a function.
     given: Names,
+    /// Each word that the user's rules can put outside a function, in whatever place.
+    spelled: Names,
     /// Those that an import brings, which alone may be a macro's.
     imported: Names,
     /// Those of an `extern crate .. as`.
@@ -49,12 +51,13 @@ impl Names {
 
 impl Additions {
     fn none(by: &Item) -> Additions {
-        let [declared, given, imported, crates] = [(); 4].map(|()| Names::default());
+        let [declared, given, spelled, imported, crates] = [(); 5].map(|()| Names::default());
         let by = by.clone();
         Additions {
             by,
             declared,
             given,
+            spelled,
             imported,
             crates,
             has_trait_or_import: false,
@@ -68,6 +71,11 @@ impl Additions {
             || (namespace == Namespace::Value || !is_primitive(name)) && self.given.may_have(name);
         self.imported.may_have(name)
             || (namespace != Namespace::Macro && (self.declared.may_have(name) || is_given()))
+    }
+
+    /// For a name that a glob or an outer scope has. Rules use the prelude's too often to doubt those so.
+    pub fn may_hide(&self, name: &str, namespace: Namespace) -> bool {
+        namespace != Namespace::Macro && self.spelled.may_have(name)
     }
 
     pub fn may_name_crate(&self, name: &str) -> bool {

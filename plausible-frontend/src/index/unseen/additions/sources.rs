@@ -4,7 +4,7 @@ use super::Additions;
 use crate::index::attributes::comma_separated;
 use crate::index::derives::adds_no_item;
 use crate::index::unseen::shapes::{
-    imports_in, is_item_keyword, is_pasted, levels, passes_keyword, without_insides,
+    imports_in, is_item_keyword, is_pasted, levels, matches_bodies, passes_keyword, without_insides,
 };
 use crate::index::{Applied, Item};
 use crate::syntax::ast::ItemKind;
@@ -75,19 +75,25 @@ impl Additions {
     /// Adds what the user's rules spell out, and what they may make of this input.
     pub fn add_rules(&mut self, rules: &[Token], input: &[Token]) {
         let outside = without_insides(rules, "fn");
-        let given = leaves_of(&without_insides(input, "fn"));
+        let pairs = levels(&outside).into_iter().flat_map(|level| level.windows(2));
+        let passed = pairs
+            .filter(|pair| pair[0].is(b'!') && pair[1].as_group().is_some())
+            .map(|pair| pair[1].clone())
+            .collect_vec();
+        let given = leaves_of(without_insides(input, "fn").iter().chain(&passed));
         self.add_declarations(&outside);
+        self.add_given(&passed);
         for level in levels(&outside) {
             self.add_uses_of_fragments(level, &given);
             self.add_uses_of_keywords(level, &given);
-            for call in level.windows(2).filter(|pair| pair[0].is(b'!')) {
-                self.add_given(&call[1..]);
-            }
         }
+        levels(&outside).into_iter().flatten().for_each(|word| self.spelled.add(word));
         if matches_bodies(rules) {
             for level in levels(input) {
                 self.add_names(level);
+                level.iter().for_each(|word| self.spelled.add(word));
                 self.may_be_any |= brings_any(level);
+                self.has_trait_or_import |= has_trait_or_import(level);
             }
         }
         self.may_be_any |= !rules.is_empty() && passes_keyword(input, "include");
@@ -110,6 +116,8 @@ impl Additions {
     /// A keyword that is passed in may make an item or an import of what follows a fragment.
     fn add_uses_of_keywords(&mut self, level: &[Token], given: &[Token]) {
         let gives_item = given.iter().any(|own| is_item_keyword(own.word()));
+        let gives_type =
+            given.iter().any(|own| matches!(own.word(), "enum" | "struct" | "type" | "union"));
         let gives_use = given.iter().any(|own| own.word() == "use");
         let is_glob = |pair: &[Token]| pair[0].is(b':') && pair[1].is(b'*');
         self.may_be_any |= gives_use && level.windows(2).any(is_glob);
@@ -117,6 +125,7 @@ impl Additions {
             let rest = after.get(1..).unwrap_or_default();
             match rest.iter().find(|own| !own.is(b'*') && own.word() != "mut") {
                 _ if gives_use => self.add_given(rest),
+                Some(name) if gives_type => self.declared.add(name),
                 Some(name) if gives_item => self.given.add(name),
                 _ => {}
             }
@@ -133,8 +142,7 @@ impl Additions {
             level.iter().filter(|own| is_pasted(own)).for_each(|own| self.declared.add(own));
             self.may_be_any |=
                 level.iter().filter_map(Token::as_group).any(|own| own.may_paste_anything());
-            self.has_trait_or_import |=
-                level.iter().any(|own| matches!(own.word(), "trait" | "use"));
+            self.has_trait_or_import |= has_trait_or_import(level);
         }
         // What an inline module imports stays inside it.
         self.may_be_any |= levels(&without_insides(tokens, "mod")).into_iter().any(brings_any);
@@ -172,14 +180,8 @@ impl Additions {
     }
 }
 
-/// Whether a rule matches a head and its braces, and so may set free the contents of a function or a module.
-fn matches_bodies(rules: &[Token]) -> bool {
-    let pairs = rules.iter().filter_map(Token::as_group).flat_map(|all| all.tokens().windows(2));
-    let matchers = pairs.filter(|pair| pair[1].is(b'=')).filter_map(|pair| pair[0].as_group());
-    let has_body = |pair: &[Token]| {
-        !pair[0].is(b';') && !pair[0].is(b',') && pair[1].delimited(Delimiter::Brace).is_some()
-    };
-    matchers.flat_map(|own| levels(own.tokens())).any(|level| level.windows(2).any(has_body))
+fn has_trait_or_import(level: &[Token]) -> bool {
+    level.iter().any(|own| matches!(own.word(), "trait" | "use"))
 }
 
 /// Whether there is a glob or an `include!` among these tokens.
