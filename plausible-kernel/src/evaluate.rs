@@ -258,15 +258,20 @@ impl<'p> Evaluator<'p> {
             }
         }
         let value = match (&node.op, &*node.args) {
-            (Op::Call(function), args) => self.call_on(*function, args, frame)?,
-            (Op::Quotient, args) => apply(&node.op, self.values(args, frame)?)?,
-            (_, args) => match self.value(args[0], frame)? {
-                Value::Bool(truth) => self.value(args[if truth { 1 } else { 2 }], frame)?,
-                _ => return None,
+            (Op::Call(function), args) => self.call_on(*function, args, frame),
+            (Op::Quotient, args) => self.quotient(args, frame),
+            (_, args) => match self.value(args[0], frame) {
+                Some(Value::Bool(truth)) => self.value(args[if truth { 1 } else { 2 }], frame),
+                _ => None,
             },
-        };
+        }?;
         frame.done.push((term, value.clone()));
         Some(value)
+    }
+
+    /// It stands apart so that each level of a deep recursion takes less stack.
+    fn quotient(&mut self, args: &[Term], frame: &mut Frame<'_>) -> Option<Value> {
+        apply(&Op::Quotient, self.values(args, frame)?)
     }
 
     fn call_on(&mut self, function: usize, args: &[Term], frame: &mut Frame<'_>) -> Option<Value> {
