@@ -163,8 +163,8 @@ mod second {
 mod given {
     pub use super::first::*;
 
-    unexpanded! { mod skipped {}; {
-        pub fn defined() -> u8 { fn untouched() {} 2 }
+    unexpanded! { extern {}; {
+        pub fn defined() -> u8 { 2 }
         pub use super::second::{imported};
     } }
 }
@@ -194,7 +194,14 @@ trait Rescored: Sized {
 impl Rescored for Scored {}
 
 mod given_a_trait {
-    unexpanded! { mod skipped {}; { use super::Rescored as _; } }
+    macro_rules! rescore {
+        ($skipped:stmt) => {
+            use super::Rescored as _;
+        };
+    }
+    rescore!(
+        extern "C" {}
+    );
 
     pub fn score() -> u8 {
         super::Scored.score()
@@ -220,7 +227,7 @@ struct AmongMembers(u32);
 struct Holder;
 
 impl Holder {
-    unexpanded! { mod skipped {}; {} }
+    unexpanded! { extern {}; {} }
 
     fn holds() {
         impl Drop for AmongMembers {
@@ -234,7 +241,7 @@ impl Holder {
 #[test]
 fn members_that_are_not_read_may_hold_an_impl() {
     is_false(|| AmongMembers(NEEDLE).0 == NEEDLE);
-    is_declined_for(&check!(for x in L[u32], AmongMembers(x).0 == x), "the syntax `mod skipped");
+    is_declined_for(&check!(for x in L[u32], AmongMembers(x).0 == x), "the syntax `extern");
     struct AmongReadMembers(u32);
     impl AmongReadMembers {
         fn holds() {
@@ -257,7 +264,11 @@ macro_rules! unexpanded_impl {
         }
     };
 }
-unexpanded_impl!(mod skipped {}; ByRules);
+mod by_rules {
+    use super::{ByRules, hit};
+
+    unexpanded_impl!(extern {}; ByRules);
+}
 
 #[test]
 fn the_rules_of_a_macro_may_name_the_trait() {

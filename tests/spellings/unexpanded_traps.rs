@@ -18,7 +18,7 @@ fn a_type_may_stand_behind_a_macro() {
     impl Ranked for Aliased {}
     macro_rules! aliased { () => { Aliased }; }
     macro_rules! implement { ($ty:ty, $skipped:stmt) => { impl $ty { fn standing(&self) -> u8 { 2 } } }; }
-    implement!(aliased!(), mod skipped {});
+    implement!(aliased!(), extern {});
     is_false(|| Aliased.standing() == 1);
     is_declined_for(&check!(for x in L[u32], !hit(x) || Aliased.standing() == 1), "might write an `impl`");
     is_proven(&check!(for x in L[u32], !hit(x) || Ranked::standing(&Plain) == 1));
@@ -31,20 +31,20 @@ mod importing {
         impl Imported for super::Plain {}
     }
     macro_rules! import { ($path:path, $skipped:stmt) => { use $path; }; }
-    import!(inner::Imported, mod skipped {});
+    import!(inner::Imported, extern {});
     pub fn standing() -> u8 { Plain.standing() }
 }
 
 #[test]
 fn its_rules_may_import_what_it_is_given() {
     is_false(|| importing::standing() == 1);
-    is_declined_for(&check!(for x in L[u32], !hit(x) || importing::standing() == 1), "might supply any name");
+    is_declined_for(&check!(for x in L[u32], !hit(x) || importing::standing() == 1), "might supply a trait");
     is_proven(&check!(for x in L[u32], !hit(x) || Plain.standing() == 1));
 }
 
 mod aliasing {
     macro_rules! alias { ($name:ident, $skipped:stmt) => { type $name = u8; }; }
-    alias!(u16, mod skipped {});
+    alias!(u16, extern {});
     pub fn is_wide() -> bool { u16::MAX as u32 > 255 }
     pub fn is_wider() -> bool { u32::MAX > 255 }
 }
@@ -63,7 +63,7 @@ mod after_a_pointer {
     }
     pub use inner::*;
     macro_rules! define { ($ty:ty, [$name:ident], $skipped:stmt) => { pub fn $name() -> u8 { 2 } }; }
-    define!(fn() -> bool, [given], mod skipped {});
+    define!(fn() -> bool, [given], extern {});
 }
 
 #[test]
@@ -74,8 +74,8 @@ fn a_functions_type_starts_no_function() {
 }
 
 mod defining {
-    macro_rules! define { ($name:ident, $skipped:stmt) => { macro_rules! $name { () => { 2 }; } }; }
-    define!(given_level, mod skipped {});
+    macro_rules! define_given { ($name:ident, $skipped:stmt) => { macro_rules! $name { () => { 2 }; } }; }
+    define_given!(given_level, extern {});
     macro_rules! define_late { () => { macro_rules! late_level { () => { 2 }; } }; }
     pub(crate) use define_late;
     self::define_late!();
@@ -93,6 +93,9 @@ fn a_blocks_macro_may_come_after_a_call_of_another() {
     is_proven(&check!(for x in L[u32], !hit(x) || defining::sole() == 1));
 }
 
+type Truth = bool;
+fn bytes() -> Vec<u8> { vec![1] }
+
 mod declaring {
     macro_rules! declare {
         ($name:ident, $skipped:stmt) => {
@@ -100,8 +103,8 @@ mod declaring {
             impl $name for Vec<u8> {}
         };
     }
-    declare!(Declared, mod skipped {});
-    pub fn starts_with_nothing() -> bool { vec![1u8].starts_with(&[]) }
+    declare!(Declared, extern {});
+    pub fn starts_with_nothing() -> super::Truth { super::bytes().starts_with(&[]) }
 }
 
 #[test]
@@ -116,7 +119,7 @@ mod projecting {
     pub trait Vessel { type Contents; }
     impl Vessel for u8 { type Contents = String; }
     macro_rules! fill { ($ty:ty, $skipped:stmt) => { mod apart { impl super::Filled for $ty {} } }; }
-    fill!(<u8 as super::Vessel>::Contents, mod skipped {});
+    fill!(<u8 as super::Vessel>::Contents, extern {});
     pub fn is_empty() -> bool { String::new().is_empty() }
 }
 
@@ -143,7 +146,7 @@ mod shadowing {
 #[test]
 fn its_rules_may_spell_out_a_name() {
     is_false(|| shadowing::spelled_out() == 1);
-    is_declined_for(&check!(for x in L[u32], !hit(x) || shadowing::spelled_out() == 1), "might supply `spelled_out`");
+    is_declined_for(&check!(for x in L[u32], !hit(x) || shadowing::spelled_out() == 1), "`shadow` is meant depends on a `cfg`");
     is_proven(&check!(for x in L[u32], !hit(x) || shadowing::left_alone() == 1));
 }
 
@@ -156,7 +159,7 @@ mod pasting {
     pub use inner::*;
     macro_rules! nested { ($(#[$mark:meta])*) => { $(#[$mark])* pub fn is_nested() -> u8 { 2 } }; }
     macro_rules! like_paste { ($skipped:stmt; $pieces:tt $($items:tt)*) => { $($items)* }; }
-    like_paste!(mod skipped {}; [<is_ pasted>] nested!(););
+    like_paste!(extern {}; [<is_ pasted>] nested!(););
 }
 
 #[test]

@@ -315,7 +315,7 @@ macro_rules! defines_unexpanded {
 
 mod given_in_brackets {
     pub use super::one::*;
-    defines_unexpanded!([LIMIT] mod skipped {});
+    defines_unexpanded!([LIMIT] extern {});
 }
 
 #[test]
@@ -328,7 +328,7 @@ fn a_macro_that_is_not_expanded_may_define_a_name_in_brackets() {
 
 #[test]
 fn so_may_one_in_a_function() {
-    defines_unexpanded!([LIMIT] mod skipped {});
+    defines_unexpanded!([LIMIT] extern {});
     fn limit() -> u8 {
         LIMIT
     }

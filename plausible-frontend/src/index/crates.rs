@@ -3,7 +3,7 @@
 use super::build::{self, Invocation};
 use super::configuration::Configuration;
 use super::library::Library;
-use super::unseen::{Meanings, Unindexed};
+use super::unseen::{Meanings, Unindexed, Unseen};
 use super::{Definition, Item, Namespace, Scope, Site, Truth, doc_test};
 use crate::syntax::{Group, Symbol, Token, may_have_raw_c_string};
 use crate::unread::{Read, Unread};
@@ -50,9 +50,7 @@ pub struct Crate {
     /// How many of them have been searched for more `impl`s.
     pub(super) searched: Cell<usize>,
     pub(super) is_searching: Cell<bool>,
-    /// The words that such a search looks for, until a macro gets a new name.
-    pub(super) words: RefCell<Option<Rc<[String]>>>,
-    /// What the names of macros stand for, until then too.
+    /// What the names of macros stand for, until a macro gets a new name.
     pub(super) meanings: RefCell<Option<Rc<Meanings>>>,
     /// The free functions with a `self`, which an attribute makes into methods.
     pub extension_functions: RefCell<Vec<Item>>,
@@ -63,16 +61,7 @@ pub struct Crate {
     pub(super) exported_from_items: RefCell<Vec<(Symbol, Token)>>,
     /// The macros that were written too late for the code after them to have them in textual scope.
     pub(super) late_macros: RefCell<Vec<Item>>,
-    /// The names and rules of those that a call which is not expanded may define.
-    pub(super) unseen_macros: RefCell<Vec<(Symbol, Token)>>,
-    /// The names that such a call puts together for those that write no item.
-    pub(super) assembled_macros: RefCell<Vec<Token>>,
-    /// Why such a call, or a file that is not read, may define one with any name.
-    pub(super) unnamed_macro: OnceCell<Unread>,
-    /// The aliases that such a call, or a module in doubt, may declare, each with its tokens.
-    pub(super) unseen_aliases: RefCell<Vec<(Symbol, Vec<Token>)>>,
-    /// What those may stand for whose names are not spelled out.
-    pub(super) assembled_aliases: RefCell<Vec<Token>>,
+    pub(super) unseen: Unseen,
     /// Each file that is a module or is included, with its tokens.
     pub(super) files: RefCell<Vec<(PathBuf, Rc<Group>, Site)>>,
     /// The files that are included inside an item.
@@ -105,6 +94,22 @@ impl Crate {
                 && build::name_and_hash(file).is_some_and(|(own, _)| own == name)
         };
         CRATES.with_borrow(|crates| crates.iter().any(|(_, krate)| krate.externs.iter().any(is_it)))
+    }
+
+    /// Whether this path is that of `paste!` in the published paste or pastey.
+    pub(super) fn is_paste(path: &str) -> bool {
+        let Some((name @ ("paste" | "pastey"), "paste" | "item" | "expr")) =
+            path.trim_start_matches(':').split_once("::")
+        else {
+            return false;
+        };
+        let is_other = |(_, file): &(String, PathBuf)| {
+            build::name_and_hash(file).is_some_and(|(own, _)| own == name)
+                && !build::is_published(file)
+        };
+        Crate::is_procedural(name)
+            && !CRATES
+                .with_borrow(|all| all.iter().any(|(_, own)| own.externs.iter().any(is_other)))
     }
 
     /// The root files of its procedural dependencies that are not published.

@@ -7,7 +7,7 @@ use super::macros::called_before;
 use super::unseen::may_open_file;
 use super::{Applied, Crate, Expansion, Item, Namespace, Site};
 use crate::syntax::ast::{ItemKind, RawItem, Visibility};
-use crate::syntax::{Delimiter, Group, Parser, Token, leaves_of, lex};
+use crate::syntax::{Delimiter, Group, Parser, Token, leaves_of, lex, opens_attribute};
 use crate::unread::{Cause, Unread};
 use plausible_lean::CollectVec;
 use std::cell::Cell;
@@ -134,10 +134,6 @@ fn methods_given_by(item: &Item) -> Vec<Token> {
     lex(&names.join(" "), &"".into()).to_vec()
 }
 
-fn opens_attribute(before: &[Token]) -> bool {
-    before.iter().rfind(|token| !token.is(b'!')).is_some_and(|token| token.is(b'#'))
-}
-
 /// A search through one item, which opens only what mentions one of the words.
 #[derive(Clone, Copy)]
 struct Search<'a> {
@@ -160,7 +156,10 @@ impl Search<'_> {
             let is_of_interest = |word: &String| {
                 group.may_mention(word) || (is_called && tokens[position - 2].may_mention(word))
             };
-            if !self.opens_all() && !words.iter().any(is_of_interest) {
+            let is_sought = self.opens_all()
+                || group.may_join_words()
+                || (is_called && tokens[position - 2].may_join_words());
+            if !is_sought && !words.iter().any(is_of_interest) {
                 continue;
             }
             let doubt = || {
@@ -178,7 +177,7 @@ impl Search<'_> {
                 Some(_) if may_open_file(group) => site.scope.krate.note_anything(doubt()),
                 // Much text mentions these, and a macro that is not read implements only what it is given.
                 Some(_)
-                    if !self.opens_all()
+                    if !is_sought
                         && !words
                             .iter()
                             .filter(|word| !matches!(word.as_str(), "mod" | "include"))

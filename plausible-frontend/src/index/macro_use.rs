@@ -83,6 +83,9 @@ impl Crate {
             };
             let supplied = match self.dependency(item.name(), may_open && !is_standard(name))? {
                 Some(Definition::Module(root)) => root.lookup_own(name, Namespace::Macro)?,
+                Some(Definition::Foreign(path)) if Crate::is_paste(&format!("{path}::{name}")) => {
+                    Some(Definition::Foreign(format!("{path}::{name}")))
+                }
                 _ if self.is_unpublished(item.name()) => return Err(doubt()),
                 None => self.ensure_is_no_lost_extern(item.name()).map(|()| None)?,
                 _ if (may_open && is_standard(name)) || derives::STANDARD.contains(&name) => {

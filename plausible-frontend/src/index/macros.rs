@@ -3,7 +3,7 @@
 use super::{Applied, Crate, Definition, Item, Namespace, Site, Truth, std_names};
 use crate::syntax::ast::{ItemKind, Path};
 use crate::syntax::macro_rules::{Rules, home_of_macros};
-use crate::syntax::{Delimiter, Group, Parser, Token, has_other_spellings, text_of};
+use crate::syntax::{Delimiter, Group, Name, Parser, Token, has_other_spellings, paste, text_of};
 use crate::unread::{Cause, Read, Unread};
 use crate::words::is_among;
 use plausible_lean::CollectVec;
@@ -89,6 +89,18 @@ fn has_local_inner_macros(definition: &Item) -> Read<bool> {
     }
 }
 
+impl Item {
+    /// Whether it is compiled whenever that call is.
+    pub(super) fn is_there_for(&self, call: &Item) -> bool {
+        self.doubt.is_none()
+            || (self.scope.krate.presence(&self.attributes) == Truth::True
+                && self
+                    .within
+                    .as_ref()
+                    .is_some_and(|own| call.and_around().any(|outer| outer == own)))
+    }
+}
+
 impl Crate {
     /// Whether a macro with this name may be in a textual scope that was not seen to have it.
     fn may_have_stray_macro(&self, name: &str) -> bool {
@@ -97,17 +109,17 @@ impl Crate {
     }
 
     pub(super) fn may_have_unseen_macro(&self, name: &str) -> bool {
-        self.unseen_macros.borrow().iter().any(|(own, _)| &**own == name)
-            || self.assembled_macros.borrow().iter().any(|own| own.may_mention(name))
+        self.unseen.macros.borrow().may_spell(name)
     }
 
     /// Fails if code that is not read may define a macro with any name.
     pub(super) fn ensure_macros_are_named(&self) -> Read<()> {
-        self.unnamed_macro.get().cloned().map_or(Ok(()), Err)
+        self.unseen.any_macro.get().cloned().map_or(Ok(()), Err)
     }
 
     pub(super) fn ensure_no_stray_macro(&self, name: &str) -> Read<()> {
-        match self.may_have_stray_macro(name) {
+        // rustc lets no macro that another wrote hide one of `std`'s.
+        match self.may_have_stray_macro(name) && !is_standard(name) {
             true => Err(Unread::uncertain(format!("a macro may write `{name}!`"))),
             false => Ok(()),
         }
@@ -124,10 +136,14 @@ impl Site {
             return Ok(Expansion::Tokens(tokens.clone()));
         }
         let tokens = match self.macro_named(path, may_resolve)? {
-            Definition::Item(definition) => self.written_by(&definition, input)?,
+            Definition::Item(definition) => {
+                definition.certain()?;
+                self.written_by(&definition, input)?
+            }
             Definition::Foreign(name) if name == "cfg_select" => {
                 self.scope.krate.selected(input.tokens())?
             }
+            Definition::Foreign(name) if Crate::is_paste(&name) => paste(input)?,
             Definition::Foreign(name) if is_standard(&name) || is_ours(&name) => {
                 return Ok(Expansion::Standard(name.trim_start_matches("plausible::").to_owned()));
             }
@@ -138,12 +154,44 @@ impl Site {
         Ok(Expansion::Tokens(tokens))
     }
 
-    pub(super) fn written_by(&self, definition: &Item, input: &Group) -> Read<Vec<Token>> {
-        definition.certain()?;
+    /// What each `macro_rules!` in textual scope that a `cfg` may keep would write. None unless the
+    /// call must mean one of those.
+    pub(super) fn possible_expansions(
+        &self,
+        call: &Item,
+        name: &Name,
+        input: &Group,
+    ) -> Option<Vec<Vec<Token>>> {
+        let (krate, text) = (&self.scope.krate, &*name.text);
+        let is_plain = home_of_macros(name.mark).is_none()
+            && !has_other_spellings(text)
+            && krate.ensure_macros_are_named().is_ok()
+            && !krate.may_have_stray_macro(text);
+        let (mut all, mut macros) = (Vec::new(), &self.macros);
+        while let Some((definition, earlier)) = macros.find(text) {
+            let is_as_written = !definition.and_around().any(Item::may_be_rewritten)
+                && definition.ensure_attributes_are_as_spelled().is_ok();
+            if !is_plain || !is_as_written || definition.is_in_block() {
+                return None;
+            }
+            all.push(self.written_by(definition, input).ok()?);
+            if definition.is_there_for(call) {
+                return Some(all);
+            }
+            macros = earlier;
+        }
+        let is_missing = |own: Unread| matches!(own.cause, Cause::NotFound(_));
+        let others = Site { macros: Macros::default(), ..self.clone() };
+        let has_no_other = !all.is_empty()
+            && !krate.may_bring_procedural(text)
+            && others.macro_named(&Path::of(&[text]), true).is_err_and(is_missing);
+        has_no_other.then_some(all)
+    }
+
+    fn written_by(&self, definition: &Item, input: &Group) -> Read<Vec<Token>> {
         let krate = &definition.scope.krate;
         // Rules that a macro wrote or passed on may have the edition of that macro.
-        let is_from_macro = std::iter::successors(Some(definition), |own| own.within.as_ref())
-            .any(|own| own.kind() == ItemKind::MacroCall)
+        let is_from_macro = definition.and_around().any(|own| own.kind() == ItemKind::MacroCall)
             || definition.is_in_block();
         let editions = if is_from_macro { krate.editions() } else { vec![krate.edition] };
         let rules = Rules {

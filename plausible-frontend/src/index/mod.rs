@@ -178,8 +178,7 @@ impl Item {
             |member: &&Item| member.name() == name && (member.kind() == ItemKind::Alias) == is_type;
         // An attribute that is given a member's own name may put another in its place.
         let may_become_it = |member: &&Item| {
-            let around = std::iter::successors(Some(*member), |own| own.within.as_ref());
-            around.filter(|own| own.may_be_rewritten()).any(|own| {
+            member.and_around().filter(|own| own.may_be_rewritten()).any(|own| {
                 let given = || own.attributes.iter().flat_map(Applied::arguments);
                 [name, member.name()].iter().all(|word| given().any(|own| own.may_mention(word)))
             })
@@ -235,6 +234,11 @@ impl Item {
             self.kind(),
             ItemKind::Module | ItemKind::MacroRules | ItemKind::MacroCall | ItemKind::Use
         )
+    }
+
+    /// It, and each item or macro call that it stands in.
+    fn and_around(&self) -> impl Iterator<Item = &Item> {
+        std::iter::successors(Some(self), |own| own.within.as_ref())
     }
 
     fn is_in_block(&self) -> bool {

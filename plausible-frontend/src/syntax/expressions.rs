@@ -211,6 +211,9 @@ impl<'t> Parser<'t> {
                 self.skip(1);
                 literals::value(text).map_or(ExprKind::Other("this literal"), ExprKind::Literal)
             }
+            TokenKind::Group(group) if group.is_loose() => {
+                return Err(Unread::construct("a fragment that `paste!` has passed on").at(&place));
+            }
             TokenKind::Group(group)
                 if !matches!(group.fragment.as_deref(), Some("ty" | "path")) =>
             {

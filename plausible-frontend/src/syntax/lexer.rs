@@ -93,13 +93,8 @@ impl Unlexed {
         let group = |delimiter: Delimiter| {
             let close = group_close(bytes, start);
             let unlexed = Some(Unlexed { range: start + 1..close, ..self.clone() });
-            let group = Group {
-                delimiter,
-                fragment: None,
-                tokens: OnceCell::new(),
-                unlexed,
-                spelling: OnceCell::new(),
-            };
+            let group =
+                Group { delimiter, fragment: None, tokens: OnceCell::new(), unlexed, mark: 0 };
             (Some(TokenKind::Group(Rc::new(group))), close + 1)
         };
         match (bytes[start], byte(bytes, start + 1)) {

@@ -8,12 +8,13 @@ mod lexer;
 pub mod literals;
 pub mod macro_rules;
 mod parser;
-mod pasting;
+mod paste;
 mod patterns;
 mod token;
 
 pub use lexer::{lex, may_have_raw_c_string};
-pub use parser::{Parser, has_one_spelling};
+pub use parser::{Parser, has_one_spelling, is_reserved};
+pub use paste::{opens_attribute, paste};
 pub use token::{
     Delimiter, Group, Name, Symbol, Token, TokenKind, has_other_spellings, leaves_of, text_of,
 };

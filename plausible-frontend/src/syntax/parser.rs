@@ -16,7 +16,7 @@ pub struct Parser<'t> {
     nesting: u32,
 }
 
-pub(super) fn is_reserved(word: &str) -> bool {
+pub fn is_reserved(word: &str) -> bool {
     matches!(
         word,
         "as" | "break"

@@ -3,7 +3,6 @@
 use super::lexer::Unlexed;
 use super::literals::{self, Literal};
 use super::parser::has_one_spelling;
-use super::pasting::{Spelling, may_number_into};
 use crate::unread::Place;
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -62,18 +61,19 @@ pub struct Group {
     pub fragment: Option<Symbol>,
     pub(super) tokens: OnceCell<Vec<Token>>,
     pub(super) unlexed: Option<Unlexed>,
-    pub(super) spelling: OnceCell<Box<Spelling>>,
+    /// The macro expansion that wrote its brackets, or 0.
+    pub(super) mark: u32,
 }
 
 impl Group {
     pub fn new(delimiter: Delimiter, fragment: Option<Symbol>, tokens: Vec<Token>) -> Rc<Group> {
-        Rc::new(Group {
-            delimiter,
-            fragment,
-            tokens: tokens.into(),
-            unlexed: None,
-            spelling: OnceCell::new(),
-        })
+        Rc::new(Group { delimiter, fragment, tokens: tokens.into(), unlexed: None, mark: 0 })
+    }
+
+    /// The same brackets around other tokens.
+    pub(super) fn refilled(&self, tokens: Vec<Token>, mark: u32) -> Rc<Group> {
+        let (delimiter, fragment) = (self.delimiter, self.fragment.clone());
+        Rc::new(Group { delimiter, fragment, tokens: tokens.into(), unlexed: None, mark })
     }
 
     pub fn tokens(&self) -> &[Token] {
@@ -84,21 +84,29 @@ impl Group {
     pub fn may_mention(&self, word: &str) -> bool {
         match &self.unlexed {
             Some(unlexed) if unlexed.text().contains(word) => true,
-            Some(unlexed) if !self.may_disguise(unlexed.text(), word) => false,
-            _ => {
-                self.may_paste_into(word)
-                    || may_number_into(self.tokens(), word)
-                    || self.tokens().iter().any(|token| token.may_mention(word))
+            Some(unlexed) if !has_other_spellings(word) || has_one_spelling(unlexed.text()) => {
+                false
             }
+            _ => self.tokens().iter().any(|token| token.may_mention(word)),
         }
     }
 
-    /// Whether its text may spell the word otherwise, or in pieces.
-    fn may_disguise(&self, text: &str, word: &str) -> bool {
-        (has_other_spellings(word) && !has_one_spelling(text))
-            || text.split('[').skip(1).any(|rest| rest.trim_start().starts_with(['<', '/']))
-            || text.contains('~')
-            || (self.delimiter == Delimiter::Bracket && text.contains('>'))
+    /// Whether it may be, or rules may fill it to be, a `[<..>]`.
+    pub fn may_be_pasted(&self) -> bool {
+        self.delimiter == Delimiter::Bracket
+            && self.tokens().first().is_some_and(|first| first.is(b'<') || first.is(b'$'))
+    }
+
+    /// Whether a macro may join words in it to others, by `[<..>]` or `~`.
+    pub fn may_join_words(&self) -> bool {
+        let may_open = |rest: &str| {
+            rest.trim_start().starts_with(|c| matches!(c, '<' | '$' | '/' | '\u{80}'..))
+        };
+        let may_have_sign =
+            |text: &str| text.contains('~') || text.split('[').skip(1).any(may_open);
+        self.may_be_pasted()
+            || (self.unlexed.as_ref().is_none_or(|unlexed| may_have_sign(unlexed.text()))
+                && self.tokens().iter().any(Token::may_join_words))
     }
 
     /// Whether an inner attribute may come first. It errs towards yes.
@@ -125,7 +133,7 @@ impl Group {
             fragment: None,
             tokens: OnceCell::new(),
             unlexed,
-            spelling: OnceCell::new(),
+            mark: 0,
         }))
     }
 }
@@ -172,9 +180,10 @@ impl Token {
         self.name().is_some_and(|name| !has_one_spelling(&name.text))
     }
 
-    /// Whether it is an `$item` that was kept whole for another macro.
+    /// Whether it may be an `$item` that was kept whole for another macro.
     pub(crate) fn is_sealed_item(&self) -> bool {
-        self.as_group().is_some_and(|group| group.fragment.as_deref() == Some("item"))
+        self.as_group()
+            .is_some_and(|group| group.fragment.as_deref() == Some("item") || group.is_loose())
     }
 
     /// If it is a string, each word that it may capture as a format string.
@@ -198,6 +207,15 @@ impl Token {
 
     pub(crate) fn as_group(&self) -> Option<&Rc<Group>> {
         if let TokenKind::Group(group) = &self.kind { Some(group) } else { None }
+    }
+
+    /// The tokens of a group, or else none.
+    pub(crate) fn inside(&self) -> &[Token] {
+        self.as_group().map_or(&[], |group| group.tokens())
+    }
+
+    pub(crate) fn may_join_words(&self) -> bool {
+        self.is(b'~') || self.as_group().is_some_and(|group| group.may_join_words())
     }
 
     pub(crate) fn delimited(&self, delimiter: Delimiter) -> Option<&Rc<Group>> {

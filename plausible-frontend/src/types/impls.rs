@@ -78,10 +78,8 @@ fn ensure_complete(krate: &Crate, table: &Table, sought: Sought<'_>, ty: &str) -
         tokens.may_mention(name)
             && match sought {
                 Sought::UsersTrait(_) => tokens.may_be_for(ty),
-                Sought::ForForeignType(_) => {
-                    tokens.may_be_for(ty) || tokens.may_be_for_alias(krate)
-                }
-                Sought::TraitOfStd(_) => tokens.may_mention(ty) || tokens.has_projection(),
+                Sought::ForForeignType(_) => tokens.may_be_for(ty) || tokens.may_be_for_alias,
+                Sought::TraitOfStd(_) => tokens.may_mention(ty) || tokens.has_projection,
                 Sought::Other(_) => tokens.may_mention(ty),
             }
     });

@@ -31,8 +31,7 @@ fn globs_must_agree() {
 
 #[test]
 fn a_trait_of_std_is_found_behind_another_crates_name() {
-    let outer = Build::new("behind");
-    let build = Build { folder: outer.folder.join("registry/src"), externs: Vec::new() }
+    let build = Build::published("behind")
         .with_procedural("p")
         .with_library("passes", 2024, "pub use core::ops::Drop; pub trait Other {}")
         .with_file("passes/.cargo-ok", "");

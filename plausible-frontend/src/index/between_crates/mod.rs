@@ -5,6 +5,7 @@ mod builds;
 mod editions;
 mod imports;
 mod macros;
+mod pastes;
 mod unseen;
 
 use super::configuration::Configuration;
@@ -25,6 +26,11 @@ impl Build {
     fn new(test: &str) -> Build {
         let folder = std::env::temp_dir().join(format!("plausible-{test}-{}", std::process::id()));
         Build { folder, externs: Vec::new() }
+    }
+
+    /// One whose libraries lie where cargo unpacks the published ones.
+    fn published(test: &str) -> Build {
+        Build { folder: Build::new(test).folder.join("registry/src"), externs: Vec::new() }
     }
 
     fn with_file(self, path: &str, text: &str) -> Build {
@@ -95,7 +101,8 @@ impl Build {
 
 impl Drop for Build {
     fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.folder);
+        let is_own = |own: &&std::path::Path| own.parent() == Some(&std::env::temp_dir());
+        let _ = self.folder.ancestors().find(is_own).map(fs::remove_dir_all);
     }
 }
 

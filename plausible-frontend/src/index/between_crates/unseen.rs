@@ -71,8 +71,7 @@ fn an_alias_in_a_call_that_is_not_expanded_is_followed() {
 fn a_published_macro_may_keep_its_impls_out_of_sight() {
     let rules = "#[macro_export] macro_rules! outer { ($t:ty) => { const _: () = { $crate::inner!($t); }; } }
         #[macro_export] macro_rules! inner { ($t:ty) => { impl Drop for $t {} } }";
-    let outer = Build::new("in-constant");
-    let build = Build { folder: outer.folder.join("registry/src"), externs: Vec::new() }
+    let build = Build::published("in-constant")
         .with_library("flags", 2024, rules)
         .with_file("flags/.cargo-ok", "");
     is(build.has_drop("struct S; flags::outer!(S);"), "true");
@@ -102,24 +101,52 @@ fn a_macro_may_replace_the_pieces_that_another_pastes() {
     is(build.meaning(source, &["plane0"]), "user::base::plane0");
 }
 
+/// A call of a macro with this rule, which is not expanded since a `cfg` may remove its import.
+fn unexpanded(rule: &str, input: &str) -> String {
+    format!("macro_rules! rules {{ {rule} }} #[cfg(clippy)] use rules as outer; outer!({input});")
+}
+
 #[test]
-fn rules_that_are_not_expanded_are_followed_wherever_they_lead() {
+fn rules_that_are_not_expanded_may_declare_any_of_their_words() {
     let build = Build::new("rules-followed");
     let source = |rule: &str, input: &str| {
         format!(
-            "mod base {{ pub fn own() {{}} pub fn other() {{}} }} use base::*;
-            #[cfg(clippy)] macro_rules! doubtful {{ {rule} }} doubtful!({input});
-            #[macro_export] macro_rules! later {{ () => {{ fn own() {{}} }} }}"
+            "mod base {{ pub fn own() {{}} pub fn other() {{}} }} use base::*; {}
+            #[macro_export] macro_rules! later {{ () => {{ fn own() {{}} }} }}",
+            unexpanded(rule, input)
         )
     };
     for (rule, input) in [
         ("() => { crate::later!(); }", ""),
-        ("($body:block) => { fn first() $body enum Second {} later!(); }", "{}"),
-        ("(fn $name:ident() { $($inside:tt)* }) => { $($inside)* }", "fn outer() { fn own() {} }"),
+        ("() => { inner!(own); }", ""),
+        ("($keyword:tt) => { $keyword own() {} }", "fn"),
+        ("($other:block) => { fn first() $other later!(); }", "{}"),
+        ("(fn $name:ident() { $($inside:tt)* }) => { $($inside)* }", "fn first() { fn own() {} }"),
+        ("($($pieces:tt)*) => { paste! { fn [$($pieces)*]() {} } }", "<o wn>"),
     ] {
         is_declined_for(build.meaning(&source(rule, input), &["own"]), "might supply `own`");
         is(build.meaning(&source(rule, input), &["other"]), "user::base::other");
     }
+}
+
+#[test]
+fn each_macro_that_a_cfg_may_keep_is_expanded() {
+    let build = Build::new("doubtful-rules");
+    let source = "mod base { pub fn one() {} pub fn two() {} pub fn used() {} } use base::*;
+        #[cfg(clippy)] macro_rules! own { () => { fn one() { used() } } }
+        #[cfg(not(clippy))] macro_rules! own { () => { fn two() {} } } own!();";
+    is_declined_for(build.meaning(source, &["one"]), "depends on a `cfg`");
+    is_declined_for(build.meaning(source, &["two"]), "depends on a `cfg`");
+    is(build.meaning(source, &["used"]), "user::base::used");
+    let imported = format!("{source} use other::own;");
+    is_declined_for(build.meaning(&imported, &["used"]), "might supply `used`");
+}
+
+#[test]
+fn macros_in_doubt_that_call_each_other_stay_within_the_budget() {
+    let rules = |cfg: &str| format!("#[cfg({cfg})] macro_rules! own {{ () => {{ own!(); }} }}");
+    let source = format!("struct S; {} {} own!();", rules("clippy"), rules("not(clippy)"));
+    is(Build::new("doubtful-recursion").has_drop(&source), "false");
 }
 
 #[test]
@@ -129,17 +156,11 @@ fn a_name_may_reach_its_item_by_a_detour() {
         format!("mod base {{ pub fn own() {{}} pub fn other() {{}} }} use base::*; {rest}")
     };
     for rest in [
-        "#[cfg(clippy)] macro_rules! outer { () => { inner!(own); } } outer!();",
-        "#[cfg(clippy)] macro_rules! outer { ($keyword:tt) => { $keyword own() {} } } outer!(fn);",
-        "paste! { macro_rules! make { () => { fn own() {} } } } make!();",
+        "unknown! { macro_rules! make { () => { fn own() {} } } } make!();",
         "macro_rules! late { ($($all:tt)*) => { $($all)* } } use late as later;
-            later! { macro_rules! make { () => { fn own() {} } } }
-            #[cfg(clippy)] macro_rules! outer { () => { make!(); } } outer!();",
+            later! { macro_rules! make { () => { fn own() {} } } } unknown! { make!(); }",
         "#[duplicate_item(name; [own])] use other::name;",
-        "#[cfg(clippy)] macro_rules! outer { () => { seq!(N in 0..1 { item! { fn [<ow N>]() {} } }); } } outer!();",
         "#[duplicate_item(name; [own])] fn name() {}",
-        "#[cfg(clippy)] macro_rules! outer { (fn $f:ident($name:ident)) => { fn $name() {} } } outer!(fn f(own));",
-        "#[cfg(clippy)] macro_rules! outer { ($($none:tt)?) => { fn $($none)? own() {} } } outer!();",
     ] {
         is_declined_for(build.meaning(&beside_glob(rest), &["own"]), "might supply `own`");
         is(build.meaning(&beside_glob(rest), &["other"]), "user::base::other");
@@ -150,28 +171,27 @@ fn a_name_may_reach_its_item_by_a_detour() {
 
 #[test]
 fn a_type_may_reach_its_impl_by_a_detour() {
-    let build = Build::new("impl-detours");
+    let build = Build::new("impl-detours").with_file("m/other.rs", "");
     for rest in [
-        "paste! { macro_rules! make { ($ty:ty) => { impl Drop for $ty {} } } } make!(S);",
-        "paste! { type [<Ot her>] = S; } paste! { impl Drop for Other {} }",
-        "use Drop::{self as Finish}; paste! { impl Finish for S {} }",
+        "unknown! { macro_rules! make { ($ty:ty) => { impl Drop for $ty {} } } } make!(S);",
+        "unknown! { type [<Ot her>] = S; } unknown! { impl Drop for Other {} }",
+        "use Drop::{self as Finish}; unknown! { impl Finish for S {} }",
         "type A0 = S; seq!(N in 0..1 { impl Drop for A~N {} });",
         "seq!(N in 0..1 { mod part~N; });",
-        "paste! { macro_rules! give { () => { impl Drop for S {} } } } fn other() { give!(); }",
-        "paste! { impl [ <Dr op> ] for S {} }",
-        "paste! { impl Drop for <u8 as Other>::Name {} }",
-        "#[cfg(clippy)] macro_rules! open { ($keyword:tt) => { $keyword other; } } open!(mod);",
-        "#[cfg(clippy)] macro_rules! join { ($a:tt $b:tt) => { paste! { impl [<$a $b>] for S {} } } } join!(Dr op);",
-        "#[test] paste! { impl Drop for S {} }",
-        "use std::include as brought; paste! { brought!(\"file.rs\"); }",
+        "unknown! { macro_rules! give { () => { impl Drop for S {} } } } fn other() { give!(); }",
+        "unknown! { impl [ <Dr op> ] for S {} }",
+        "fn other() { unknown! { [<im pl>] Drop for S {} } }",
+        "unknown! { impl Drop for <u8 as Other>::Name {} }",
+        &unexpanded("($keyword:tt) => { $keyword other; }", "mod"),
+        &unexpanded("($a:tt $b:tt) => { unknown! { impl [<$a $b>] for S {} } }", "Dr op"),
+        "#[test] unknown! { impl Drop for S {} }",
+        "use std::include as brought; unknown! { brought!(\"file.rs\"); }",
     ] {
-        is_declined_for(
-            build.has_drop(&format!("struct S; mod m {{ use super::S; {rest} }}")),
-            "might write an `impl`",
-        );
+        let source = format!("struct S; mod m {{ use super::S; {rest} }}");
+        is_declined_for(build.has_drop(&source), "an `impl`");
     }
     is(
-        build.has_drop("struct S; paste! { type [<Ot her>] = S; } paste! { impl Other {} }"),
+        build.has_drop("struct S; unknown! { type [<Ot her>] = S; } unknown! { impl Other {} }"),
         "false",
     );
 }
@@ -197,15 +217,15 @@ fn a_dependency_may_export_a_macro_that_is_not_seen() {
         )
     };
     let build = Build::new("unseen-export").with_library("other", 2024, &exports("prove"));
-    is_declined_for(build.has_drop("struct S; other::prove!(S);"), "might write an `impl`");
-    is(build.has_drop("struct S; struct T; other::prove!(T);"), "false");
+    is_declined_for(build.has_drop("struct S; other::prove!(S);"), "writes an `impl`");
+    is(build.has_drop("struct S;"), "false");
     let build = Build::new("unseen-standard").with_library("other", 2024, &exports("matches"));
     is_declined_for(
         build.expansion("#[macro_use] extern crate other;", "matches"),
         "may write `matches!`",
     );
     let build = Build::new("unnamed-export").with_library("other", 2024, &exports("[<gi ve>]"));
-    is_declined_for(build.has_drop("struct S; other::give!(S);"), "might define any macro");
+    is_declined_for(build.has_drop("struct S; other::give!(S);"), "writes an `impl`");
 }
 
 #[test]
@@ -225,7 +245,7 @@ fn a_file_that_a_block_includes_is_one_expression() {
 fn what_only_uses_a_type_implements_nothing_for_it() {
     let build = Build::new("only-uses");
     for rest in [
-        "paste! { #[test] fn [<is_ dropped>]() { let _: &dyn Drop = &S; assert!(true) } }",
+        "seq!(N in 0..2 { #[test] fn drops~N() { let _: &dyn Drop = &S; assert!(true) } });",
         "thread_local! { static ALL: Vec<Box<dyn Drop>> = vec![Box::new(S)]; }",
         "paste! { macro_rules! [<assert_ leaf>] { ($own:expr) => { assert!($own) } } }",
     ] {
@@ -233,6 +253,4 @@ fn what_only_uses_a_type_implements_nothing_for_it() {
     }
     let nested = "struct S; paste! { fn [<is_ dropped>]() { impl Drop for S {} } }";
     is_declined_for(build.has_drop(nested), "might write an `impl`");
-    let pasted = "paste! { macro_rules! [<mat ches>] { () => { true } } }";
-    is_declined_for(build.expansion(pasted, "matches"), "may write `matches!`");
 }

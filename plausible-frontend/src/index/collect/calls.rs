@@ -5,10 +5,14 @@ use crate::index::attributes::string;
 use crate::index::folders::Folders;
 use crate::index::macros::is_our_claim;
 use crate::index::{Expansion, Item, Namespace, Scope, Site};
-use crate::syntax::Parser;
 use crate::syntax::ast::Path;
+use crate::syntax::{Delimiter, Group, Parser};
 use crate::unread::Unread;
+use plausible_lean::CollectVec;
 use std::rc::Rc;
+
+/// Each may have several expansions, each with further calls.
+const MAX_DOUBTFUL_CALLS: usize = 2_000;
 
 /// `include!` is expanded before the crate's own macros are all known.
 fn is_exported_late(call: &Item) -> bool {
@@ -43,12 +47,13 @@ impl Collector {
         // A call that is not expanded may define a macro that an earlier one leads to.
         let mut known = None;
         while let Some((first, _)) = self.failed.first() {
-            let count = Some(first.scope.krate.unseen_macros.borrow().len());
+            let count = Some(first.scope.krate.unseen.macros.borrow().size());
             if std::mem::replace(&mut known, count) == count {
                 break;
             }
-            self.failed.iter().for_each(|(call, input)| call.note_again(input));
+            self.failed.iter().for_each(|(call, input)| call.note_names(input));
         }
+        self.failed.iter().for_each(|(call, input)| call.note_impls(input));
         for (scope, place) in self.without_tests.drain(..) {
             if ["test", "bench"].iter().any(|name| may_import_macro(&scope, name)) {
                 let why = Unread::uncertain("an import may change what `#[test]` means");
@@ -91,7 +96,7 @@ impl Collector {
         let is_textual = path.as_name().is_some_and(|name| {
             let is_spelled_out = input.tokens().first().and_then(string).is_some();
             (&*name.text == "include" && is_spelled_out && !self.imports_include)
-                || site.macros.find(&name.text).is_some()
+                || site.macros.find(&name.text).is_some_and(|(own, _)| own.is_there_for(call))
         });
         if !is_textual && !self.may_resolve {
             return self.waiting.push(call.clone());
@@ -125,19 +130,40 @@ impl Collector {
             Err(unread) => Err(unread),
         };
         match expanded {
-            Ok(tokens) => {
-                let (doubt, within) = (call.doubt.clone(), Some(call.clone()));
-                let mut inner = Site { doubt, within, folders, ..site.clone() };
-                self.depth += 1;
-                self.add_tokens(&tokens, &mut inner);
-                self.depth -= 1;
-                site.macros = inner.macros;
-            }
+            Ok(tokens) => self.add_written(
+                &[tokens],
+                call,
+                Site { doubt: call.doubt.clone(), folders, ..site.clone() },
+                site,
+            ),
             Err(unread) if is_our_claim(&path, &unread) => {}
-            Err(_) => {
-                call.note_unexpanded(input);
-                self.failed.push((call.clone(), input.clone()));
+            Err(unread) => {
+                self.doubtful_calls += 1;
+                let is_within_limits =
+                    self.depth <= MAX_EXPANSION_DEPTH && self.doubtful_calls <= MAX_DOUBTFUL_CALLS;
+                let name = path.as_name().filter(|_| is_within_limits);
+                let Some(all) = name.and_then(|name| site.possible_expansions(call, name, input))
+                else {
+                    call.note_names(input);
+                    return self.failed.push((call.clone(), input.clone()));
+                };
+                let all = all.into_iter().map(|own| Group::new(Delimiter::Brace, None, own));
+                let doubt = call.doubt.clone().or(Some(unread));
+                self.add_written(&all.collect_vec(), call, Site { doubt, ..site.clone() }, site)
             }
         }
+    }
+
+    /// Adds each of the expansions that a call may have, and passes their macros on.
+    fn add_written(&mut self, all: &[Rc<Group>], call: &Item, inside: Site, site: &mut Site) {
+        self.depth += 1;
+        for tokens in all {
+            let mut inner = Site { within: Some(call.clone()), ..inside.clone() };
+            self.add_tokens(tokens, &mut inner);
+            for definition in inner.macros.since(&inside.macros).iter().rev() {
+                site.macros = site.macros.with(definition);
+            }
+        }
+        self.depth -= 1;
     }
 }

@@ -8,7 +8,7 @@ use super::attributes::{feature_that_changes_meanings, has};
 use super::block_items::{hidden_item, items_among};
 use super::folders::Folders;
 use super::rewriters::rewriter;
-use super::unseen::{Additions, may_open_file, names_macros};
+use super::unseen::{Additions, Words, may_open_file, names_macros};
 use super::{Crate, Definition, Item, ItemData, Macros, Scope, Site, Truth};
 use crate::syntax::ast::{ItemKind, Path as SyntaxPath, RawItem};
 use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, lex};
@@ -37,6 +37,7 @@ struct Collector {
     imports_include: bool,
     may_resolve: bool,
     depth: usize,
+    doubtful_calls: usize,
 }
 
 impl Site {
@@ -71,7 +72,7 @@ impl Site {
             presence = Truth::False;
         }
         // An attribute macro is given what a `cfg` inside its item would remove.
-        let mut around = std::iter::successors(self.within.as_ref(), |own| own.within.as_ref());
+        let mut around = self.within.iter().flat_map(Item::and_around);
         if presence == Truth::False && around.any(Item::may_be_rewritten) {
             presence = Truth::Unknown;
         }
@@ -252,7 +253,7 @@ impl Collector {
                 let is_unread_macro =
                     |own: &[Token]| own[0].word() == "macro_rules" && own[2].is_ambiguous();
                 if tokens.tokens().windows(3).any(is_unread_macro) {
-                    site.scope.krate.unnamed_macro.get_or_init(|| unread.clone());
+                    site.scope.krate.unseen.any_macro.get_or_init(|| unread.clone());
                 }
                 match may_open_file(tokens) {
                     true => site.scope.krate.note_anything(unread.clone()),
@@ -289,6 +290,11 @@ impl Collector {
             scope.krate.forget_meanings();
         }
         scope.krate.exported_from_items.borrow_mut().extend(exported);
+        if may_export_pasted_macro(&item) {
+            let why = Unread::uncertain("a block may export a macro").at(item.raw.place());
+            scope.krate.unseen.any_macro.get_or_init(|| why);
+            scope.krate.forget_meanings();
+        }
         if may_name_dyn(&item) {
             scope.krate.note_anything(Unread::construct("the name `dyn`").at(item.raw.place()));
         }
@@ -363,6 +369,16 @@ fn macros_exported_inside(item: &Item) -> Vec<(Symbol, Token)> {
         add_exported_definitions(&item.raw.tokens, &mut definitions);
     }
     definitions
+}
+
+fn may_export_pasted_macro(item: &Item) -> bool {
+    let tokens = &item.raw.tokens;
+    item.has_code()
+        && tokens.iter().any(Token::may_join_words)
+        && ["macro_rules", "macro_export"].iter().all(|word| Words::of(tokens).may_spell(word))
+        && tokens
+            .iter()
+            .any(|own| own.may_mention("macro_rules") || own.may_mention("macro_export"))
 }
 
 fn add_exported_definitions(tokens: &[Token], definitions: &mut Vec<(Symbol, Token)>) {

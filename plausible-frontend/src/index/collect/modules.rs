@@ -18,7 +18,7 @@ impl Site {
             // What a `cfg` leaves out need have no file.
             if file.exists() || (self.doubt.is_none() && item.doubt.is_none()) {
                 let why = unread.clone().at(item.raw.place());
-                krate.unnamed_macro.get_or_init(|| why.clone());
+                krate.unseen.any_macro.get_or_init(|| why.clone());
                 krate.note_anything(why);
             }
         })?;

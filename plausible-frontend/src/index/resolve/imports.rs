@@ -90,9 +90,7 @@ impl Resolver {
         self.active.push(key);
         let found = self.passed_on(scope, name, namespace, from);
         self.active.pop();
-        if matches!(found, Ok(Some(_))) {
-            scope.ensure_nothing_hides(name, namespace)?;
-        }
+
         let is_model =
             scope.krate.is_std && scope.parent.is_some() && !scope.path.ends_with("::prelude");
         let foreign = is_model

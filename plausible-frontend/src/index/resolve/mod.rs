@@ -3,6 +3,7 @@
 mod imports;
 
 use super::attributes::has;
+use super::macros::is_standard;
 use super::{Crate, Item, Scope, Truth, std_names};
 use crate::syntax::Symbol;
 use crate::syntax::ast::{Header, Import, ItemKind, Path, Style};
@@ -129,20 +130,13 @@ impl Scope {
         )
     }
 
-    /// For a name that is found by a glob, or further out.
-    fn ensure_nothing_hides(&self, name: &str, namespace: Namespace) -> Read<()> {
-        let additions = self.additions.borrow();
-        let found = additions.iter().find(|own| own.may_hide(name, namespace));
-        found.map_or(Ok(()), |own| Err(own.doubt(&format!("`{name}`"))))
-    }
-
     /// What one name means in this very scope.
     pub fn lookup_own(
         self: &Rc<Scope>,
         name: &str,
         namespace: Namespace,
     ) -> Read<Option<Definition>> {
-        let mut resolver = Resolver::new(true);
+        let mut resolver = Resolver { is_by_path: true, ..Resolver::new(true) };
         let found = resolver.member(self, name, namespace, self)?;
         let unlisted = resolver.unlisted.filter(|_| found.is_none() && !self.is_module);
         unlisted.map_or(Ok(found), Err)
@@ -357,8 +351,6 @@ impl Resolver {
             let found = self.member(&outer, name, namespace, scope);
             let unlisted = std::mem::replace(&mut self.unlisted, earlier);
             if let Some(found) = found? {
-                let mut inner = scope.ancestors().take_while(|own| !Rc::ptr_eq(own, &outer));
-                inner.try_for_each(|own| own.ensure_nothing_hides(name, namespace))?;
                 return passed.map_or(Ok(Some(found)), Err);
             }
             passed = passed.or(unlisted);
@@ -447,7 +439,9 @@ impl Resolver {
             }
             scope.krate.ensure_no_block_exports(name)?;
             scope.krate.ensure_macros_are_named()?;
-            if scope.krate.may_have_unseen_macro(name) {
+            let is_exported =
+                ["macro_export", name].iter().all(|word| scope.krate.may_have_unseen_macro(word));
+            if is_exported && (self.is_by_path || !is_standard(name)) {
                 return Err(Unread::uncertain(format!("a macro may write `{name}!`")));
             }
         }

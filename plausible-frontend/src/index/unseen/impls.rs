@@ -1,110 +1,157 @@
 //! Code that could not be indexed, and so may hold an `impl` of whatever it can name.
 
-use super::Meanings;
-use super::aliases::{add_aliases_among, assembled_aliases_among};
+use super::aliases::{add_aliases_among, aliased_in};
 use super::shapes::{items_in, levels, may_open_file, others_called_in};
+use super::{Meanings, Words};
 use crate::index::build::is_published;
 use crate::index::resolve::is_primitive;
 use crate::index::{Applied, Crate, Definition, Item, Truth};
 use crate::syntax::ast::ItemKind;
-use crate::syntax::{Delimiter, Symbol, Token, leaves_of};
+use crate::syntax::{Delimiter, Token, leaves_of};
 use crate::unread::Unread;
-use std::collections::BTreeSet;
-use std::rc::Rc;
+use plausible_lean::CollectVec;
 
-pub enum Unindexed {
-    /// With what the aliases and macros among them stand for.
-    /// The words are those that any alias with an assembled name may stand for.
-    Tokens(Vec<Token>, Rc<BTreeSet<Symbol>>),
-    /// A file that could not be read.
-    Anything,
+pub struct Unindexed {
+    /// With what the aliases and macros among them stand for. None if they may be any, as in a file
+    /// that could not be read.
+    words: Option<Words>,
+    /// Whether an `impl` in it may be generic.
+    is_generic: bool,
+    /// Whether it may have a `<T as Trait>::Name`.
+    pub has_projection: bool,
+    /// Whether an `impl` in it may be for another crate's alias.
+    pub may_be_for_alias: bool,
+    /// The methods of which an attribute in it may make an extension trait.
+    extensions: Words,
 }
 
 impl Unindexed {
-    pub fn may_mention(&self, word: &str) -> bool {
-        match self {
-            Unindexed::Tokens(tokens, words) => {
-                words.contains(word) || any_may_mention(tokens, word)
-            }
-            Unindexed::Anything => true,
+    fn anything() -> Unindexed {
+        Unindexed {
+            words: None,
+            is_generic: true,
+            has_projection: true,
+            may_be_for_alias: true,
+            extensions: Words::default(),
         }
+    }
+
+    /// Where the words may be shuffled, only they count, and not how the tokens stand.
+    fn of(tokens: &[Token], words: Words, krate: &Crate) -> Unindexed {
+        let (levels, is_shuffled) = (levels(tokens), words.is_shuffled);
+        let may_declare_file =
+            words.may_spell("include") || (words.may_spell("mod") && words.may_spell("path"));
+        if tokens.iter().filter_map(Token::as_group).any(|own| may_open_file(own))
+            || (is_shuffled && may_declare_file)
+        {
+            return Unindexed::anything();
+        }
+        let has_macro = |tokens: &[Token]| tokens.windows(2).any(is_attribute_macro);
+        let extensions = match is_shuffled || words.joins() {
+            true if levels.iter().copied().any(has_macro)
+                && words.may_spell_any(&["impl", "self"]) =>
+            {
+                words.clone()
+            }
+            _ => {
+                let items = levels.iter().copied().flat_map(items_in).filter(|own| has_macro(own));
+                Words::of(&items.flat_map(extending_methods).collect_vec())
+            }
+        };
+        Unindexed {
+            is_generic: is_shuffled || levels.iter().copied().any(has_generic_impl),
+            has_projection: (is_shuffled && words.may_project())
+                || levels.iter().copied().any(has_projection),
+            may_be_for_alias: may_be_for_alias(tokens, krate),
+            extensions,
+            words: Some(words),
+        }
+    }
+
+    /// It may use an alias that any of these declare, if it shares a name with them.
+    fn add_aliases(&mut self, declarers: &[Words]) {
+        let Some(words) = &mut self.words else { return };
+        let mut left = declarers.iter().collect_vec();
+        while let Some(at) = left.iter().position(|own| words.may_share_name(own, |_| true)) {
+            let declarer = left.swap_remove(at);
+            words.extend(declarer);
+            self.has_projection |= words.may_project();
+        }
+    }
+
+    pub fn may_mention(&self, word: &str) -> bool {
+        self.words.as_ref().is_none_or(|words| words.may_spell(word))
     }
 
     /// An `impl` that is generic, or for a projection, may be for a type that it does not name.
     pub fn may_be_for(&self, ty: &str) -> bool {
-        let opens = |own: &[Token]| {
-            own[0].word() == "impl"
-                && (own[1].is(b'<') || (own[1].is(b'$') && own[2].as_group().is_some()))
-        };
-        self.may_mention(ty)
-            || self.any_level(|level| level.windows(3).any(opens))
-            || self.has_projection()
+        self.is_generic || self.has_projection || self.may_mention(ty)
     }
 
-    /// Whether it has a `<T as Trait>::Name`.
-    pub fn has_projection(&self) -> bool {
-        let projects = |run: &[Token]| {
-            let mut from_cast = run.windows(2).skip_while(|pair| pair[0].word() != "as");
-            from_cast.any(|pair| pair[0].is(b'>') && pair[1].is(b':'))
-        };
-        self.any_level(|level| level.split(|own| own.is(b';')).any(projects))
-    }
-
-    fn any_level(&self, test: impl Fn(&[Token]) -> bool) -> bool {
-        matches!(self, Unindexed::Tokens(tokens, _) if levels(tokens).into_iter().any(test))
-    }
-
-    /// Whether an attribute in it may make an extension trait with this method.
     pub fn may_extend_with(&self, method: &str) -> bool {
-        let Unindexed::Tokens(tokens, _) = self else { return false };
-        let is_macro = |pair: &[Token]| {
-            let tokens = pair[1].delimited(Delimiter::Bracket).filter(|_| pair[0].is(b'#'));
-            tokens.is_some_and(|own| {
-                !Applied { tokens: own.tokens().to_vec(), applies: Truth::True }.is_inert()
-            })
-        };
-        let has_typed_self = |item: &[Token]| {
-            leaves_of(item)
-                .windows(3)
-                .any(|own| own[0].word() == "self" && own[1].is(b':') && !own[2].is(b':'))
-        };
-        let extends = |item: &[Token]| {
-            let defines = |pair: &[Token]| {
-                pair[0].word() == "fn" && (pair[1].may_mention(method) || pair[1].is(b'$'))
-            };
-            item.windows(2).any(is_macro)
-                && (item.iter().any(|own| own.word() == "impl") || has_typed_self(item))
-                && levels(item).into_iter().any(|level| level.windows(2).any(defines))
-        };
-        self.may_mention(method) && levels(tokens).into_iter().flat_map(items_in).any(extends)
+        self.extensions.may_spell(method)
     }
+}
 
-    /// Whether an `impl` in it is for a type not known by its own name. With none in plain sight, whether
-    /// it names another crate.
-    pub fn may_be_for_alias(&self, krate: &Crate) -> bool {
-        let Unindexed::Tokens(tokens, _) = self else { return true };
-        let mut targets = Vec::new();
-        add_targets_among(tokens, &mut targets);
-        let is_type = |own: &Item| matches!(own.kind(), ItemKind::Struct | ItemKind::Enum);
-        let defines = |krate: &Crate, name: &str| {
-            krate.items.borrow().iter().any(|own| own.name() == name && is_type(own))
-        };
-        let leaves = leaves_of(tokens);
-        let declares = |name: &str| {
-            leaves
-                .windows(2)
-                .any(|pair| matches!(pair[0].word(), "struct" | "enum") && pair[1].word() == name)
-        };
-        let is_known = |name: &str| {
-            is_primitive(name)
-                || declares(name)
-                || defines(krate, name)
-                || defines(&Crate::std(), name)
-        };
-        match targets.is_empty() {
-            true => krate.externs.iter().any(|(name, _)| self.may_mention(name)),
-            false => !targets.iter().all(|name| is_known(name)),
-        }
+/// Whether there may be an alias whose name does not stand in its place.
+fn may_assemble_alias(words: &Words) -> bool {
+    (words.is_shuffled || words.joins())
+        && (words.may_spell("type") || (words.may_spell("use") && words.may_spell("as")))
+}
+
+fn has_generic_impl(level: &[Token]) -> bool {
+    level.windows(3).any(|own| {
+        own[0].word() == "impl"
+            && (own[1].is(b'<') || (own[1].is(b'$') && own[2].as_group().is_some()))
+    })
+}
+
+fn has_projection(level: &[Token]) -> bool {
+    level.split(|own| own.is(b';')).any(|run| {
+        let mut from_cast = run.windows(2).skip_while(|pair| pair[0].word() != "as");
+        from_cast.any(|pair| pair[0].is(b'>') && pair[1].is(b':'))
+    })
+}
+
+fn is_attribute_macro(pair: &[Token]) -> bool {
+    pair[1].delimited(Delimiter::Bracket).filter(|_| pair[0].is(b'#')).is_some_and(|own| {
+        let attribute = Applied { tokens: own.tokens().to_vec(), applies: Truth::True };
+        !attribute.is_inert() && attribute.name() != "test"
+    })
+}
+
+/// The names of the functions in an `impl`, or of one whose `self` has a type.
+fn extending_methods(item: &[Token]) -> Vec<Token> {
+    let is_typed_self =
+        |own: &[Token]| own[0].word() == "self" && own[1].is(b':') && !own[2].is(b':');
+    let leaves = leaves_of(item);
+    let extends =
+        item.iter().any(|own| own.word() == "impl") || leaves.windows(3).any(is_typed_self);
+    let definitions = leaves.windows(2).filter(|pair| extends && pair[0].word() == "fn");
+    definitions.map(|pair| pair[1].clone()).collect_vec()
+}
+
+/// Whether an `impl` is for a type not known by its own name. With none in plain sight, whether the
+/// tokens name another crate.
+fn may_be_for_alias(tokens: &[Token], krate: &Crate) -> bool {
+    let mut targets = Vec::new();
+    add_targets_among(tokens, &mut targets);
+    let is_type = |own: &Item| matches!(own.kind(), ItemKind::Struct | ItemKind::Enum);
+    let defines = |krate: &Crate, name: &str| {
+        krate.items.borrow().iter().any(|own| own.name() == name && is_type(own))
+    };
+    let leaves = leaves_of(tokens);
+    let declares = |name: &str| {
+        leaves
+            .windows(2)
+            .any(|pair| matches!(pair[0].word(), "struct" | "enum") && pair[1].word() == name)
+    };
+    let is_known = |name: &str| {
+        is_primitive(name) || declares(name) || defines(krate, name) || defines(&Crate::std(), name)
+    };
+    match targets.is_empty() {
+        true => krate.externs.iter().any(|(name, _)| any_may_mention(tokens, name)),
+        false => !targets.iter().all(|name| is_known(name)),
     }
 }
 
@@ -134,48 +181,40 @@ impl Crate {
     }
 
     pub(in crate::index) fn note_anything(&self, why: Unread) {
-        self.unindexed.borrow_mut().push((Unindexed::Anything, why));
+        self.unindexed.borrow_mut().push((Unindexed::anything(), why));
     }
 
     pub(in crate::index) fn follow_unindexed(&self) {
-        let mut unfollowed = self.unfollowed.take();
+        let unfollowed = self.unfollowed.take();
         if unfollowed.is_empty() {
             return;
         }
         for (tokens, _) in &unfollowed {
-            add_aliases_among(tokens, &mut self.unseen_aliases.borrow_mut());
+            add_aliases_among(tokens, &mut self.unseen.aliases.borrow_mut());
         }
-        let (meanings, mut assembled) = (self.meanings(), self.assembled_aliases.take());
-        for (tokens, _) in &mut unfollowed {
-            let given = tokens.len();
-            tokens.extend(meanings.behind(tokens, <[Token]>::to_vec));
-            assembled.extend(assembled_aliases_among(tokens, &tokens[..given]));
-        }
-        self.assembled_aliases.replace(assembled.clone());
-        assembled.extend(meanings.behind(&assembled, <[Token]>::to_vec));
-        let words = leaves_of(&assembled)
-            .iter()
-            .filter_map(Token::name)
-            .map(|own| own.text.clone())
-            .collect();
-        let (words, mut imports) = (Rc::new(words), self.all_items());
+        let (meanings, mut imports) = (self.meanings(), self.all_items());
         imports.retain(|item| matches!(item.kind(), ItemKind::ExternCrate | ItemKind::Use));
+        let mut followed = Vec::new();
         for (mut tokens, why) in unfollowed {
-            tokens.extend(self.published_impls_behind(&tokens, &imports));
-            let opens_file =
-                tokens.iter().filter_map(Token::as_group).any(|own| may_open_file(own));
-            let code = if opens_file {
-                Unindexed::Anything
-            } else {
-                Unindexed::Tokens(tokens, Rc::clone(&words))
-            };
+            let mut words = Words::of(&tokens);
+            tokens.extend(meanings.complete(&mut words, &tokens));
+            if may_assemble_alias(&words) {
+                self.unseen.assembled_aliases.borrow_mut().push(words.clone());
+            }
+            let published = self.published_impls_behind(&tokens, &imports);
+            words.add(&published);
+            tokens.extend(published);
+            followed.push((Unindexed::of(&tokens, words, self), why));
+        }
+        for (mut code, why) in followed {
+            code.add_aliases(&self.unseen.assembled_aliases.borrow());
             self.unindexed.borrow_mut().push((code, why));
         }
     }
 
     /// The rules with an `impl` that these tokens may lead to in a published crate.
     fn published_impls_behind(&self, tokens: &[Token], all_imports: &[Item]) -> Vec<Token> {
-        let (called, mut macros) = (others_called_in(tokens), Vec::new());
+        let (called, mut macros) = (others_called_in(tokens), Meanings::default());
         let imports = |item: &Item, name: &str| {
             let own = &item.raw.tokens;
             let brings_call = || {
@@ -196,14 +235,14 @@ impl Crate {
                 root.krate.add_names_of_macros(&mut macros, &mut Vec::new());
             }
         }
-        let mut reached = Meanings::of(macros).behind(tokens, others_called_in);
+        let mut reached = macros.behind(tokens, others_called_in);
         reached.retain(|rules| rules.may_mention("impl"));
         reached
     }
 
     /// Whether they have this word, or a name that unindexed code may give to it.
     pub fn may_name(&self, tokens: &[Token], word: &str) -> bool {
-        let aliases = self.unseen_aliases.borrow();
+        let aliases = self.unseen.aliases.borrow();
         any_may_mention(tokens, word)
             || aliases.iter().any(|(name, meaning)| {
                 any_may_mention(meaning, word) && any_may_mention(tokens, name)
@@ -214,10 +253,10 @@ impl Crate {
     fn meanings(&self) -> Meanings {
         let mut meanings = Meanings::clone(&self.meanings_of_macros());
         for alias in self.items.borrow().iter().filter(|item| item.kind() == ItemKind::Alias) {
-            meanings.add(alias.name(), &alias.raw.tokens);
+            meanings.add(alias.name(), &aliased_in(&alias.raw.tokens));
         }
-        for (name, meaning) in self.unseen_aliases.borrow().iter() {
-            meanings.add(name, meaning);
+        for (name, meaning) in self.unseen.aliases.borrow().iter() {
+            meanings.add(name, &aliased_in(meaning));
         }
         meanings
     }

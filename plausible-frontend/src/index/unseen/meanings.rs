@@ -1,72 +1,92 @@
 //! What each name of a macro or an alias may stand for, anywhere in a crate.
 
-use super::shapes::items_in;
+use super::Words;
+use super::shapes::{items_in, macros_called_in};
+use crate::index::macros::is_standard;
 use crate::index::{Applied, Crate, Definition, Item};
 use crate::syntax::ast::ItemKind;
 use crate::syntax::{Delimiter, Token, leaves_of, lex};
 use crate::unread::{Place, Unread};
 use plausible_lean::CollectVec;
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 use std::rc::Rc;
 
 #[derive(Clone, Default)]
-pub struct Meanings(BTreeMap<String, Vec<Token>>);
+pub struct Meanings {
+    /// A group is the body of a `macro_rules!`. Any other token is part of an import or an alias.
+    by_name: BTreeMap<String, Vec<Token>>,
+    /// The names and the rules of the macros that are not seen.
+    unseen: Words,
+    /// Why there may be others, which may write any `impl`.
+    lost: Option<Unread>,
+    bringing_impls: OnceCell<Rc<[String]>>,
+}
 
 impl Meanings {
-    pub(super) fn of(names: Vec<(String, Token)>) -> Meanings {
-        let mut meanings = Meanings::default();
-        for (name, meaning) in names.into_iter().filter(|(name, _)| name != "_") {
-            meanings.add(&name, &[meaning]);
-        }
-        meanings
-    }
-
     pub(super) fn add(&mut self, name: &str, meaning: &[Token]) {
-        self.0.entry(name.to_owned()).or_default().extend_from_slice(meaning);
+        if name != "_" {
+            self.by_name.entry(name.to_owned()).or_default().extend_from_slice(meaning);
+        }
     }
 
-    /// All that these tokens lead to, by way of the names in the part of each that `leads` gives.
+    /// rustc lets no macro that another wrote hide one of `std`'s.
+    fn may_call_unseen(&self, words: &Words) -> bool {
+        words.may_share_name(&self.unseen, |name| !is_standard(name))
+    }
+
+    /// Adds to the words of some code all that they may stand for, and gives the tokens of that.
+    pub(super) fn complete(&self, words: &mut Words, code: &[Token]) -> Vec<Token> {
+        words.is_shuffled |= self.may_call_unseen(&Words::of(&macros_called_in(code)));
+        let (mut left, mut reached) = (self.by_name.iter().collect_vec(), Vec::new());
+        loop {
+            let size = words.size();
+            if words.is_shuffled && self.may_call_unseen(words) {
+                words.extend(&self.unseen);
+            }
+            for (_, meaning) in left.extract_if(.., |(name, _)| words.may_spell(name)).collect_vec()
+            {
+                for token in meaning {
+                    match token.as_group() {
+                        Some(_) => words.add_rules(token),
+                        None => words.add(std::slice::from_ref(token)),
+                    }
+                }
+                reached.extend_from_slice(meaning);
+            }
+            if words.size() == size {
+                return reached;
+            }
+        }
+    }
+
+    /// All that these tokens lead to, by way of the names that `leads` picks from each.
     pub(super) fn behind(&self, tokens: &[Token], leads: fn(&[Token]) -> Vec<Token>) -> Vec<Token> {
-        let (mut seen, mut reached) = (Vec::new(), Vec::new());
-        let mut pending = self.names_among(&leads(tokens));
-        // Many names may stand for the same rules.
-        let mut groups = BTreeSet::new();
-        let mut is_new =
-            |own: &Token| own.as_group().is_none_or(|own| groups.insert(Rc::as_ptr(own)));
-        while let Some(name) = pending.pop() {
-            if !seen.contains(&name) {
-                seen.push(name);
-                let meaning = self.0[name].iter().filter(|own| is_new(own)).cloned().collect_vec();
-                pending.extend(self.names_among(&leads(&meaning)));
-                reached.extend(meaning);
+        let (mut seen, mut reached, mut pending) = (BTreeSet::new(), Vec::new(), leads(tokens));
+        while let Some(lead) = pending.pop() {
+            if let Some(name) = lead.name()
+                && let Some(meaning) = self.by_name.get(&*name.text)
+                && seen.insert(name.text.clone())
+            {
+                pending.extend(leads(meaning));
+                pending.extend(meaning.iter().filter(|own| own.name().is_some()).cloned());
+                reached.extend_from_slice(meaning);
             }
         }
         reached
     }
 
-    /// Those that the tokens spell, paste or number.
-    fn names_among(&self, tokens: &[Token]) -> Vec<&str> {
-        let mut found = Vec::new();
-        for (at, token) in tokens.iter().enumerate() {
-            match (token.as_group(), token.name()) {
-                (_, Some(start)) if tokens.get(at + 1).is_some_and(|next| next.is(b'~')) => {
-                    let all = self.0.keys().map(String::as_str);
-                    found.extend(all.filter(|own| own.starts_with(&*start.text)))
-                }
-                (Some(group), _) if group.pasted_pieces().is_some() => {
-                    let all = self.0.keys().map(String::as_str);
-                    found.extend(all.filter(|own| group.may_paste_into(own)))
-                }
-                (Some(group), _) => found.extend(self.names_among(group.tokens())),
-                (_, Some(name)) => {
-                    found.extend(self.0.get_key_value(&*name.text).map(|(own, _)| own.as_str()))
-                }
-                _ => {}
-            }
+    /// These words, and each name whose meaning passes the test given those found so far.
+    fn leading_to(&self, words: &[&str], leads: fn(&Token, &[String]) -> bool) -> Vec<String> {
+        let mut words = words.iter().map(|word| word.to_string()).collect_vec();
+        while let Some((name, _)) = self.by_name.iter().find(|(name, meaning)| {
+            !words.contains(name) && meaning.iter().any(|own| leads(own, &words))
+        }) {
+            words.push(name.clone());
         }
-        found
+        words
     }
 }
 
@@ -76,89 +96,67 @@ impl Crate {
         if let Some(meanings) = &*self.meanings.borrow() {
             return meanings.clone();
         }
-        let mut names = Vec::new();
-        self.add_names_of_macros(&mut names, &mut Vec::new());
-        self.meanings.borrow_mut().insert(Rc::new(Meanings::of(names))).clone()
+        let mut meanings = Meanings::default();
+        meanings.lost = self.add_names_of_macros(&mut meanings, &mut Vec::new());
+        self.meanings.borrow_mut().insert(Rc::new(meanings)).clone()
     }
 
     /// For when a macro may have got a new name.
     pub(in crate::index) fn forget_meanings(&self) {
         self.meanings.take();
-        self.words.take();
     }
 
     /// The keywords, and each name of a macro that leads to one of them.
     pub(in crate::index) fn words_that_bring_impls(&self) -> Rc<[String]> {
-        if let Some(words) = &*self.words.borrow() {
-            return words.clone();
-        }
-        let mut words = vec!["impl".to_owned(), "include".to_owned(), "mod".to_owned()];
-        let mut names = Vec::new();
-        if let Some(lost) = self.add_names_of_macros(&mut names, &mut Vec::new()) {
-            self.note_anything(lost);
-        }
-        let brings =
-            |meaning: &Token, words: &[String]| words.iter().any(|word| meaning.may_mention(word));
-        while let Some((name, _)) =
-            names.iter().find(|(name, meaning)| !words.contains(name) && brings(meaning, &words))
-        {
-            words.push(name.clone());
-        }
-        self.words.borrow_mut().insert(words.into()).clone()
+        let meanings = self.meanings_of_macros();
+        let find = || {
+            meanings.lost.iter().for_each(|why| self.note_anything(why.clone()));
+            let brings = |meaning: &Token, words: &[String]| {
+                words.iter().any(|word| meaning.may_mention(word)) || meaning.may_join_words()
+            };
+            meanings.leading_to(&["impl", "include", "mod"], brings).into()
+        };
+        meanings.bringing_impls.get_or_init(find).clone()
     }
 
     /// Each with its rules, or with the name that an import changes. The user's other crates count.
     /// It tells why there may be others, which may write any `impl`.
     pub(super) fn add_names_of_macros(
         &self,
-        names: &mut Vec<(String, Token)>,
+        meanings: &mut Meanings,
         seen: &mut Vec<usize>,
     ) -> Option<Unread> {
         if seen.contains(&self.id) {
             return None;
         }
+        let unseen = self.unseen.macros.borrow().clone();
+        if seen.is_empty() || unseen.may_spell("macro_export") {
+            meanings.unseen.extend(&unseen);
+        }
         seen.push(self.id);
-        let procedural = self.own_procedural_crates().iter().flat_map(|own| macros_defined_in(own));
-        names.extend(procedural.map(|name| (name, Token::atom("impl", &Place::default()))));
-        let hidden =
-            [&self.exported_from_items, &self.unseen_macros].map(|own| own.borrow().clone());
-        names.extend(hidden.into_iter().flatten().map(|(name, rules)| (name.to_string(), rules)));
+        for name in self.own_procedural_crates().iter().flat_map(|own| macros_defined_in(own)) {
+            meanings.add(&name, &[Token::atom("impl", &Place::default())]);
+        }
+        for (name, rules) in self.exported_from_items.borrow().iter() {
+            meanings.add(name, std::slice::from_ref(rules));
+        }
         for item in self.items.borrow().iter().filter(|item| names_macros(item)) {
-            let tokens = item.raw.tokens.iter();
-            if item.kind() == ItemKind::MacroRules {
-                let rules = tokens.filter(|token| token.as_group().is_some());
-                names.extend(rules.map(|rules| (item.name().to_owned(), rules.clone())));
-                let given = item
-                    .attributes
-                    .iter()
-                    .filter(|own| !own.is_inert())
-                    .flat_map(Applied::arguments);
-                names.extend(given.map(|own| (item.name().to_owned(), own.clone())));
-                continue;
-            }
-            let leaves = leaves_of(tokens);
-            for (at, renaming) in leaves.windows(3).enumerate() {
-                let Some(new) = renaming[2].name().filter(|_| renaming[1].word() == "as") else {
-                    continue;
-                };
-                match renaming[0].word() {
-                    "self" => names
-                        .extend(leaves[..at].iter().map(|old| (new.text.to_string(), old.clone()))),
-                    "include" => names.push((new.text.to_string(), call_of(&renaming[0]))),
-                    _ => names.push((new.text.to_string(), renaming[0].clone())),
-                }
+            match item.kind() {
+                ItemKind::MacroRules => add_rules(item, meanings),
+                _ => add_new_names(item, meanings),
             }
         }
         let is_used =
             |name: &str| self.files.borrow().iter().any(|(_, code, _)| code.may_mention(name));
-        let mut lost = self.unnamed_macro.get().cloned().or(self.export_by_function(names));
+        let unseen = self.unseen.any_macro.get().or(self.unseen.any_impl.get()).cloned();
+        let mut lost = unseen.or(self.export_by_function(meanings));
         // One that is not named here may be passed on by one that is.
         let (used, others): (Vec<_>, Vec<_>) =
             self.externs.iter().partition(|(name, _)| is_used(name));
         for (name, _) in used.into_iter().chain(others) {
             lost = lost.or(match self.dependency(name, false) {
                 Ok(Some(Definition::Module(root))) if !root.krate.is_std => {
-                    root.krate.add_names_of_macros(names, seen).filter(|_| is_used(name))
+                    root.krate.add_names_of_macros(meanings, seen).filter(|_| is_used(name))
                 }
                 Ok(_) => None,
                 Err(unread) => is_used(name).then_some(unread),
@@ -168,19 +166,36 @@ impl Crate {
     }
 
     /// Why a function may export a macro, by calling one that defines it. Such a name is seen too late.
-    fn export_by_function(&self, macros: &[(String, Token)]) -> Option<Unread> {
-        let mut definers: Vec<&str> = Vec::new();
-        while let Some((name, _)) = macros.iter().find(|(name, rules)| {
-            let rules = std::slice::from_ref(rules);
-            !definers.contains(&name.as_str())
-                && (rules[0].may_mention("macro_export") || calls_any(rules, &definers))
-        }) {
-            definers.push(name);
-        }
+    fn export_by_function(&self, macros: &Meanings) -> Option<Unread> {
+        let definers = macros.leading_to(&[], |rules, definers| {
+            rules.may_mention("macro_export") || calls_any(std::slice::from_ref(rules), definers)
+        });
         let items = self.items.borrow();
         let caller =
             items.iter().find(|item| item.has_code() && calls_any(&item.raw.tokens, &definers))?;
         Some(Unread::uncertain("a block may export a macro").at(caller.raw.place()))
+    }
+}
+
+/// An attribute macro may put its arguments into the rules.
+fn add_rules(definition: &Item, meanings: &mut Meanings) {
+    let rules = definition.raw.tokens.iter().filter(|token| token.as_group().is_some());
+    let attributes = definition.attributes.iter().filter(|own| !own.is_inert());
+    let given = leaves_of(attributes.flat_map(Applied::arguments));
+    meanings.add(definition.name(), &rules.cloned().chain(given).collect_vec());
+}
+
+fn add_new_names(import: &Item, meanings: &mut Meanings) {
+    let leaves = leaves_of(&*import.raw.tokens);
+    for (at, renaming) in leaves.windows(3).enumerate() {
+        let Some(new) = renaming[2].name().filter(|_| renaming[1].word() == "as") else {
+            continue;
+        };
+        match renaming[0].word() {
+            "self" => meanings.add(&new.text, &leaves[..at]),
+            "include" => meanings.add(&new.text, &[call_of(&renaming[0])]),
+            _ => meanings.add(&new.text, &renaming[..1]),
+        }
     }
 }
 
@@ -191,12 +206,13 @@ fn call_of(name: &Token) -> Token {
     Token::group(Delimiter::Brace, call, &name.place)
 }
 
-fn calls_any(tokens: &[Token], macros: &[&str]) -> bool {
-    let is_named = |token: &Token| macros.iter().any(|name| token.may_mention(name));
+fn calls_any(tokens: &[Token], macros: &[String]) -> bool {
+    let is_named =
+        |token: &Token| macros.iter().any(|name| token.may_mention(name) || token.may_join_words());
     tokens.iter().enumerate().filter(|(_, token)| is_named(token)).any(|(at, token)| {
         match token.as_group() {
-            Some(group) => calls_any(group.tokens(), macros),
-            None => tokens.get(at + 1).is_none_or(|next| next.is(b'!')),
+            Some(group) if group.pasted_pieces().is_none() => calls_any(group.tokens(), macros),
+            _ => tokens.get(at + 1).is_none_or(|next| next.is(b'!')),
         }
     })
 }

@@ -41,7 +41,7 @@ pub fn levels(tokens: &[Token]) -> Vec<&[Token]> {
 }
 
 /// With these tokens in place of the group's own.
-pub fn refilled(token: &Token, fill: impl FnOnce(&Group) -> Vec<Token>) -> Token {
+fn refilled(token: &Token, fill: impl FnOnce(&Group) -> Vec<Token>) -> Token {
     token.as_group().map_or(token.clone(), |own| {
         let group = Group::new(own.delimiter, own.fragment.clone(), fill(own));
         Token::new(TokenKind::Group(group), &token.place)
@@ -98,6 +98,7 @@ pub fn others_called_in(tokens: &[Token]) -> Vec<Token> {
 /// Whether this code may write an `impl`, as it stands or by a macro.
 pub fn may_hold_impl(code: &Group) -> bool {
     ["impl", "include", "mod", "derive"].iter().any(|word| code.may_mention(word))
+        || code.may_join_words()
         || !others_called_in(code.tokens()).is_empty()
 }
 
@@ -109,28 +110,8 @@ pub fn macros_called_in(tokens: &[Token]) -> Vec<Token> {
     calls.map(|pair| pair[0].clone()).collect_vec()
 }
 
-pub fn is_pasted(token: &Token) -> bool {
+fn is_pasted(token: &Token) -> bool {
     token.as_group().is_some_and(|group| group.pasted_pieces().is_some())
-}
-
-/// Whether a rule takes apart what may be a function or a module, and so may set its contents free.
-pub fn matches_bodies(rules: &[Token]) -> bool {
-    let pairs = rules.iter().filter_map(Token::as_group).flat_map(|all| all.tokens().windows(2));
-    let matchers = pairs.filter(|pair| pair[1].is(b'=')).filter_map(|pair| pair[0].as_group());
-    let splits = |pair: &[Token]| {
-        let has_head = !pair[0].is(b';') && !pair[0].is(b',');
-        pair[0].word() == "fn"
-            || (pair[0].word() == "tt" && pair[1].is(b'$'))
-            || (has_head && pair[1].delimited(Delimiter::Brace).is_some())
-    };
-    matchers.flat_map(|own| levels(own.tokens())).any(|level| level.windows(2).any(splits))
-}
-
-/// Whether this word is an argument on its own, of which rules may make any use.
-pub fn passes_keyword(input: &[Token], word: &str) -> bool {
-    let mut arguments =
-        levels(input).into_iter().flat_map(|level| level.split(|own| own.is(b',') || own.is(b';')));
-    arguments.any(|argument| matches!(argument, [only] if only.word() == word))
 }
 
 /// Whether it is given a file, whose contents may be anything.

@@ -8,6 +8,7 @@ use super::parser::has_one_spelling;
 use super::{Delimiter, Group, Name, Parser, Symbol, Token, TokenKind, text_of};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
+pub(super) use writer::opens_input;
 pub use writer::{home_of_macros, may_name_variables};
 
 /// A macro's rules, and what they take from the place where they are written.
@@ -45,6 +46,9 @@ struct Repetition<'t> {
 impl Rules<'_> {
     /// What the first rule that matches `input` gives.
     pub fn expand(&self, input: &Group) -> Read<Vec<Token>> {
+        if input.has_loose_fragment() || self.body.has_loose_fragment() {
+            return Err(Unread::construct("a macro over a fragment that `paste!` has passed on"));
+        }
         let documented = input.documented();
         let input = documented.as_deref().unwrap_or(input);
         for rule in self.body.tokens().split(|token| token.is(b';')) {

@@ -2,7 +2,7 @@
 
 use super::{Bindings, Matched, Repetition, Rules, repetition, variables};
 use crate::syntax::parser::is_reserved;
-use crate::syntax::{Group, Name, Parser, Symbol, Token, TokenKind};
+use crate::syntax::{Name, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 use std::cell::{Cell, RefCell};
@@ -39,7 +39,7 @@ pub(super) fn write(
 }
 
 /// Whether the group that follows these tokens is a macro's input or definition.
-fn opens_input(before: &[Token]) -> bool {
+pub fn opens_input(before: &[Token]) -> bool {
     match before {
         [.., word, bang, _] if word.word() == "macro_rules" && bang.is(b'!') => true,
         [.., name, bang] => {
@@ -82,7 +82,7 @@ impl Writer<'_> {
                 }
                 None => {
                     let inside = self.finished(group.tokens(), is_input || opens_input(&all))?;
-                    Group::new(group.delimiter, group.fragment.clone(), inside)
+                    group.refilled(inside, group.mark)
                 }
             };
             all.push(Token {
@@ -94,22 +94,21 @@ impl Writer<'_> {
         Ok(all)
     }
 
+    fn mark_for(&mut self, old: u32) -> u32 {
+        if let Some((_, new)) = self.marks.iter().find(|(own, _)| *own == old) {
+            return *new;
+        }
+        MARKS.set(MARKS.get() + 2);
+        let new = MARKS.get() + u32::from(self.rules.is_local);
+        self.marks.push((old, new));
+        if self.rules.has_local_inner_macros {
+            HOMES.with_borrow_mut(|homes| homes.insert(new, self.rules.own_crate.clone()));
+        }
+        new
+    }
+
     fn marked(&mut self, name: &Name) -> Name {
-        let mark = self
-            .marks
-            .iter()
-            .find(|(old, _)| *old == name.mark)
-            .map(|(_, new)| *new)
-            .unwrap_or_else(|| {
-                MARKS.set(MARKS.get() + 2);
-                let new = MARKS.get() + u32::from(self.rules.is_local);
-                self.marks.push((name.mark, new));
-                if self.rules.has_local_inner_macros {
-                    HOMES.with_borrow_mut(|homes| homes.insert(new, self.rules.own_crate.clone()));
-                }
-                new
-            });
-        Name { text: name.text.clone(), mark }
+        Name { text: name.text.clone(), mark: self.mark_for(name.mark) }
     }
 
     fn write(
@@ -149,11 +148,10 @@ impl Writer<'_> {
                         TokenKind::Word { name: self.marked(name), is_raw: *is_raw }
                     }
                     TokenKind::Lifetime(name) => TokenKind::Lifetime(self.marked(name)),
-                    TokenKind::Group(group) => TokenKind::Group(Group::new(
-                        group.delimiter,
-                        group.fragment.clone(),
-                        self.write(group.tokens(), bindings)?,
-                    )),
+                    TokenKind::Group(group) => {
+                        let inside = self.write(group.tokens(), bindings)?;
+                        TokenKind::Group(group.refilled(inside, self.mark_for(group.mark)))
+                    }
                     TokenKind::Punct(mark, is_joint) => TokenKind::Punct(
                         *mark,
                         *is_joint && template.get(1).is_some_and(|next| !next.is(b'$')),

@@ -114,13 +114,13 @@ fn an_attribute_makes_a_method_of_a_function() {
 }
 
 #[test]
-fn so_does_one_inside_a_macro_that_is_not_expanded() {
+fn so_does_one_inside_a_procedural_macro() {
     paste::paste! {
         #[easy_ext::ext]
         impl Vec<u32> { fn split_last(&self) -> Option<u32> { None } }
     }
     let report = check!(for x in L[u32], !hit(x) || vec![x].split_last().is_some());
-    is_declined(report, "might write an `impl`");
+    is_declined(report, "might rewrite");
     is_proven(check!(for x in L[u32], vec![x].split_first().is_some()));
 }
 
@@ -184,7 +184,8 @@ paste::paste! { impl Stack { fn [<is_ empty>](&self) -> bool { false } } }
 
 #[test]
 fn a_method_has_a_pasted_name() {
-    is_declined(check!(for x in L[u32], !hit(x) || Stack(vec![]).is_empty()), "`paste!`");
+    is_declined(check!(for x in L[u32], !hit(x) || Stack(vec![]).is_empty()), "does not close");
+    is_proven(check!(for x in L[u32], !hit(x) || !Stack(vec![]).is_empty()));
     is_proven(check!(for x in L[u32], Stack(vec![x]).len() == 1));
 }
 
@@ -242,6 +243,34 @@ mod pasting {
 
 #[test]
 fn a_pasted_macro_pastes_a_name() {
-    is_declined(check!(for x in L[u32], !hit(x) || pasting::is_small()), "might supply `is_small`");
+    is_declined(check!(for x in L[u32], !hit(x) || pasting::is_small()), "does not close");
     is_proven(check!(for x in L[u32], !hit(x) || pasting::was_small()));
+}
+
+#[test]
+fn a_pasted_variable_is_as_hygienic_as_its_brackets() {
+    macro_rules! shadowed {
+        ($name:ident, $value:expr) => {
+            paste::paste! {{ let [<$name>] = 1u32; let _ = [<$name>]; $value }}
+        };
+    }
+    fn outer(x: u32) -> u32 {
+        shadowed!(x, x)
+    }
+    is_declined(check!(for x in L[u32], !hit(x) || outer(x) == 1), "does not close");
+    is_proven(check!(for x in L[u32], outer(x) == x));
+}
+
+#[test]
+fn paste_may_take_the_brackets_from_a_fragment() {
+    macro_rules! doubling {
+        ($name:ident, $value:expr) => {
+            paste::paste! { fn [<twice_ $name>]() -> u32 { $value * 2 } }
+        };
+    }
+    doubling!(sum, 1 + 1);
+    doubling!(two, 2);
+    assert_eq!(twice_sum(), 3);
+    is_declined(check!(for x in L[u32], !hit(x) || twice_sum() == 4), "`paste!` has passed on");
+    is_proven(check!(for x in L[u32], !hit(x) || twice_two() == 4));
 }
