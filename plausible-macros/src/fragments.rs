@@ -43,6 +43,8 @@ fn may_be_split(fragment: &Group, before: &[TokenTree], after: &[TokenTree]) -> 
         Expr::Unary(ExprUnary { expr, .. }) if matches!(*expr, Expr::Lit(_)) => {
             matches!(after, [dot, TokenTree::Ident(_), ..] if is(dot, "."))
         }
+        // Before parentheses, it would be the call of a method.
+        Expr::Field(_) => matches!(after, [TokenTree::Group(_), ..]),
         Expr::Assign(_)
         | Expr::Binary(_)
         | Expr::Break(_)

@@ -176,12 +176,12 @@ mod through_a_borrow {
     fn when_mixed() -> bool {
         is_lit(day!(), &Night)
     }
-    fn second<T>(_: impl Fn() -> T, value: T) -> T {
-        value
+    fn second<T: Copy + 'static>(_: impl Fn() -> &'static T, value: &T) -> T {
+        *value
     }
     #[allow(unused_parens)]
     fn in_parentheses() -> u8 {
-        *second((|| &Counted(1, 2)), &3u8)
+        second((|| &Counted(1, 2)), &3u8)
     }
 
     #[test]

@@ -36,6 +36,7 @@ mod careless;
 mod cast_traps;
 mod clauses;
 mod closure_traps;
+mod coercion_traps;
 mod contest_traps;
 mod conversion_traps;
 mod derive_traps;
@@ -44,6 +45,8 @@ mod expectation_traps;
 mod expressions;
 mod file_traps;
 mod folders;
+#[rustfmt::skip]
+mod fragment_traps;
 mod hidden_impl_traps;
 #[rustfmt::skip]
 mod hygiene_traps;
@@ -67,12 +70,14 @@ mod reference_traps;
 mod rival_traps;
 mod search_trees;
 mod shapes;
+mod stand_in_traps;
 mod std_traps;
 #[rustfmt::skip]
 mod surroundings;
 #[rustfmt::skip]
 mod token_traps;
 mod traps;
+mod undecided_traps;
 #[rustfmt::skip]
 mod unexpanded_traps;
 mod unseen_item_traps;

@@ -1,13 +1,13 @@
 //! Calls, functions and closures.
 
-use super::Checker;
 use super::control::Target;
 use super::expressions::Expect;
 use super::paths::Named;
 use super::tree::{Closure, Expr, Function, Kind, Usage};
-use crate::index::{Crate, Namespace};
-use crate::syntax::Token;
+use super::{Checker, MAX_NESTING};
+use crate::index::{Crate, Expansion, Namespace};
 use crate::syntax::ast::{self, ExprKind, ItemKind, Pattern, Type};
+use crate::syntax::{Parser, Token};
 use crate::types::{Goal, Head, Ty, associated_type};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
@@ -15,13 +15,6 @@ use std::rc::Rc;
 
 fn is_call_trait(of: &crate::index::Item) -> bool {
     of.is("Fn") || of.is("FnMut") || of.is("FnOnce")
-}
-
-fn is_closure(expr: &ast::Expr) -> bool {
-    match &expr.kind {
-        ExprKind::Parenthesised(inner) => is_closure(inner),
-        kind => matches!(kind, ExprKind::Closure { .. }),
-    }
 }
 
 impl Checker {
@@ -119,11 +112,12 @@ impl Checker {
         arguments: &[ast::Expr],
         parameters: &[Ty],
     ) -> Read<Vec<Expr>> {
+        self.solver.settle()?;
+        self.note_if_open(result);
         let is_unsized = |ty: &&Ty| matches!(self.solver.shallow(ty).head, Head::Slice | Head::Str);
         let Some(expected) = expect.ty().filter(|ty| !is_unsized(ty)) else {
             return self.arguments(arguments, parameters);
         };
-        self.solver.settle()?;
         let (could_be, guides_arguments) = self.solver.probe(|solver| {
             let before = parameters.iter().map(|ty| solver.resolved(ty)).collect_vec();
             let could_be = solver.unify(result, expected);
@@ -145,15 +139,32 @@ impl Checker {
         Ok(checked)
     }
 
+    /// rustc asks this of what the macros have written.
+    fn is_closure(&self, expr: &ast::Expr, depth: u32) -> bool {
+        match &expr.kind {
+            ExprKind::Parenthesised(inner) => self.is_closure(inner, depth),
+            ExprKind::Macro(path, input) if depth < MAX_NESTING => {
+                match self.site.expand(path, input, true) {
+                    Ok(Expansion::Tokens(written)) => Parser::new(written.tokens())
+                        .expr()
+                        .is_ok_and(|own| self.is_closure(&own, depth + 1)),
+                    _ => false,
+                }
+            }
+            kind => matches!(kind, ExprKind::Closure { .. }),
+        }
+    }
+
     /// Closures come last, when the other arguments have said what they can.
     fn arguments(&mut self, arguments: &[ast::Expr], parameters: &[Ty]) -> Read<Vec<Expr>> {
         if arguments.len() != parameters.len() {
             return Err(Unread::untyped("a call's arguments"));
         }
         let mut checked: Vec<Option<Expr>> = arguments.iter().map(|_| None).collect_vec();
+        let are_closures = arguments.iter().map(|own| self.is_closure(own, 0)).collect_vec();
         for closures in [false, true] {
             for (index, argument) in
-                arguments.iter().enumerate().filter(|(_, own)| is_closure(own) == closures)
+                arguments.iter().enumerate().filter(|(index, _)| are_closures[*index] == closures)
             {
                 self.solver.settle()?;
                 checked[index] = Some(self.coerced(argument, &parameters[index]));

@@ -6,7 +6,7 @@ use super::paths::Named;
 use super::tree::{Binding, Body, Callee, Expr, Function, Kind, Label, Pattern};
 use super::{Checker, Faults, choice, sequence, truth, unit};
 use crate::claim::{Axis, Claim, Clause, Conjunct, Passing, Space};
-use crate::index::{Item, Location, Namespace};
+use crate::index::{Item, Location, Namespace, of_two_origins};
 use crate::syntax::ast::{self, ExprKind, ItemKind, Statement};
 use crate::syntax::literals::{self, Literal};
 use crate::syntax::{Parser, Token, TokenKind};
@@ -43,6 +43,11 @@ pub fn check_claim(claim: &Claim, location: &Location) -> Checked {
     let mut subjects = Vec::new();
     let [using, trusting] = [&claim.using, &claim.trusting].map(|paths| checker.listed(paths));
     let function = checker.claim(claim, &mut subjects);
+    let mut variables =
+        subjects.iter().map(|own| &*own.name).chain(checker.found.named.iter().map(|own| &*own.0));
+    let twin =
+        variables.find(|name| location.twins.iter().any(|own| &**own == *name)).map(of_two_origins);
+    twin.into_iter().for_each(|unread| checker.note(unread));
     let body = checker.finish(function.map(|function| (function, Vec::new())));
     subjects.iter_mut().for_each(|subject| subject.ty = checker.solver.resolved(&subject.ty));
     let resolved = |callee: &Callee| Callee {

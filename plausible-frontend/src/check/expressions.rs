@@ -48,6 +48,7 @@ impl Checker {
         };
         let checked = self.recover(checked);
         self.found.types.push(checked.ty.clone());
+        self.note_if_open(&checked.ty);
         self.nesting -= 1;
         self.place = outer;
         checked
@@ -132,8 +133,8 @@ impl Checker {
                     .map(|ty| self.solver.shallow(ty))
                     .filter(Ty::is_reference)
                     .map(|ty| ty.args[0].clone());
-                let of = self.expr(of, inner.as_ref().map_or(Expect::Nothing, Expect::Like));
-                Ok(self.borrow(of, *is_mut))
+                let like = inner.as_ref().map_or(Expect::Nothing, Expect::Like);
+                Ok(self.borrowed(*is_mut, |this| this.expr(of, like)))
             }
             ExprKind::Range { start, end, is_inclusive } => {
                 let name = match (start, end, is_inclusive) {
@@ -193,12 +194,13 @@ impl Checker {
                 let of_cast = cast
                     .and_then(|ty| if ty.head == Head::Char { Some(Int::U8) } else { ty.int() });
                 let like = expect.ty().and_then(|ty| self.solver.shallow(ty).int());
-                match Int::named(suffix).or(of_cast).or(like) {
-                    Some(known) => int(*value, known),
-                    None => {
-                        Expr { kind: Kind::Int(*value), ty: self.solver.fresh_of(Class::Integer) }
-                    }
+                if let Some(known) = Int::named(suffix).or(of_cast) {
+                    return Ok(int(*value, known));
                 }
+                // It keeps a variable, since rustc may not have had the expectation.
+                let ty = self.solver.fresh_of(Class::Integer);
+                like.iter().try_for_each(|like| self.equate(&ty, &Head::Int(*like).into()))?;
+                Expr { kind: Kind::Int(*value), ty: self.solver.shallow(&ty) }
             }
             Literal::Float(text) => {
                 let stated = ["f32", "f64"].into_iter().find(|suffix| text.ends_with(suffix));

@@ -279,17 +279,17 @@ impl Checker {
     fn ensure_timing_is_harmless(
         &self,
         candidates: &Candidates,
-        receiver: &Ty,
         steps: &[Ty],
         name: &str,
     ) -> Read<()> {
         let has_own = |step: &Ty| {
             let class = self.solver.class(step);
-            class != Class::Any && std_names::type_has(std_key(step, class), name)
+            class != Class::Any
+                && std_names::type_has(std_key(step, class), name)
+                && self.solver.may_be_inferred_number(step)
         };
         let is_contested = candidates.groups[1].iter().any(|candidate| !candidate.member.is_std())
-            && steps.iter().any(has_own)
-            && receiver.is_open();
+            && steps.iter().any(has_own);
         let may_be_known = candidates.groups.iter().map(Vec::len).sum::<usize>() > 1
             && steps.iter().any(|step| self.solver.may_be_narrowed_unseen(step));
         if is_contested || may_be_known {
@@ -343,7 +343,7 @@ impl Checker {
             let is_pointer = steps[count].is_reference() || steps[count].std_name() == "Box";
             let reached = &steps[..steps.len().min(count + 1 + usize::from(is_pointer))];
             self.ensure_no_rival(&candidates, reached, &picked, true)?;
-            self.ensure_timing_is_harmless(&candidates, &receiver.ty, &steps, name)?;
+            self.ensure_timing_is_harmless(&candidates, &steps, name)?;
             let callee = self.confirm(&picked, &types[position], true, written)?;
             let receiver = self.follow(receiver, &steps[..=count])?;
             return Ok((

@@ -8,6 +8,7 @@ mod calls;
 mod candidates;
 mod captures;
 mod claim;
+mod coercions;
 mod control;
 mod expressions;
 mod machine;
@@ -76,6 +77,7 @@ struct Names {
 struct Found {
     unread: Vec<Unread>,
     callees: Vec<Callee>,
+    coercions: coercions::Coercions,
     operators: Vec<(&'static str, Ty)>,
     named: Vec<(Symbol, Ty)>,
     /// The type of each expression, and each that is written.
@@ -204,6 +206,7 @@ impl Checker {
             })?;
             self.solver.ensure_contests_are_won()?;
             self.solver.ensure_idle_goals_fit()?;
+            self.ensure_coercions_are_placed()?;
             // Nothing fixes the type of `Err(e)?;`, and no goal is left that could tell one from another.
             for output in &self.found.outputs {
                 if self.solver.is_unknown(output) {

@@ -1,4 +1,4 @@
-//! Places: fields, indexing, derefs and borrows, and the coercions that are made of them.
+//! Places: fields, indexing, derefs and borrows.
 
 use super::Checker;
 use super::tree::{Callee, Expr, Kind, Local};
@@ -165,43 +165,6 @@ impl Checker {
                 .map(|array| Ty::new(Head::Slice, [array.args[0].clone()])),
         );
         Ok(steps)
-    }
-
-    pub(super) fn coerce(&mut self, expr: Expr, to: &Ty) -> Read<Expr> {
-        let from = self.current(&expr.ty)?;
-        if from.head == Head::Never {
-            return Ok(Expr { kind: Kind::Sequence(vec![expr]), ty: to.clone() });
-        }
-        let target = if from.is_reference() { self.current(to)? } else { self.solver.shallow(to) };
-        let has_pointer = |ty: Ty| ty.any(&|part| part.target().is_some());
-        if self.solver.is_unknown(&target) && has_pointer(self.solver.resolved(&from)) {
-            self.solver.ensure_is_unknown_to_rustc(&target)?;
-            self.solver.note_contests(|part| *part == target);
-        }
-        // Where branches meet, rustc would make the earlier `&mut` a `&` instead.
-        if from.head == Head::Ref && target.head == Head::RefMut {
-            return Err(Unread::construct("a `&` in a branch after one that gives a `&mut`"));
-        }
-        if from.is_reference() && target.is_reference() {
-            let steps = self.unsizing_derefs(&from)?;
-            let fits = |this: &mut Checker, step: &Ty| {
-                this.solver.probe(|solver| solver.unify(step, &target.args[0]))
-            };
-            if let Some(last) = (1..steps.len()).find(|&index| fits(self, &steps[index])) {
-                // rustc may have built the value at the expected type, and then needs no `Deref`.
-                let is_alike = |step: &Ty| step.head == steps[last].head && step.target().is_none();
-                if steps[1..last].iter().any(is_alike) {
-                    return Err(Unread::construct("a `Deref` from a type to another of its kind"));
-                }
-                self.equate(&steps[last], &target.args[0])?;
-                if last == 1 && from.head == target.head {
-                    return Ok(self.reborrowed(expr));
-                }
-                let place = self.follow(expr, &steps[..=last])?;
-                return Ok(self.borrow(place, target.head == Head::RefMut));
-            }
-        }
-        self.equate(&from, &target).map(|()| expr)
     }
 
     /// The position and the type of a field.

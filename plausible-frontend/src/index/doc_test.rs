@@ -25,22 +25,14 @@ pub(super) fn extract(line: usize) -> Option<(PathBuf, String)> {
     let path = existing(&PathBuf::from(env::var_os(PATH_VARIABLE)?))?;
     let documented = fs::read_to_string(&path).ok()?;
     let lines: Vec<&str> = documented.lines().map(code_of).collect_vec();
-    let is_fence =
-        |index: &usize| lines[*index].starts_with("```") || lines[*index].starts_with("~~~");
-    let fences: Vec<usize> = (0..lines.len()).filter(is_fence).collect_vec();
-    let [start, end] = *fences
-        .chunks_exact(2)
-        .find(|pair| (pair[0]..=pair[1]).contains(&line.saturating_sub(1)))?
-    else {
-        return None;
-    };
+    let [start, end] = fences_around(&documented, line.saturating_sub(1))?;
     let code = lines[start + 1..end].join("\n");
     let written = documented.lines().skip(start).take(end - start).collect_vec();
     let is_rust = path.extension().is_some_and(|own| own == "rs");
     if (is_rust && !is_numbered_in_place(&path, &documented.lines().collect_vec(), start))
         || written.iter().any(|line| is_doc_comment(line) != is_doc_comment(written[0]))
         || has_long_literal(&code)
-        || !is_plainly_fenced(&lines[start..=end])
+        || lines[start..end].iter().any(|line| line.starts_with("##") || line.starts_with("#\t"))
     {
         return None;
     }
@@ -66,12 +58,25 @@ fn has_main(tokens: &[Token]) -> bool {
     tokens.windows(2).any(|pair| pair[0].word() == "fn" && pair[1].word() == "main")
 }
 
-/// Whether the last line closes the first, and no line between hides or escapes in a rare way.
-fn is_plainly_fenced(block: &[&str]) -> bool {
-    let [open, code @ .., close] = block else { return false };
-    let marks = open.len() - open.trim_start_matches(['`', '~']).len();
-    let is_plain = |line: &&str| !line.starts_with("##") && !line.starts_with("#\t");
-    open[..marks] == **close && code.iter().all(is_plain)
+/// The two around the line with this index. Up to there, each must surely be a fence, and close
+/// the one before it or open a block.
+fn fences_around(text: &str, index: usize) -> Option<[usize; 2]> {
+    let lines = text.lines().map(markdown_of).enumerate();
+    let is_fence = |line: &str| ["```", "~~~"].iter().any(|own| line.trim_start().starts_with(own));
+    let fences = lines.filter(|(_, line)| is_fence(line)).collect_vec();
+    for pair in fences.chunks_exact(2) {
+        let [(start, open), (end, close)] = *pair else { return None };
+        let indentation = &open[..open.len() - open.trim_start().len()];
+        let marks =
+            open.trim_start().len() - open.trim_start().trim_start_matches(['`', '~']).len();
+        if close.trim_end() != &open[..indentation.len() + marks] {
+            return None;
+        }
+        if (start..=end).contains(&index) {
+            return Some([start, end]);
+        }
+    }
+    None
 }
 
 /// Whether a literal spans lines, whose indentation is not kept as rustdoc keeps it.
@@ -85,9 +90,13 @@ fn has_long_literal(code: &str) -> bool {
     found
 }
 
+fn markdown_of(line: &str) -> &str {
+    let comment = line.trim_start();
+    comment.strip_prefix("///").or(comment.strip_prefix("//!")).unwrap_or(line)
+}
+
 fn code_of(line: &str) -> &str {
-    let line = line.trim_start();
-    let line = line.strip_prefix("///").or(line.strip_prefix("//!")).unwrap_or(line).trim();
+    let line = markdown_of(line).trim();
     if line == "#" { "" } else { line.strip_prefix("# ").unwrap_or(line) }
 }
 
@@ -97,5 +106,20 @@ pub(super) fn existing(path: &Path) -> Option<PathBuf> {
     match is_running() {
         true => here.ancestors().map(|folder| folder.join(path)).find(|path| path.is_file()),
         false => path.is_file().then(|| path.to_owned()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::fences_around;
+
+    #[test]
+    fn a_block_ends_at_a_fence_just_like_its_first() {
+        assert_eq!(fences_around("/// ```rust\n/// a\n/// # ```\n/// ```", 1), Some([0, 3]));
+        for inner in ["///      ```", "/// ~~~", "/// ````"] {
+            let text =
+                format!("/// ```\n/// a\n{inner}\n{inner}\n/// ```\n/// ```\n/// b\n/// ```");
+            assert_eq!([1, 6].map(|index| fences_around(&text, index)), [None; 2], "{inner}");
+        }
     }
 }

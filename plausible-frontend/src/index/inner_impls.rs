@@ -3,11 +3,13 @@
 use super::block_items::items_among;
 use super::collect::MAX_EXPANSION_DEPTH;
 use super::folders::Folders;
-use super::macros::called_before;
+use super::macros::{called_before, is_standard};
 use super::unseen::may_open_file;
 use super::{Applied, Crate, Expansion, Item, Namespace, Site};
 use crate::syntax::ast::{ItemKind, RawItem, Visibility};
-use crate::syntax::{Delimiter, Group, Parser, Token, leaves_of, lex, opens_attribute};
+use crate::syntax::{
+    Delimiter, Group, Parser, Token, leaves_of, lex, note_passed_on, opens_attribute,
+};
 use crate::unread::{Cause, Unread};
 use plausible_lean::CollectVec;
 use std::cell::Cell;
@@ -173,7 +175,12 @@ impl Search<'_> {
                 Some(Ok(Expansion::Standard(name))) if name == "include" => {
                     self.included(group, site)
                 }
-                Some(Ok(Expansion::Standard(_))) => self.code(group.tokens(), site.clone()),
+                Some(Ok(Expansion::Standard(name))) => {
+                    if !is_standard(&name) {
+                        note_passed_on(group.tokens());
+                    }
+                    self.code(group.tokens(), site.clone())
+                }
                 Some(_) if may_open_file(group) => site.scope.krate.note_anything(doubt()),
                 // Much text mentions these, and a macro that is not read implements only what it is given.
                 Some(_)

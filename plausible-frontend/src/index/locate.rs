@@ -22,6 +22,8 @@ pub struct Location {
     pub(crate) function: Option<Item>,
     /// The words before it in that function that may be variables.
     pub(crate) variables: Vec<Symbol>,
+    /// The words that both a macro and its caller write in it.
+    pub(crate) twins: Vec<Symbol>,
     /// Where it starts in its file.
     pub offset: usize,
     /// Whether it is in a test or `main`, with nothing before it but other claims.
@@ -67,6 +69,7 @@ impl Location {
             site,
             function: None,
             variables: Vec::new(),
+            twins: Vec::new(),
             offset: 0,
             harmless_to_rerun: false,
         }
@@ -135,6 +138,7 @@ fn in_doc_test(site: &Site, code: &Rc<Group>, line: usize) -> Read<Option<Locati
             return Err(Unread::no_source("the doc test has claims in several scopes"));
         }
         nearest.variables.extend(other.variables);
+        nearest.twins.extend(other.twins);
     }
     Ok(Some(nearest))
 }
@@ -179,8 +183,14 @@ fn copies(tokens: &[Token], offset: usize) -> usize {
 }
 
 fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
-    let mut location =
-        Location { site, function: None, variables: Vec::new(), offset, harmless_to_rerun: false };
+    let mut location = Location {
+        site,
+        function: None,
+        variables: Vec::new(),
+        twins: Vec::new(),
+        offset,
+        harmless_to_rerun: false,
+    };
     let (mut group, mut expansions) = (file.clone(), 0);
     while let Some(position) = holders(group.tokens(), offset).into_iter().next() {
         let tokens = group.tokens();
@@ -228,7 +238,9 @@ fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
         }
         let is_stated = position >= 2 && states_claim(&tokens[position - 2..]);
         if (is_claim || is_stated) && inner.is_written_by_macro() {
-            ensure_is_read_as_written(inner.tokens(), &location.site.scope)?;
+            location
+                .twins
+                .extend(ensure_is_read_as_written(inner.tokens(), &location.site.scope.krate)?);
         }
         let is_items = entered.is_some_and(|item| {
             matches!(item.kind(), ItemKind::Module | ItemKind::Impl | ItemKind::Trait)
@@ -240,7 +252,7 @@ fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
         group = inner;
     }
     if let Some(property) = location.property() {
-        ensure_property_is_read_as_written(&property)?;
+        location.twins.extend(ensure_property_is_read_as_written(&property)?);
         location.site.macros = property.macros.clone();
     }
     let is_quoted = |own: &Rc<Group>| own.holds(offset).unwrap_or(copies(own.tokens(), offset) > 0);

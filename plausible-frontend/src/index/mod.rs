@@ -39,6 +39,7 @@ pub use locate::{Location, locate};
 pub use macros::{Expansion, Macros, called_before};
 pub use resolve::{Definition, Namespace};
 pub use traits_in_scope::Traits;
+pub use written_claims::of_two_origins;
 
 use crate::syntax::ast::{Header, Import, ItemKind, Path, RawItem, Segment, Type, Visibility};
 use crate::syntax::{Parser, Symbol};

@@ -5,7 +5,7 @@ use super::derives::STANDARD;
 use super::written_claims::ensure_fragments_survive;
 use super::{Applied, Definition, Item};
 use crate::syntax::ast::{ItemKind, RawItem};
-use crate::syntax::{Parser, Token, text_of};
+use crate::syntax::{Parser, Token, note_passed_on, text_of};
 use crate::unread::{Read, Unread};
 use crate::words::is_among;
 
@@ -57,10 +57,11 @@ pub(super) fn rewriter(
     let is_ours = |attribute: &Applied| {
         attribute.name() == "plausible" || (is_in_machine && attribute.is_operation())
     };
-    if attributes.iter().any(|own| own.is_machine() || own.is_property())
-        && let Err(why) = ensure_fragments_survive(&raw.tokens, false)
-    {
-        return Some(why);
+    if attributes.iter().any(|own| own.is_machine() || own.is_property()) {
+        note_passed_on(&raw.tokens);
+        if let Err(why) = ensure_fragments_survive(&raw.tokens) {
+            return Some(why);
+        }
     }
     let (_, attribute) = attributes.iter().enumerate().find(|&(index, attribute)| {
         !(attribute.is_inert()

@@ -196,7 +196,8 @@ impl<'t> Parser<'t> {
     }
 
     pub(super) fn macro_input(&mut self) -> Read<Rc<Group>> {
-        let Some(group) = self.rest.first().and_then(Token::as_group) else {
+        let input = self.rest.first().and_then(Token::as_group);
+        let Some(group) = input.filter(|own| own.delimiter != Delimiter::Invisible) else {
             return self.unexpected();
         };
         self.skip(1);

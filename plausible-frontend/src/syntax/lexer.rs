@@ -93,8 +93,14 @@ impl Unlexed {
         let group = |delimiter: Delimiter| {
             let close = group_close(bytes, start);
             let unlexed = Some(Unlexed { range: start + 1..close, ..self.clone() });
-            let group =
-                Group { delimiter, fragment: None, tokens: OnceCell::new(), unlexed, mark: 0 };
+            let group = Group {
+                delimiter,
+                fragment: None,
+                tokens: OnceCell::new(),
+                unlexed,
+                mark: 0,
+                is_passed_on: Default::default(),
+            };
             (Some(TokenKind::Group(Rc::new(group))), close + 1)
         };
         match (bytes[start], byte(bytes, start + 1)) {

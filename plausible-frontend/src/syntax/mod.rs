@@ -6,6 +6,7 @@ mod expressions;
 mod items;
 mod lexer;
 pub mod literals;
+mod loose;
 pub mod macro_rules;
 mod parser;
 mod paste;
@@ -13,6 +14,7 @@ mod patterns;
 mod token;
 
 pub use lexer::{lex, may_have_raw_c_string};
+pub use loose::{calls_with_braces, note_passed_on};
 pub use parser::{Parser, has_one_spelling, is_reserved};
 pub use paste::{opens_attribute, paste};
 pub use token::{

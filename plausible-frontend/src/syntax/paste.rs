@@ -1,12 +1,9 @@
 //! Expanding the `paste!` of the crates paste and pastey, as far as the two agree.
 
+use super::loose::{LOOSE, calls_with_braces};
 use super::macro_rules::opens_input;
 use super::{Delimiter, Group, Name, Parser, Token, TokenKind, text_of};
 use crate::unread::{Read, Unread};
-
-/// The kind of a fragment that has been through a procedural macro. rustc may or may not still see
-/// the brackets around it, so it is read only as a type, where they make no difference.
-const LOOSE: &str = "loose";
 
 /// Where some tokens stand.
 #[derive(Clone, Copy, Default)]
@@ -28,16 +25,6 @@ impl Group {
             [open, pieces @ .., close] if open.is(b'<') && close.is(b'>') => Some(pieces),
             _ => None,
         }
-    }
-
-    pub(super) fn is_loose(&self) -> bool {
-        self.fragment.as_deref() == Some(LOOSE)
-    }
-
-    pub(super) fn has_loose_fragment(&self) -> bool {
-        let mut groups = self.is_written_by_macro().then(|| self.tokens()).into_iter().flatten();
-        self.is_loose()
-            || groups.any(|own| own.as_group().is_some_and(|own| own.has_loose_fragment()))
     }
 }
 
@@ -118,13 +105,6 @@ fn joins_a_value(attribute: &[Token]) -> bool {
     let is_piece = |own: &Token| !own.is(b',') && !own.is(b'!');
     attribute.windows(3).any(|own| own[0].is(b'=') && own[1..].iter().all(is_piece))
         || attribute.iter().filter_map(Token::as_group).any(|own| joins_a_value(own.tokens()))
-}
-
-/// With no brackets around it, such a call may be a statement, and write items.
-fn calls_with_braces(fragment: &[Token]) -> bool {
-    let has_braces =
-        |own: &[Token]| own[0].is(b'!') && own[1].delimited(Delimiter::Brace).is_some();
-    fragment.windows(2).any(has_braces)
 }
 
 /// A name is as hygienic as the brackets that it was pasted in.

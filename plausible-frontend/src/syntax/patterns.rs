@@ -7,6 +7,14 @@ use crate::unread::Read;
 use crate::words::is_among;
 use plausible_lean::CollectVec;
 
+/// Whether it has a form that a pattern may compare with. A fragment may have any other.
+fn is_constant(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Parenthesised(inner) | ExprKind::Unary(b'-', inner, _) => is_constant(inner),
+        kind => matches!(kind, ExprKind::Literal(_) | ExprKind::Path(_)),
+    }
+}
+
 impl Parser<'_> {
     pub fn pattern(&mut self) -> Read<Pattern> {
         self.eat("|");
@@ -23,7 +31,8 @@ impl Parser<'_> {
 
     fn unnested_pattern(&mut self) -> Read<Pattern> {
         if let Some(group) = self.peek_group(Delimiter::Invisible)
-            && matches!(group.fragment.as_deref(), Some("pat" | "pat_param"))
+            && matches!(group.fragment.as_deref(), Some("pat" | "pat_param") | None)
+            && !Parser::new(&self.rest[1..]).at("..")
         {
             self.skip(1);
             return self.within(group.tokens(), Parser::pattern);
@@ -115,7 +124,8 @@ impl Parser<'_> {
         } else {
             self.primary(false)?.kind
         };
-        Ok(Box::new(Expr { kind, place }))
+        let value = Expr { kind, place };
+        if is_constant(&value) { Ok(Box::new(value)) } else { Parser::new(start).unexpected() }
     }
 
     fn range_pattern(&mut self, start: Option<Box<Expr>>) -> Read<Pattern> {

@@ -4,7 +4,7 @@ use super::lexer::Unlexed;
 use super::literals::{self, Literal};
 use super::parser::has_one_spelling;
 use crate::unread::Place;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 pub type Symbol = Rc<str>;
@@ -63,17 +63,33 @@ pub struct Group {
     pub(super) unlexed: Option<Unlexed>,
     /// The macro expansion that wrote its brackets, or 0.
     pub(super) mark: u32,
+    /// Whether it is a fragment that one of our macros is given, and so passes on.
+    pub(super) is_passed_on: Cell<bool>,
 }
 
 impl Group {
     pub fn new(delimiter: Delimiter, fragment: Option<Symbol>, tokens: Vec<Token>) -> Rc<Group> {
-        Rc::new(Group { delimiter, fragment, tokens: tokens.into(), unlexed: None, mark: 0 })
+        Rc::new(Group {
+            delimiter,
+            fragment,
+            tokens: tokens.into(),
+            unlexed: None,
+            mark: 0,
+            is_passed_on: Cell::new(false),
+        })
     }
 
     /// The same brackets around other tokens.
     pub(super) fn refilled(&self, tokens: Vec<Token>, mark: u32) -> Rc<Group> {
         let (delimiter, fragment) = (self.delimiter, self.fragment.clone());
-        Rc::new(Group { delimiter, fragment, tokens: tokens.into(), unlexed: None, mark })
+        Rc::new(Group {
+            delimiter,
+            fragment,
+            tokens: tokens.into(),
+            unlexed: None,
+            mark,
+            is_passed_on: self.is_passed_on.clone(),
+        })
     }
 
     pub fn tokens(&self) -> &[Token] {
@@ -134,6 +150,7 @@ impl Group {
             tokens: OnceCell::new(),
             unlexed,
             mark: 0,
+            is_passed_on: Cell::new(false),
         }))
     }
 }

@@ -14,10 +14,9 @@ use std::rc::Rc;
 /// Each may have several expansions, each with further calls.
 const MAX_DOUBTFUL_CALLS: usize = 2_000;
 
-/// `include!` is expanded before the crate's own macros are all known.
-fn is_exported_late(call: &Item) -> bool {
-    let exported = call.scope.krate.exported_macros.borrow();
-    call.name() == "include" && exported.iter().any(|own| own.name() == call.name())
+fn is_plain_include(call: &Item) -> bool {
+    let first = call.raw.contents().and_then(|input| input.tokens().first());
+    call.name() == "include" && first.and_then(string).is_some()
 }
 
 fn may_import_macro(scope: &Rc<Scope>, name: &str) -> bool {
@@ -75,7 +74,8 @@ impl Collector {
                 (None, Err(_)) => unfound.push((call, path, None)),
                 (Some(earlier), Ok(meant)) if earlier == meant => {}
                 // In a module only macros add names so late, and rustc lets those shadow no macro.
-                (Some(_), Err(_)) if !call.is_in_block() && !is_exported_late(&call) => {}
+                // But such an `include!` is expanded before even the imports are known.
+                (Some(_), Err(_)) if !call.is_in_block() && !is_plain_include(&call) => {}
                 (Some(_), _) => {
                     let why = format!("a later item may change what `{}!` means", path.text());
                     let why = Unread::uncertain(why).at(call.raw.place());
@@ -94,8 +94,7 @@ impl Collector {
             return;
         };
         let is_textual = path.as_name().is_some_and(|name| {
-            let is_spelled_out = input.tokens().first().and_then(string).is_some();
-            (&*name.text == "include" && is_spelled_out && !self.imports_include)
+            (is_plain_include(call) && !self.imports_include)
                 || site.macros.find(&name.text).is_some_and(|(own, _)| own.is_there_for(call))
         });
         if !is_textual && !self.may_resolve {

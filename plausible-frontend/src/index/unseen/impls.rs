@@ -59,7 +59,8 @@ impl Unindexed {
             }
         };
         Unindexed {
-            is_generic: is_shuffled || levels.iter().copied().any(has_generic_impl),
+            is_generic: (is_shuffled && words.may_spell("impl"))
+                || levels.iter().copied().any(has_generic_impl),
             has_projection: (is_shuffled && words.may_project())
                 || levels.iter().copied().any(has_projection),
             may_be_for_alias: may_be_for_alias(tokens, krate),

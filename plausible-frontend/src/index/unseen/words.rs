@@ -15,7 +15,7 @@ pub struct Words {
     starts: BTreeSet<Symbol>,
     /// Whether there are brackets in which `paste!` may join the pieces.
     pastes: bool,
-    /// Whether a piece may be any text: one from `env!` or `replace`, or from a range of letters.
+    /// Whether a piece may be any text: one from `env!` or `replace`, or from a range of letters or hex digits.
     computes: bool,
     has_raw_keyword: bool,
     marks: BTreeSet<u8>,
@@ -48,7 +48,7 @@ impl Words {
                 }
                 TokenKind::Literal(text) => match literals::value(text) {
                     Some(Literal::Text(text)) => drop(self.pieces.insert(piece(&text))),
-                    _ => self.computes |= text.ends_with('\''),
+                    _ => self.computes |= text.ends_with('\'') || text.starts_with("0x"),
                 },
                 TokenKind::Punct(b'~', _) => {
                     let before = tokens[..at].last().and_then(Token::name);
@@ -144,10 +144,15 @@ impl Words {
     }
 
     pub fn may_spell(&self, word: &str) -> bool {
-        let is_start = |start: &Symbol| word.starts_with(&**start);
+        let is_start = |start: &Symbol| {
+            word.strip_prefix(&**start).is_some_and(|rest| {
+                self.computes || rest.starts_with(|own: char| own.is_ascii_digit())
+            })
+        };
         let may_number = !self.starts.is_empty()
             && (self.starts.iter().any(is_start)
-                || self.pastes
+                || (self.pastes
+                    && (self.computes || word.contains(|own: char| own.is_ascii_digit())))
                 || (self.is_shuffled && self.plain.iter().any(is_start)));
         self.plain.contains(word)
             || (self.is_ambiguous && !word.is_ascii())

@@ -80,9 +80,7 @@ pub(super) fn may_begin(kind: &str, next: &[Token], editions: &[u32]) -> Read<bo
 
 /// The same, at a fragment that another macro has matched.
 fn may_begin_with_fragment(kind: &str, group: &Group) -> Read<bool> {
-    let Some(passed) = group.fragment.as_deref() else {
-        return Err(Unread::construct("a macro call on what another macro put in the claim"));
-    };
+    let passed = group.fragment.as_deref().unwrap_or_default();
     let starters = match kind {
         "vis" => return Ok(true),
         "literal" if passed.starts_with("expr") => return Ok(is_literal(group.tokens(), true)),

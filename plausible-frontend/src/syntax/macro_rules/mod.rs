@@ -47,7 +47,9 @@ impl Rules<'_> {
     /// What the first rule that matches `input` gives.
     pub fn expand(&self, input: &Group) -> Read<Vec<Token>> {
         if input.has_loose_fragment() || self.body.has_loose_fragment() {
-            return Err(Unread::construct("a macro over a fragment that `paste!` has passed on"));
+            return Err(Unread::construct(
+                "a macro over a fragment that a procedural macro has passed on",
+            ));
         }
         let documented = input.documented();
         let input = documented.as_deref().unwrap_or(input);

@@ -56,6 +56,14 @@ impl Solver {
         self.class(ty) == Class::Integer
     }
 
+    /// Whether some number's type is this one only by inference, or is still open.
+    pub fn may_be_inferred_number(&self, ty: &Ty) -> bool {
+        let numbers = (0..self.variables.len()).filter(|&own| self.variables[own].1 != Class::Any);
+        numbers
+            .map(|own| self.shallow(&Head::Variable(own).into()))
+            .any(|own| own == self.shallow(ty))
+    }
+
     /// Whether not even its kind is known.
     pub fn is_unknown(&self, ty: &Ty) -> bool {
         matches!(self.shallow(ty).head, Head::Variable(index) if self.variables[index].1 == Class::Any)

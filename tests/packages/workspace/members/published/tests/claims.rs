@@ -247,13 +247,20 @@ fn a_pasted_macro_pastes_a_name() {
     is_proven(check!(for x in L[u32], !hit(x) || pasting::was_small()));
 }
 
+macro_rules! shadowed {
+    ($name:ident, $value:expr) => {
+        paste::paste! {{ let [<$name>] = 1u32; let _ = [<$name>]; $value }}
+    };
+}
+
+macro_rules! doubling {
+    ($name:ident, $value:expr) => {
+        paste::paste! { fn [<twice_ $name>]() -> u32 { $value * [<2 u32>] } }
+    };
+}
+
 #[test]
 fn a_pasted_variable_is_as_hygienic_as_its_brackets() {
-    macro_rules! shadowed {
-        ($name:ident, $value:expr) => {
-            paste::paste! {{ let [<$name>] = 1u32; let _ = [<$name>]; $value }}
-        };
-    }
     fn outer(x: u32) -> u32 {
         shadowed!(x, x)
     }
@@ -263,11 +270,6 @@ fn a_pasted_variable_is_as_hygienic_as_its_brackets() {
 
 #[test]
 fn paste_may_take_the_brackets_from_a_fragment() {
-    macro_rules! doubling {
-        ($name:ident, $value:expr) => {
-            paste::paste! { fn [<twice_ $name>]() -> u32 { $value * 2 } }
-        };
-    }
     doubling!(sum, 1 + 1);
     doubling!(two, 2);
     assert_eq!(twice_sum(), 3);
