@@ -19,7 +19,7 @@ macro_rules! asks {
     trait $name { fn $method(&self) -> bool { false } }
     impl<T: ?Sized> $name for Probe<T> {}
 )*};
-
+}
 asks! {
     Unmarked is_marked: Mark;
     Uncloned is_clone: Clone;
