@@ -4,7 +4,7 @@
 //!
 //! An effort of 0 prints each problem instead.
 
-use plausible_prover::{Problem, answer};
+use plausible_prover::{Open, Problem, answer};
 use std::error::Error;
 use std::time::Instant;
 use std::{env, fs};
@@ -25,7 +25,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         let outcome = match answer.outcome {
             Ok(settled) => match settled.open {
                 None => format!("proven\t{}", settled.sketch),
-                Some(site) => format!("unsafe\t{:?}", problem.operations.get(site)),
+                Some(Open::Operation(site)) => format!("unsafe\t{:?}", problem.operations[site]),
+                Some(Open::Call) => "unsafe\ta recursive call".to_owned(),
             },
             Err(decline) => format!("declined\t{decline}"),
         };

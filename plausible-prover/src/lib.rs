@@ -16,6 +16,6 @@ mod words;
 
 pub use kernel::{Model, Value};
 pub use plausible_kernel as kernel;
-pub use problem::{Advice, Answer, Decline, Hint, Input, Problem, Safety, Settled, Variable};
+pub use problem::{Advice, Answer, Decline, Hint, Input, Open, Problem, Safety, Settled, Variable};
 pub use smt::to_smt_lib;
 pub use verdict::{aim, answer, prove};

@@ -135,7 +135,7 @@ pub enum Input {
 /// What the search says, before anything is checked.
 pub(crate) struct Finding {
     /// A certificate, and the operation to blame if it does not show safety.
-    pub(crate) proof: Result<(Certificate, usize), Decline>,
+    pub(crate) proof: Result<(Certificate, Option<usize>), Decline>,
     pub(crate) cases: Vec<Vec<Input>>,
 }
 
@@ -148,10 +148,19 @@ pub struct Settled {
     pub certificate: Certificate,
     /// The formulas that it proves.
     pub goals: Vec<Term>,
-    /// The index of an operation that was not shown safe. With none, the claim is proved outright.
-    pub open: Option<usize>,
+    /// What was not shown safe. With nothing, the claim is proved outright.
+    pub open: Option<Open>,
     /// An outline in words.
     pub sketch: String,
+}
+
+/// What may overflow or panic.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Open {
+    /// The operation with this index.
+    Operation(usize),
+    /// A recursive call, with no one operation at fault.
+    Call,
 }
 
 /// Why there is no proof. None of these says that the claim is false of the real code.

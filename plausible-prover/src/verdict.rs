@@ -2,7 +2,7 @@
 
 use crate::cache::Entry;
 use crate::kernel::{Certificate, Program, Refusal, Term, Theory};
-use crate::problem::{Answer, Decline, Finding, Input, Problem, Settled};
+use crate::problem::{Answer, Decline, Finding, Input, Open, Problem, Settled};
 use crate::{search, words};
 use std::path::Path;
 
@@ -73,13 +73,13 @@ fn judge(
     goals: [Term; 2],
     searched: &Problem,
     certificate: Certificate,
-    suspect: usize,
+    suspect: Option<usize>,
 ) -> Result<Settled, Decline> {
     let theorems = theory.check(&searched.program, &certificate).map_err(Decline::Refused)?;
     let holds = |goal: usize| theorems.iter().any(|theorem| theorem.states(theory, goal));
     let (goals, open) = match (holds(0), holds(1)) {
         (true, true) => (goals.to_vec(), None),
-        (true, false) => (goals[..1].to_vec(), Some(suspect)),
+        (true, false) => (goals[..1].to_vec(), Some(suspect.map_or(Open::Call, Open::Operation))),
         (false, _) => return Err(Decline::Refused(Refusal::IllFormed)),
     };
     let sketch = words::sketch(searched, &certificate, &goals);

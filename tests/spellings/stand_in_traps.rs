@@ -56,3 +56,83 @@ fn so_may_two_machines() {
     );
     is_proven(&check!(for own in L[reachable(Tagged<u8>)], !hit(own.0)));
 }
+
+struct Asked<T>(T);
+
+trait Otherwise {
+    fn fits(&self) -> bool {
+        false
+    }
+}
+
+impl<T> Otherwise for Asked<T> {}
+
+mod by_two_names {
+    use super::*;
+    use std::ffi::c_int;
+
+    impl<F: Fn(c_int)> Asked<F> {
+        fn fits(&self) -> bool {
+            true
+        }
+    }
+
+    #[test]
+    fn a_bound_may_name_a_type_otherwise() {
+        is_false(|| !Asked(|_: i32| ()).fits());
+        is_declined_for(
+            &check!(for x in L[u32], !hit(x) || !Asked(|_: i32| ()).fits()),
+            "whether `",
+        );
+        is_proven(&check!(for x in L[u32], !hit(x) || !Asked(1u8).fits()));
+    }
+}
+
+#[allow(dead_code)]
+mod by_a_bound_in_scope {
+    use super::*;
+
+    struct Held<T>(T);
+    trait Takes<T> {}
+    impl<T> Takes<T> for u8 {}
+
+    impl<T: Takes<Box<dyn Send>>> Held<T> {
+        fn takes(&self) -> bool {
+            true
+        }
+    }
+
+    impl<F: Fn(&u8)> Held<F> {
+        fn calls(&self) -> bool {
+            true
+        }
+    }
+
+    trait Otherwise {
+        fn takes(&self) -> bool {
+            false
+        }
+        fn calls(&self) -> bool {
+            false
+        }
+    }
+
+    impl<T> Otherwise for Held<T> {}
+
+    #[test]
+    fn it_may_be_for_another_object_or_for_one_lifetime() {
+        fn takes<T: Takes<Box<dyn Send + Sync>>>(own: T) -> bool {
+            Held(own).takes()
+        }
+        fn calls<'a, F: Fn(&'a u8)>(own: F) -> bool {
+            Held(own).calls()
+        }
+        fn unbounded<T>(own: T) -> bool {
+            Held(own).takes()
+        }
+        is_false(|| takes(1) || calls(|_| ()));
+        is_declined_for(&check!(for x in L[u32], !hit(x) || takes(1u8)), "`Takes<");
+        is_declined_for(&check!(for x in L[u32], !hit(x) || calls(|_| ())), "`Fn<");
+        is_proven(&check!(for x in L[u32], !hit(x) || !unbounded(1u8)));
+    }
+}

@@ -23,9 +23,7 @@ fn a_number_with_a_suffix_takes_no_fraction() {
 fn a_doc_comment_is_a_raw_string() {
     macro_rules! kind {
         (#[doc = " plain"]) => { 1u8 };
-        (#[doc = r" plain"]) => { 2u8 };
-        (#[doc = r##" "#quoted"##]) => { 3u8 };
-        ($($other:tt)*) => { 4u8 };
+        (#[doc = $other:literal]) => { 2u8 };
     }
     fn plain() -> u8 {
         kind! {
@@ -37,9 +35,9 @@ fn a_doc_comment_is_a_raw_string() {
             /// "#quoted
         }
     }
-    is_false(|| plain() == 1 || quoted() == 4);
-    is_refuted(&check!(for x in L[u32], !hit(x) || plain() == 1));
-    is_proven(&check!(for x in L[u32], !hit(x) || (plain() == 2 && quoted() == 3)));
+    is_false(|| plain() == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || plain() == 1), "a raw string");
+    is_proven(&check!(for x in L[u32], !hit(x) || quoted() == 2));
 }
 
 #[test]

@@ -72,10 +72,7 @@ fn the_model_has_no_impl_that_std_lacks() {
         &check!(for x in L[u32], !hit(x) || peekable_is_clone()),
         "`Clone` for `Peekable",
     );
-    is_declined_for(
-        &check!(for x in L[u32], !hit(x) || shared_is_called()),
-        "`FnOnce<()>` for",
-    );
+    is_declined_for(&check!(for x in L[u32], !hit(x) || shared_is_called()), "`FnOnce<()>` for");
     is_proven(
         &check!(for x in L[u32], !hit(x) || probe(&Box::new(Tokens)).is_clone() && !probe(&Token).is_clone()),
     );
@@ -149,10 +146,7 @@ fn count(source: impl IntoIterator) -> usize {
 #[test]
 fn a_clone_may_fall_to_the_reference() {
     is_false(|| cloned(&Steps(1)) == 1);
-    is_declined_for(
-        &check!(for x in L[u32], !hit(x) || cloned(&Steps(1)) == 1),
-        "which `clone`",
-    );
+    is_declined_for(&check!(for x in L[u32], !hit(x) || cloned(&Steps(1)) == 1), "which `clone`");
     is_proven(&check!(for x in L[u32], !hit(x) || count(&Steps(1u8)) == 2));
 }
 

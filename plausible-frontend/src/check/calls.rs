@@ -8,14 +8,10 @@ use super::{Checker, MAX_NESTING};
 use crate::index::{Crate, Expansion, Namespace};
 use crate::syntax::ast::{self, ExprKind, ItemKind, Pattern, Type};
 use crate::syntax::{Parser, Token};
-use crate::types::{Goal, Head, Ty, associated_type};
+use crate::types::{Goal, Head, Ty, associated_type, is_call_trait};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 use std::rc::Rc;
-
-fn is_call_trait(of: &crate::index::Item) -> bool {
-    of.is("Fn") || of.is("FnMut") || of.is("FnOnce")
-}
 
 impl Checker {
     pub(super) fn call(

@@ -135,7 +135,9 @@ impl Candidate {
     pub(super) fn fit(&self, solver: &mut Solver, ty: &Ty, is_receiver: bool) -> Read<Fit> {
         solver.probe(|solver| {
             (solver.gap, solver.excess) = (None, None);
-            let Some(mut args) = self.enter(solver, ty, is_receiver)? else { return Ok(Fit::No) };
+            let Some(mut args) = self.enter(solver, ty, is_receiver)? else {
+                return Ok(solver.gap.take().map_or(Fit::No, Fit::Unknown));
+            };
             // rustc passes over a type's own method if its result names an `impl` that does not apply.
             if self.is_inherent() && !self.member.is_std() {
                 args.resize_with(generics_of(&self.member)?.count, || solver.fresh());

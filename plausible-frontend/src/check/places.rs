@@ -2,10 +2,10 @@
 
 use super::Checker;
 use super::tree::{Callee, Expr, Kind, Local};
-use crate::index::{Crate, Item};
+use crate::index::Crate;
 use crate::syntax::Token;
 use crate::syntax::ast;
-use crate::types::{Answer, Goal, Head, Ty, fields_of, has_stand_in, signature_of, trait_impls};
+use crate::types::{Answer, Goal, Head, Ty, fields_of, has_stand_in, impls_for_head, trait_impls};
 use crate::unread::{Read, Unread};
 use std::rc::Rc;
 
@@ -86,11 +86,7 @@ impl Checker {
     fn has_deref(&mut self, ty: &Ty) -> Read<bool> {
         let (args, earlier) = (std::slice::from_ref(ty), self.solver.gap.take());
         let answer = self.implements("Deref", args);
-        let is_for_it = |item: &Item| signature_of(item).is_ok_and(|own| own.ty.head == ty.head);
-        let is_written = || {
-            trait_impls(&Crate::std_item("Deref"), args, None)
-                .is_ok_and(|all| all.iter().any(is_for_it))
-        };
+        let is_written = || impls_for_head("Deref", ty).is_ok_and(|all| !all.is_empty());
         match (answer, std::mem::replace(&mut self.solver.gap, earlier)) {
             (Err(why), _) | (Ok(false), Some(why)) if is_written() => Err(why),
             (answer, _) => Ok(answer == Ok(true)),

@@ -2,7 +2,7 @@
 
 use super::unseen::is_item_keyword;
 use crate::syntax::ast::{ItemKind, RawItem};
-use crate::syntax::{Delimiter, Parser, Token};
+use crate::syntax::{Delimiter, Parser, Token, opens_call};
 use crate::unread::Unread;
 
 /// Why these statements may hold an item that [`items_among`] does not find.
@@ -34,7 +34,7 @@ pub(super) fn items_among(tokens: &[Token]) -> Vec<RawItem> {
                 ItemKind::MacroCall => after_input.all(|token| token.is(b';')),
                 // A macro may give an `impl Trait` for a type.
                 ItemKind::Impl => {
-                    matches!(&item.tokens[..], [.., before, body] if !before.is(b'!') && body.delimited(Delimiter::Brace).is_some())
+                    matches!(&item.tokens[..], [head @ .., body] if !opens_call(head) && body.delimited(Delimiter::Brace).is_some())
                 }
                 _ => true,
             };

@@ -3,7 +3,8 @@
 use super::{Crate, Item};
 use crate::syntax::macro_rules::home_of_macros;
 use crate::syntax::{
-    Delimiter, Group, Name, Parser, Symbol, Token, calls_with_braces, leaves_of, text_of,
+    Delimiter, Group, Name, Parser, Symbol, Token, calls_with_braces, leaves_of, may_be_joined,
+    text_of,
 };
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
@@ -26,13 +27,14 @@ pub(super) fn ensure_property_is_read_as_written(property: &Item) -> Read<Vec<Sy
     if is_written_by_macro { words_of_two_origins(&claim) } else { Ok(Vec::new()) }
 }
 
-/// Once our macro has passed it on, a block at the start of a fragment may end a statement.
+/// Once our macro has passed it on, a block at the start of a fragment may end a statement, and two
+/// marks may become one.
 pub(super) fn ensure_fragments_survive(tokens: &[Token]) -> Read<()> {
     for group in tokens.iter().filter_map(Token::as_group).filter(|own| own.is_written_by_macro()) {
         let may_split = group.fragment.as_deref().is_some_and(|kind| kind.starts_with("expr"))
             && (Parser::whole(group.tokens(), Parser::statement).is_err()
                 || calls_with_braces(group.tokens()));
-        if may_split {
+        if may_split || may_be_joined(group.tokens()) {
             return Err(Unread::no_source(format!(
                 "the fragment `{}` may be read otherwise after a macro of ours has passed it on",
                 text_of(group.tokens())

@@ -62,8 +62,7 @@ impl Lowering {
         // How many lists, or modest numbers, each part may come to.
         let mut multiples = HashMap::<Term, i128>::new();
         for part in self.problem.program.subterms(&[count]) {
-            let is_length = self.is_length_in_memory(part)?;
-            let node = self.problem.program.node(part);
+            let node = self.problem.program.node(part).clone();
             let of = |at: usize| multiples.get(&node.args[at]).copied();
             let multiple = match &node.op {
                 Op::Sum(constant, factors) if constant.abs() <= MODEST => {
@@ -74,7 +73,7 @@ impl Lowering {
                 }
                 Op::Quotient => of(0),
                 Op::If => of(1).zip(of(2)).map(|(yes, no)| yes.max(no)),
-                _ => is_length.then_some(1),
+                _ => self.is_length_in_memory(part)?.then_some(1),
             };
             let small = multiple.filter(|&own| own <= LARGEST_MULTIPLE);
             multiples.extend(small.map(|own| (part, own)));

@@ -6,7 +6,8 @@ use crate::index::{Crate, Item, Truth};
 use crate::syntax::Parser;
 use crate::syntax::ast::{self, ItemKind};
 use crate::types::{
-    Answer, Head, Solver, Source, Ty, constants, fields_of, has_stand_in, signature_of, trait_impls,
+    Answer, Head, Solver, Source, Ty, constants, fields_of, has_stand_in, impls_for_head,
+    signature_of,
 };
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
@@ -125,21 +126,19 @@ pub(super) fn impl_of(of: &str, ty: &Ty) -> Option<Item> {
 /// Whether the type may have an `impl` of a trait of `std` that passes the test. One that is in
 /// doubt counts, though [`impl_of`] does not give it.
 pub(super) fn may_have_impl(of: &str, ty: &Ty, test: impl Fn(&Item) -> bool) -> bool {
-    let (of, args) = (Crate::std_item(of), std::slice::from_ref(ty));
-    let is_for_it = |item: &Item| signature_of(item).map_or(true, |own| own.ty.head == ty.head);
-    match Solver::default().select(&of, args, 0) {
+    match Solver::default().select(&Crate::std_item(of), std::slice::from_ref(ty), 0) {
         Ok(Ok(Source::Impl(found, _))) => test(&found),
         Ok(Err(Answer::No)) => false,
-        _ => trait_impls(&of, args, None)
-            .map_or(true, |all| all.iter().any(|item| is_for_it(item) && test(item))),
+        _ => impls_for_head(of, ty).map_or(true, |all| all.iter().any(test)),
     }
 }
 
 /// Whether some `impl` of the user's is for a type with the same head, around the same one.
 fn has_users_impl(of: &str, pointer: &Ty) -> bool {
-    let is_alike = |ty: &Ty| ty.head == pointer.head && ty.args[0].head == pointer.args[0].head;
-    let is_for_it = |item: &Item| signature_of(item).map_or(true, |own| is_alike(&own.ty));
-    trait_impls(&Crate::std_item(of), std::slice::from_ref(pointer), None)
+    let is_for_it = |item: &Item| {
+        signature_of(item).map_or(true, |own| own.ty.args[0].head == pointer.args[0].head)
+    };
+    impls_for_head(of, pointer)
         .map_or(true, |all| all.iter().any(|item| !item.is_std() && is_for_it(item)))
 }
 

@@ -11,7 +11,7 @@ use plausible_lean::CollectVec;
 use std::rc::Rc;
 
 /// Whether these tokens end in a macro's name and its `!`.
-fn opens_call(before: &[Token]) -> bool {
+pub fn opens_call(before: &[Token]) -> bool {
     let [.., name, bang] = before else { return false };
     bang.is(b'!')
         && (name.delimited(Delimiter::Invisible).is_some()

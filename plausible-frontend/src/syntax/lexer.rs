@@ -68,7 +68,7 @@ impl Unlexed {
                     line += 1;
                 }
                 let place = Place { file: file.clone(), line: line as u32 + 1 };
-                tokens.push(Token { kind, place, offset: at });
+                tokens.push(Token { kind, place, offset: at, was_joint: false });
             } else if self.keeps_docs {
                 let place = Place { file: file.clone(), line: line as u32 + 1 };
                 tokens.extend(doc_attribute(

@@ -1,7 +1,8 @@
 //! Fragments that have been through a procedural macro. rustc may or may not still see the brackets
 //! around one, so no rules are matched against it.
 
-use super::{Delimiter, Group, Token};
+use super::macro_rules::token_length;
+use super::{Delimiter, Group, Token, TokenKind};
 
 /// The kind of one that `paste!` has passed on. It is read only as a type, where brackets make no
 /// difference. Our own macros put real ones around an expression.
@@ -34,4 +35,16 @@ pub fn calls_with_braces(fragment: &[Token]) -> bool {
     let has_braces =
         |own: &[Token]| own[0].is(b'!') && own[1].delimited(Delimiter::Brace).is_some();
     fragment.windows(2).any(has_braces)
+}
+
+/// Whether rustc may join two marks among these tokens, when they come back from a procedural macro.
+pub fn may_be_joined(tokens: &[Token]) -> bool {
+    tokens.windows(2).any(|pair| match (&pair[0], &pair[1]) {
+        (Token { kind: TokenKind::Punct(mark, _), was_joint: true, .. }, next) => {
+            let joint = Token { kind: TokenKind::Punct(*mark, true), ..next.clone() };
+            // rustc splits a `>>` again wherever two could have stood apart.
+            token_length(&[joint, next.clone()]) > 1 && !(*mark == b'>' && next.is(b'>'))
+        }
+        _ => false,
+    })
 }

@@ -1,6 +1,6 @@
 //! Expanding the `paste!` of the crates paste and pastey, as far as the two agree.
 
-use super::loose::{LOOSE, calls_with_braces};
+use super::loose::{LOOSE, calls_with_braces, may_be_joined};
 use super::macro_rules::opens_input;
 use super::{Delimiter, Group, Name, Parser, Token, TokenKind, text_of};
 use crate::unread::{Read, Unread};
@@ -65,7 +65,10 @@ fn expanded(group: &Group, position: Position) -> Read<Vec<Token>> {
         };
         written.push(Token { kind: TokenKind::Group(group), ..token.clone() });
     }
-    Ok(written)
+    match may_be_joined(&written) {
+        true => Err(Unread::construct("two marks that `paste!` may join")),
+        false => Ok(written),
+    }
 }
 
 fn unread(token: &Token) -> Unread {

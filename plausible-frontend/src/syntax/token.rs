@@ -37,6 +37,8 @@ pub struct Token {
     pub(crate) place: Place,
     /// Where it starts in its file.
     pub(crate) offset: usize,
+    /// Whether it is a mark that touched its neighbour, before a macro put another token there.
+    pub(super) was_joint: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -132,6 +134,13 @@ impl Group {
         })
     }
 
+    /// It errs towards yes.
+    pub(super) fn may_have_doc_comment(&self) -> bool {
+        let has_one =
+            |text: &str| ["///", "//!", "/**", "/*!"].iter().any(|start| text.contains(start));
+        self.unlexed.as_ref().is_some_and(|unlexed| has_one(unlexed.text()))
+    }
+
     pub fn is_written_by_macro(&self) -> bool {
         self.unlexed.is_none()
     }
@@ -180,7 +189,7 @@ impl Token {
     }
 
     pub(crate) fn new(kind: TokenKind, place: &Place) -> Token {
-        Token { kind, place: place.clone(), offset: 0 }
+        Token { kind, place: place.clone(), offset: 0, was_joint: false }
     }
 
     /// The text of a word that is not raw, and so may be a keyword; else nothing.

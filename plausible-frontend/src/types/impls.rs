@@ -160,6 +160,13 @@ pub fn trait_impls(of: &Item, args: &[Ty], nearby: Option<&Rc<Crate>>) -> Read<V
     Ok(found)
 }
 
+/// Those of the trait of `std` with this name that may be for a type with the same head.
+pub fn impls_for_head(of: &str, ty: &Ty) -> Read<Vec<Item>> {
+    let mut all = trait_impls(&Crate::std_item(of), std::slice::from_ref(ty), None)?;
+    all.retain(|item| signature_of(item).map_or(true, |own| own.ty.head == ty.head));
+    Ok(all)
+}
+
 /// The members with this name of the inherent `impl`s that might be for this type.
 pub fn inherent_impls(ty: &Ty, name: &str) -> Read<Vec<Item>> {
     let krate = ty.item().map_or_else(Crate::std, |item| item.scope.krate.clone());

@@ -9,14 +9,15 @@ mod std_facts;
 mod written;
 
 pub use impls::{
-    ensure_no_extension, has_drop, inherent_blocks, inherent_impls, may_have_unmodelled,
-    trait_impls,
+    ensure_no_extension, has_drop, impls_for_head, inherent_blocks, inherent_impls,
+    may_have_unmodelled, trait_impls,
 };
 pub use signatures::{
     Generics, Goal, associated_type, fields_of, generics_of, maybe_unsized, signature_of,
 };
 pub use solve::{Answer, Class, Solver, Source, is_conditional};
 pub use stand_ins::{has_stand_in, may_be_alias};
+pub use std_facts::is_call_trait;
 pub use written::{Omitted, Written};
 
 use crate::index::{Crate, Item};

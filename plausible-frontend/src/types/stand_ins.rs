@@ -100,6 +100,16 @@ fn fit(written: &Ty, actual: &Ty) -> Fit {
     }
 }
 
+/// For two types that the model takes for different ones.
+pub(super) fn may_be_one_type(one: &Ty, other: &Ty) -> bool {
+    let may_name = |written: &Ty, actual: &Ty| {
+        is_unseen(written)
+            && (may_be_alias(written)
+                || matches!(fit(written, actual), Fit::ByOtherName | Fit::Unseen))
+    };
+    may_name(one, other) || may_name(other, one)
+}
+
 fn fit_of_all(written: &[Ty], actual: &[Ty]) -> Fit {
     written.iter().zip(actual).map(|(one, other)| fit(one, other)).max().unwrap_or(Fit::Plainly)
 }

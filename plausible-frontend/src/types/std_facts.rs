@@ -12,6 +12,10 @@ pub(super) fn is_marker(of: &Item) -> bool {
         )
 }
 
+pub fn is_call_trait(of: &Item) -> bool {
+    of.is("Fn") || of.is("FnMut") || of.is("FnOnce")
+}
+
 /// Whether it asks if a range of characters is an iterator, as it is in `std` and not in the model.
 pub(super) fn steps_through_characters(of: &Item, ty: &Ty) -> bool {
     of.is_std()

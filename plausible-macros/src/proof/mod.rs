@@ -8,7 +8,7 @@ pub use handover::locate;
 
 use crate::claim::{Claim, Mode};
 use plausible_frontend::{Cause, Location, Lowered, Unread};
-use plausible_prover::Decline;
+use plausible_prover::{Decline, Open};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::io::Write;
@@ -88,12 +88,7 @@ pub fn analyse(claim: &Claim, mode: Mode, krate: &TokenStream) -> syn::Result<An
     };
     let (induction, model) = match (attempt, &location) {
         (Ok((lowered, settled)), Ok(location)) => {
-            let open = settled
-                .open
-                .and_then(|site| lowered.problem.operations.get(site))
-                .map(|(operation, place)| format!("{operation} {place} may overflow or panic"));
-            let open = open
-                .or(settled.open.map(|_| "a recursive call was not shown to be safe".to_owned()));
+            let open = settled.open.map(|open| unsafe_part(open, &lowered));
             if let (Some(open), Mode::Prove, true) = (&open, mode, lowered.is_too_large_to_run) {
                 return Err(refuse(format!("it is true over the integers, but {open}")));
             }
@@ -130,6 +125,17 @@ pub fn analyse(claim: &Claim, mode: Mode, krate: &TokenStream) -> syn::Result<An
         harmless_to_rerun,
         cargo_arguments: plausible_frontend::cargo_arguments(),
     })
+}
+
+fn unsafe_part(open: Open, lowered: &Lowered) -> String {
+    let operation = match open {
+        Open::Operation(index) => lowered.problem.operations.get(index),
+        Open::Call => None,
+    };
+    operation
+        .map_or("a recursive call was not shown to be safe".to_owned(), |(operation, place)| {
+            format!("{operation} {place} may overflow or panic")
+        })
 }
 
 fn bug() -> Unread {
@@ -237,9 +243,9 @@ fn log(
 ) {
     if let Some(path) = env::var_os("PLAUSIBLE_MACRO_LOG") {
         let outcome = match attempt {
-            Ok((lowered, settled)) => settled.open.map_or("proof".to_owned(), |site| {
-                format!("open: {:?}", lowered.problem.operations.get(site))
-            }),
+            Ok((lowered, settled)) => settled
+                .open
+                .map_or("proof".to_owned(), |open| format!("open: {}", unsafe_part(open, lowered))),
             Err(Declined { reason: reason @ Reason::Unread(..), .. }) => {
                 format!("unread: {reason}")
             }

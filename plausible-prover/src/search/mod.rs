@@ -239,7 +239,7 @@ impl<'a> Search<'a> {
     }
 
     /// The certificate, and the operation to blame if it leaves safety open.
-    fn run(&mut self, goals: [Term; 2]) -> Result<(Certificate, usize), Decline> {
+    fn run(&mut self, goals: [Term; 2]) -> Result<(Certificate, Option<usize>), Decline> {
         let safety = self.problem.safety.unwrap_or(goals[1]);
         let safety = self.restated(safety);
         self.reach(&[self.truth, safety]);
@@ -263,7 +263,7 @@ impl<'a> Search<'a> {
             let forms = self.forms(safety, goals[1]);
             self.pursue(&mut sources, &forms, |search| search.prove_safe(&goal, true))
         });
-        let suspect = if is_safe.is_some() { 0 } else { self.unsafe_operation(safety) };
+        let suspect = if is_safe.is_some() { None } else { self.unsafe_operation(safety) };
         let proved: Vec<usize> = [is_true].into_iter().chain(is_safe).collect_vec();
         Ok((self.library.certificate(&self.problem.program, &proved), suspect))
     }

@@ -77,15 +77,14 @@ impl Search<'_> {
 
     /// The first operation that cannot be shown safe when all the others are ignored. If the claim
     /// is not safe even with none, a call is at fault, and only an operation inside one is named.
-    pub(super) fn unsafe_operation(&mut self, safety: Term) -> usize {
-        const NONE: usize = usize::MAX;
+    pub(super) fn unsafe_operation(&mut self, safety: Term) -> Option<usize> {
         let operations =
             operations_in(&self.problem.program, &[&self.bodies[..], &[safety]].concat());
         let in_calls = operations_in(&self.problem.program, &self.bodies);
         let library = self.library.clone();
         let written = self.problem.program.functions.clone();
         self.budget = self.problem.program.work + WORK / 4;
-        let mut fails_alone = |operation: usize| {
+        let mut fails_alone = |operation: Option<usize>| {
             for (index, function) in written.iter().enumerate() {
                 self.problem.program.functions[index].body =
                     only_operation(&mut self.problem.program, function.body, operation);
@@ -97,12 +96,12 @@ impl Search<'_> {
             self.library = library.clone();
             !is_safe
         };
-        let culprit = match operations.iter().find(|&&operation| fails_alone(operation)) {
-            Some(first) if !in_calls.contains(first) && fails_alone(NONE) => in_calls.first(),
+        let culprit = match operations.iter().find(|&&operation| fails_alone(Some(operation))) {
+            Some(first) if !in_calls.contains(first) && fails_alone(None) => in_calls.first(),
             found => found.or(operations.first()),
         };
         self.problem.program.functions = written;
-        culprit.copied().unwrap_or(NONE)
+        culprit.copied()
     }
 
     fn safety_candidate(&mut self, call: Term, kind: Premise) -> Option<Candidate> {
@@ -278,9 +277,9 @@ pub(crate) fn operations_in(program: &Program, terms: &[Term]) -> Vec<usize> {
 }
 
 /// `term` without the obligations of any operation but one.
-pub(super) fn only_operation(program: &mut Program, term: Term, kept: usize) -> Term {
+pub(super) fn only_operation(program: &mut Program, term: Term, kept: Option<usize>) -> Term {
     let is_other = |&term: &Term| {
-        matches!(program.node(term).op, Op::Obligation(site) if site != kept)
+        matches!(program.node(term).op, Op::Obligation(site) if Some(site) != kept)
             && program.sort(term) == Sort::Bool
     };
     let dropped: Vec<(Term, Term)> = program

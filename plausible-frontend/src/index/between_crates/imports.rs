@@ -20,6 +20,12 @@ fn a_non_exhaustive_constructor_is_not_imported() {
 }
 
 #[test]
+fn a_new_name_for_the_crate_is_no_value() {
+    let source = "mod base { pub fn own() {} } use base::*; use crate as own;";
+    is(Build::new("renamed-root").meaning(source, &["own"]), "user::base::own");
+}
+
+#[test]
 fn globs_must_agree() {
     let source =
         "mod a { pub fn f() {} pub fn g() {} } mod b { pub fn f() {} pub use super::a::g; }

@@ -86,3 +86,22 @@ fn a_macro_may_be_written_by_one_that_is_itself_written_later() {
         mod w {{ pub use super::base::*; super::p::a!(); }} mod q {{ super::r::c!(); }} mod r {{ {innermost} }}");
     is(Build::new("late-chain").meaning(&source, &["w", "own"]), "user::w::own");
 }
+
+#[test]
+fn a_separator_is_no_part_of_its_rule() {
+    let build = Build::new("separators");
+    let joined = |separator: &str| {
+        format!(
+            "macro_rules! m {{ ($($own:tt)*) => {{ fn f() {{ $($own){separator}* }} }} }} m!(a b);"
+        )
+    };
+    is(build.meaning(&joined("as"), &["f"]), "user::f");
+    for separator in ["name", "'label"] {
+        is_declined_for(build.meaning(&joined(separator), &["f"]), "might supply `f`");
+    }
+    let matched = |separator: &str| {
+        format!("macro_rules! m {{ ($($own:ident){separator}*) => {{ fn f() {{}} }} }} m!(a b);")
+    };
+    is(build.meaning(&matched("/* plain */"), &["f"]), "user::f");
+    is_declined_for(build.meaning(&matched("/** doc */"), &["f"]), "might supply `f`");
+}

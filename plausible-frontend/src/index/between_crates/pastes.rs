@@ -58,3 +58,25 @@ fn a_function_may_export_a_macro_whose_name_is_pasted() {
     let source = "struct S; fn f() { paste::paste! { #[macro_export] macro_rules! [<gi ve>] { () => {} } } }";
     is_declined_for(with_paste("pasted-export").has_drop(source), "may export a macro");
 }
+
+#[test]
+fn it_may_join_two_marks() {
+    let build = with_paste("joined-marks");
+    let source = |input: &str| {
+        let rule = "($mark:tt,) => { paste::paste! { fn own() { a $mark &b } } }";
+        format!("macro_rules! m {{ {rule} }} m!({input});")
+    };
+    is(build.meaning(&source("& ,"), &["own"]), "user::own");
+    is_declined_for(build.meaning(&source("&,"), &["own"]), "might supply `own`");
+}
+
+#[test]
+fn it_may_quote_a_doc_comment_otherwise() {
+    let build = with_paste("quoted-docs");
+    let source = |text: &str| {
+        let rules = "(#[doc = \"x\"]) => {}; (#[doc = $other:tt]) => { fn own() {} }";
+        format!("macro_rules! m {{ {rules} }} paste::paste! {{ m!(/**{text}*/); }}")
+    };
+    is(build.meaning(&source("y"), &["own"]), "user::own");
+    is_declined_for(build.meaning(&source("x"), &["own"]), "might supply `own`");
+}

@@ -122,6 +122,7 @@ fn rules_that_are_not_expanded_may_declare_any_of_their_words() {
         ("($keyword:tt) => { $keyword own() {} }", "fn"),
         ("($other:block) => { fn first() $other later!(); }", "{}"),
         ("(fn $name:ident() { $($inside:tt)* }) => { $($inside)* }", "fn first() { fn own() {} }"),
+        ("($(own:)?) => { inner!($own); }", ""),
         ("($($pieces:tt)*) => { paste! { fn [$($pieces)*]() {} } }", "<o wn>"),
     ] {
         is_declined_for(build.meaning(&source(rule, input), &["own"]), "might supply `own`");
@@ -165,6 +166,8 @@ fn a_name_may_reach_its_item_by_a_detour() {
         is_declined_for(build.meaning(&beside_glob(rest), &["own"]), "might supply `own`");
         is(build.meaning(&beside_glob(rest), &["other"]), "user::base::other");
     }
+    let renamed = format!("mod m {{ {} }}", unexpanded("() => { extern crate other as u8; }", ""));
+    is_declined_for(build.meaning(&renamed, &["m", "u8", "MAX"]), "might supply `u8`");
     let alias = "duplicate! { [name; [u8]] type name = u16; }";
     is_declined_for(build.meaning(alias, &["u8", "MAX"]), "might supply `u8`");
 }
@@ -253,4 +256,17 @@ fn what_only_uses_a_type_implements_nothing_for_it() {
     }
     let nested = "struct S; paste! { fn [<is_ dropped>]() { impl Drop for S {} } }";
     is_declined_for(build.has_drop(nested), "might write an `impl`");
+}
+
+#[test]
+fn the_header_of_an_impl_may_end_in_the_never_type() {
+    let source =
+        "struct S; fn other() { impl Drop for S where u8: Into<fn() -> !> + Fn() -> ! {} }";
+    assert_ne!(Build::new("never").has_drop(source).as_deref(), Ok("false"));
+}
+
+#[test]
+fn a_modules_file_may_move_its_children() {
+    let build = Build::new("inner-path").with_file("moved.rs", "#![path = \"other/own.rs\"]");
+    is_declined_for(build.has_drop("struct S; mod moved;"), "`#![path]`");
 }

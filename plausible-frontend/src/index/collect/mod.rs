@@ -1,27 +1,23 @@
 //! Filling the index with the items of a crate or of a block.
 
 mod calls;
+mod declare;
+mod exports;
 mod members;
 mod modules;
 
 use super::attributes::{feature_that_changes_meanings, has};
 use super::block_items::{hidden_item, items_among};
 use super::folders::Folders;
-use super::rewriters::rewriter;
-use super::unseen::{Additions, Words, may_open_file, names_macros};
-use super::{Crate, Definition, Item, ItemData, Macros, Scope, Site, Truth};
+use super::unseen::{Additions, may_open_file, names_macros};
+use super::{Crate, Definition, Item, Macros, Scope, Site, Truth};
 use crate::syntax::ast::{ItemKind, Path as SyntaxPath, RawItem};
-use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, lex};
+use crate::syntax::{Delimiter, Group, Parser, Token, lex};
 use crate::unread::{Place, Unread};
-use std::cell::Cell;
 use std::path::Path;
 use std::rc::Rc;
 
 pub(super) const MAX_EXPANSION_DEPTH: usize = 64;
-
-thread_local! {
-    static ITEMS: Cell<usize> = const { Cell::new(0) };
-}
 
 #[derive(Default)]
 struct Collector {
@@ -45,68 +41,6 @@ impl Site {
         let path = name.map_or(self.path.clone(), |name| format!("{}::{name}", self.path));
         let scope = Scope::new(&self.scope.krate, Some(self), name.is_some(), &path);
         Site { scope, path, ..self.clone() }
-    }
-
-    /// None if `cfg` removes it.
-    pub(super) fn declare(
-        &self,
-        raw: RawItem,
-        owner: Option<&Item>,
-        is_derived: bool,
-    ) -> Option<Item> {
-        let krate = &self.scope.krate;
-        let mut attributes = krate.applied(&raw.attributes);
-        let has_braces = matches!(
-            raw.kind,
-            ItemKind::Module | ItemKind::Impl | ItemKind::Trait | ItemKind::Function
-        );
-        if let Some(braces) =
-            raw.contents().filter(|braces| has_braces && braces.may_start_with_attribute())
-        {
-            attributes.extend(krate.applied(&Parser::new(braces.tokens()).inner_attributes()));
-        }
-        let (mut presence, rewriter) =
-            (krate.presence(&attributes), rewriter(&raw, &attributes, owner));
-        // rustc keeps a macro's call that is marked as a test.
-        if raw.kind == ItemKind::Function && krate.removes_test(&attributes) {
-            presence = Truth::False;
-        }
-        // An attribute macro is given what a `cfg` inside its item would remove.
-        let mut around = self.within.iter().flat_map(Item::and_around);
-        if presence == Truth::False && around.any(Item::may_be_rewritten) {
-            presence = Truth::Unknown;
-        }
-        let is_doubted_only_by_cfg =
-            presence == Truth::Unknown && rewriter.is_none() && self.doubt.is_none();
-        let doubt = match presence {
-            Truth::False => return None,
-            Truth::Unknown if raw.kind == ItemKind::Use => {
-                Some(Unread::uncertain("an import depends on a `cfg`"))
-            }
-            Truth::Unknown => {
-                Some(Unread::uncertain(format!("which `{}` is meant depends on a `cfg`", raw.name)))
-            }
-            Truth::True => rewriter,
-        };
-        ITEMS.set(ITEMS.get() + 1);
-        Some(Item(Rc::new(ItemData {
-            id: ITEMS.get(),
-            doubt: self.doubt.clone().or(doubt.map(|doubt| doubt.at(raw.place()))),
-            raw,
-            scope: self.scope.clone(),
-            owner: owner.cloned(),
-            attributes,
-            macros: self.macros.clone(),
-            is_derived,
-            is_doubted_only_by_cfg,
-            is_vouched_for: Cell::new(false),
-            within: self.within.clone(),
-            folders: self.folders.clone(),
-            module: Default::default(),
-            header: Default::default(),
-            members: Default::default(),
-            derives: Default::default(),
-        })))
     }
 
     /// The site inside these braces. It has a scope of its own if they hold items.
@@ -271,13 +205,15 @@ impl Collector {
             raw.kind == ItemKind::Use && raw.tokens.iter().any(|token| token.may_mention("include"))
         });
         for raw in items {
-            let krate = &site.scope.krate;
-            let may_be_test = raw.kind == ItemKind::Function && !raw.attributes.is_empty();
-            if may_be_test && krate.removes_test(&krate.applied(&raw.attributes)) {
-                self.without_tests.push((site.scope.clone(), raw.place().clone()));
-            }
-            if let Some(item) = site.declare(raw, None, false) {
-                self.add(item, site);
+            let krate = site.scope.krate.clone();
+            match site.declare(raw.clone(), None, false) {
+                Some(item) => self.add(item, site),
+                None if raw.kind == ItemKind::Function
+                    && krate.removes_test(&krate.applied(&raw.attributes)) =>
+                {
+                    self.without_tests.push((site.scope.clone(), raw.place().clone()))
+                }
+                None => {}
             }
         }
     }
@@ -285,16 +221,10 @@ impl Collector {
     fn add(&mut self, item: Item, site: &mut Site) {
         let scope = site.scope.clone();
         scope.krate.items.borrow_mut().push(item.clone());
-        let exported = macros_exported_inside(&item);
-        if names_macros(&item) || !exported.is_empty() {
+        if names_macros(&item) {
             scope.krate.forget_meanings();
         }
-        scope.krate.exported_from_items.borrow_mut().extend(exported);
-        if may_export_pasted_macro(&item) {
-            let why = Unread::uncertain("a block may export a macro").at(item.raw.place());
-            scope.krate.unseen.any_macro.get_or_init(|| why);
-            scope.krate.forget_meanings();
-        }
+        scope.krate.note_macros_exported_inside(&item);
         if may_name_dyn(&item) {
             scope.krate.note_anything(Unread::construct("the name `dyn`").at(item.raw.place()));
         }
@@ -358,37 +288,4 @@ fn may_name_dyn(item: &Item) -> bool {
         }
     }
     is_named
-}
-
-/// Such a macro is at the crate's root, long before the block that defines it is opened.
-fn macros_exported_inside(item: &Item) -> Vec<(Symbol, Token)> {
-    let is_opened_at_once =
-        matches!(item.kind(), ItemKind::Module | ItemKind::MacroRules | ItemKind::MacroCall);
-    let mut definitions = Vec::new();
-    if !is_opened_at_once {
-        add_exported_definitions(&item.raw.tokens, &mut definitions);
-    }
-    definitions
-}
-
-fn may_export_pasted_macro(item: &Item) -> bool {
-    let tokens = &item.raw.tokens;
-    item.has_code()
-        && tokens.iter().any(Token::may_join_words)
-        && ["macro_rules", "macro_export"].iter().all(|word| Words::of(tokens).may_spell(word))
-        && tokens
-            .iter()
-            .any(|own| own.may_mention("macro_rules") || own.may_mention("macro_export"))
-}
-
-fn add_exported_definitions(tokens: &[Token], definitions: &mut Vec<(Symbol, Token)>) {
-    for group in tokens.iter().filter_map(Token::as_group) {
-        if !group.may_mention("macro_export") {
-            continue;
-        }
-        for words in group.tokens().windows(4).filter(|words| words[0].word() == "macro_rules") {
-            definitions.extend(words[2].name().map(|name| (name.text.clone(), words[3].clone())));
-        }
-        add_exported_definitions(group.tokens(), definitions);
-    }
 }

@@ -17,9 +17,7 @@ impl Site {
         let text = krate.source(file).inspect_err(|unread| {
             // What a `cfg` leaves out need have no file.
             if file.exists() || (self.doubt.is_none() && item.doubt.is_none()) {
-                let why = unread.clone().at(item.raw.place());
-                krate.unseen.any_macro.get_or_init(|| why.clone());
-                krate.note_anything(why);
+                krate.note_any_code(unread.clone().at(item.raw.place()));
             }
         })?;
         Ok(krate.add_file(file, &text, self))
@@ -85,6 +83,12 @@ impl Collector {
             None => site.enter_file(item, stated)?,
         };
         let attributes = krate.applied(&Parser::new(tokens.tokens()).inner_attributes());
+        let is_file = item.raw.contents().is_none();
+        if is_file && has(&attributes, "path") != Truth::False {
+            let why = Unread::construct("`#![path]` in a module's file").at(item.raw.place());
+            krate.note_any_code(why.clone());
+            return Err(why);
+        }
         if !site.is_compiled(&tokens, item.name()) {
             return Ok(None);
         }
@@ -95,7 +99,6 @@ impl Collector {
                 outer.macros = outer.macros.with(&used);
             }
         }
-        let is_file = item.raw.contents().is_none();
         site.doubt.filter(|_| is_file && item.doubt.is_none()).map_or(Ok(Some(site.scope)), Err)
     }
 }

@@ -12,8 +12,7 @@ use crate::unread::Unread;
 use plausible_lean::CollectVec;
 use std::slice::from_ref;
 
-/// The words after which a type's name may be declared.
-const BEFORE_TYPES: [&str; 7] = ["as", "enum", "mod", "struct", "trait", "type", "union"];
+const TYPE_KEYWORDS: [&str; 6] = ["enum", "mod", "struct", "trait", "type", "union"];
 
 pub struct Additions {
     /// A macro's call, an `extern` block, or an item with attributes.
@@ -33,8 +32,7 @@ impl Additions {
     /// For a macro that may put these words in any order.
     pub fn of_words(by: &Item, words: Words) -> Additions {
         Additions {
-            may_declare_primitive: words.may_spell_any(&BEFORE_TYPES[1..])
-                || words.may_spell("use"),
+            may_declare_primitive: words.may_spell_any(&TYPE_KEYWORDS) || may_import(&words),
             may_be_any: words.may_spell("include")
                 || (words.has_mark(b'*') && words.may_spell("use")),
             ..Additions::of_names(by, words)
@@ -46,7 +44,7 @@ impl Additions {
         let outside = without_insides(input, "fn");
         let declares_primitive = |level: &[Token]| {
             let is_named = |pair: &[Token]| {
-                BEFORE_TYPES.contains(&pair[0].word())
+                TYPE_KEYWORDS.contains(&pair[0].word())
                     && pair[1].name().is_some_and(|name| is_primitive(&name.text))
             };
             level.windows(2).any(is_named)
@@ -54,8 +52,8 @@ impl Additions {
         let names = Words::of(&outside);
         Additions {
             may_declare_primitive: levels(&outside).into_iter().any(declares_primitive)
-                || names.may_spell("use")
-                || (names.joins() && names.may_spell_any(&BEFORE_TYPES)),
+                || may_import(&names)
+                || (names.joins() && names.may_spell_any(&TYPE_KEYWORDS)),
             may_be_any: levels(&without_insides(&outside, "mod")).into_iter().any(brings_any),
             ..Additions::of_names(by, names)
         }
@@ -143,6 +141,10 @@ impl Additions {
         };
         Unread::uncertain(format!("{supplier} might supply {what}")).at(self.by.raw.place())
     }
+}
+
+fn may_import(words: &Words) -> bool {
+    words.may_spell("use") || (words.may_spell("extern") && words.may_spell("crate"))
 }
 
 /// Whether there is a glob or an `include!` among these tokens.

@@ -185,6 +185,12 @@ impl Crate {
         self.unindexed.borrow_mut().push((Unindexed::anything(), why));
     }
 
+    /// For code that may define any macro too.
+    pub(in crate::index) fn note_any_code(&self, why: Unread) {
+        self.unseen.any_macro.get_or_init(|| why.clone());
+        self.note_anything(why);
+    }
+
     pub(in crate::index) fn follow_unindexed(&self) {
         let unfollowed = self.unfollowed.take();
         if unfollowed.is_empty() {

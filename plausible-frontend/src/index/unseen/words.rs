@@ -1,7 +1,8 @@
 //! The words that some code which is not read may write.
 
+use super::shapes::levels;
 use crate::syntax::literals::{self, Literal};
-use crate::syntax::{Delimiter, Name, Symbol, Token, TokenKind, is_reserved, leaves_of};
+use crate::syntax::{Delimiter, Name, Symbol, Token, TokenKind, is_reserved};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Default)]
@@ -193,8 +194,8 @@ fn is_name(word: &str) -> bool {
 
 /// The variables of a matcher: each `$name:kind`.
 fn bound_in(matcher: &Token) -> Vec<Name> {
-    let leaves = leaves_of([matcher]);
-    let bound = leaves.windows(3).filter(|own| own[0].is(b'$') && own[2].is(b':'));
+    let runs = levels(matcher.inside()).into_iter().flat_map(|level| level.windows(4));
+    let bound = runs.filter(|own| own[0].is(b'$') && own[2].is(b':') && own[3].name().is_some());
     bound.filter_map(|own| own[1].name().cloned()).collect()
 }
 

@@ -5,6 +5,7 @@ use super::{
     Bindings, Matched, Rules, ensure_one_spelling, ensure_one_token, fragments, repetition,
     token_length, variables,
 };
+use crate::syntax::literals::{self, Literal};
 use crate::syntax::{Delimiter, Name, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
@@ -103,6 +104,23 @@ fn flatten<'t>(mut rule: &'t [Token], steps: &mut Vec<Step<'t>>) {
     }
 }
 
+/// The string of a doc comment is raw or not, as a procedural macro has passed it on or not.
+fn ensure_quotes_do_not_decide(wanted: &Token, given: &Token) -> Read<()> {
+    let text = |token: &Token| match &token.kind {
+        TokenKind::Literal(written) => literals::value(written).and_then(|value| match value {
+            Literal::Text(text) => Some((text, written.starts_with('r'))),
+            _ => None,
+        }),
+        _ => None,
+    };
+    match text(wanted).zip(text(given)) {
+        Some(((wanted, _), (given, true))) if wanted == given => {
+            Err(Unread::construct("a macro rule that matches the text of a raw string"))
+        }
+        _ => Ok(()),
+    }
+}
+
 fn is_same(a: &Token, b: &Token) -> bool {
     match (&a.kind, &b.kind) {
         (TokenKind::Word { name: a, is_raw: one }, TokenKind::Word { name: b, is_raw: other }) => {
@@ -140,6 +158,7 @@ impl Matcher<'_> {
                 if let Step::Token(wanted) = self.steps[thread.step] {
                     ensure_one_token(&wanted[0], self.has_old_tokens)?;
                     ensure_one_spelling(&wanted[0]).and(ensure_one_spelling(first))?;
+                    ensure_quotes_do_not_decide(&wanted[0], first)?;
                 }
                 match self.steps[thread.step] {
                     Step::Token(wanted)

@@ -73,10 +73,14 @@ impl Rules<'_> {
     /// On a rule's left side, `$crate` is one token, and a comment is none, unless a macro has
     /// passed it on, as even `vec!` does.
     fn ensure_is_matched_as_written(&self, matcher: &Group) -> Read<()> {
-        let has_comment = match matcher.documented().filter(|_| self.is_local) {
-            Some(documented) => text_of(documented.tokens()) != text_of(matcher.tokens()),
-            None => self.body.is_written_by_macro() && may_have_comment(matcher.tokens()),
-        };
+        let has_comment =
+            match matcher.may_have_doc_comment().then(|| matcher.documented()).flatten() {
+                Some(documented) if self.is_local => {
+                    text_of(documented.tokens()) != text_of(matcher.tokens())
+                }
+                Some(documented) => has_attribute_for_separator(documented.tokens()),
+                None => self.body.is_written_by_macro() && may_have_comment(matcher.tokens()),
+            };
         let has_crate = matcher.may_mention("crate")
             && variables(matcher.tokens()).iter().any(|name| &*name.text == "crate");
         if has_comment || has_crate {
@@ -84,6 +88,11 @@ impl Rules<'_> {
         }
         Ok(())
     }
+}
+
+fn has_attribute_for_separator(tokens: &[Token]) -> bool {
+    tokens.windows(3).any(|own| own[0].is(b'$') && own[1].as_group().is_some() && own[2].is(b'#'))
+        || tokens.iter().any(|own| has_attribute_for_separator(own.inside()))
 }
 
 fn may_have_comment(tokens: &[Token]) -> bool {
@@ -133,7 +142,7 @@ fn repetition(tokens: &[Token]) -> Option<Repetition<'_>> {
 }
 
 /// How many marks here make one token to rustc.
-fn token_length(tokens: &[Token]) -> usize {
+pub(super) fn token_length(tokens: &[Token]) -> usize {
     const JOINED: [&str; 25] = [
         "<<=", ">>=", "...", "..=", "::", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "+=",
         "-=", "*=", "/=", "%=", "^=", "&=", "|=", "<<", ">>", "..", "<-",

@@ -49,6 +49,13 @@ pub fn opens_input(before: &[Token]) -> bool {
     }
 }
 
+/// Keeps a mark apart from whatever comes to follow it.
+fn part(token: &mut Token) {
+    if let TokenKind::Punct(_, is_joint) = &mut token.kind {
+        token.was_joint |= std::mem::take(is_joint);
+    }
+}
+
 struct Writer<'a> {
     rules: &'a Rules<'a>,
     /// The new mark for each that the template has.
@@ -85,11 +92,7 @@ impl Writer<'_> {
                     group.refilled(inside, group.mark)
                 }
             };
-            all.push(Token {
-                kind: TokenKind::Group(group),
-                place: token.place.clone(),
-                offset: token.offset,
-            });
+            all.push(Token { kind: TokenKind::Group(group), ..token.clone() });
         }
         Ok(all)
     }
@@ -130,9 +133,7 @@ impl Writer<'_> {
                 };
                 tokens.extend_from_slice(matched);
                 // Marks that were apart in the input and the template stay apart.
-                if let Some(Token { kind: TokenKind::Punct(_, is_joint), .. }) = tokens.last_mut() {
-                    *is_joint = false;
-                }
+                tokens.last_mut().into_iter().for_each(part);
                 2
             } else if let Some(written) = variable.filter(|name| &*name.text == "crate") {
                 // It would mean the crate of the macro that wrote the word.
@@ -152,13 +153,13 @@ impl Writer<'_> {
                         let inside = self.write(group.tokens(), bindings)?;
                         TokenKind::Group(group.refilled(inside, self.mark_for(group.mark)))
                     }
-                    TokenKind::Punct(mark, is_joint) => TokenKind::Punct(
-                        *mark,
-                        *is_joint && template.get(1).is_some_and(|next| !next.is(b'$')),
-                    ),
-                    literal @ TokenKind::Literal(_) => literal.clone(),
+                    other @ (TokenKind::Punct(..) | TokenKind::Literal(_)) => other.clone(),
                 };
-                tokens.push(Token::new(kind, &first.place));
+                let mut token = Token { kind, offset: 0, ..first.clone() };
+                if template.get(1).is_none_or(|next| next.is(b'$')) {
+                    part(&mut token);
+                }
+                tokens.push(token);
                 1
             };
             self.count(tokens.len() - before)?;
@@ -173,6 +174,14 @@ impl Writer<'_> {
         bindings: &[(&Name, &Matched)],
         tokens: &mut Vec<Token>,
     ) -> Read<()> {
+        // Unlike the rest of a template, a separator gets no mark.
+        let is_name = |own: &Token| match &own.kind {
+            TokenKind::Word { .. } => !is_reserved(own.word()),
+            other => matches!(other, TokenKind::Lifetime(_)),
+        };
+        if repeated.separator.iter().any(is_name) {
+            return Err(Unread::construct("a name between the rounds of a repetition"));
+        }
         let used = variables(repeated.body);
         let rounds = |(name, matched): &(&Name, &Matched)| match matched {
             Matched::Repeated(rounds) if used.contains(name) => Some(rounds.len()),

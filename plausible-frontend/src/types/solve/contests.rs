@@ -6,7 +6,7 @@
 
 use super::{Answer, Solver, Source};
 use crate::index::Item;
-use crate::syntax::{Token, leaves_of};
+use crate::syntax::Token;
 use crate::types::{Goal, Head, Ty, generics_of, has_stand_in, signature_of};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
@@ -64,7 +64,7 @@ impl Solver {
             count > 1
         };
         let is_loose = |at: usize| is_repeated(at) && has_stand_in(&self.resolved(&args[at]));
-        let is_narrower = !item.is_std() && (has_binder(item) || names_stand_in(item)?);
+        let is_narrower = !item.is_std() && (has_binder(item.raw.head()) || names_stand_in(item)?);
         if is_narrower || (0..args.len()).any(is_loose) {
             self.excess = Some(Unread::untyped("whether an `impl` applies").at(item.raw.place()));
         }
@@ -122,9 +122,9 @@ pub fn is_conditional(item: &Item) -> Read<bool> {
 }
 
 /// Whether it has a `for<'a>`, which an `impl` for one lifetime does not meet.
-fn has_binder(item: &Item) -> bool {
+fn has_binder(tokens: &[Token]) -> bool {
     let binds = |pair: &[Token]| pair[0].word() == "for" && pair[1].is(b'<');
-    leaves_of(item.raw.head()).windows(2).any(binds)
+    tokens.windows(2).any(binds) || tokens.iter().any(|own| has_binder(own.inside()))
 }
 
 /// Whether its header names just one of the real types that a type of the model stands for.

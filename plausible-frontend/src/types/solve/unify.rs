@@ -1,7 +1,9 @@
 //! Type variables, and their unification.
 
 use super::Solver;
+use crate::types::stand_ins::may_be_one_type;
 use crate::types::{Head, Int, Ty};
+use crate::unread::Unread;
 use plausible_lean::CollectVec;
 
 /// What a variable may become.
@@ -86,6 +88,7 @@ impl Solver {
             .collect_vec()
     }
 
+    /// Where it fails for two that may be one real type, it leaves a gap.
     pub fn unify(&mut self, a: &Ty, b: &Ty) -> bool {
         let (a, b) = (self.shallow(a), self.shallow(b));
         let (variable, value) = match (&a.head, &b.head) {
@@ -95,7 +98,15 @@ impl Solver {
             (Head::Error, _) | (_, Head::Error) => return true,
             (&Head::Variable(index), _) if self.class(&b) == self.variables[index].1 => (index, b),
             (_, &Head::Variable(index)) if self.class(&a) == self.variables[index].1 => (index, a),
-            _ => return a.head == b.head && self.unify_all(&a.args, &b.args),
+            _ if a.head == b.head && a.args.len() == b.args.len() => {
+                return self.unify_all(&a.args, &b.args);
+            }
+            _ => {
+                if may_be_one_type(&a, &b) {
+                    self.gap = Some(Unread::untyped(format!("whether `{a}` is `{b}`")));
+                }
+                return false;
+            }
         };
         if !value.args.is_empty()
             && self.resolved(&value).any(&|part| part.head == Head::Variable(variable))
