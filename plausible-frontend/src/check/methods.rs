@@ -280,6 +280,7 @@ impl Checker {
         &self,
         candidates: &Candidates,
         steps: &[Ty],
+        reached: usize,
         name: &str,
     ) -> Read<()> {
         let has_own = |step: &Ty| {
@@ -289,7 +290,7 @@ impl Checker {
                 && self.solver.may_be_inferred_number(step)
         };
         let is_contested = candidates.groups[1].iter().any(|candidate| !candidate.member.is_std())
-            && steps.iter().any(has_own);
+            && steps[..reached].iter().any(has_own);
         let may_be_known = candidates.groups.iter().map(Vec::len).sum::<usize>() > 1
             && steps.iter().any(|step| self.solver.may_be_narrowed_unseen(step));
         if is_contested || may_be_known {
@@ -343,7 +344,7 @@ impl Checker {
             let is_pointer = steps[count].is_reference() || steps[count].std_name() == "Box";
             let reached = &steps[..steps.len().min(count + 1 + usize::from(is_pointer))];
             self.ensure_no_rival(&candidates, reached, &picked, true)?;
-            self.ensure_timing_is_harmless(&candidates, &steps, name)?;
+            self.ensure_timing_is_harmless(&candidates, &steps, reached.len(), name)?;
             let callee = self.confirm(&picked, &types[position], true, written)?;
             let receiver = self.follow(receiver, &steps[..=count])?;
             return Ok((
