@@ -149,3 +149,27 @@ fn the_head_may_change_while_a_pointer_is_at_the_tail() {
         &check!(for list in L[Link, depth <= 9], { let mut own = list.clone(); pushed_alone(&mut own); own.next.is_some() }),
     );
 }
+
+#[test]
+fn a_pointer_that_a_closure_does_not_capture_is_not_written_back() {
+    fn fill<F: Fn() -> u32>(value: &F, place: &mut u32, times: u32) {
+        if times > 0 {
+            *place = value();
+            fill(value, place, times - 1)
+        }
+    }
+    fn is_kept(x: u32) -> bool {
+        let (mut kept, mut other) = (Some(1u32), 0);
+        let pair = (kept.as_mut().unwrap(), 5u32);
+        let second = || pair.1;
+        fill(&second, kept.as_mut().unwrap(), 1);
+        if x > 0 {
+            kept = None
+        }
+        fill(&second, &mut other, 1);
+        kept.is_some()
+    }
+    is_false(|| is_kept(NEEDLE));
+    is_refuted(&check!(for x in L[u32], !hit(x) || is_kept(x)));
+    is_proven(&check!(for x in L[u32], !hit(x) || !is_kept(x)));
+}

@@ -222,7 +222,7 @@ impl Crate {
                 .keeps_tests()
                 .max(Truth::Unknown)
                 .max(attribute.applies.negated()),
-            _ if attribute.makes_test() => {
+            _ if attribute.makes_test() || attribute.is_property() => {
                 self.configuration.is_set("test", None).max(Truth::Unknown)
             }
             _ => Truth::True,

@@ -7,6 +7,9 @@ use crate::syntax::ast::{ExprKind, ItemKind, Path, RawItem, Statement};
 use crate::syntax::{Delimiter, Group, Parser, Symbol, Token, TokenKind};
 use std::rc::Rc;
 
+/// It stands for a name that a macro puts together from pieces.
+pub(super) const JOINED_NAME: &str = "[<..>]";
+
 pub(super) struct Bindings<'a> {
     pub site: &'a Site,
     pub names: &'a mut Vec<Symbol>,
@@ -133,6 +136,7 @@ impl Bindings<'_> {
             Ok(Definition::Foreign(name)) if name.starts_with("plausible::") => {}
             Err(unread) if is_our_claim(path, &unread) => {}
             Ok(Definition::Foreign(name)) if is_standard(&name) => self.add_words(input.tokens()),
+            _ if input.may_join_words() => self.names.push(JOINED_NAME.into()),
             _ => input.tokens().iter().for_each(|token| {
                 token.each_leaf(&mut |leaf| {
                     self.names.extend(leaf.name().map(|name| name.text.clone()))

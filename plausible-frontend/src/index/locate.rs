@@ -1,6 +1,7 @@
 //! Where a claim stands: its scope, and whether a worker may run the code before it again.
 
-use super::bindings::Bindings;
+use super::bindings::{Bindings, JOINED_NAME};
+use super::build::Invocation;
 use super::collect::MAX_EXPANSION_DEPTH;
 use super::macros::{called_before, is_claim, is_our_claim};
 use super::written_claims::{ensure_is_read_as_written, ensure_property_is_read_as_written};
@@ -252,6 +253,9 @@ fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
         group = inner;
     }
     if let Some(property) = location.property() {
+        if !Invocation::current().is_test {
+            return Err(Unread::no_source("a property is a test, and this build has none"));
+        }
         location.twins.extend(ensure_property_is_read_as_written(&property)?);
         location.site.macros = property.macros.clone();
     }
@@ -262,6 +266,9 @@ fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
             && location.site.macro_named(&ast::Path::of(&["stringify"]), true) != standard)
     {
         return Err(Unread::no_source("a macro named `stringify!` may write the claim"));
+    }
+    if location.variables.iter().any(|name| &**name == JOINED_NAME) {
+        return Err(Unread::no_source("a macro before the claim may paste the name of a variable"));
     }
     match location.variables.iter().find(|name| !has_one_spelling(name)) {
         Some(name) => Err(Unread::no_source(format!(

@@ -222,6 +222,9 @@ impl Site {
     }
 
     pub(super) fn macro_named(&self, path: &Path, may_resolve: bool) -> Read<Definition> {
+        if path.qualified.is_some() {
+            return Err(Unread::construct(format!("the macro `{}!`", path.text())));
+        }
         let Some(name) = path.as_name().map(|name| &*name.text) else {
             return self.scope.resolve(path, Namespace::Macro);
         };

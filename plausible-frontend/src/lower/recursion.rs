@@ -18,9 +18,9 @@ const MOST_SPREAD: usize = 6;
 #[derive(Default)]
 pub(super) struct Plan {
     pub(super) recursive: Vec<Callee>,
-    /// The parameters, each behind a pointer, that a function has been seen to change when it is given
-    /// these closures. Under another closure, the pointer may be one that is no longer alive.
-    changed: Vec<(Callee, Vec<Tag>, usize)>,
+    /// The parameters, each behind a pointer, that a function has been seen to change when its
+    /// arguments have this skeleton. In any other, the pointer may be one that is no longer alive.
+    changed: Vec<(Callee, Shape, usize)>,
 }
 
 impl Plan {
@@ -37,16 +37,21 @@ struct Shape {
 }
 
 impl Shape {
-    fn closures(&self) -> Vec<Tag> {
-        let (mut pending, mut found) =
-            (self.arguments.iter().chain(&self.store).collect_vec(), Vec::new());
-        while let Some(value) = pending.pop() {
-            if let Value::Parts(parts) = value {
-                found.extend(matches!(parts.0, Tag::Closure(..)).then(|| parts.0.clone()));
-                pending.extend(&parts.1);
-            }
+    /// With one term for all, so that it means the same when lowering starts again.
+    fn skeleton(&self) -> Shape {
+        let [arguments, store] =
+            [&self.arguments, &self.store].map(|own| own.iter().map(skeleton_of).collect_vec());
+        Shape { arguments, store }
+    }
+}
+
+fn skeleton_of(value: &Value) -> Value {
+    match value {
+        Value::Term(_) => Value::Term(Term::TRUE),
+        Value::Parts(parts) => {
+            Value::parts(parts.0.clone(), parts.1.iter().map(skeleton_of).collect_vec())
         }
-        found
+        other => other.clone(),
     }
 }
 
@@ -226,14 +231,12 @@ impl Lowering {
         let result = (ty != Ty::unit() || lending.is_some())
             .then(|| self.sort(&ty).and_then(|sort| self.add_function(name, sorts.clone(), sort)))
             .transpose()?;
-        let own_closures = shape.closures();
+        let skeleton = shape.skeleton();
         let changed: Vec<usize> = self
             .plan
             .changed
             .iter()
-            .filter(|(own, closures, index)| {
-                own == callee && *closures == own_closures && *index < sorts.len()
-            })
+            .filter(|(own, known, _)| own == callee && *known == skeleton)
             .map(|(.., index)| *index)
             .collect_vec();
         let outputs = changed
@@ -320,7 +323,7 @@ impl Lowering {
                     None => {
                         self.plan.changed.push((
                             outlined.callee.clone(),
-                            outlined.shape.closures(),
+                            outlined.shape.skeleton(),
                             index,
                         ));
                         return Err(Stop::Replanned);

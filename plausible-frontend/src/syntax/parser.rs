@@ -273,7 +273,13 @@ impl<'t> Parser<'t> {
     /// In a type, arguments need no `::` before them.
     pub fn path(&mut self, in_type: bool) -> Read<Path> {
         let mut path = Path::default();
-        if let Some(group) = self.eat_group(Delimiter::Invisible) {
+        if let Some(group) = self.peek_group(Delimiter::Invisible) {
+            let may_be_path = group.is_loose()
+                || matches!(group.fragment.as_deref(), None | Some("meta" | "path" | "ty"));
+            if !may_be_path {
+                return self.unexpected();
+            }
+            self.skip(1);
             match self.within(group.tokens(), Parser::ty)? {
                 Type::Path(inner) if !self.at("::") => return Ok(inner),
                 ty => path.qualified = Some(Box::new((ty, None))),

@@ -52,6 +52,7 @@ fn expanded(group: &Group, position: Position) -> Read<Vec<Token>> {
         let is_doc = inside.first().is_some_and(|own| own.word() == "doc") && !position.is_input;
         if (is_attribute && !is_doc && joins_a_value(&inside))
             || (group.delimiter == Delimiter::Invisible && calls_with_braces(&inside))
+            || token.sealed_statement().is_some()
         {
             return Err(unread(token));
         }

@@ -162,3 +162,9 @@ fn an_attribute_may_hold_an_impl() {
     is_declined_for(build.has_drop(&source("impl Drop for S {}")), "stands in an attribute");
     is(build.has_drop(&source("")), "false");
 }
+
+#[test]
+fn a_property_is_there_only_among_tests() {
+    let source = "struct S; #[property] fn own() { impl Drop for S {} }";
+    is_declined_for(Build::new("property").meaning(source, &["own"]), "depends on a `cfg`");
+}

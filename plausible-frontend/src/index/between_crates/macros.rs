@@ -105,3 +105,28 @@ fn a_separator_is_no_part_of_its_rule() {
     is(build.meaning(&matched("/* plain */"), &["f"]), "user::f");
     is_declined_for(build.meaning(&matched("/** doc */"), &["f"]), "might supply `f`");
 }
+
+#[test]
+fn a_fragment_is_not_cut_short_at_a_word_that_may_open_more() {
+    let build = Build::new("openers");
+    let source = |kind: &str, input: &str| {
+        format!(
+            "macro_rules! m {{ ($own:{kind}) => {{ fn own() {{}} }}; ($($rest:tt)*) => {{}} }} m!({input});"
+        )
+    };
+    for (kind, input) in
+        [("meta", "a = &raw const b"), ("pat", "box -1"), ("expr", "match try {} {}")]
+    {
+        is_declined_for(build.meaning(&source(kind, input), &["own"]), "might supply `own`");
+    }
+    for input in ["&raw", "a.gen(1)", "gen.next()", "async {}"] {
+        is(build.meaning(&source("expr", input), &["own"]), "user::own");
+    }
+}
+
+#[test]
+fn a_statement_is_no_name_of_a_macro() {
+    let source = "struct S; macro_rules! a { ($($any:tt)*) => {} }
+        macro_rules! m { ($s:stmt) => { $s !{ impl Drop for S {} true }; } } fn own() { m!(a); }";
+    assert_ne!(Build::new("negated-block").has_drop(source).as_deref(), Ok("false"));
+}

@@ -114,11 +114,29 @@ fn unknown(kind: &str) -> Unread {
     Unread::construct(format!("the macro fragment `{kind}`"))
 }
 
-/// Whether rustc may read past these tokens, as in `async move {}` and `&raw const x`.
-fn may_go_on(taken: &[Token], input: &Parser<'_>) -> bool {
-    let last = taken.last().map_or("", Token::word);
-    (last == "raw" || is_among(OPENERS, last) || is_among(UNSETTLED, last))
-        && input.rest.first().is_some_and(|next| !matches!(next.kind, TokenKind::Punct(..)))
+/// Whether rustc may read a longer form where we read a name, as in `async move {}` and `&raw const x`.
+/// A block at the start ends in the same place as a struct would.
+fn may_open_longer_form(taken: &[Token], rest: &[Token]) -> bool {
+    (0..taken.len()).any(|at| {
+        let (word, next) = (taken[at].word(), taken.get(at + 1).or(rest.first()));
+        let is_member =
+            matches!(&taken[..at], [.., before, dot] if dot.is(b'.') && !before.is(b'.'));
+        let is_block =
+            at == 0 && taken.get(1).is_some_and(|own| own.delimited(Delimiter::Brace).is_some());
+        let goes_on = |next: &Token| match next.kind {
+            TokenKind::Punct(b',' | b';' | b'=', _) | TokenKind::Punct(b'.', false) => false,
+            _ => !(word == "try" && next.is(b'!')),
+        };
+        match word {
+            "raw" => next.is_some_and(|next| matches!(next.word(), "const" | "mut")),
+            _ => {
+                (is_among(OPENERS, word) || is_among(UNSETTLED, word))
+                    && !is_member
+                    && !is_block
+                    && next.is_some_and(goes_on)
+            }
+        }
+    })
 }
 
 /// Whether `::` follows what another macro matched. rustc may end the fragment before it.
@@ -188,7 +206,9 @@ pub(super) fn take(kind: &Symbol, input: &mut Parser<'_>, editions: &[u32]) -> R
     if &**kind != "item" && extends_sealed_path(&tokens) {
         return Err(Unread::construct("a fragment that goes on past a sealed path"));
     }
-    if matches!(&**kind, "expr" | "expr_2021" | "pat" | "pat_param") && may_go_on(&tokens, input) {
+    let has_operands =
+        matches!(&**kind, "expr" | "expr_2021" | "meta" | "pat" | "pat_param" | "stmt");
+    if has_operands && may_open_longer_form(&tokens, input.rest) {
         return input.unexpected();
     }
     if matches!(&**kind, "tt" | "ident" | "lifetime") || (tokens.len() == 1 && passed == Some(kind))

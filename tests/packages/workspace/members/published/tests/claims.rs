@@ -276,3 +276,13 @@ fn paste_may_take_the_brackets_from_a_fragment() {
     is_declined(check!(for x in L[u32], !hit(x) || twice_sum() == 4), "`paste!` has passed on");
     is_proven(check!(for x in L[u32], !hit(x) || twice_two() == 4));
 }
+
+#[test]
+fn a_pattern_may_paste_the_name_of_a_variable() {
+    fn level() -> u32 {
+        1
+    }
+    is_proven(check!(for x in L[u32], !hit(x) || level() == 1));
+    let paste::paste! { [<le vel>] } = || level() + 1;
+    is_declined(check!(for x in L[u32], !hit(x) || level() == 1), "paste the name of a variable");
+}
