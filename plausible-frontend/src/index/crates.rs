@@ -62,6 +62,8 @@ pub struct Crate {
     /// The macros that were written too late for the code after them to have them in textual scope.
     pub(super) late_macros: RefCell<Vec<Item>>,
     pub(super) unseen: Unseen,
+    /// Why even the names that were seen may be wrong, in any of its scopes.
+    pub(super) misread: OnceCell<Unread>,
     /// Each file that is a module or is included, with its tokens.
     pub(super) files: RefCell<Vec<(PathBuf, Rc<Group>, Site)>>,
     /// The files that are included inside an item.

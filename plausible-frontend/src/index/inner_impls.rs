@@ -4,7 +4,7 @@ use super::block_items::items_among;
 use super::collect::MAX_EXPANSION_DEPTH;
 use super::folders::Folders;
 use super::macros::{called_before, is_standard};
-use super::unseen::may_open_file;
+use super::unseen::{Words, may_open_file};
 use super::{Applied, Crate, Expansion, Item, Namespace, Site};
 use crate::syntax::ast::{ItemKind, RawItem, Visibility};
 use crate::syntax::{
@@ -136,6 +136,11 @@ fn methods_given_by(item: &Item) -> Vec<Token> {
     lex(&names.join(" "), &"".into()).to_vec()
 }
 
+fn spells_any(code: &[Token], words: &[String]) -> bool {
+    let spelled = Words::of(code);
+    words.iter().any(|word| spelled.may_spell(word))
+}
+
 /// A search through one item, which opens only what mentions one of the words.
 #[derive(Clone, Copy)]
 struct Search<'a> {
@@ -182,13 +187,8 @@ impl Search<'_> {
                     self.code(group.tokens(), site.clone())
                 }
                 Some(_) if may_open_file(group) => site.scope.krate.note_anything(doubt()),
-                // Much text mentions these, and a macro that is not read implements only what it is given.
-                Some(_)
-                    if !is_sought
-                        && !words
-                            .iter()
-                            .filter(|word| !matches!(word.as_str(), "mod" | "include"))
-                            .any(is_of_interest) => {}
+                // Much text has one of the words only as a part of another.
+                Some(_) if !is_sought && !spells_any(&tokens[position - 2..=position], &words) => {}
                 Some(_) => {
                     site.scope.krate.note_unindexed(&tokens[position - 2..=position], doubt())
                 }
@@ -219,6 +219,9 @@ impl Search<'_> {
             Ok((text, file)) => {
                 let site = Site { folders: Folders::beside(&file), ..site.clone() };
                 site.scope.krate.included_expressions.borrow_mut().push(file.clone());
+                if text.contains("macro_export") {
+                    site.scope.krate.note_late_export(self.item.raw.place());
+                }
                 let tokens = lex(&text, &file.to_string_lossy().into());
                 Search { depth: self.depth + 1, ..self }.code(&tokens, site);
             }

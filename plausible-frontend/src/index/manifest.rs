@@ -60,10 +60,29 @@ fn edition_in(name: &str, manifests: &[Manifest]) -> Option<u32> {
     year.parse().ok()
 }
 
+/// Without its comment, quotes and spaces. What a string has of TOML's own signs becomes a `?`.
+fn bare(line: &str) -> String {
+    let (mut bare, mut quote, mut letters) = (String::new(), None, line.chars());
+    while let Some(letter) = letters.next() {
+        match (quote, letter) {
+            (None, '#') => break,
+            (None, '"' | '\'') => quote = Some(letter),
+            (None, ' ' | '\t') => {}
+            (Some(open), _) if letter == open => quote = None,
+            (Some('"'), '\\') => bare.extend(
+                [letter].into_iter().chain(letters.next().filter(char::is_ascii_alphabetic)),
+            ),
+            (Some(_), '[' | ']' | '{' | '}' | '=' | '.' | ',' | ' ') => bare.push('?'),
+            _ => bare.push(letter),
+        }
+    }
+    bare
+}
+
 impl Manifest {
     fn new(text: String) -> Manifest {
         let (mut table, mut entries) = (String::new(), Vec::new());
-        let mut is_in_string = false;
+        let (mut is_in_string, mut depth) = (false, 0);
         for line in text.lines() {
             let quotes = line.matches("\"\"\"").count() + line.matches("'''").count();
             // A comment or an escape may hide such quotes, and then nothing is known.
@@ -75,8 +94,12 @@ impl Manifest {
             if is_quoted {
                 continue;
             }
-            let line =
-                line.split('#').next().unwrap_or_default().replace(['"', '\'', ' ', '\t'], "");
+            let (line, is_inside_value) = (bare(line), depth > 0);
+            depth += line.matches(['[', '{']).count() as isize
+                - line.matches([']', '}']).count() as isize;
+            if is_inside_value {
+                continue;
+            }
             if let Some((key, value)) = line.split_once('=').filter(|_| !line.starts_with('[')) {
                 entries.push((format!("{table}{key}"), value.to_owned()));
             } else if let Some(name) = line.strip_prefix('[').and_then(|own| own.strip_suffix(']'))
@@ -131,6 +154,9 @@ mod tests {
             edition_after_name("# '''\nedition = '2015'\nx = '''\nedition = '2021'\n'''"),
             None
         );
+        let listed = "[package.metadata]\nall = [\n['package']\n]\nedition = '2021'";
+        assert_eq!(edition_after_name(listed), None);
+        assert_eq!(edition_after_name("['pack age']\nedition = '2021'"), None);
         assert_eq!(edition("[package]\nname = 'another'\nedition = '2021'"), None);
     }
 }

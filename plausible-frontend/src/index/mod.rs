@@ -165,7 +165,10 @@ impl Item {
     pub fn header(&self) -> Read<&Header> {
         let parse = || {
             let header = Parser::new(&self.raw.tokens).header(self.raw.kind)?;
-            self.scope.krate.configured(header)
+            let header = self.scope.krate.configured(header)?;
+            let mut fields = header.variants.iter().flat_map(|variant| &variant.fields);
+            fields.try_for_each(|field| self.scope.ensure_is_plain(&field.visibility))?;
+            Ok(header)
         };
         self.0
             .header
@@ -260,18 +263,31 @@ impl Scope {
         self.ancestors().find(|scope| scope.is_module).unwrap_or_else(|| self.clone())
     }
 
-    /// The module that a visibility names. It is one around this scope, so only the steps count.
-    fn ancestor_at(self: &Rc<Scope>, path: &Path) -> Rc<Scope> {
+    /// The module around this scope that a visibility names, unless it goes there by another name.
+    fn ancestor_at(self: &Rc<Scope>, path: &Path) -> Option<Rc<Scope>> {
         let mut modules = self.ancestors().filter(|scope| scope.is_module).collect_vec();
-        let innermost = modules.len() - 1;
+        modules.reverse();
         let step = |depth: usize, segment: &Segment| match &*segment.name.text {
-            "self" => depth,
-            "super" => depth.saturating_sub(1),
-            name if name == "crate" || name.starts_with('$') => 0,
-            _ => depth + 1,
+            "self" => Some(depth),
+            "super" => depth.checked_sub(1),
+            name if name == "crate" || name.starts_with('$') => Some(0),
+            name => {
+                let own = modules.get(depth + 1)?;
+                let is_child = Rc::ptr_eq(own.parent.as_ref()?, &modules[depth]);
+                (is_child && own.path.rsplit(':').next() == Some(name)).then_some(depth + 1)
+            }
         };
-        let depth = path.segments.iter().fold(innermost, step);
-        modules.swap_remove(innermost.saturating_sub(depth))
+        let depth = path.segments.iter().try_fold(modules.len() - 1, step)?;
+        Some(modules.swap_remove(depth))
+    }
+
+    fn ensure_is_plain(self: &Rc<Scope>, visibility: &Visibility) -> Read<()> {
+        match visibility {
+            Visibility::Within(path) if self.ancestor_at(path).is_none() => {
+                Err(Unread::construct(format!("`pub(in {})`, through an import,", path.text())))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Whether something declared here with this visibility can be named in `from`.
@@ -279,7 +295,7 @@ impl Scope {
         let limit = match visibility {
             Visibility::Public => return true,
             Visibility::Private => self.module(),
-            Visibility::Within(path) => self.ancestor_at(path),
+            Visibility::Within(path) => self.ancestor_at(path).unwrap_or_else(|| self.krate.root()),
         };
         std::iter::successors(Some(from), |scope| scope.parent.as_deref())
             .any(|scope| std::ptr::eq(scope, &*limit))

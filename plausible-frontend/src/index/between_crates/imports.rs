@@ -26,6 +26,16 @@ fn a_new_name_for_the_crate_is_no_value() {
 }
 
 #[test]
+fn a_visibility_may_go_through_an_import() {
+    let build = Build::new("restricted-by-import");
+    let source = |path: &str| {
+        format!("extern crate self as me; mod a {{ pub(in {path}) fn own() {{}} }} use a::*;")
+    };
+    is(build.meaning(&source("crate"), &["own"]), "user::a::own");
+    is_declined_for(build.meaning(&source("crate::me"), &["own"]), "through an import");
+}
+
+#[test]
 fn globs_must_agree() {
     let source =
         "mod a { pub fn f() {} pub fn g() {} } mod b { pub fn f() {} pub use super::a::g; }

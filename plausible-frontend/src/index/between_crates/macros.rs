@@ -130,3 +130,19 @@ fn a_statement_is_no_name_of_a_macro() {
         macro_rules! m { ($s:stmt) => { $s !{ impl Drop for S {} true }; } } fn own() { m!(a); }";
     assert_ne!(Build::new("negated-block").has_drop(source).as_deref(), Ok("false"));
 }
+
+#[test]
+fn a_function_may_open_a_file_that_exports_a_macro() {
+    let rules = "#[macro_export] macro_rules! give { () => { pub fn own() {} } }";
+    for (name, opener) in [
+        ("module", "fn other() { #[path = \"part.rs\"] mod part; }"),
+        ("included", "fn other() { include!(\"part.rs\"); }"),
+        ("local", &format!("thread_local!(static ONE: () = {{ {rules} }});")),
+    ] {
+        let source = format!("mod base {{ pub fn own() {{}} }} pub use base::*; {opener} give!();");
+        let build = Build::new(&format!("exporting-{name}"))
+            .with_library("a", 2024, &source)
+            .with_file("a/part.rs", rules);
+        assert_ne!(build.meaning("", &["a", "own"]).as_deref(), Ok("a::base::own"), "{name}");
+    }
+}

@@ -160,6 +160,7 @@ fn a_name_may_reach_its_item_by_a_detour() {
         "unknown! { macro_rules! make { () => { fn own() {} } } } make!();",
         "macro_rules! late { ($($all:tt)*) => { $($all)* } } use late as later;
             later! { macro_rules! make { () => { fn own() {} } } } unknown! { make!(); }",
+        "macro_rules! give { () => { fn own() {} } } mod m { unknown! { pub use give as later; } } m::later!();",
         "#[duplicate_item(name; [own])] use other::name;",
         "#[duplicate_item(name; [own])] fn name() {}",
     ] {
@@ -187,6 +188,8 @@ fn a_type_may_reach_its_impl_by_a_detour() {
         "unknown! { impl Drop for <u8 as Other>::Name {} }",
         &unexpanded("($keyword:tt) => { $keyword other; }", "mod"),
         &unexpanded("($a:tt $b:tt) => { unknown! { impl [<$a $b>] for S {} } }", "Dr op"),
+        "fn other() { duplicate! { [name; [include]] name!(\"file.rs\"); } }",
+        "macro_rules! pass { ($s:stmt, $($all:tt)*) => { $($all)*; } } fn other() { pass!(struct T {}, #[path = \"file.rs\"] mod part); }",
         "#[test] unknown! { impl Drop for S {} }",
         "use std::include as brought; unknown! { brought!(\"file.rs\"); }",
     ] {

@@ -123,6 +123,7 @@ impl Collector {
                 })
             }
             Ok(Expansion::Standard(name)) if name == "thread_local" => {
+                krate.note_macros_exported_inside(call);
                 return call.note_statics(input);
             }
             Ok(Expansion::Standard(_)) => return,

@@ -54,6 +54,7 @@ impl Site {
             }
             Truth::True => rewriter,
         };
+        let doubt = self.scope.ensure_is_plain(&raw.visibility).err().or(doubt);
         ITEMS.set(ITEMS.get() + 1);
         Some(Item(Rc::new(ItemData {
             id: ITEMS.get(),

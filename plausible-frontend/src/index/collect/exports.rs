@@ -3,15 +3,23 @@
 
 use crate::index::unseen::Words;
 use crate::index::{Crate, Item};
-use crate::syntax::ast::ItemKind;
 use crate::syntax::{Symbol, Token};
-use crate::unread::Unread;
+use crate::unread::{Place, Unread};
 
 impl Crate {
-    pub(super) fn note_macros_exported_inside(&self, item: &Item) {
-        if matches!(item.kind(), ItemKind::Module | ItemKind::MacroRules | ItemKind::MacroCall) {
-            return;
+    /// For one that is exported, as it is collected.
+    pub(super) fn note_if_unforeseen(&self, definition: &Item) {
+        if definition.is_in_block() && self.ensure_no_block_exports(definition.name()).is_ok() {
+            self.note_late_export(definition.raw.place());
         }
+    }
+
+    /// Any call that was not expanded may have been of that macro.
+    pub(in crate::index) fn note_late_export(&self, place: &Place) {
+        self.note_misread(Unread::uncertain("a block may export a macro").at(place));
+    }
+
+    pub(super) fn note_macros_exported_inside(&self, item: &Item) {
         let mut definitions = Vec::new();
         add_exported_definitions(&item.raw.tokens, &mut definitions);
         if may_export_pasted_macro(&item.raw.tokens) {

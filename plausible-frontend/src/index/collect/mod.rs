@@ -8,6 +8,7 @@ mod modules;
 
 use super::attributes::{feature_that_changes_meanings, has};
 use super::block_items::{hidden_item, items_among};
+use super::build::is_published;
 use super::folders::Folders;
 use super::unseen::{Additions, may_open_file, names_macros};
 use super::{Crate, Definition, Item, Macros, Scope, Site, Truth};
@@ -121,8 +122,7 @@ impl Crate {
         self.is_without_std.get_or_init(|| has(&attributes, "no_std"));
         if let Some(feature) = feature_that_changes_meanings(&attributes) {
             let why = Unread::construct(format!("the feature `{feature}`"));
-            self.note_anything(why.clone());
-            site.scope.misread.get_or_init(|| why.clone());
+            self.note_misread(why.clone());
             site.doubt = Some(why);
         }
         if site.is_compiled(&tokens, &self.name) {
@@ -134,8 +134,11 @@ impl Crate {
         }
         collector.finish();
         if let Err(why) = self.all_items().iter().try_for_each(Item::ensure_is_still_vouched_for) {
-            self.note_anything(why.clone());
-            site.scope.misread.get_or_init(|| why);
+            self.note_misread(why);
+        }
+        // A function may open a file that exports a macro.
+        if self.library.as_deref().is_some_and(|own| !is_published(own)) {
+            self.impls_from(0);
         }
     }
 
@@ -224,7 +227,9 @@ impl Collector {
         if names_macros(&item) {
             scope.krate.forget_meanings();
         }
-        scope.krate.note_macros_exported_inside(&item);
+        if item.has_code() {
+            scope.krate.note_macros_exported_inside(&item);
+        }
         if may_name_dyn(&item) {
             scope.krate.note_anything(Unread::construct("the name `dyn`").at(item.raw.place()));
         }
@@ -236,6 +241,7 @@ impl Collector {
             ItemKind::MacroCall => return self.add_call(&item, site),
             ItemKind::MacroRules => {
                 let exported = item.as_macro_if(has(&item.attributes, "macro_export"));
+                exported.iter().for_each(|own| scope.krate.note_if_unforeseen(own));
                 scope.krate.exported_macros.borrow_mut().extend(exported);
                 return site.macros = site.macros.with(&item);
             }

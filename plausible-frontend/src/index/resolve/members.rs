@@ -38,7 +38,7 @@ impl Resolver {
         namespace: Namespace,
         from: &Rc<Scope>,
     ) -> Read<Option<Definition>> {
-        scope.misread.get().cloned().map_or(Ok(()), Err)?;
+        scope.misread.get().or(scope.krate.misread.get()).cloned().map_or(Ok(()), Err)?;
         let own = scope.items.borrow().get(name).cloned().unwrap_or_default();
         for item in own {
             if is_in(&item, namespace)? {

@@ -28,7 +28,7 @@ impl Item {
         let Some(words) = self.shuffled_words(input) else {
             return self.scope.note_additions(Additions::of_input(self, input.tokens()));
         };
-        if words.may_spell("macro_rules") {
+        if words.may_spell("macro_rules") || (words.may_spell("use") && words.may_spell("as")) {
             self.scope.krate.note_unseen_macros(&words, self);
         }
         self.scope.note_additions(Additions::of_words(self, words));
@@ -59,13 +59,12 @@ impl Item {
     fn shuffled_words(&self, input: &Group) -> Option<Words> {
         let krate = &self.scope.krate;
         let name = leaves_of(self.raw.tokens.iter().take_while(|token| !token.is(b'!')).last());
-        let call =
-            [&name, &[Token::punct('!', false, self.raw.place())][..], input.tokens()].concat();
+        let place = self.raw.place();
+        let input_token = Token::group(Delimiter::Brace, input.tokens().to_vec(), place);
+        let call = [name, vec![Token::punct('!', false, place), input_token]].concat();
         let mut outside = Words::of(&without_insides(&call, "fn"));
         krate.meanings_of_macros().complete(&mut outside, &call);
-        // In `duplicate!`, such a table has what may stand anywhere in the rest.
-        let has_table = matches!(input.tokens(), [first, _, ..] if first.delimited(Delimiter::Bracket).is_some());
-        let is_template = has_table || outside.may_paste() || outside.may_spell("macro_rules");
+        let is_template = outside.may_paste() || outside.may_spell("macro_rules");
         if !outside.is_shuffled && !is_template && !input.may_mention("macro_export") {
             return None;
         }
@@ -121,8 +120,10 @@ impl Crate {
     /// Any of these words may be such a macro's name, or in its rules. It may be called anywhere.
     fn note_unseen_macros(&self, words: &Words, call: &Item) {
         if words.may_spell_any(&["derive", "impl", "include", "mod"]) {
-            let why =
-                format!("the macro `{}!` might define one that writes an `impl`", call.name());
+            let why = format!(
+                "the macro `{}!` might define or rename one that writes an `impl`",
+                call.name()
+            );
             self.unseen.any_impl.get_or_init(|| Unread::uncertain(why).at(call.raw.place()));
         }
         self.unseen.macros.borrow_mut().extend(words);

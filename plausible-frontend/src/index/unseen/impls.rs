@@ -185,6 +185,11 @@ impl Crate {
         self.unindexed.borrow_mut().push((Unindexed::anything(), why));
     }
 
+    pub(in crate::index) fn note_misread(&self, why: Unread) {
+        self.misread.get_or_init(|| why.clone());
+        self.note_anything(why);
+    }
+
     /// For code that may define any macro too.
     pub(in crate::index) fn note_any_code(&self, why: Unread) {
         self.unseen.any_macro.get_or_init(|| why.clone());

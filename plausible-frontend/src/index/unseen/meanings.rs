@@ -1,7 +1,7 @@
 //! What each name of a macro or an alias may stand for, anywhere in a crate.
 
 use super::Words;
-use super::shapes::{items_in, macros_called_in};
+use super::shapes::{items_in, macros_called_in, passes_table};
 use crate::index::macros::is_standard;
 use crate::index::{Applied, Crate, Definition, Item};
 use crate::syntax::ast::ItemKind;
@@ -39,7 +39,8 @@ impl Meanings {
 
     /// Adds to the words of some code all that they may stand for, and gives the tokens of that.
     pub(super) fn complete(&self, words: &mut Words, code: &[Token]) -> Vec<Token> {
-        words.is_shuffled |= self.may_call_unseen(&Words::of(&macros_called_in(code)));
+        words.is_shuffled |=
+            passes_table(code) || self.may_call_unseen(&Words::of(&macros_called_in(code)));
         let (mut left, mut reached) = (self.by_name.iter().collect_vec(), Vec::new());
         loop {
             let size = words.size();

@@ -114,6 +114,16 @@ fn is_pasted(token: &Token) -> bool {
     token.as_group().is_some_and(|group| group.pasted_pieces().is_some())
 }
 
+/// Whether a macro's input starts with one. In `duplicate!`, it has what may stand anywhere in the rest.
+pub fn passes_table(code: &[Token]) -> bool {
+    let is_template = |call: &[Token]| {
+        call[1].is(b'!')
+            && !is_standard(call[0].word())
+            && matches!(call[2].inside(), [first, _, ..] if first.delimited(Delimiter::Bracket).is_some())
+    };
+    levels(code).into_iter().any(|level| level.windows(3).any(is_template))
+}
+
 /// Whether it is given a file, whose contents may be anything.
 pub fn may_open_file(input: &Group) -> bool {
     let opens = |at: usize| match &input.tokens()[at..] {
