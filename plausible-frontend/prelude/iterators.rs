@@ -6,7 +6,8 @@ impl<I: Iterator> IntoIterator for I { type Item = I::Item; type IntoIter = I; f
 fn into_iterator<I: IntoIterator>(source: I) -> I::IntoIter { source.into_iter() }
 /// Collecting asks an iterator for its size, at the start and after any element, and makes room for that.
 fn collected<I: IntoIterator>(source: I) -> I::IntoIter { let source = source.into_iter(); source.hint(); make_promised_room(&source); source }
-fn make_promised_room<I: Iterator>(source: &I) { let count = source.promised(); if !is_known_zero(count) { make_room::<I::Item>(count) } }
+fn ensure_modest_size<I, T>();
+fn make_promised_room<I: Iterator>(source: &I) { ensure_modest_size::<I, I::Item>(); let count = source.promised(); if !is_known_zero(count) { make_room::<I::Item>(count) } }
 fn is_in_memory<T>(count: T) -> bool;
 fn beyond_memory(count: usize) -> usize { if is_in_memory(count) { 0 } else { count } }
 fn fewer(a: usize, b: usize) -> usize { if is_known_zero(a) || is_known_zero(b) { 0 } else { Ord::min(a, b) } }
@@ -132,7 +133,16 @@ fn unwatched<I>(source: I) -> I { ensure_owned::<I>(); without_effects(source) }
 fn ensure_owned<I>() { if borrows_iterator::<I>() { not_read::<I>("`zip`, `skip`, `nth` or `eq` on the borrowed iterator") } }
 fn borrows_iterator<I>() -> bool;
 fn is_irregular<I>() -> bool;
-fn is_array<T>() -> bool;
+/// Zero for any other type.
+fn array_length<T>() -> usize;
+fn has_own_iterator<T>() -> bool;
+/// Flattening arrays promises all of their elements.
+fn promised_in_arrays<I: Iterator>(arrays: &I) -> usize {
+    let length = array_length::<I::Item>();
+    if is_known_zero(length) { return 0; }
+    if has_own_iterator::<I>() { not_read::<I>("collecting the flattened arrays of") }
+    exact_mul(arrays.promised(), length)
+}
 /// Whether an `enumerate` is part of it.
 fn may_count<I>() -> bool;
 /// Whether a `skip` or a `flatten` in it would be seen to run early, as it does when a joined iterator advances its parts.
@@ -236,7 +246,7 @@ adapter!(Flatten<I, J>(I, bool, PhantomData<J>) [J, U: IntoIterator, I: Iterator
     // The inner iterator of a walk that stopped is not kept.
     if replace(&mut it.1, true) { not_read::<I>("resuming a flattened") }
     it.0.each(&mut |inner| { let mut inner = inner.into_iter(); if is_collecting() { inner.hint(); make_promised_room(&inner) } inner.each(f) })
-}, hiding J, joining Self, promising if is_array::<U>() { it.0.promised() } else { 0 });
+}, hiding J, joining Self, promising promised_in_arrays(&it.0));
 adapter!(Zip<A, B>(A, B) [A: Iterator, B: Iterator] -> (A::Item, B::Item), |it, f| {
     let mut ended = false;
     it.0.each(&mut |x| match it.1.next() { Some(y) => { it.1.hint(); f((x, y)) } None => { ended = true; false } }) || ended

@@ -69,6 +69,11 @@ pub type Iter<T> = IntoIter<&T>;
 /// What empties a list or a map. It has no `Clone`, so `clone` on a reference to one copies the reference.
 pub type Drain<T> = draining::IntoIter<T>;
 mod draining { pub struct IntoIter<T> { pub(crate) rest: crate::Vec<T> } }
+/// For an element, or a reference to one.
+fn takes_memory<T>() -> bool;
+/// A list of elements with no size may be longer than any that is in memory.
+fn promised_by<T>(list: &[T]) -> usize { if takes_memory::<T>() { 0 } else { length(list) } }
+
 macro_rules! walks_a_list {
     ($($ty:ty),*) => {$(
         impl<T> Iterator for $ty {
@@ -76,6 +81,7 @@ macro_rules! walks_a_list {
             fn next(&mut self) -> Option<T> { if has_first(&self.rest) { let first = first_of(&self.rest); self.rest = rest_of(&self.rest); Some(first) } else { None } }
             fn each<F: FnMut(T) -> bool>(&mut self, f: &mut F) -> bool { each_of(&mut self.rest, f) }
             fn is_listed(&self) -> bool { true }
+            fn promised(&self) -> usize { promised_by(&self.rest) }
             fn count(self) -> usize { length(&self.rest) }
             fn size_hint(&self) -> (usize, Option<usize>) { (self.len(), Some(self.len())) }
         }
@@ -92,6 +98,7 @@ pub struct IterMut<T> { list: &mut [T], at: usize }
 impl<T> Iterator for IterMut<T> {
     type Item = &mut T;
     fn is_listed(&self) -> bool { true }
+    fn promised(&self) -> usize { promised_by(&*self.list) }
     fn next(&mut self) -> Option<&mut T> { let at = self.at; if has_index(self.list, at) { self.at = exact_add(at, 1); Some(nth_mut(self.list, at)) } else { None } }
     fn each<F: FnMut(&mut T) -> bool>(&mut self, f: &mut F) -> bool {
         if !is_known_zero(self.at) { not_read::<T>("resuming an `iter_mut` over") }
@@ -110,6 +117,7 @@ impl<T> DoubleEndedIterator for IterMut<T> {
 pub struct Windows<T>(Vec<T>, usize);
 impl<T> Iterator for Windows<T> {
     type Item = &[T];
+    fn promised(&self) -> usize { promised_by(&self.0) }
     fn next(&mut self) -> Option<&[T]> {
         if !has_first(&self.0) || !reaches(&self.0, self.1) { return None; }
         let is_pair = is_known_zero(exact_sub(self.1, 2));

@@ -46,49 +46,31 @@ fn a_run_may_overflow_a_capacity() {
 }
 
 #[test]
-fn flattened_arrays_promise_their_number() {
-    fn wrapped(end: u64) -> usize {
-        (0..end).flat_map(|own| [own]).collect::<Vec<u64>>().len()
+fn flattened_arrays_promise_all_of_their_elements() {
+    type Large = [[[[u8; 64]; 64]; 64]; 64];
+    fn large(_: u8) -> [Large; 2] {
+        unreachable!()
     }
-    is_false(|| wrapped(u64::MAX) > 0);
-    let report = check!(for x in L[u32], wrapped(if hit(x) { u64::MAX } else { 0 }) >= 0);
-    assert!(report.to_string().contains("may overflow or panic"), "{report}");
-    is_proven(&check!(for x in L[u32], !hit(x) || wrapped(0) == 0));
-}
-
-#[test]
-fn small_multiples_of_multiples_are_not_small() {
-    fn room(is_vast: bool, is_grown: bool) -> bool {
-        let grown = |count: u64| if is_grown { count * 8 } else { 0 };
-        let again = |count: u64| if is_vast { grown(count) * 8 } else { 0 };
-        let count = again(again(again(again(again(if is_vast { 1 << 32 } else { 0 })))));
-        let _all: Vec<u64> = (0..count).collect();
+    fn flattened<T>(count: u64, make: fn(u8) -> T) -> bool {
+        let _all: Vec<T> = (0..count).flat_map(|_| [0u8; 64]).map(make).collect();
         true
     }
-    is_false(|| room(true, true));
-    let report = check!(for x in L[u32], room(hit(x), x > 9));
-    assert!(report.to_string().contains("may overflow or panic"), "{report}");
-    is_proven(&check!(for x in L[u32], room(false, x > 9)));
+    assert_eq!((0..1u64 << 32).flat_map(|_| [0u8; 64]).size_hint().0, 1 << 38);
+    let report = check!(for _x in L[u32], flattened(0, large); trusting = [large]);
+    is_declined_for(&report, "collecting values as large as");
+    is_proven(&check!(for x in L[u32], flattened(if hit(x) { 3 } else { 0 }, u16::from)));
 }
 
 #[test]
-fn a_repeated_value_is_no_list_in_memory() {
-    fn widened(count: usize) -> bool {
-        let _all: Vec<u64> = std::iter::repeat_n(0u8, count).map(u64::from).collect();
+fn a_type_of_std_may_have_no_size() {
+    fn grows<T>(mut list: Vec<T>, mut more: Vec<T>) -> bool {
+        list.append(&mut more);
         true
     }
-    is_false(|| widened(1 << 61));
-    let report = check!(for x in L[u32], widened(if hit(x) { 1 << 61 } else { 0 }));
-    assert!(report.to_string().contains("may overflow or panic"), "{report}");
-    is_proven(&check!(for count in 0..9usize, for _x in L[u32], widened(count)));
-}
-
-#[test]
-fn a_list_of_nothing_may_be_longer_than_memory() {
-    fn widened<T>(list: &[T]) -> usize {
-        (0..list.len()).map(|_| 0u64).collect::<Vec<_>>().len()
-    }
-    is_false(|| widened(&[(); 1 << 62]) > 0);
-    is_declined_for(&check!(for list in L[Vec<()>], widened(list) == list.len()), "may overflow");
-    is_proven(&check!(for list in L[Vec<u8>], widened(list) == list.len()));
+    let report = check!(for _x in L[u32], grows(Vec::<std::iter::Empty<u8>>::new(), Vec::new()));
+    is_declined_for(&report, "may have no size");
+    let report =
+        check!(for _x in L[u32], grows(Vec::<std::marker::PhantomPinned>::new(), Vec::new()));
+    is_declined_for(&report, "may have no size");
+    is_proven(&check!(for _x in L[u32], grows(Vec::<std::time::Duration>::new(), Vec::new())));
 }

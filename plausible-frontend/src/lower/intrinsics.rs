@@ -139,6 +139,9 @@ impl Lowering {
                 Ok(Value::unit())
             }
             ("reserve", [count]) => self.reserve(count, &types[0]).map(|()| Value::unit()),
+            ("ensure_modest_size", []) => {
+                self.ensure_modest_size(&types[0], &types[1]).map(|()| Value::unit())
+            }
             ("make_room", [count]) => self.make_room(count, &types[0]).map(|()| Value::unit()),
             _ => {
                 let result = self.scalar_intrinsic(name, types, values)?;
@@ -228,7 +231,19 @@ impl Lowering {
             ("has_effects", [value]) => {
                 Term::truth(self.has_effects(value)? || self.may_change_arguments(ty)?)
             }
-            ("is_array", []) => Term::truth(erased(ty).head == Head::Array),
+            ("array_length", []) => match erased(ty) {
+                Ty { head: Head::Array, args } => match args[1].head {
+                    Head::Constant(length) => self.problem.program.int(length),
+                    _ => return unread(format!("the length of `{ty}`")),
+                },
+                _ => self.problem.program.int(0),
+            },
+            ("has_own_iterator", []) => Term::truth(
+                ty.any(&|part| is_own(part) && may_have_impl("Iterator", part, |_| true)),
+            ),
+            ("takes_memory", []) => {
+                Term::truth(self.has_size(if ty.head == Head::Ref { &ty.args[0] } else { ty })?)
+            }
             ("may_count", []) => Term::truth(ty.any(&|part| part.std_name() == "Enumerate")),
             ("may_skip_unasked", []) => Term::truth(may_skip_unasked(ty)),
             ("borrows_iterator", []) => Term::truth(borrows_iterator(ty)),
@@ -251,7 +266,7 @@ impl Lowering {
                 length
             }
             ("append", [start, end]) => {
-                if self.least_bytes(ty, 0)? == 0 && !matches!(ty.head, Head::Opaque(_)) {
+                if !self.has_size(ty)? {
                     return unread("growing a list whose elements may have no size");
                 }
                 let sort = Some(self.sort(&list_of(ty))?);

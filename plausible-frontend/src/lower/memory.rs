@@ -5,8 +5,9 @@ use super::values::Value;
 use super::{Lowering, MAX_STEPS, Run, unread};
 use crate::index::{Applied, Item};
 use crate::syntax::{Token, text_of};
-use crate::types::{Head, Ty};
+use crate::types::{Head, Ty, is_stand_in};
 use crate::unread::Unread;
+use crate::words::is_among;
 use plausible_lean::CollectVec;
 use plausible_prover::kernel::{Op, Term};
 use std::collections::HashMap;
@@ -15,6 +16,8 @@ use std::collections::HashMap;
 /// takes gigabytes.
 const MODEST: i128 = 1 << 32;
 const LARGEST_MULTIPLE: i128 = 64;
+/// The modules of `std` whose types have a size if their arguments have, but for the errors.
+const MODULES_OF_SIZED_TYPES: &str = "borrow cell collections ffi net num path rc time";
 
 impl Lowering {
     /// A collection that grows may double, and a hash table keeps room to spare.
@@ -48,11 +51,23 @@ impl Lowering {
         Ok(())
     }
 
+    /// An iterator need not show that a small multiple of a modest number is modest, and flattening
+    /// arrays multiplies that again. So many elements must not overflow.
+    pub(super) fn ensure_modest_size(&mut self, iterator: &Ty, element: &Ty) -> Run<()> {
+        let has_arrays = iterator.any(&|part| part.head == Head::Array);
+        let multiples = 1 + if has_arrays { flattenings_in(iterator) } else { 0 };
+        let count = MODEST.saturating_mul(LARGEST_MULTIPLE.saturating_pow(multiples));
+        match count.saturating_mul(self.most_bytes(element)?) <= i128::from(i64::MAX) / 4 {
+            true => Ok(()),
+            false => unread(format!("collecting values as large as `{element}`")),
+        }
+    }
+
     /// A list of elements with no size takes no memory, however long it is.
     fn is_length_in_memory(&mut self, count: Term) -> Run<bool> {
         let list = self.measured_list(count);
         match list.and_then(|list| self.type_of(self.problem.program.sort(list))) {
-            Some(list) => Ok(list.args[0].is_float() || self.least_bytes(&list.args[0], 0)? > 0),
+            Some(list) => self.has_size(&list.args[0]),
             None => Ok(false),
         }
     }
@@ -132,13 +147,22 @@ impl Lowering {
         parts.iter().try_fold(own, |sum, part| Ok(sum.saturating_add(self.most_bytes(part)?)))
     }
 
+    /// Whether it surely takes a byte.
+    pub(super) fn has_size(&mut self, ty: &Ty) -> Run<bool> {
+        let Head::Opaque(path) = &ty.head else { return Ok(self.least_bytes(ty, 0)? > 0) };
+        let module = path.split(':').next().unwrap_or_default();
+        let is_known =
+            ty.is_float() || (is_among(MODULES_OF_SIZED_TYPES, module) && !path.ends_with("Error"));
+        ty.args.iter().try_fold(is_known, |all, part| Ok(all && self.has_size(part)?))
+    }
+
     /// A lower bound on `size_of`.
     pub(super) fn least_bytes(&mut self, ty: &Ty, nesting: u32) -> Run<i128> {
         const POINTER: i128 = 8;
         if erased(ty) != *ty || matches!(ty.head, Head::RefMut | Head::Slice | Head::Str) {
             return Ok(POINTER);
         }
-        if ty.is_scalar() || nesting > 3 {
+        if ty.is_scalar() || is_stand_in(ty) || nesting > 3 {
             return Ok(ty.int().map_or(ty.is_scalar().into(), |int| i128::from(int.bits / 8)));
         }
         let variants = self.variants(ty)?;
@@ -162,6 +186,11 @@ impl Lowering {
         }
         Ok(largest)
     }
+}
+
+fn flattenings_in(iterator: &Ty) -> u32 {
+    u32::from(iterator.std_name() == "Flatten")
+        + iterator.args.iter().map(flattenings_in).max().unwrap_or(0)
 }
 
 fn may_be_aligned_past(item: &Item, bytes: i128) -> bool {

@@ -18,7 +18,7 @@ const ITERATOR_MODULES: &str = "array collections iter option result slice str s
 const BOUNDED_AS_IN_STD: &str = "Add AsMut AsRef Clone Default Deref Display Div Eq From Into Mul Ord \
     PartialEq PartialOrd Rem Sub ToOwned ToString";
 
-fn is_stand_in(ty: &Ty) -> bool {
+pub fn is_stand_in(ty: &Ty) -> bool {
     !ty.std_name().is_empty() && !is_among(FAITHFUL, ty.std_name())
 }
 
