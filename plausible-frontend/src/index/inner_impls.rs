@@ -5,7 +5,7 @@ use super::collect::MAX_EXPANSION_DEPTH;
 use super::folders::Folders;
 use super::macros::{called_before, is_standard};
 use super::unseen::{Words, may_open_file};
-use super::{Applied, Crate, Expansion, Item, Namespace, Site};
+use super::{Crate, Expansion, Item, Namespace, Site};
 use crate::syntax::ast::{ItemKind, RawItem, Visibility};
 use crate::syntax::{
     Delimiter, Group, Parser, Token, leaves_of, lex, note_passed_on, opens_attribute,
@@ -41,11 +41,8 @@ impl Crate {
                 self.note_if_unread(&item);
             }
             self.note_what_attributes_add(&item);
-            let arguments =
-                item.attributes.iter().flat_map(Applied::arguments).cloned().collect_vec();
-            if arguments.iter().filter_map(Token::as_group).any(|own| has_impl_item(own)) {
-                let why = Unread::uncertain("an `impl` stands in an attribute");
-                self.note_unindexed(&arguments, why.at(item.raw.place()));
+            if !self.is_std {
+                Search { item: &item, depth: 0 }.attributes();
             }
             if item.has_code() && !self.is_std {
                 Search { item: &item, depth: 0 }.code(&item.raw.tokens, item.site());
@@ -155,6 +152,17 @@ impl Search<'_> {
             && (self.item.name() == "_" || self.item.within.is_some())
     }
 
+    /// A macro may put an attribute's arguments anywhere, so what they hold is in doubt.
+    fn attributes(self) {
+        let macros = self.item.attributes.iter().filter(|own| !own.is_inert());
+        let arguments = macros.flat_map(|own| &own.tokens).cloned().collect_vec();
+        let why = Unread::uncertain("an `impl` stands in an attribute").at(self.item.raw.place());
+        if arguments.iter().filter_map(Token::as_group).any(|own| has_impl_item(own)) {
+            self.item.scope.krate.note_unindexed(&arguments, why.clone());
+        }
+        self.among(&arguments, &Site { doubt: Some(why), ..self.item.site() });
+    }
+
     fn among(self, tokens: &[Token], site: &Site) {
         let words = site.scope.krate.words_that_bring_impls();
         for (position, token) in tokens.iter().enumerate() {
@@ -239,6 +247,7 @@ impl Search<'_> {
                 site.scope.krate.note_unindexed(group.tokens(), unread.clone())
             });
             for item in members.unwrap_or_default() {
+                Search { item, ..self }.attributes();
                 Search { item, ..self }.code(&item.raw.tokens, item.site());
             }
         } else if group.delimiter == Delimiter::Brace {

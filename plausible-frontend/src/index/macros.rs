@@ -3,7 +3,7 @@
 use super::{Applied, Crate, Definition, Item, Namespace, Site, Truth, std_names};
 use crate::syntax::ast::{ItemKind, Path};
 use crate::syntax::macro_rules::{Rules, home_of_macros};
-use crate::syntax::{Delimiter, Group, Name, Parser, Token, has_other_spellings, paste, text_of};
+use crate::syntax::{Delimiter, Group, Parser, Token, has_other_spellings, paste, text_of};
 use crate::unread::{Cause, Read, Unread};
 use crate::words::is_among;
 use plausible_lean::CollectVec;
@@ -159,16 +159,15 @@ impl Site {
     pub(super) fn possible_expansions(
         &self,
         call: &Item,
-        name: &Name,
+        name: &str,
         input: &Group,
     ) -> Option<Vec<Vec<Token>>> {
-        let (krate, text) = (&self.scope.krate, &*name.text);
-        let is_plain = home_of_macros(name.mark).is_none()
-            && !has_other_spellings(text)
+        let krate = &self.scope.krate;
+        let is_plain = !has_other_spellings(name)
             && krate.ensure_macros_are_named().is_ok()
-            && !krate.may_have_stray_macro(text);
+            && !krate.may_have_stray_macro(name);
         let (mut all, mut macros) = (Vec::new(), &self.macros);
-        while let Some((definition, earlier)) = macros.find(text) {
+        while let Some((definition, earlier)) = macros.find(name) {
             let is_as_written = !definition.and_around().any(Item::may_be_rewritten)
                 && definition.ensure_attributes_are_as_spelled().is_ok();
             if !is_plain || !is_as_written || definition.is_in_block() {
@@ -183,8 +182,8 @@ impl Site {
         let is_missing = |own: Unread| matches!(own.cause, Cause::NotFound(_));
         let others = Site { macros: Macros::default(), ..self.clone() };
         let has_no_other = !all.is_empty()
-            && !krate.may_bring_procedural(text)
-            && others.macro_named(&Path::of(&[text]), true).is_err_and(is_missing);
+            && !krate.may_bring_procedural(name)
+            && others.macro_named(&Path::of(&[name]), true).is_err_and(is_missing);
         has_no_other.then_some(all)
     }
 

@@ -87,7 +87,13 @@ impl Unlexed {
         let slice = |from: usize, to: usize| self.source.text.get(from..to).unwrap_or_default();
         let name = |from: usize, to: usize| Name { text: slice(from, to).into(), mark: 0 };
         let literal = |end: usize| {
-            let end = word_end(bytes, end.min(bytes.len()));
+            // After a quote, a digit starts a number and no suffix.
+            let (end, is_number) = (end.min(bytes.len()), bytes[start].is_ascii_digit());
+            let end = if !is_number && byte(bytes, end).is_ascii_digit() {
+                end
+            } else {
+                word_end(bytes, end)
+            };
             (Some(TokenKind::Literal(slice(start, end).into())), end)
         };
         let group = |delimiter: Delimiter| {

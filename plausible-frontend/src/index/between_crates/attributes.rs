@@ -161,6 +161,12 @@ fn an_attribute_may_hold_an_impl() {
         |block: &str| format!("#[derive(Error)] #[error(\"{{}}\", {{ {block} 1 }})] struct S;");
     is_declined_for(build.has_drop(&source("impl Drop for S {}")), "stands in an attribute");
     is(build.has_drop(&source("")), "false");
+    let give = "macro_rules! give { () => { impl Drop for S {} } }";
+    for holder in
+        [&source("give!();"), "struct S; impl S { #[step(when = { give!(); })] fn f() {} }"]
+    {
+        assert_ne!(build.has_drop(&format!("{give} {holder}")).as_deref(), Ok("false"), "{holder}");
+    }
 }
 
 #[test]

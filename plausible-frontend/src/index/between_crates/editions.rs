@@ -118,3 +118,18 @@ fn a_nightly_feature_may_change_what_code_means() {
     is_declined_for(build.meaning(&source("min_specialization"), &["own"]), "the feature");
     is(build.meaning(&source("iter_intersperse"), &["own"]), "user::own");
 }
+
+#[test]
+fn a_digit_is_no_suffix_of_a_string() {
+    let rules = "macro_rules! m { ($a:tt) => {}; ($a:tt $b:tt) => { fn two() {} } }";
+    for input in ["\"a\"1", "'a'1", "r#\"a\"#1"] {
+        is(Build::new("suffixes").meaning(&format!("{rules} m!({input});"), &["two"]), "user::two");
+    }
+}
+
+#[test]
+fn an_older_assertion_calls_whichever_panic_is_in_scope() {
+    let source = "struct S; macro_rules! panic { ($any:tt) => { impl Drop for S {} } }";
+    let source = format!("{source} fn other() {{ assert!(true, \"\") }}");
+    is_declined_for(Build::new("own-panic").has_drop(&source), "named `panic!`");
+}

@@ -146,3 +146,13 @@ fn a_function_may_open_a_file_that_exports_a_macro() {
         assert_ne!(build.meaning("", &["a", "own"]).as_deref(), Ok("a::base::own"), "{name}");
     }
 }
+
+#[test]
+fn an_inner_macro_waits_for_the_whole_root() {
+    let source =
+        "mod base { macro_rules! old { () => {} } pub(crate) use old as inner; } use base::*;
+        #[macro_export(local_inner_macros)] macro_rules! outer { () => { inner! {} } }
+        mod m { macro_rules! inner { () => {} } outer! {} }
+        #[macro_export] macro_rules! inner { () => { pub fn own() {} } }";
+    is(Build::new("inner-macros").meaning(source, &["m", "own"]), "user::m::own");
+}

@@ -6,6 +6,7 @@ use crate::index::folders::Folders;
 use crate::index::macros::is_our_claim;
 use crate::index::{Expansion, Item, Namespace, Scope, Site};
 use crate::syntax::ast::Path;
+use crate::syntax::macro_rules::home_of_macros;
 use crate::syntax::{Delimiter, Group, Parser};
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
@@ -93,15 +94,15 @@ impl Collector {
         else {
             return;
         };
-        let is_textual = path.as_name().is_some_and(|name| {
-            (is_plain_include(call) && !self.imports_include)
-                || site.macros.find(&name.text).is_some_and(|(own, _)| own.is_there_for(call))
-        });
+        // Under `local_inner_macros`, a name is a path from its crate's root.
+        let name = path.as_name().filter(|name| home_of_macros(name.mark).is_none());
+        let textual = name.and_then(|name| site.macros.find(&name.text));
+        let is_textual = (name.is_some() && is_plain_include(call) && !self.imports_include)
+            || textual.is_some_and(|(own, _)| own.is_there_for(call));
         if !is_textual && !self.may_resolve {
             return self.waiting.push(call.clone());
         }
-        let is_by_path = path.as_name().is_none_or(|name| site.macros.find(&name.text).is_none());
-        if is_by_path {
+        if textual.is_none() {
             let meant = site.macro_named(&path, self.may_resolve).ok();
             self.looked_up.push((call.clone(), path.clone(), meant));
         }
@@ -141,8 +142,9 @@ impl Collector {
                 self.doubtful_calls += 1;
                 let is_within_limits =
                     self.depth <= MAX_EXPANSION_DEPTH && self.doubtful_calls <= MAX_DOUBTFUL_CALLS;
-                let name = path.as_name().filter(|_| is_within_limits);
-                let Some(all) = name.and_then(|name| site.possible_expansions(call, name, input))
+                let name = name.filter(|_| is_within_limits);
+                let Some(all) =
+                    name.and_then(|name| site.possible_expansions(call, &name.text, input))
                 else {
                     call.note_names(input);
                     return self.failed.push((call.clone(), input.clone()));

@@ -115,7 +115,14 @@ impl Crate {
             let brings = |meaning: &Token, words: &[String]| {
                 words.iter().any(|word| meaning.may_mention(word)) || meaning.may_join_words()
             };
-            meanings.leading_to(&["impl", "include", "mod"], brings).into()
+            let words = meanings.leading_to(&["impl", "include", "mod"], brings);
+            // Some macros of `std` call these by their bare names.
+            for name in words.iter().filter(|word| matches!(word.as_str(), "cfg" | "panic")) {
+                self.note_anything(Unread::uncertain(format!(
+                    "a macro named `{name}!` might write an `impl`"
+                )));
+            }
+            words.into()
         };
         meanings.bringing_impls.get_or_init(find).clone()
     }
