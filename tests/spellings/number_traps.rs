@@ -136,3 +136,26 @@ fn the_default_of_a_const_parameter_wraps_at_its_type() {
     is_declined_for(&check!(for x in L[u32], !hit(x) || wrapped() != 44), "this constant");
     is_proven(&check!(for x in L[u32], !hit(x) || fitting() == 200));
 }
+
+#[test]
+fn a_number_that_is_used_as_a_size_may_be_negative() {
+    fn raised(steps: &[u8]) -> i64 {
+        let mut range = -20i64..-10;
+        for _ in steps {
+            let _: Vec<i64> = range.clone().take(0).collect();
+            if let ..=-5 = range.end {
+                range.end = -5
+            }
+        }
+        range.end
+    }
+    fn highest(first: u8, steps: &[u8]) -> u8 {
+        steps.iter().fold(first, |most, step| most.max(*step))
+    }
+    is_false(|| raised(&[]) >= 0);
+    is_declined_for(
+        &check!(for x in L[u32], for steps in L[Vec<u8>], !hit(x) || raised(steps) >= 0),
+        "not close",
+    );
+    is_proven(&check!(for first in L[u8], for steps in L[Vec<u8>], highest(first, steps) >= first));
+}

@@ -72,6 +72,8 @@ impl Lowering {
             Kind::Borrow(false, of) => self.read(of, frame),
             _ => self.by_kind(expr, frame),
         };
+        // Every value is noted, so a term is seen at its own type before a conversion gives it another.
+        value.iter().for_each(|value| self.note_number(value, &expr.ty, frame));
         self.nesting -= 1;
         value
     }
@@ -115,11 +117,7 @@ impl Lowering {
             }
             // rustc saw the block diverge, so the model must too.
             Kind::Arbitrary => return self.panic(),
-            Kind::Local(local) => {
-                let value = self.load(&frame.place(*local))?;
-                self.note_number(&value, &expr.ty, frame);
-                value
-            }
+            Kind::Local(local) => self.load(&frame.place(*local))?,
             Kind::Temporary(local, value) => {
                 let value = self.eval(value, frame)?;
                 self.store[frame.slot(*local)] = value.clone();
@@ -160,8 +158,7 @@ impl Lowering {
             Kind::Apply(callee, arguments) => self.apply_to(callee, arguments, frame)?,
             Kind::Cast(operand, origin) => {
                 let value = self.eval(operand, frame)?;
-                // A cast may give the same term another type, so it must be seen at this one.
-                self.note_number(&value, &operand.ty, frame);
+
                 self.at(origin, |this| {
                     this.cast(&value, &frame.ty(&operand.ty)?, &frame.ty(&expr.ty)?)
                 })?
