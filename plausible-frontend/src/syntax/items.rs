@@ -115,7 +115,7 @@ impl<'t> Parser<'t> {
                         return Some((ItemKind::ExternBlock, at));
                     }
                 }
-                ("const", "fn" | "unsafe" | "async" | "extern")
+                ("const", "fn" | "unsafe" | "async" | "extern" | "impl" | "trait")
                 | (
                     "unsafe" | "async" | "default" | "auto" | "safe",
                     "fn" | "unsafe" | "impl" | "trait" | "extern" | "static",
@@ -124,6 +124,7 @@ impl<'t> Parser<'t> {
             }
         }
         let is_named = self.rest.get(at + 1).is_some_and(|token| token.name().is_some());
+        let has_type = self.rest.get(at + 2).is_some_and(|own| own.is(b':') || own.is(b'<'));
         let kind = match self.word_at(at) {
             "impl" => ItemKind::Impl,
             "use" => ItemKind::Use,
@@ -134,8 +135,8 @@ impl<'t> Parser<'t> {
             }
             "static" if self.word_at(at + 1) == "mut" => return Some((ItemKind::Static, at + 2)),
             "fn" if is_named => ItemKind::Function,
-            "const" if is_named => ItemKind::Const,
-            "static" if is_named => ItemKind::Static,
+            "const" if is_named && has_type => ItemKind::Const,
+            "static" if is_named && has_type => ItemKind::Static,
             "struct" => ItemKind::Struct,
             "enum" => ItemKind::Enum,
             "union" if is_named && !is_reserved(self.word_at(at + 1)) => ItemKind::Union,

@@ -39,12 +39,17 @@ pub fn calls_with_braces(fragment: &[Token]) -> bool {
 
 /// Whether rustc may join two marks among these tokens, when they come back from a procedural macro.
 pub fn may_be_joined(tokens: &[Token]) -> bool {
-    tokens.windows(2).any(|pair| match (&pair[0], &pair[1]) {
-        (Token { kind: TokenKind::Punct(mark, _), was_joint: true, .. }, next) => {
-            let joint = Token { kind: TokenKind::Punct(*mark, true), ..next.clone() };
-            // rustc splits a `>>` again wherever two could have stood apart.
-            token_length(&[joint, next.clone()]) > 1 && !(*mark == b'>' && next.is(b'>'))
+    let mut start = 0;
+    while start < tokens.len() {
+        let end = start + token_length(&tokens[start..]);
+        if let Token { kind: TokenKind::Punct(mark, _), was_joint: true, .. } = &tokens[end - 1] {
+            let mut joined = tokens[start..tokens.len().min(end + 2)].to_vec();
+            joined[end - 1 - start].kind = TokenKind::Punct(*mark, true);
+            if token_length(&joined) > end - start {
+                return true;
+            }
         }
-        _ => false,
-    })
+        start = end;
+    }
+    false
 }

@@ -457,13 +457,21 @@ impl<'t> Parser<'t> {
                 traits.push(self.path(true)?);
             } else if self.at_name() || self.at("::") {
                 traits.push(self.path(true)?);
-            } else {
-                self.eat_lifetime();
+            } else if self.eat_lifetime().is_none() && !self.at_end_of_bounds() {
+                return self.unexpected();
             }
             if !self.eat("+") {
                 return Ok(traits);
             }
         }
+    }
+
+    fn at_end_of_bounds(&self) -> bool {
+        self.rest.first().is_none_or(|next| {
+            b",;=>".iter().any(|mark| next.is(*mark))
+                || next.word() == "where"
+                || next.delimited(Delimiter::Brace).is_some()
+        })
     }
 
     fn bounds_on(&mut self, ty: Option<Type>, generics: &mut Generics) -> Read<()> {

@@ -83,7 +83,8 @@ pub fn opens_attribute(before: &[Token]) -> bool {
 
 /// Whether the macro surely takes them away, or they make no difference here.
 fn loses_brackets(fragment: &Group, position: Position) -> bool {
-    let is_link = |pair: &[Token]| pair.len() == 2 && Parser::new(pair).at("::");
+    let is_link =
+        |pair: &[Token]| pair.len() == 2 && Parser::new(pair).at("::") && !pair[1].was_joint;
     let is_simple = match fragment.tokens() {
         [only] => !matches!(only.kind, TokenKind::Group(_) | TokenKind::Punct(..)),
         [first, rest @ ..] => {

@@ -133,3 +133,9 @@ fn an_older_assertion_calls_whichever_panic_is_in_scope() {
     let source = format!("{source} fn other() {{ assert!(true, \"\") }}");
     is_declined_for(Build::new("own-panic").has_drop(&source), "named `panic!`");
 }
+
+#[test]
+fn a_constant_trait_is_no_constant() {
+    let source = "struct S; const trait Fast {} impl Drop for S {} const LAST: u8 = 0;";
+    is(Build::new("const-trait").has_drop(source), "true");
+}

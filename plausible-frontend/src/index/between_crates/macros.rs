@@ -114,9 +114,12 @@ fn a_fragment_is_not_cut_short_at_a_word_that_may_open_more() {
             "macro_rules! m {{ ($own:{kind}) => {{ fn own() {{}} }}; ($($rest:tt)*) => {{}} }} m!({input});"
         )
     };
-    for (kind, input) in
-        [("meta", "a = &raw const b"), ("pat", "box -1"), ("expr", "match try {} {}")]
-    {
+    for (kind, input) in [
+        ("meta", "a = &raw const b"),
+        ("pat", "box -1"),
+        ("ty", "impl A + [const] B"),
+        ("expr", "match try {} {}"),
+    ] {
         is_declined_for(build.meaning(&source(kind, input), &["own"]), "might supply `own`");
     }
     for input in ["&raw", "a.gen(1)", "gen.next()", "async {}"] {

@@ -68,6 +68,10 @@ fn it_may_join_two_marks() {
     };
     is(build.meaning(&source("& ,"), &["own"]), "user::own");
     is_declined_for(build.meaning(&source("&,"), &["own"]), "might supply `own`");
+    for (mark, next) in [(">,", ">"), ("..,", "=")] {
+        let source = source(mark).replace("&b", next);
+        is_declined_for(build.meaning(&source, &["own"]), "might supply `own`");
+    }
 }
 
 #[test]
