@@ -72,12 +72,21 @@ impl Configuration {
             ("debug_assertions" | "overflow_checks" | "panic" | "clippy" | "proc_macro", _) => {
                 Truth::Unknown
             }
-            (_, Configuration::Own) if !name.starts_with("target_") && !name.is_empty() => {
+            (_, Configuration::Own) if !may_be_set_by_rustc(name) && !name.is_empty() => {
                 is_given.into()
             }
             _ => Truth::Unknown,
         }
     }
+}
+
+/// For any but those that are asked about by name. Most need a nightly feature.
+fn may_be_set_by_rustc(name: &str) -> bool {
+    ["target_", "sanitizer_"].iter().any(|start| name.starts_with(start))
+        || is_among(
+            "contract_checks emscripten_wasm_eh fmt_debug relocation_model sanitize ub_checks",
+            name,
+        )
 }
 
 /// The name and value that follow `--cfg`. rustc reads them as tokens.
@@ -123,7 +132,13 @@ pub(super) fn is_overridden_by_script(own: &Path, has_script: bool) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::option;
+    use super::{Configuration, Truth, option};
+
+    #[test]
+    fn rustc_sets_some_options_itself() {
+        assert_eq!(Configuration::Own.is_set("ub_checks", None), Truth::Unknown);
+        assert_eq!(Configuration::Own.is_set("never_given", None), Truth::False);
+    }
 
     #[test]
     fn an_option_is_read_as_tokens() {

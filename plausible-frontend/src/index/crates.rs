@@ -71,6 +71,7 @@ pub struct Crate {
     /// By the addresses of their groups, which are kept so that no address is used again.
     pub(super) blocks: RefCell<HashMap<usize, (Rc<Group>, Site)>>,
     pub(super) expansions: RefCell<HashMap<usize, [Rc<Group>; 2]>>,
+    pub(super) expansions_in_doubt: Cell<usize>,
     /// What could not be indexed, each with why. It is whole after [`Crate::impls_from`].
     pub unindexed: RefCell<Vec<(Unindexed, Unread)>>,
     pub(super) unfollowed: RefCell<Vec<(Vec<Token>, Unread)>>,

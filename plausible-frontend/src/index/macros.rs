@@ -13,6 +13,11 @@ const STANDARD: &str = "assert assert_eq assert_ne cfg cfg_select column compile
     debug_assert_ne env eprint eprintln file format format_args include include_bytes include_str line matches \
     module_path option_env panic print println stringify thread_local todo try unimplemented unreachable vec write writeln";
 
+const NOT_IN_CORE: &str = "dbg eprint eprintln format print println thread_local vec";
+
+/// Code that a `cfg` may remove need not come to an end when it is expanded.
+const MAX_EXPANSIONS_IN_DOUBT: usize = 10_000;
+
 /// The `macro_rules!` in textual scope, latest first.
 #[derive(Clone, Default)]
 pub struct Macros(Option<Rc<(Item, Macros)>>);
@@ -46,6 +51,10 @@ impl Macros {
 
 pub(super) fn is_standard(name: &str) -> bool {
     is_among(STANDARD, name)
+}
+
+pub(super) fn is_in_every_prelude(name: &str) -> bool {
+    is_standard(name) && !is_among(NOT_IN_CORE, name)
 }
 
 /// rustc passes over an attribute or a derive, where it looks for what a `!` calls.
@@ -102,6 +111,12 @@ impl Item {
 }
 
 impl Crate {
+    /// rustc lets neither a glob nor a macro that another wrote hide such a one.
+    pub(super) fn surely_has_in_prelude(&self, name: &str) -> bool {
+        is_in_every_prelude(name)
+            || (is_standard(name) && self.is_without_std.get() == Some(&Truth::False))
+    }
+
     /// Whether a macro with this name may be in a textual scope that was not seen to have it.
     fn may_have_stray_macro(&self, name: &str) -> bool {
         self.late_macros.borrow().iter().any(|late| late.name() == name && !late.is_in_block())
@@ -118,8 +133,7 @@ impl Crate {
     }
 
     pub(super) fn ensure_no_stray_macro(&self, name: &str) -> Read<()> {
-        // rustc lets no macro that another wrote hide one of `std`'s.
-        match self.may_have_stray_macro(name) && !is_standard(name) {
+        match self.may_have_stray_macro(name) && !self.surely_has_in_prelude(name) {
             true => Err(Unread::uncertain(format!("a macro may write `{name}!`"))),
             false => Ok(()),
         }
@@ -188,6 +202,11 @@ impl Site {
     }
 
     fn written_by(&self, definition: &Item, input: &Group) -> Read<Vec<Token>> {
+        let spent = &self.scope.krate.expansions_in_doubt;
+        spent.set(spent.get() + usize::from(self.doubt.is_some()));
+        if self.doubt.is_some() && spent.get() > MAX_EXPANSIONS_IN_DOUBT {
+            return Err(Unread::TOO_LARGE);
+        }
         let krate = &definition.scope.krate;
         // Rules that a macro wrote or passed on may have the edition of that macro.
         let is_from_macro = definition.and_around().any(|own| own.kind() == ItemKind::MacroCall)

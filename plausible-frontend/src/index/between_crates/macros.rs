@@ -159,3 +159,32 @@ fn an_inner_macro_waits_for_the_whole_root() {
         #[macro_export] macro_rules! inner { () => { pub fn own() {} } }";
     is(Build::new("inner-macros").meaning(source, &["m", "own"]), "user::m::own");
 }
+
+#[test]
+fn without_std_a_macro_may_write_a_vec_of_its_own() {
+    let build = Build::new("own-vec");
+    let source = |start: &str| {
+        format!(
+            "{start} mod m {{ macro_rules! d {{ () => {{ macro_rules! vec {{ () => {{}} }} }} }} pub(crate) use d; }} m::d!();"
+        )
+    };
+    is(build.expansion(&source(""), "vec"), "vec");
+    is_declined_for(build.expansion(&source("#![no_std]"), "vec"), "may write `vec!`");
+}
+
+#[test]
+fn a_rule_may_be_given_its_crate_to_match() {
+    let source = "macro_rules! outer { () => { macro_rules! inner { ($crate) => { fn own() {} } } } } outer!(); inner!(a);";
+    is_declined_for(Build::new("matched-crate").meaning(source, &["own"]), "might supply `own`");
+}
+
+#[test]
+fn code_that_a_cfg_may_remove_need_not_end() {
+    let build =
+        Build::new("endless").with_file("own.rs", "#[cfg(clippy)] #[path = \"own.rs\"] mod again;");
+    let doubling = "macro_rules! m { () => { #[cfg(clippy)] m!(); #[cfg(clippy)] m!(); } } m!();";
+    is(build.has_drop(&format!("struct S; {doubling}")), "false");
+    let dead = "macro_rules! m { () => { ({ impl A {} m!() }, m!()) } } fn f() { #[cfg(any())] let _ = m!(); }";
+    is(build.has_drop(&format!("struct S; {dead}")), "false");
+    is_declined_for(build.has_drop("struct S; mod own;"), "too large");
+}

@@ -161,6 +161,7 @@ fn a_name_may_reach_its_item_by_a_detour() {
         "macro_rules! late { ($($all:tt)*) => { $($all)* } } use late as later;
             later! { macro_rules! make { () => { fn own() {} } } } unknown! { make!(); }",
         "macro_rules! give { () => { fn own() {} } } mod m { unknown! { pub use give as later; } } m::later!();",
+        "macro_rules! m { ($name:ident) => { fn $name() {} } } #[duplicate_item(name; [own])] m!(name);",
         "#[duplicate_item(name; [own])] use other::name;",
         "#[duplicate_item(name; [own])] fn name() {}",
     ] {

@@ -3,7 +3,7 @@
 use super::{Collector, MAX_EXPANSION_DEPTH};
 use crate::index::attributes::string;
 use crate::index::folders::Folders;
-use crate::index::macros::is_our_claim;
+use crate::index::macros::{is_our_claim, is_standard};
 use crate::index::{Expansion, Item, Namespace, Scope, Site};
 use crate::syntax::ast::Path;
 use crate::syntax::macro_rules::home_of_macros;
@@ -12,12 +12,15 @@ use crate::unread::Unread;
 use plausible_lean::CollectVec;
 use std::rc::Rc;
 
-/// Each may have several expansions, each with further calls.
-const MAX_DOUBTFUL_CALLS: usize = 2_000;
-
 fn is_plain_include(call: &Item) -> bool {
     let first = call.raw.contents().and_then(|input| input.tokens().first());
     call.name() == "include" && first.and_then(string).is_some()
+}
+
+/// A plain `include!` is expanded before even the imports are known, and the prelude may lack a name.
+fn may_be_hidden_late(call: &Item) -> bool {
+    is_plain_include(call)
+        || (is_standard(call.name()) && !call.scope.krate.surely_has_in_prelude(call.name()))
 }
 
 fn may_import_macro(scope: &Rc<Scope>, name: &str) -> bool {
@@ -75,8 +78,7 @@ impl Collector {
                 (None, Err(_)) => unfound.push((call, path, None)),
                 (Some(earlier), Ok(meant)) if earlier == meant => {}
                 // In a module only macros add names so late, and rustc lets those shadow no macro.
-                // But such an `include!` is expanded before even the imports are known.
-                (Some(_), Err(_)) if !call.is_in_block() && !is_plain_include(&call) => {}
+                (Some(_), Err(_)) if !call.is_in_block() && !may_be_hidden_late(&call) => {}
                 (Some(_), _) => {
                     let why = format!("a later item may change what `{}!` means", path.text());
                     let why = Unread::uncertain(why).at(call.raw.place());
@@ -139,10 +141,7 @@ impl Collector {
             ),
             Err(unread) if is_our_claim(&path, &unread) => {}
             Err(unread) => {
-                self.doubtful_calls += 1;
-                let is_within_limits =
-                    self.depth <= MAX_EXPANSION_DEPTH && self.doubtful_calls <= MAX_DOUBTFUL_CALLS;
-                let name = name.filter(|_| is_within_limits);
+                let name = name.filter(|_| self.depth <= MAX_EXPANSION_DEPTH);
                 let Some(all) =
                     name.and_then(|name| site.possible_expansions(call, &name.text, input))
                 else {

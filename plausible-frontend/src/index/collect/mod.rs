@@ -34,7 +34,6 @@ struct Collector {
     imports_include: bool,
     may_resolve: bool,
     depth: usize,
-    doubtful_calls: usize,
 }
 
 impl Site {
@@ -233,7 +232,7 @@ impl Collector {
         if may_name_dyn(&item) {
             scope.krate.note_anything(Unread::construct("the name `dyn`").at(item.raw.place()));
         }
-        if !matches!(item.kind(), ItemKind::Impl | ItemKind::MacroCall | ItemKind::MacroRules) {
+        if !matches!(item.kind(), ItemKind::Impl | ItemKind::MacroRules) {
             Additions::of_attributes(&item).into_iter().for_each(|own| scope.note_additions(own));
         }
         match item.kind() {

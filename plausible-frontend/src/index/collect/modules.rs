@@ -3,17 +3,34 @@
 use super::Collector;
 use crate::index::attributes::has;
 use crate::index::folders::Folders;
-use crate::index::{Applied, Item, Scope, Site, Truth};
+use crate::index::{Applied, Crate, Item, Scope, Site, Truth};
 use crate::syntax::{Group, Parser};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+/// A file may declare itself as a module, under a `cfg` that removes that.
+const MAX_COPIES_IN_DOUBT: usize = 8;
+
+impl Crate {
+    fn times_opened(&self, file: &Path) -> usize {
+        let is_it = |own: &Path| {
+            own.file_name() == file.file_name()
+                && own.canonicalize().ok() == file.canonicalize().ok()
+        };
+        self.files.borrow().iter().filter(|(own, ..)| is_it(own)).count()
+    }
+}
+
 impl Site {
     /// The tokens of the file that `item` names. One that cannot be read may hold any `impl` or macro.
     pub(super) fn open(&self, file: &Path, item: &Item) -> Read<Rc<Group>> {
         let krate = &self.scope.krate;
+        if self.doubt.is_some() && krate.times_opened(file) > MAX_COPIES_IN_DOUBT {
+            krate.note_any_code(Unread::TOO_LARGE.at(item.raw.place()));
+            return Err(Unread::TOO_LARGE);
+        }
         let text = krate.source(file).inspect_err(|unread| {
             // What a `cfg` leaves out need have no file.
             if file.exists() || (self.doubt.is_none() && item.doubt.is_none()) {

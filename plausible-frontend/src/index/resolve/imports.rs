@@ -2,7 +2,6 @@
 
 use super::{Definition, Namespace, Resolver, foreign_member, is_capitalised, variant};
 use crate::index::attributes::has;
-use crate::index::macros::is_standard;
 use crate::index::{Item, Scope, Truth, derives, std_names};
 use crate::syntax::ast::{Import, ItemKind, Path, Visibility};
 use crate::unread::{Read, Unread};
@@ -316,7 +315,7 @@ impl Resolver {
                 // rustc refuses a glob that shadows a macro of the prelude.
                 let may_be_macro = namespace == Namespace::Macro
                     && (self.is_by_path
-                        || !(is_standard(name)
+                        || !(from.krate.surely_has_in_prelude(name)
                             || derives::STANDARD.contains(&name)
                             || name == "derive"));
                 if scope.krate.has_unknown_macros(&path[2..]) && may_be_macro {

@@ -2,7 +2,6 @@
 
 use super::{Definition, MAX_STEPS, Namespace, Resolver};
 use crate::index::attributes::has;
-use crate::index::macros::is_standard;
 use crate::index::{Item, Scope, Truth};
 use crate::syntax::ast::{Header, Import, ItemKind, Style};
 use crate::unread::{Read, Unread};
@@ -64,7 +63,7 @@ impl Resolver {
             scope.krate.ensure_macros_are_named()?;
             let is_exported =
                 ["macro_export", name].iter().all(|word| scope.krate.may_have_unseen_macro(word));
-            if is_exported && (self.is_by_path || !is_standard(name)) {
+            if is_exported && (self.is_by_path || !scope.krate.surely_has_in_prelude(name)) {
                 return Err(Unread::uncertain(format!("a macro may write `{name}!`")));
             }
         }

@@ -87,19 +87,20 @@ impl Additions {
         for rest in arguments.split(|token| token.word() == "name" && !derives.is_empty()).skip(1) {
             rest.iter().find(|token| !token.is(b'=')).inspect(|name| names.add(from_ref(name)));
         }
-        let import = if item.kind() == ItemKind::Use { &item.raw.tokens[..] } else { &[] };
-        let imported = Words::of(import);
+        let has_names_inside = matches!(item.kind(), ItemKind::MacroCall | ItemKind::Use);
+        let tokens = if has_names_inside { &item.raw.tokens[..] } else { &[] };
+        let inside = Words::of(tokens);
         let is_its_name = |word: &Token| {
-            word.may_mention(own) || word.name().is_some_and(|name| imported.may_spell(&name.text))
+            word.may_mention(own) || word.name().is_some_and(|name| inside.may_spell(&name.text))
         };
         let is_renamed = item.may_be_rewritten() && arguments.iter().any(is_its_name);
         if is_renamed {
             names.add(&arguments);
-            names.add(&import[..import.len().min(1)]);
+            names.add(&tokens[..tokens.len().min(1)]);
         }
         Some(Additions {
             may_declare_primitive: false,
-            may_be_any: is_renamed && imported.has_mark(b'*'),
+            may_be_any: is_renamed && inside.has_mark(b'*'),
             ..Additions::of_names(item, names)
         })
     }

@@ -2,7 +2,7 @@
 
 use super::Words;
 use super::shapes::{items_in, macros_called_in, passes_table};
-use crate::index::macros::is_standard;
+use crate::index::macros::is_in_every_prelude;
 use crate::index::{Applied, Crate, Definition, Item};
 use crate::syntax::ast::ItemKind;
 use crate::syntax::{Delimiter, Token, leaves_of, lex};
@@ -32,9 +32,9 @@ impl Meanings {
         }
     }
 
-    /// rustc lets no macro that another wrote hide one of `std`'s.
+    /// rustc lets no macro that another wrote hide one of the prelude's.
     fn may_call_unseen(&self, words: &Words) -> bool {
-        words.may_share_name(&self.unseen, |name| !is_standard(name))
+        words.may_share_name(&self.unseen, |name| !is_in_every_prelude(name))
     }
 
     /// Adds to the words of some code all that they may stand for, and gives the tokens of that.

@@ -159,6 +159,10 @@ impl Matcher<'_> {
                     ensure_one_token(&wanted[0], self.has_old_tokens)?;
                     ensure_one_spelling(&wanted[0]).and(ensure_one_spelling(first))?;
                     ensure_quotes_do_not_decide(&wanted[0], first)?;
+                    // rustc takes any `$crate` for any other.
+                    if wanted[0].name().is_some_and(|name| name.text.starts_with('$')) {
+                        return Err(Unread::construct("a macro rule that matches `$crate`"));
+                    }
                 }
                 match self.steps[thread.step] {
                     Step::Token(wanted)
