@@ -313,7 +313,7 @@ macro_rules! sequence {
         list!($name, $push, $pop);
         impl<T> $name<T> {
             pub fn with_capacity(count: usize) -> Self { reserve::<T>(count); Self::new() }
-            pub fn reserve(&mut self, more: usize) { make_room::<T>(more) }
+            pub fn reserve(&mut self, more: usize) { make_room::<T>(exact_add(more, promised_by(same::<&Self, &[T]>(&*self)))) }
             pub fn shrink_to_fit(&mut self) {}
             pub fn resize(&mut self, count: usize, value: T) where T: Clone {
                 if count <= self.len() { return self.truncate(count); }

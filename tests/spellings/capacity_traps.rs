@@ -74,3 +74,17 @@ fn a_type_of_std_may_have_no_size() {
     is_declined_for(&report, "may have no size");
     is_proven(&check!(for _x in L[u32], grows(Vec::<std::time::Duration>::new(), Vec::new())));
 }
+
+#[test]
+fn room_is_added_to_a_length_that_may_be_the_greatest() {
+    fn has_room<T: Clone>(list: &Vec<T>) -> bool {
+        list.clone().reserve(1);
+        true
+    }
+    is_false(|| {
+        Vec::from([(); usize::MAX]).reserve(1);
+        true
+    });
+    is_declined_for(&check!(for list in L[Vec<()>], has_room(list)), "may overflow");
+    is_proven(&check!(for list in L[Vec<u8>], has_room(list)));
+}

@@ -136,3 +136,27 @@ mod by_a_bound_in_scope {
         is_proven(&check!(for x in L[u32], !hit(x) || !unbounded(1u8)));
     }
 }
+
+#[test]
+fn an_iterator_that_unread_code_makes_may_be_none_that_the_model_would() {
+    struct Ones;
+    impl Iterator for Ones {
+        type Item = u8;
+        fn next(&mut self) -> Option<u8> {
+            Some(1)
+        }
+    }
+    fn changed() -> std::iter::Peekable<Ones> {
+        let mut ones = Ones.peekable();
+        ones.peek_mut().into_iter().for_each(|first| *first = 9);
+        ones
+    }
+    fn plain() -> Ones {
+        Ones
+    }
+    is_false(|| changed().next() == Some(1));
+    let report =
+        check!(for x in L[u32], !hit(x) || changed().next() == Some(1); trusting = [changed]);
+    is_declined_for(&report, "that unread code makes");
+    is_proven(&check!(for x in L[u32], !hit(x) || plain().next() == Some(1); trusting = [plain]));
+}

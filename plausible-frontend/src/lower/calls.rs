@@ -1,13 +1,15 @@
 //! Calls: choosing the `impl`, and running a function or a closure in a frame of its own.
 
-use super::sorts::{is_own, may_have_impl};
+use super::sorts::{concrete, is_own, may_have_impl};
 use super::values::{Tag, Value};
 use super::{Frame, Instance, Lowering, Run, Stop, unread};
 use crate::check::body_of;
 use crate::check::tree::{Callee, For, Function, Local, Origin};
 use crate::index::Item;
 use crate::syntax::ast::ItemKind;
-use crate::types::{Solver, Source, Ty, generics_of, has_stand_in, signature_of};
+use crate::types::{
+    Solver, Source, Ty, generics_of, has_stand_in, is_modelled_whole, signature_of,
+};
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
 use std::collections::BTreeMap;
@@ -198,19 +200,32 @@ impl Lowering {
         Ok(super::sorts::concrete(&signature_of(&callee.item)?.ty.instantiate(&callee.args), 24)?)
     }
 
-    fn trusted_call(&mut self, callee: &Callee, arguments: &[Value]) -> Run<Value> {
-        let mut values = Vec::new();
-        for (argument, ty) in arguments.iter().zip(&signature_of(&callee.item)?.parameters) {
-            let is_pointer = ty.instantiate(&callee.args).head == crate::types::Head::RefMut;
-            values.push(if is_pointer { self.load(argument)? } else { argument.clone() });
+    /// For a value that such code makes or is given: a variable, or one of a trusted function.
+    pub(super) fn ensure_may_pass_unread_code(&mut self, ty: &Ty) -> Run<()> {
+        match self.mentions(ty, &|part| !is_modelled_whole(part))? {
+            true => unread(format!(
+                "an iterator or the like in a `{ty}` that unread code makes or is given"
+            )),
+            false => Ok(()),
         }
+    }
+
+    fn trusted_call(&mut self, callee: &Callee, arguments: &[Value]) -> Run<Value> {
         if callee.args.iter().any(has_stand_in) {
             return unread(format!(
                 "trusting `{}` at a type that stands for several",
                 callee.item.name()
             ));
         }
+        let mut values = Vec::new();
+        for (argument, ty) in arguments.iter().zip(&signature_of(&callee.item)?.parameters) {
+            let ty = concrete(&ty.instantiate(&callee.args), 0)?;
+            let is_pointer = ty.head == crate::types::Head::RefMut;
+            self.ensure_may_pass_unread_code(if is_pointer { &ty.args[0] } else { &ty })?;
+            values.push(if is_pointer { self.load(argument)? } else { argument.clone() });
+        }
         let ty = self.result_type(callee)?;
+        self.ensure_may_pass_unread_code(&ty)?;
         self.note_owned(&ty)?;
         // Equal tables need not be in one order.
         self.lists.builds_hash_table |=

@@ -321,6 +321,7 @@ impl Lowering {
         range: Option<(Option<i128>, Option<i128>)>,
         limits: Option<Limits>,
     ) -> Run<Variable> {
+        self.ensure_may_pass_unread_code(ty)?;
         let sort = self.sort(ty)?;
         let term = self.problem.program.var(number, sort);
         let (low, high) = range.unwrap_or_default();

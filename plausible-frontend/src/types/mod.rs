@@ -16,7 +16,7 @@ pub use signatures::{
     Generics, Goal, associated_type, fields_of, generics_of, maybe_unsized, signature_of,
 };
 pub use solve::{Answer, Class, Solver, Source, is_conditional};
-pub use stand_ins::{has_stand_in, is_stand_in, may_be_alias};
+pub use stand_ins::{has_stand_in, is_modelled_whole, is_stand_in, may_be_alias};
 pub use std_facts::is_call_trait;
 pub use written::{Omitted, Written};
 

@@ -11,12 +11,20 @@ const FAITHFUL: &str = "Arc Arguments BTreeMap BTreeSet Box Chain Chars Cow Disc
     RandomState Range RangeFrom RangeFull RangeInclusive RangeTo RangeToInclusive Rc Result Rev Reverse Skip \
     String Take Vec VecDeque Zip";
 
+const DATA: &str = "Arc BTreeMap BTreeSet Box Cow Discriminant FormatError HashMap HashSet LinkedList Option \
+    Ordering PhantomData RandomState Rc Result Reverse String TryFromIntError Vec VecDeque";
+
 /// The modules of `std` whose types a stand-in may be.
 const ITERATOR_MODULES: &str = "array collections iter option result slice str string vec";
 
 /// The traits whose `impl`s in the model have the bounds that the real ones have.
 const BOUNDED_AS_IN_STD: &str = "Add AsMut AsRef Clone Default Deref Display Div Eq From Into Mul Ord \
     PartialEq PartialOrd Rem Sub ToOwned ToString";
+
+/// Whether the model has a value for each real one. An iterator has that only if the model made it.
+pub fn is_modelled_whole(ty: &Ty) -> bool {
+    ty.std_name().is_empty() || ty.std_name().starts_with("Range") || is_among(DATA, ty.std_name())
+}
 
 pub fn is_stand_in(ty: &Ty) -> bool {
     !ty.std_name().is_empty() && !is_among(FAITHFUL, ty.std_name())
