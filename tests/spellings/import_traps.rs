@@ -490,3 +490,49 @@ mod of_the_system {
         is_proven(&check!(for x in L[u32], !hit(x) || Aliased.blocks() == Expanded.blocks()));
     }
 }
+
+#[test]
+fn a_glob_of_std_may_bring_what_its_docs_hide() {
+    fn from_elem(first: u32, _: usize) -> Vec<u32> {
+        vec![first]
+    }
+    fn hidden() -> usize {
+        use std::vec::*;
+        from_elem(0u32, 2).len()
+    }
+    is_false(|| hidden() == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || hidden() == 1), "might supply `from_elem`");
+    is_proven(&check!(for x in L[u32], !hit(x) || from_elem(0, 2).len() == 1));
+}
+
+#[test]
+fn our_own_trait_may_answer_first() {
+    use plausible::*;
+    trait Counted {
+        fn hazards(&self) -> usize {
+            7
+        }
+    }
+    impl Counted for &[u32] {}
+    struct Alone;
+    impl Alone {
+        fn contains(&self) -> bool {
+            true
+        }
+    }
+    fn boxed() -> Box<Alone> {
+        Box::new(Alone)
+    }
+    fn counted(list: &[u32]) -> usize {
+        list.hazards()
+    }
+    is_false(|| counted(&[1]) == 7);
+    is_declined_for(
+        &check!(for x in L[u32], !hit(x) || counted(&[1]) == 7),
+        "the method `hazards`",
+    );
+    is_proven(&check!(for x in L[u32], !hit(x) || boxed().contains()));
+    is_proven(
+        &check!(for x in L[u32], vec![x].contains(&x) && Counted::hazards(&&[1u32][..]) == 7),
+    );
+}

@@ -3,7 +3,7 @@
 
 use super::Checker;
 use super::candidates::Missing;
-use crate::index::std_names;
+use crate::index::{SAMPLEABLE, std_names};
 use crate::types::{Goal, Head, Ty, may_have_unmodelled};
 use crate::unread::Read;
 use plausible_lean::CollectVec;
@@ -53,6 +53,7 @@ impl Checker {
                 self.solver.known_of(ty)?.iter().any(|goal| matches!(goal, Goal::Foreign(..)))
             }
             Head::Opaque(_) => !ty.is_float(),
+            _ if of == SAMPLEABLE => !ty.args.is_empty(),
             Head::Int(_) | Head::Variable(_) => is_of_descriptors,
             head if *head == Head::Slice || ty.std_name() == "VecDeque" => {
                 !is_of_descriptors && may_be_byte(&ty.args[0])

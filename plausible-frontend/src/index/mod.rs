@@ -38,7 +38,7 @@ pub use inner_impls::late_blocks;
 pub use locate::{Location, locate};
 pub use macros::{Expansion, Macros, called_before};
 pub use resolve::{Definition, Namespace};
-pub use traits_in_scope::Traits;
+pub use traits_in_scope::{SAMPLEABLE, Traits};
 pub use written_claims::of_two_origins;
 
 use crate::syntax::ast::{Header, Import, ItemKind, Path, RawItem, Segment, Type, Visibility};

@@ -12,6 +12,9 @@ const OF_INPUT: [&str; 3] = ["BufRead", "Read", "Seek"];
 /// The traits of `std::os` that a type of the model has. The listing has nothing of that module's.
 const OF_SYSTEM: [&str; 3] = ["AsRawFd", "FromRawFd", "IntoRawFd"];
 
+/// Our own trait whose methods have everyday names.
+pub const SAMPLEABLE: &str = "Sampleable";
+
 #[derive(Default)]
 pub struct Traits {
     /// Each with a doubt, if it may not be in scope after all.
@@ -83,6 +86,9 @@ impl Gatherer<'_> {
                     Some(_) => {}
                     None => self.traits.known.push((item, doubt)),
                 }
+            }
+            Definition::Foreign(path) if path == "plausible::Sampleable" => {
+                self.traits.unlisted.push(SAMPLEABLE)
             }
             Definition::Foreign(path) if !path.starts_with("::") => {
                 self.traits.foreign.extend(path.rsplit(':').next().map(str::to_owned))
@@ -156,6 +162,9 @@ impl Gatherer<'_> {
                                 Ok(Some(Definition::Item(_)))
                             )
                         });
+                        if names.extract_if(.., |name| name == SAMPLEABLE).count() > 0 {
+                            self.traits.unlisted.push(SAMPLEABLE);
+                        }
                         self.traits.foreign.extend(names);
                     }
                     self.globbing.push(scope.clone());
@@ -164,6 +173,7 @@ impl Gatherer<'_> {
                 }
                 (Ok(Some(Definition::Foreign(path))), None) => {
                     self.traits.passes_over_published |= path.starts_with("::");
+                    self.traits.unlisted.extend((path == "plausible::space").then_some(SAMPLEABLE));
                     if path.starts_with("os::") {
                         self.traits.unlisted.extend(OF_SYSTEM);
                     }
@@ -171,7 +181,7 @@ impl Gatherer<'_> {
                 }
                 (Ok(None), Some(_)) => {
                     let last = import.path.segments.last().map(|last| &*last.name.text);
-                    let all = OF_INPUT.into_iter().chain(OF_SYSTEM);
+                    let all = OF_INPUT.into_iter().chain(OF_SYSTEM).chain([SAMPLEABLE]);
                     self.traits.unlisted.extend(all.filter(|own| Some(*own) == last));
                 }
                 (Ok(_), _) => {}

@@ -191,6 +191,7 @@ fn a_type_may_reach_its_impl_by_a_detour() {
         &unexpanded("($a:tt $b:tt) => { unknown! { impl [<$a $b>] for S {} } }", "Dr op"),
         "fn other() { duplicate! { [name; [include]] name!(\"file.rs\"); } }",
         "macro_rules! pass { ($s:stmt, $($all:tt)*) => { $($all)*; } } fn other() { pass!(struct T {}, #[path = \"file.rs\"] mod part); }",
+        "macro_rules! give { ($ty:ty) => { impl Drop for $ty {} } } unknown! { use give as later; } fn other() { later!(S); }",
         "#[test] unknown! { impl Drop for S {} }",
         "use std::include as brought; unknown! { brought!(\"file.rs\"); }",
     ] {
@@ -224,8 +225,8 @@ fn a_dependency_may_export_a_macro_that_is_not_seen() {
         )
     };
     let build = Build::new("unseen-export").with_library("other", 2024, &exports("prove"));
-    is_declined_for(build.has_drop("struct S; other::prove!(S);"), "writes an `impl`");
-    is(build.has_drop("struct S;"), "false");
+    is_declined_for(build.has_drop("struct S; other::prove!(S);"), "might write an `impl`");
+    is(build.has_drop("struct S; struct T; other::prove!(T);"), "false");
     let build = Build::new("unseen-standard").with_library("other", 2024, &exports("matches"));
     is_declined_for(
         build.expansion("#[macro_use] extern crate other;", "matches"),

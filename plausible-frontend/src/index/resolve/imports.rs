@@ -16,6 +16,9 @@ const NOT_IN_EVERY_CRATE: &str =
 const ONLY_IN_REAL_PRELUDES: &str = "AsyncFn AsyncFnMut AsyncFnOnce BufRead Future IntoFuture Read Seek \
     align_of align_of_val size_of size_of_val";
 
+/// What stable code can use, though the docs of `std` have it nowhere.
+const UNLISTED: &str = "PanicMessage from_elem";
+
 /// Whether it surely does, and not in `core` or `alloc` under whatever name.
 fn starts_in_std(path: &Path, scope: &Rc<Scope>) -> bool {
     let renames = |scope: Rc<Scope>| {
@@ -282,13 +285,13 @@ impl Resolver {
             Some(Definition::Foreign(path)) => !path.starts_with("::"),
             _ => false,
         };
-        // The listing lacks the re-exports that the docs hide, such as `collections::Bound`.
-        if is_in_std
-            && !scope.is_module
-            && namespace == Namespace::Type
-            && is_capitalised(name)
-            && std_names::any_module_has(name, namespace)
-        {
+        // The listing lacks what the docs hide, such as the re-export `collections::Bound`.
+        let may_be_hidden = name.starts_with("__")
+            || is_among(UNLISTED, name)
+            || (namespace == Namespace::Type
+                && is_capitalised(name)
+                && std_names::any_module_has(name, namespace));
+        if is_in_std && may_be_hidden {
             self.unlisted = Some(uncertain());
         }
         match source {

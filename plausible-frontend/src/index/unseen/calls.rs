@@ -119,11 +119,9 @@ impl Item {
 impl Crate {
     /// Any of these words may be such a macro's name, or in its rules. It may be called anywhere.
     fn note_unseen_macros(&self, words: &Words, call: &Item) {
-        if words.may_spell_any(&["derive", "impl", "include", "mod"]) {
-            let why = format!(
-                "the macro `{}!` might define or rename one that writes an `impl`",
-                call.name()
-            );
+        if words.joins() && words.may_implement() {
+            let why =
+                format!("the macro `{}!` might define one that writes an `impl`", call.name());
             self.unseen.any_impl.get_or_init(|| Unread::uncertain(why).at(call.raw.place()));
         }
         self.unseen.macros.borrow_mut().extend(words);

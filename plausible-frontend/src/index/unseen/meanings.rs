@@ -115,7 +115,17 @@ impl Crate {
             let brings = |meaning: &Token, words: &[String]| {
                 words.iter().any(|word| meaning.may_mention(word)) || meaning.may_join_words()
             };
-            let words = meanings.leading_to(&["impl", "include", "mod"], brings);
+            let unseen = meanings
+                .unseen
+                .may_implement()
+                .then(|| meanings.unseen.names())
+                .into_iter()
+                .flatten();
+            let unseen = unseen.filter(|name| !is_in_every_prelude(name));
+            let words = meanings.leading_to(
+                &["impl", "include", "mod"].into_iter().chain(unseen).collect_vec(),
+                brings,
+            );
             // Some macros of `std` call these by their bare names.
             for name in words.iter().filter(|word| matches!(word.as_str(), "cfg" | "panic")) {
                 self.note_anything(Unread::uncertain(format!(

@@ -30,7 +30,7 @@ pub(super) struct Unseen {
     pub macros: RefCell<Words>,
     /// Why there may be a macro with any name.
     pub any_macro: OnceCell<Unread>,
-    /// Why one of its macros may write any `impl`.
+    /// Why one of its macros, whose name is not spelled out, may write any `impl`.
     any_impl: OnceCell<Unread>,
     /// The aliases that it spells out, each with its tokens.
     aliases: RefCell<Vec<(Symbol, Vec<Token>)>>,

@@ -110,6 +110,15 @@ impl Words {
         self.may_spell("as") && self.has_mark(b'<')
     }
 
+    pub fn may_implement(&self) -> bool {
+        self.may_spell_any(&["derive", "impl", "include", "mod"])
+    }
+
+    /// Those that are spelled out, and are no keywords.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.plain.iter().map(|word| &**word).filter(|word| self.has_raw_keyword || is_name(word))
+    }
+
     pub fn may_paste(&self) -> bool {
         self.pastes
     }
