@@ -179,6 +179,12 @@ impl Gatherer<'_> {
                     }
                     self.traits.foreign.extend(std_names::types_in(&path))
                 }
+                (Ok(None), _)
+                    if import.path.segments.iter().any(|own| own.name.text.starts_with("__")) =>
+                {
+                    let what = format!("`{}`, which may bring any trait,", import.path.text());
+                    self.traits.doubt = Some(Unread::construct(what).at(item.raw.place()));
+                }
                 (Ok(None), Some(_)) => {
                     let last = import.path.segments.last().map(|last| &*last.name.text);
                     let all = OF_INPUT.into_iter().chain(OF_SYSTEM).chain([SAMPLEABLE]);

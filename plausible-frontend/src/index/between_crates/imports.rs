@@ -105,3 +105,10 @@ fn modules_may_import_from_the_root_that_gathers_them() {
         pub use b::*; pub use c::*; pub use a::*;";
     is(Build::new("gathered").meaning(source, &["own"]), "user::a::own");
 }
+
+#[test]
+fn a_hidden_module_of_ours_may_bring_any_trait() {
+    let build = Build::new("hidden-traits").with_library("plausible", 2024, "");
+    let is_doubted = |import: &str| build.user(import).root().traits(false).doubt.is_some();
+    assert!(is_doubted("use plausible::__private::*;") && !is_doubted("use plausible::*;"));
+}
