@@ -135,7 +135,7 @@ impl Group {
     }
 
     /// It errs towards yes.
-    pub(super) fn may_have_doc_comment(&self) -> bool {
+    pub fn may_have_doc_comment(&self) -> bool {
         let has_one =
             |text: &str| ["///", "//!", "/**", "/*!"].iter().any(|start| text.contains(start));
         self.unlexed.as_ref().is_some_and(|unlexed| has_one(unlexed.text()))

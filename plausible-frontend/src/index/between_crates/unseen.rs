@@ -162,6 +162,9 @@ fn a_name_may_reach_its_item_by_a_detour() {
             later! { macro_rules! make { () => { fn own() {} } } } unknown! { make!(); }",
         "macro_rules! give { () => { fn own() {} } } mod m { unknown! { pub use give as later; } } m::later!();",
         "macro_rules! m { ($name:ident) => { fn $name() {} } } #[duplicate_item(name; [own])] m!(name);",
+        "seq!(N in 0..1 { paste! { fn [#(<)* o wn>]() {} } });",
+        "seq!(N in 0..1 { fn first() #({} fn own())* {} });",
+        &unexpanded("(#[doc = $text:tt]) => { paste! { fn [<$text>]() {} } }", "/**own*/"),
         "#[duplicate_item(name; [own])] use other::name;",
         "#[duplicate_item(name; [own])] fn name() {}",
     ] {
@@ -183,6 +186,7 @@ fn a_type_may_reach_its_impl_by_a_detour() {
         "use Drop::{self as Finish}; unknown! { impl Finish for S {} }",
         "type A0 = S; seq!(N in 0..1 { impl Drop for A~N {} });",
         "seq!(N in 0..1 { mod part~N; });",
+        "type A0 = S; macro_rules! m { ($t:ty) => { seq!(N in 0..1 { impl Drop for $t~N {} }); } } m!(A);",
         "unknown! { macro_rules! give { () => { impl Drop for S {} } } } fn other() { give!(); }",
         "unknown! { impl [ <Dr op> ] for S {} }",
         "fn other() { unknown! { [<im pl>] Drop for S {} } }",
@@ -221,7 +225,7 @@ fn macros_that_may_define_each_other_are_summed_up_once() {
 fn a_dependency_may_export_a_macro_that_is_not_seen() {
     let exports = |name: &str| {
         format!(
-            "paste! {{ #[macro_export] macro_rules! {name} {{ ($ty:ty) => {{ impl Drop for $ty {{}} }} }} }}"
+            "unknown! {{ #[macro_export] macro_rules! {name} {{ ($ty:ty) => {{ impl Drop for $ty {{}} }} }} }}"
         )
     };
     let build = Build::new("unseen-export").with_library("other", 2024, &exports("prove"));
@@ -274,4 +278,21 @@ fn the_header_of_an_impl_may_end_in_the_never_type() {
 fn a_modules_file_may_move_its_children() {
     let build = Build::new("inner-path").with_file("moved.rs", "#![path = \"other/own.rs\"]");
     is_declined_for(build.has_drop("struct S; mod moved;"), "`#![path]`");
+}
+
+#[test]
+fn a_table_may_name_a_module_but_leaves_its_glob_inside() {
+    let build = Build::new("tabled-modules");
+    let source = |table: &str| {
+        format!(
+            "mod base {{ pub mod each_a {{ pub fn own() {{}} }} pub fn other() {{}} }} use base::*;
+            duplicate! {{ [{table}] mod each {{ use super::*; struct name; }} }}"
+        )
+    };
+    is_declined_for(
+        build.meaning(&source("name; [a]"), &["each_a", "own"]),
+        "might supply `each_a`",
+    );
+    is(build.meaning(&source("name; [a]"), &["other"]), "user::base::other");
+    is_declined_for(build.meaning(&source("name; [use]"), &["other"]), "might supply any name");
 }

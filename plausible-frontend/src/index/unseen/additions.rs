@@ -39,6 +39,12 @@ impl Additions {
         }
     }
 
+    /// For one that puts only names and types from a table into its input, so a glob stays in its module.
+    pub fn of_table(by: &Item, words: Words, input: &[Token]) -> Additions {
+        let may_be_any = Additions::of_input(by, input).may_be_any || words.may_spell("include");
+        Additions { may_be_any, ..Additions::of_words(by, words) }
+    }
+
     /// For one that leaves the functions, modules and imports in its input as they are.
     pub fn of_input(by: &Item, input: &[Token]) -> Additions {
         let outside = without_insides(input, "fn");

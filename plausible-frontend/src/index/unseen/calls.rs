@@ -1,7 +1,8 @@
 //! Noting what a macro's call may write, if it is not expanded.
 
 use super::shapes::{
-    macros_called_in, may_hold_impl, may_open_file, without_insides, without_insides_but,
+    has_plain_table, macros_called_in, may_hold_impl, may_open_file, without_insides,
+    without_insides_but,
 };
 use super::{Additions, Words};
 use crate::index::attributes::string;
@@ -28,10 +29,15 @@ impl Item {
         let Some(words) = self.shuffled_words(input) else {
             return self.scope.note_additions(Additions::of_input(self, input.tokens()));
         };
-        if words.may_spell("macro_rules") || (words.may_spell("use") && words.may_spell("as")) {
+        let keeps_shapes = !words.has_rules && has_plain_table(input.tokens());
+        let may_rename = words.has_rules && words.may_spell("use") && words.may_spell("as");
+        if words.may_spell("macro_rules") || may_rename {
             self.scope.krate.note_unseen_macros(&words, self);
         }
-        self.scope.note_additions(Additions::of_words(self, words));
+        self.scope.note_additions(match keeps_shapes {
+            true => Additions::of_table(self, words, input.tokens()),
+            false => Additions::of_words(self, words),
+        });
     }
 
     /// Notes the `impl`s that it may write, once all macros are known.
@@ -45,12 +51,14 @@ impl Item {
         }
         // A function with no `impl` in it only uses what it names.
         let keeps = |part: &Group| {
-            words.is_some()
-                || (part.delimiter == Delimiter::Parenthesis && part.may_mention("self"))
+            (part.delimiter == Delimiter::Parenthesis && part.may_mention("self"))
                 || self.may_lead_to_impl(part)
         };
         if self.scope.is_module || input.may_mention("impl") {
-            self.note_may_implement(without_insides_but(input.tokens(), "fn", &keeps));
+            self.note_may_implement(match words {
+                Some(_) => input.documented().as_deref().unwrap_or(input).tokens().to_vec(),
+                None => without_insides_but(input.tokens(), "fn", &keeps),
+            });
         }
     }
 
@@ -60,11 +68,16 @@ impl Item {
         let krate = &self.scope.krate;
         let name = leaves_of(self.raw.tokens.iter().take_while(|token| !token.is(b'!')).last());
         let place = self.raw.place();
-        let input_token = Token::group(Delimiter::Brace, input.tokens().to_vec(), place);
+        let documented = input.documented();
+        let input_token = Token::group(
+            Delimiter::Brace,
+            documented.as_deref().unwrap_or(input).tokens().to_vec(),
+            place,
+        );
         let call = [name, vec![Token::punct('!', false, place), input_token]].concat();
         let mut outside = Words::of(&without_insides(&call, "fn"));
         krate.meanings_of_macros().complete(&mut outside, &call);
-        let is_template = outside.may_paste() || outside.may_spell("macro_rules");
+        let is_template = outside.pastes || outside.may_spell("macro_rules");
         if !outside.is_shuffled && !is_template && !input.may_mention("macro_export") {
             return None;
         }

@@ -39,6 +39,8 @@ impl Meanings {
 
     /// Adds to the words of some code all that they may stand for, and gives the tokens of that.
     pub(super) fn complete(&self, words: &mut Words, code: &[Token]) -> Vec<Token> {
+        // `duplicate!` joins the name of a module to a word of its table.
+        words.pastes |= passes_table(code) && words.may_spell("mod");
         words.is_shuffled |=
             passes_table(code) || self.may_call_unseen(&Words::of(&macros_called_in(code)));
         let (mut left, mut reached) = (self.by_name.iter().collect_vec(), Vec::new());

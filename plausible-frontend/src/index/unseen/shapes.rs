@@ -1,7 +1,7 @@
 //! What can be told of tokens that are not parsed: a macro's input, or its rules.
 
 use crate::index::macros::is_standard;
-use crate::syntax::{Delimiter, Group, Token, TokenKind};
+use crate::syntax::{Delimiter, Group, Token, TokenKind, is_reserved, leaves_of};
 use plausible_lean::CollectVec;
 
 const ITEM_KEYWORDS: [&str; 9] =
@@ -63,7 +63,9 @@ pub fn without_insides_but(
     for item in items_in(tokens) {
         let start = start_of_last(item, keyword).unwrap_or(item.len());
         // A repetition may hold further items.
-        let is_inside = |at: usize| at > start && !item[at - 1].is(b'$') && !is_pasted(&item[at]);
+        let is_inside = |at: usize| {
+            at > start && !item[at - 1].is(b'$') && !item[at - 1].is(b'#') && !is_pasted(&item[at])
+        };
         kept.extend(item.iter().enumerate().map(|(at, token)| {
             refilled(token, |group| match is_inside(at) {
                 true if keeps(group) => group.tokens().to_vec(),
@@ -122,6 +124,15 @@ pub fn passes_table(code: &[Token]) -> bool {
             && matches!(call[2].inside(), [first, _, ..] if first.delimited(Delimiter::Bracket).is_some())
     };
     levels(code).into_iter().any(|level| level.windows(3).any(is_template))
+}
+
+/// Whether it starts with a table that has no keyword, and no `*`, and has no other such call inside.
+pub fn has_plain_table(input: &[Token]) -> bool {
+    let Some((table, rest)) = input.split_first() else { return false };
+    let is_plain = |cell: &Token| !is_reserved(cell.word()) && !cell.is(b'*');
+    table.delimited(Delimiter::Bracket).is_some()
+        && leaves_of([table]).iter().all(is_plain)
+        && others_called_in(&without_insides(rest, "fn")).is_empty()
 }
 
 /// Whether it is given a file, whose contents may be anything.

@@ -12,16 +12,18 @@ pub struct Words {
     is_ambiguous: bool,
     /// The text of each word and literal, without case or underscores.
     pieces: BTreeSet<String>,
-    /// What stands before each `~`, which `seq!` makes the start of a name.
+    /// What stands before each `~`, which `seq!` makes the start of a name. It is empty for a fragment.
     starts: BTreeSet<Symbol>,
     /// Whether there are brackets in which `paste!` may join the pieces.
-    pastes: bool,
+    pub pastes: bool,
     /// Whether a piece may be any text: one from `env!` or `replace`, or from a range of letters or hex digits.
     computes: bool,
     has_raw_keyword: bool,
     marks: BTreeSet<u8>,
     /// Whether rules may put the tokens in any order, so that where one stands says nothing.
     pub is_shuffled: bool,
+    /// Whether those are rules of the user's, and not just a table.
+    pub has_rules: bool,
 }
 
 impl Words {
@@ -60,8 +62,11 @@ impl Words {
                 TokenKind::Punct(mark, _) => drop(self.marks.insert(*mark)),
                 TokenKind::Lifetime(_) => {}
                 TokenKind::Group(group) => {
+                    // A macro sees a doc comment as an attribute.
+                    let documented =
+                        group.may_have_doc_comment().then(|| group.documented()).flatten();
                     self.pastes |= group.may_be_pasted();
-                    self.add_template(group.tokens(), variables);
+                    self.add_template(documented.as_ref().unwrap_or(group).tokens(), variables);
                 }
             }
         }
@@ -70,6 +75,8 @@ impl Words {
     pub fn add_name(&mut self, name: &str) {
         if !self.plain.contains(name) {
             self.computes |= matches!(name, "env" | "replace");
+            // Another macro may put its brackets together.
+            self.pastes |= matches!(name, "paste" | "pastey");
             self.pieces.insert(piece(name));
             self.plain.insert(name.into());
         }
@@ -77,12 +84,12 @@ impl Words {
 
     /// Adds what the body of a `macro_rules!` may write. Its matchers write nothing.
     pub fn add_rules(&mut self, body: &Token) {
-        self.is_shuffled = true;
+        (self.is_shuffled, self.has_rules) = (true, true);
         let tokens = body.as_group().map_or(&[][..], |body| body.tokens());
         for rule in tokens.split(|token| token.is(b';')) {
             match rule {
                 [matcher, equals, _, template] if equals.is(b'=') => {
-                    self.add_template(template.inside(), &bound_in(matcher))
+                    self.add_template(std::slice::from_ref(template), &bound_in(matcher))
                 }
                 other => self.add(other),
             }
@@ -99,6 +106,7 @@ impl Words {
         self.has_raw_keyword |= other.has_raw_keyword;
         self.marks.extend(&other.marks);
         self.is_shuffled |= other.is_shuffled;
+        self.has_rules |= other.is_shuffled;
     }
 
     pub fn has_mark(&self, mark: u8) -> bool {
@@ -117,10 +125,6 @@ impl Words {
     /// Those that are spelled out, and are no keywords.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.plain.iter().map(|word| &**word).filter(|word| self.has_raw_keyword || is_name(word))
-    }
-
-    pub fn may_paste(&self) -> bool {
-        self.pastes
     }
 
     /// Whether it may write words that it does not spell out.
@@ -163,7 +167,8 @@ impl Words {
             && (self.starts.iter().any(is_start)
                 || (self.pastes
                     && (self.computes || word.contains(|own: char| own.is_ascii_digit())))
-                || (self.is_shuffled && self.plain.iter().any(is_start)));
+                || ((self.is_shuffled || self.starts.contains(""))
+                    && self.plain.iter().any(is_start)));
         self.plain.contains(word)
             || (self.is_ambiguous && !word.is_ascii())
             || may_number
