@@ -39,10 +39,10 @@ impl Meanings {
 
     /// Adds to the words of some code all that they may stand for, and gives the tokens of that.
     pub(super) fn complete(&self, words: &mut Words, code: &[Token]) -> Vec<Token> {
+        let has_table = passes_table(code);
         // `duplicate!` joins the name of a module to a word of its table.
-        words.pastes |= passes_table(code) && words.may_spell("mod");
-        words.is_shuffled |=
-            passes_table(code) || self.may_call_unseen(&Words::of(&macros_called_in(code)));
+        words.pastes |= has_table && words.may_spell("mod");
+        words.is_shuffled |= has_table || self.may_call_unseen(&Words::of(&macros_called_in(code)));
         let (mut left, mut reached) = (self.by_name.iter().collect_vec(), Vec::new());
         loop {
             let size = words.size();

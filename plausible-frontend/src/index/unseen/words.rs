@@ -16,7 +16,7 @@ pub struct Words {
     starts: BTreeSet<Symbol>,
     /// Whether there are brackets in which `paste!` may join the pieces.
     pub pastes: bool,
-    /// Whether a piece may be any text: one from `env!` or `replace`, or from a range of letters or hex digits.
+    /// Whether a piece may be any text: from `env!`, `replace`, or a range of letters or hex digits.
     computes: bool,
     has_raw_keyword: bool,
     marks: BTreeSet<u8>,
@@ -106,6 +106,7 @@ impl Words {
         self.has_raw_keyword |= other.has_raw_keyword;
         self.marks.extend(&other.marks);
         self.is_shuffled |= other.is_shuffled;
+        // Even a table may have defined a macro, whose rules these then are.
         self.has_rules |= other.is_shuffled;
     }
 
