@@ -160,3 +160,17 @@ fn an_iterator_that_unread_code_makes_may_be_none_that_the_model_would() {
     is_declined_for(&report, "that unread code makes");
     is_proven(&check!(for x in L[u32], !hit(x) || plain().next() == Some(1); trusting = [plain]));
 }
+
+#[test]
+fn a_trusted_function_may_take_an_associated_type() {
+    trait Store {
+        type Key;
+    }
+    impl Store for u8 {
+        type Key = u32;
+    }
+    fn slot<S: Store>(_key: S::Key) -> u8 {
+        3
+    }
+    is_proven(&check!(for x in L[u32], slot::<u8>(x) == slot::<u8>(x); trusting = [slot::<u8>]));
+}

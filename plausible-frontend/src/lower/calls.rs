@@ -200,7 +200,7 @@ impl Lowering {
         Ok(super::sorts::concrete(&signature_of(&callee.item)?.ty.instantiate(&callee.args), 24)?)
     }
 
-    /// For a value that such code makes or is given: a variable, or one of a trusted function.
+    /// For a value that unread code makes or is given: a variable, or one of a trusted function.
     pub(super) fn ensure_may_pass_unread_code(&mut self, ty: &Ty) -> Run<()> {
         match self.mentions(ty, &|part| !is_modelled_whole(part))? {
             true => unread(format!(
@@ -219,7 +219,7 @@ impl Lowering {
         }
         let mut values = Vec::new();
         for (argument, ty) in arguments.iter().zip(&signature_of(&callee.item)?.parameters) {
-            let ty = concrete(&ty.instantiate(&callee.args), 0)?;
+            let ty = concrete(&ty.instantiate(&callee.args), 24)?;
             let is_pointer = ty.head == crate::types::Head::RefMut;
             self.ensure_may_pass_unread_code(if is_pointer { &ty.args[0] } else { &ty })?;
             values.push(if is_pointer { self.load(argument)? } else { argument.clone() });
