@@ -151,7 +151,7 @@ impl Crate {
         match tokens {
             [condition @ .., comma] if comma.is(b',') => self.condition(condition),
             [operator, group] if group.as_group().is_some() => {
-                let inside = group.as_group().map_or(&[][..], |group| group.tokens());
+                let inside = group.inside();
                 let parts = comma_separated(inside).map(|part| self.condition(part));
                 match operator.word() {
                     "all" => parts.min().unwrap_or(Truth::True),

@@ -65,13 +65,16 @@ impl Location {
     }
 
     fn at_root(krate: &Crate) -> Location {
-        let site = krate.files.borrow()[0].2.clone();
+        Location::new(krate.files.borrow()[0].2.clone(), 0)
+    }
+
+    fn new(site: Site, offset: usize) -> Location {
         Location {
             site,
             function: None,
             variables: Vec::new(),
             twins: Vec::new(),
-            offset: 0,
+            offset,
             harmless_to_rerun: false,
         }
     }
@@ -184,14 +187,7 @@ fn copies(tokens: &[Token], offset: usize) -> usize {
 }
 
 fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
-    let mut location = Location {
-        site,
-        function: None,
-        variables: Vec::new(),
-        twins: Vec::new(),
-        offset,
-        harmless_to_rerun: false,
-    };
+    let mut location = Location::new(site, offset);
     let (mut group, mut expansions) = (file.clone(), 0);
     while let Some(position) = holders(group.tokens(), offset).into_iter().next() {
         let tokens = group.tokens();

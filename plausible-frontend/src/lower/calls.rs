@@ -68,7 +68,7 @@ pub(super) fn implementation(callee: &Callee) -> Result<Option<Callee>, Unread> 
     }
     let args = args
         .iter()
-        .map(|arg| super::sorts::concrete(&solver.resolved(arg), 24))
+        .map(|arg| concrete(&solver.resolved(arg)))
         .chain(own.iter().cloned().map(Ok))
         .collect::<Result<_, _>>()?;
     Ok(found.member(callee.item.name(), false)?.map(|item| Callee { item, args }))
@@ -197,7 +197,7 @@ impl Lowering {
     }
 
     pub(super) fn result_type(&mut self, callee: &Callee) -> Run<Ty> {
-        Ok(super::sorts::concrete(&signature_of(&callee.item)?.ty.instantiate(&callee.args), 24)?)
+        Ok(concrete(&signature_of(&callee.item)?.ty.instantiate(&callee.args))?)
     }
 
     /// For a value that unread code makes or is given: a variable, or one of a trusted function.
@@ -219,7 +219,7 @@ impl Lowering {
         }
         let mut values = Vec::new();
         for (argument, ty) in arguments.iter().zip(&signature_of(&callee.item)?.parameters) {
-            let ty = concrete(&ty.instantiate(&callee.args), 24)?;
+            let ty = concrete(&ty.instantiate(&callee.args))?;
             let is_pointer = ty.head == crate::types::Head::RefMut;
             self.ensure_may_pass_unread_code(if is_pointer { &ty.args[0] } else { &ty })?;
             values.push(if is_pointer { self.load(argument)? } else { argument.clone() });

@@ -214,7 +214,7 @@ impl Lowering {
         subjects: &[Subject],
         using: &[Callee],
     ) -> Run<(Vec<Term>, Vec<Layout>, Vec<usize>)> {
-        let types = subjects.iter().map(|subject| concrete(&subject.ty, 24)).try_collect_vec()?;
+        let types = subjects.iter().map(|subject| concrete(&subject.ty)).try_collect_vec()?;
         let instance = Rc::new(Instance {
             item: None,
             body: body.clone(),
@@ -298,7 +298,7 @@ impl Lowering {
         let types = signature
             .parameters
             .iter()
-            .map(|ty| concrete(&ty.instantiate(&callee.args), 24))
+            .map(|ty| concrete(&ty.instantiate(&callee.args)))
             .try_collect_vec()?;
         if signature.ty.head != Head::Bool {
             return unread(format!(

@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 impl Instance {
     pub(super) fn ty(&self, ty: &Ty) -> Run<Ty> {
-        Ok(concrete(&self.body.ty(ty).instantiate(&self.args), 24)?)
+        Ok(concrete(&self.body.ty(ty).instantiate(&self.args))?)
     }
 }
 
@@ -158,7 +158,6 @@ impl Lowering {
             Kind::Apply(callee, arguments) => self.apply_to(callee, arguments, frame)?,
             Kind::Cast(operand, origin) => {
                 let value = self.eval(operand, frame)?;
-
                 self.at(origin, |this| {
                     this.cast(&value, &frame.ty(&operand.ty)?, &frame.ty(&expr.ty)?)
                 })?

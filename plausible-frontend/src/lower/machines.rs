@@ -33,7 +33,7 @@ impl Lowering {
             let parameters =
                 &signature_of(&callee.item)?.parameters[usize::from(!operation.is_start)..];
             for (name, ty) in operation.names.iter().zip(parameters) {
-                let ty = concrete(&ty.instantiate(&callee.args), 24)?;
+                let ty = concrete(&ty.instantiate(&callee.args))?;
                 self.note_owned(&ty)?;
                 all.push(Argument { name: format!("{}.{name}", callee.item.name()), ty });
             }

@@ -15,6 +15,7 @@ use plausible_prover::kernel::{self, Sort};
 use std::rc::Rc;
 
 const MAX_SORTS: usize = 160;
+const MAX_REPLACED_DEPTH: u32 = 24;
 const LONGEST_ARRAY: i128 = 64;
 pub(super) const LONGEST_CARRIED: i128 = 4_096;
 
@@ -81,7 +82,11 @@ pub(super) fn list_of(element: &Ty) -> Ty {
 }
 
 /// With each projection and each `impl Trait` replaced by its real type.
-pub(super) fn concrete(ty: &Ty, depth: u32) -> Read<Ty> {
+pub(super) fn concrete(ty: &Ty) -> Read<Ty> {
+    concrete_within(ty, MAX_REPLACED_DEPTH)
+}
+
+fn concrete_within(ty: &Ty, depth: u32) -> Read<Ty> {
     if !ty.any(&|part| {
         matches!(part.head, Head::Projection(_) | Head::Hidden(..) | Head::Variable(_))
     }) {
@@ -90,7 +95,7 @@ pub(super) fn concrete(ty: &Ty, depth: u32) -> Read<Ty> {
     let deeper = depth.checked_sub(1).ok_or(Unread::TOO_LARGE)?;
     let ty = Ty::new(
         ty.head.clone(),
-        ty.args.iter().map(|arg| concrete(arg, deeper)).try_collect_vec()?,
+        ty.args.iter().map(|arg| concrete_within(arg, deeper)).try_collect_vec()?,
     );
     match &ty.head {
         Head::Hidden(function, index) => {
@@ -100,7 +105,7 @@ pub(super) fn concrete(ty: &Ty, depth: u32) -> Read<Ty> {
                 .iter()
                 .find(|(own, _)| own == index)
                 .ok_or(Unread::construct("this `impl Trait`"))?;
-            concrete(&body.ty(real).instantiate(&ty.args), deeper)
+            concrete_within(&body.ty(real).instantiate(&ty.args), deeper)
         }
         // Another solver would take it for a variable of its own.
         Head::Variable(_) => Err(Unread::untyped("a type")),
@@ -108,7 +113,7 @@ pub(super) fn concrete(ty: &Ty, depth: u32) -> Read<Ty> {
             let mut solver = Solver::default();
             let value = solver.normalized(&ty);
             solver.settle()?;
-            concrete(&solver.resolved(&value), deeper)
+            concrete_within(&solver.resolved(&value), deeper)
         }
         _ => Ok(ty),
     }
@@ -275,7 +280,7 @@ impl Lowering {
                 for (variant, types) in item.header()?.variants.iter().zip(fields_of(item)?.iter())
                 {
                     let field = |(field, own): (&ast::Field, &Ty)| {
-                        concrete(&own.instantiate(&ty.args), 24)
+                        concrete(&own.instantiate(&ty.args))
                             .map(|own| declared_field(item, field, carried(own)))
                     };
                     variants.push(Variant {

@@ -51,7 +51,7 @@ impl Lowering {
         let callee = Callee { item: function.clone(), args: [].into() };
         let parameters = &signature_of(function)?.parameters;
         let is_pointer = |ty: &Ty| ty.head == Head::RefMut;
-        let held = |ty: &Ty| concrete(if is_pointer(ty) { &ty.args[0] } else { ty }, 24);
+        let held = |ty: &Ty| concrete(if is_pointer(ty) { &ty.args[0] } else { ty });
         let types = parameters.iter().map(held).try_collect_vec()?;
         let (_, tests) = self.predicate(&types, |this, mut arguments| {
             for (argument, _) in

@@ -5,7 +5,6 @@ use super::parser::has_one_spelling;
 use super::token::{Delimiter, Group, Name, Token, TokenKind};
 use crate::unread::Place;
 use plausible_lean::CollectVec;
-use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -98,16 +97,8 @@ impl Unlexed {
         };
         let group = |delimiter: Delimiter| {
             let close = group_close(bytes, start);
-            let unlexed = Some(Unlexed { range: start + 1..close, ..self.clone() });
-            let group = Group {
-                delimiter,
-                fragment: None,
-                tokens: OnceCell::new(),
-                unlexed,
-                mark: 0,
-                is_passed_on: Default::default(),
-            };
-            (Some(TokenKind::Group(Rc::new(group))), close + 1)
+            let text = Unlexed { range: start + 1..close, ..self.clone() };
+            (Some(TokenKind::Group(Group::of_text(delimiter, text))), close + 1)
         };
         match (bytes[start], byte(bytes, start + 1)) {
             (b' ' | b'\t'..=b'\r', _) => (None, start + 1),

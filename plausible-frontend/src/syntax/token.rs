@@ -81,6 +81,18 @@ impl Group {
         })
     }
 
+    /// One from a file, which is split into tokens when they are first asked for.
+    pub(super) fn of_text(delimiter: Delimiter, text: Unlexed) -> Rc<Group> {
+        Rc::new(Group {
+            delimiter,
+            fragment: None,
+            tokens: OnceCell::new(),
+            unlexed: Some(text),
+            mark: 0,
+            is_passed_on: Cell::new(false),
+        })
+    }
+
     /// The same brackets around other tokens.
     pub(super) fn refilled(&self, tokens: Vec<Token>, mark: u32) -> Rc<Group> {
         let (delimiter, fragment) = (self.delimiter, self.fragment.clone());
@@ -152,15 +164,8 @@ impl Group {
 
     /// A copy in which doc comments are attributes, as macros see them. None if a macro wrote it.
     pub fn documented(&self) -> Option<Rc<Group>> {
-        let unlexed = Some(Unlexed { keeps_docs: true, ..self.unlexed.clone()? });
-        Some(Rc::new(Group {
-            delimiter: self.delimiter,
-            fragment: None,
-            tokens: OnceCell::new(),
-            unlexed,
-            mark: 0,
-            is_passed_on: Cell::new(false),
-        }))
+        let text = Unlexed { keeps_docs: true, ..self.unlexed.clone()? };
+        Some(Group::of_text(self.delimiter, text))
     }
 }
 

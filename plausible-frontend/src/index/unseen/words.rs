@@ -85,7 +85,7 @@ impl Words {
     /// Adds what the body of a `macro_rules!` may write. Its matchers write nothing.
     pub fn add_rules(&mut self, body: &Token) {
         (self.is_shuffled, self.has_rules) = (true, true);
-        let tokens = body.as_group().map_or(&[][..], |body| body.tokens());
+        let tokens = body.inside();
         for rule in tokens.split(|token| token.is(b';')) {
             match rule {
                 [matcher, equals, _, template] if equals.is(b'=') => {
