@@ -10,7 +10,9 @@ const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
 fn confirmed(source: &Path, effort: u32) -> Vec<String> {
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("second-opinion");
     let name = source.file_stem().unwrap().to_str().unwrap();
-    let (package, exported) = (scratch.join(name), scratch.join(name).join("smt"));
+    // Tests run side by side, and two have a `main.rs`.
+    let package = scratch.join(source.parent().unwrap().file_name().unwrap()).join(name);
+    let exported = package.join("smt");
     drop(fs::remove_dir_all(&package));
     fs::create_dir_all(&exported).unwrap();
     let manifest = format!(
@@ -24,7 +26,7 @@ fn confirmed(source: &Path, effort: u32) -> Vec<String> {
         fs::copy(module, package.join(module.file_name().unwrap())).unwrap();
     }
     let built = Command::new(env!("CARGO"))
-        .args(["check", "--quiet", "--lib", "--profile", "test", "--target-dir", "../target"])
+        .args(["check", "--quiet", "--lib", "--profile", "test", "--target-dir", "../../target"])
         .env("PLAUSIBLE_SMT", &exported)
         .env("PLAUSIBLE_EFFORT", effort.to_string())
         .current_dir(&package)
@@ -57,8 +59,11 @@ fn score(file: &str) -> usize {
 #[test]
 #[ignore = "needs z3, and compiles the corpus again"]
 fn z3_agrees_with_every_certificate_of_the_corpus() {
-    let proofs = confirmed(&Path::new(CHECKOUT).join("tests/proofs.rs"), 1);
-    assert!(proofs.len() >= include_str!("proofs.rs").matches("expect(Want::Proven").count());
+    let corpus = Path::new(CHECKOUT).join("tests/proofs");
+    let claims: String =
+        files(&corpus).iter().map(|file| fs::read_to_string(file).unwrap()).collect();
+    let proofs = confirmed(&corpus.join("main.rs"), 1);
+    assert!(proofs.len() >= claims.matches("expect(Want::Proven").count());
 }
 
 #[test]

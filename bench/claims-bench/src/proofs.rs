@@ -41,9 +41,9 @@ fn filler(package: &Package) -> String {
     (0..200).map(module).collect()
 }
 
-/// Copies the modules of `tests/idiomatic`, and returns its root.
-fn idiomatic(package: &Package) -> String {
-    let folder = checkout().join("tests/idiomatic");
+/// Copies the modules of one of our tests, and returns its root.
+fn copy_of_test(package: &Package, name: &str) -> String {
+    let folder = checkout().join("tests").join(name);
     for entry in fs::read_dir(&folder).expect("the tests are in the checkout").flatten() {
         if entry.file_name() != "main.rs" {
             package.write(&format!("src/{}", entry.file_name().display()), &read(&entry.path()));
@@ -58,8 +58,8 @@ pub fn table() {
         "| Claims | Effort | Count | Proofs | Median ms | Worst ms | Cached median | Cached worst |"
     );
     println!("|---|---|---|---|---|---|---|---|");
-    row(&package, "small folds", &read(&checkout().join("tests/proofs.rs")), 1);
-    let everyday = idiomatic(&package);
+    row(&package, "small folds", &copy_of_test(&package, "proofs"), 1);
+    let everyday = copy_of_test(&package, "idiomatic");
     row(&package, "everyday programs", &everyday, 1);
     row(&package, "the same, in 100,000 lines", &(everyday + &filler(&package)), 1);
 
