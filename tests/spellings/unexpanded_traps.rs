@@ -169,3 +169,20 @@ fn its_input_may_paste_a_name_or_call_another_macro() {
     is_declined_for(&check!(for x in L[u32], !hit(x) || pasting::is_pasted() == 1), "might supply `is_pasted`");
     is_proven(&check!(for x in L[u32], !hit(x) || pasting::is_kept() == 1));
 }
+
+mod retyping {
+    macro_rules! unread { ($skipped:stmt; $($items:tt)*) => { $($items)* }; }
+    unread!(extern {}; pub type Names = Vec<u8>;);
+    #[derive(Debug, plausible::Arbitrary)]
+    pub struct Named { pub names: Names }
+    #[derive(Debug, plausible::Arbitrary)]
+    pub struct Wrapped(pub Names);
+    pub fn count(Wrapped(names): &Wrapped) -> usize { names.len() }
+}
+
+#[test]
+fn it_is_blamed_for_the_type_of_a_field() {
+    use retyping::{Named, Wrapped, count};
+    is_declined_for(&check!(for x in L[Named], x.names.len() < usize::MAX), "`unread!` might supply `Names`");
+    is_declined_for(&check!(for x in L[Wrapped], count(x) < usize::MAX), "`unread!` might supply `Names`");
+}

@@ -29,7 +29,9 @@ pub use machine::{Operation, operations_of};
 use crate::index::{Crate, Item, Site};
 use crate::syntax::ast::{self, Type};
 use crate::syntax::{Name, Parser, Symbol};
-use crate::types::{Goal, Head, Solver, Ty, Written, generics_of, maybe_unsized, signature_of};
+use crate::types::{
+    Goal, Head, Solver, Ty, Written, generics_of, maybe_unsized, signature_of, unread_fields,
+};
 use crate::unread::{Cause, Place, Read, Unread};
 use plausible_lean::CollectVec;
 use std::cell::RefCell;
@@ -84,6 +86,8 @@ struct Found {
     types: Vec<Ty>,
     /// The type of each `?`.
     outputs: Vec<Ty>,
+    /// The types whose fields are used.
+    opened: Vec<Item>,
     /// The free functions that a claim names, as written.
     functions: Vec<(ast::Path, Item)>,
 }
@@ -249,7 +253,21 @@ impl Checker {
             }
             other => {
                 other.err().into_iter().for_each(|unread| self.note(unread));
+                self.blame_unread_fields();
                 Err(Faults { unread: std::mem::take(&mut self.found.unread), callees })
+            }
+        }
+    }
+
+    /// Says why the type of a field was not read, where a fault names it or inference has failed.
+    fn blame_unread_fields(&mut self) {
+        for (ty, why) in self.found.opened.iter().flat_map(unread_fields) {
+            let (faults, name) = (&mut self.found.unread, format!("{ty}`"));
+            let count = faults.len();
+            faults.retain(|fault| !fault.to_string().contains(&name));
+            let is_untyped = faults.iter().any(|fault| matches!(fault.cause, Cause::Untyped(_)));
+            if (faults.len() < count || is_untyped) && !faults.contains(&why) {
+                faults.insert(0, why);
             }
         }
     }

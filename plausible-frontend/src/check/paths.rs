@@ -238,7 +238,9 @@ impl Checker {
 
     pub(super) fn field_types(&mut self, ty: &Ty, variant: usize) -> Read<Vec<Ty>> {
         let unread = || Unread::construct(format!("making a `{ty}`"));
-        let variants = fields_of(ty.item().ok_or_else(unread)?)?;
+        let item = ty.item().ok_or_else(unread)?;
+        self.found.opened.push(item.clone());
+        let variants = fields_of(item)?;
         Ok(variants
             .get(variant)
             .ok_or_else(unread)?

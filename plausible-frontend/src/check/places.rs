@@ -179,6 +179,7 @@ impl Checker {
         else {
             return Ok(None);
         };
+        self.found.opened.push(item.clone());
         Ok(Some((index, self.solver.instantiate(&fields_of(item)?[variant][index], &ty.args))))
     }
 

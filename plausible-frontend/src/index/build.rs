@@ -28,6 +28,7 @@ pub(super) struct Invocation {
 thread_local! {
     static INVOCATION: Rc<Invocation> = Rc::new(Invocation::from_arguments());
     static PROCEDURAL: RefCell<HashMap<PathBuf, bool>> = RefCell::default();
+    static NAMESAKES: RefCell<HashMap<PathBuf, bool>> = RefCell::default();
 }
 
 /// The words after `cargo` that build and run this target again.
@@ -159,6 +160,15 @@ pub(super) fn is_procedural(library: &Path) -> bool {
     library.extension().is_some_and(|extension| extension != "rlib" && extension != "rmeta")
         && PROCEDURAL
             .with_borrow_mut(|known| *known.entry(library.to_owned()).or_insert_with(is_declared))
+}
+
+/// For a library named `plausible`: whether it is another, such as one that wraps ours.
+pub(super) fn is_namesake_of_ours(library: &Path) -> bool {
+    let is_other = || {
+        let source = root_of(library).and_then(|root| fs::read_to_string(root).ok());
+        source.is_some_and(|source| !source.contains("plausible_core"))
+    };
+    NAMESAKES.with_borrow_mut(|known| *known.entry(library.to_owned()).or_insert_with(is_other))
 }
 
 /// What rustc wrote in `name-hash.d`: the sources, and the variables that they read.

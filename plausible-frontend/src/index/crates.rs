@@ -275,7 +275,7 @@ impl Crate {
             };
         };
         let own_name = build::name_and_hash(file).map_or(name, |(own, _)| own);
-        if own_name == "plausible" {
+        if own_name == "plausible" && !build::is_namesake_of_ours(file) {
             return of_std("plausible");
         }
         if build::is_procedural(file) || (!thorough && build::is_published(file)) {

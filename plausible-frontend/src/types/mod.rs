@@ -14,6 +14,7 @@ pub use impls::{
 };
 pub use signatures::{
     Generics, Goal, associated_type, fields_of, generics_of, maybe_unsized, signature_of,
+    unread_fields,
 };
 pub use solve::{Answer, Class, Solver, Source, is_conditional};
 pub use stand_ins::{has_stand_in, is_modelled_whole, is_stand_in, may_be_alias};

@@ -4,7 +4,7 @@ use super::stand_ins::may_be_alias;
 use super::{Head, Omitted, Ty, Written};
 use crate::index::{Crate, Item};
 use crate::syntax::Symbol;
-use crate::syntax::ast::{ItemKind, Path};
+use crate::syntax::ast::{Field, ItemKind, Path};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 use std::cell::RefCell;
@@ -232,19 +232,8 @@ pub fn signature_of(item: &Item) -> Read<Rc<Signature>> {
 /// The types of each variant's fields. One that cannot be read is harmless until it is looked into.
 pub fn fields_of(item: &Item) -> Read<Rc<Vec<Vec<Ty>>>> {
     cached(&FIELDS, item, |written| {
-        let field = |field: &crate::syntax::ast::Field| {
-            written.ty(&field.ty).unwrap_or_else(|_| {
-                Head::Opaque(
-                    format!(
-                        "the type of `{}.{}`",
-                        item.name(),
-                        field.name.as_deref().unwrap_or_default()
-                    )
-                    .into(),
-                )
-                .into()
-            })
-        };
+        let field =
+            |field: &Field| written.ty(&field.ty).unwrap_or_else(|_| unread_type(item, field));
         Ok(item
             .header()?
             .variants
@@ -252,6 +241,21 @@ pub fn fields_of(item: &Item) -> Read<Rc<Vec<Vec<Ty>>>> {
             .map(|variant| variant.fields.iter().map(field).collect_vec())
             .collect_vec())
     })
+}
+
+/// The stand-in for the type of each field that cannot be read, and why it cannot.
+pub fn unread_fields(item: &Item) -> Vec<(Ty, Unread)> {
+    let written = Written { site: &item.site(), item: Some(item) };
+    let variants = item.header().into_iter().flat_map(|header| &header.variants);
+    let fault = |field: &Field| {
+        Some((unread_type(item, field), written.ty(&field.ty).err()?.at(item.raw.place())))
+    };
+    variants.flat_map(|variant| &variant.fields).filter_map(fault).collect_vec()
+}
+
+fn unread_type(item: &Item, field: &Field) -> Ty {
+    let name = field.name.as_deref().unwrap_or_default();
+    Head::Opaque(format!("the type of {}.{name}", item.name()).into()).into()
 }
 
 /// The projection of this name, in this trait or one of its supertraits.

@@ -139,7 +139,7 @@ fn an_attribute_may_replace_the_words_of_whatever_holds_an_impl() {
 
 #[test]
 fn a_call_is_not_taken_for_an_attribute_of_its_name() {
-    let build = Build::new("macro-kinds").with_library("plausible", 2024, "");
+    let build = Build::new("macro-kinds").with_library("plausible", 2024, "use plausible_core;");
     is(build.expansion("use plausible::*;", "language"), "language");
     is_declined_for(build.expansion("use plausible::*;", "machine"), "the macro `machine!`");
     let hidden = "macro_rules! own { () => {} } use own as derive; #[derive(Clone)] fn f() {}";

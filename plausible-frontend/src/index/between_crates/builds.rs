@@ -111,3 +111,10 @@ fn a_record_is_waited_for() {
     is(build.meaning("", &["slow", "f"]), "slow::f");
     assert!(matches!(cargo.join(), Ok(Ok(()))));
 }
+
+#[test]
+fn another_crate_with_our_name_is_read() {
+    let source = "mod own { pub fn nodes() {} } pub use own::nodes;";
+    let build = Build::new("our-name").with_library("plausible", 2024, source);
+    is(build.meaning("", &["plausible", "nodes"]), "plausible::own::nodes");
+}

@@ -108,7 +108,7 @@ fn modules_may_import_from_the_root_that_gathers_them() {
 
 #[test]
 fn a_hidden_module_of_ours_may_bring_any_trait() {
-    let build = Build::new("hidden-traits").with_library("plausible", 2024, "");
+    let build = Build::new("hidden-traits").with_library("plausible", 2024, "use plausible_core;");
     let is_doubted = |import: &str| build.user(import).root().traits(false).doubt.is_some();
     assert!(is_doubted("use plausible::__private::*;") && !is_doubted("use plausible::*;"));
 }

@@ -200,7 +200,7 @@ fn a_type_may_reach_its_impl_by_a_detour() {
         "use std::include as brought; unknown! { brought!(\"file.rs\"); }",
     ] {
         let source = format!("struct S; mod m {{ use super::S; {rest} }}");
-        is_declined_for(build.has_drop(&source), "an `impl`");
+        is_declined_for(build.has_drop(&source), "might write an `impl`");
     }
     is(
         build.has_drop("struct S; unknown! { type [<Ot her>] = S; } unknown! { impl Other {} }"),
@@ -295,4 +295,13 @@ fn a_table_may_name_a_module_but_leaves_its_glob_inside() {
     );
     is(build.meaning(&source("name; [a]"), &["other"]), "user::base::other");
     is_declined_for(build.meaning(&source("name; [use]"), &["other"]), "might supply any name");
+}
+
+#[test]
+fn a_macro_with_a_joined_name_replaces_none_of_the_prelude() {
+    let build = Build::new("joined-standard");
+    let source = "unknown! { macro_rules! [<mat ches>] { () => { true } } }";
+    // Where there is such a one, rustc refuses the call as ambiguous.
+    is(build.expansion(source, "matches"), "matches");
+    is_declined_for(build.expansion(source, "chesmat"), "may write `chesmat!`");
 }
