@@ -6,7 +6,7 @@ use super::{Checker, Names, choice, sequence, truth, unit};
 use crate::index::{Expansion, Truth};
 use crate::syntax::ast::{self, ExprKind, Path, Segment};
 use crate::syntax::literals::Literal;
-use crate::syntax::{Group, Name, Parser, Symbol, Token};
+use crate::syntax::{Group, Name, Parser, Symbol, Token, TokenKind};
 use crate::types::{Head, Ty};
 use crate::unread::{Read, Unread};
 use std::cell::Cell;
@@ -118,8 +118,10 @@ impl Checker {
                 known => Ok(truth(known == Truth::True)),
             },
             "stringify"
-                if matches!(tokens, [only] if !only.word().is_empty())
-                    && input.documented().is_none_or(|own| own.tokens().len() == 1) =>
+                if matches!(
+                    tokens,
+                    [Token { kind: TokenKind::Word { is_raw: false, .. }, .. }]
+                ) && input.documented().is_none_or(|own| own.tokens().len() == 1) =>
             {
                 Ok(self.text(tokens[0].word()))
             }
@@ -162,6 +164,7 @@ impl Checker {
                 Ok(Expr { kind: Kind::Call(callee, vec![sink, formatted], self.origin(None)), ty })
             }
             "try" => {
+                self.ensure_are_variables(["val", "err"])?;
                 self.by_kind(&ExprKind::Try(Box::new(Parser::whole(tokens, Parser::expr)?)), expect)
             }
             _ => Err(Unread::construct(format!("the macro `{}!`", path.text()))),

@@ -128,6 +128,7 @@ impl Checker {
                 (self.std_call("asserted", vec![condition])?, message)
             }
             (_, [left, right, message @ ..]) => {
+                self.ensure_are_variables(["left_val", "right_val"])?;
                 let (left, right) = (self.inferred(left), self.inferred(right));
                 let equal = self.operate(
                     "==",

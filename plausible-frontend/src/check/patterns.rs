@@ -68,6 +68,16 @@ impl Checker {
         Ok(local)
     }
 
+    /// For the names that a macro of `std` binds. An item of the user's turns one into a pattern.
+    pub(super) fn ensure_are_variables(&self, names: [&str; 2]) -> Read<()> {
+        for name in names {
+            if self.is_constant(&Name { text: name.into(), mark: 0 })? {
+                return Err(Unread::construct(format!("a macro that binds the item `{name}`")));
+            }
+        }
+        Ok(())
+    }
+
     fn is_constant(&self, name: &Name) -> Read<bool> {
         let path = Path::of(&[&name.text]);
         if self.written().parameter(&path).is_some() && &*name.text != "Self" {

@@ -27,6 +27,8 @@ const INERT: &str = "allow automatically_derived cfg cold coverage deny deprecat
     expect export_name forbid global_allocator ignore inline link link_name link_section macro_export macro_use \
     must_use no_link no_mangle no_std non_exhaustive path repr rustfmt clippy rust_analyzer should_panic \
     track_caller used warn";
+/// Those of them whose names an import can take.
+const SHADOWABLE: &str = "clippy derive diagnostic global_allocator rust_analyzer rustfmt";
 const TESTS: &str = "rstest test test_case test_matrix";
 const BESIDE_TESTS: &str =
     "awt case file_serial instrument parallel serial timeout trace traced_test";
@@ -94,6 +96,15 @@ impl Applied {
     /// Whether it marks a method of a machine.
     pub fn is_operation(&self) -> bool {
         matches!(self.name(), "start" | "step")
+    }
+
+    pub(super) fn is_part_of_test(&self, all: &[Applied]) -> bool {
+        self.makes_test() || (self.qualifies_test() && all.iter().any(Applied::makes_test))
+    }
+
+    /// Whether its spelling is enough to tell that it leaves the item as it is, beside these others.
+    pub(super) fn is_known_among(&self, all: &[Applied]) -> bool {
+        (self.is_inert() && !is_among(SHADOWABLE, self.name())) || self.is_part_of_test(all)
     }
 
     pub(super) fn is_inert(&self) -> bool {
@@ -248,7 +259,13 @@ impl Crate {
     /// Whether a function with these attributes is a test, and tests are left out. A procedural crate
     /// of the user's may have an attribute that takes the name.
     pub(super) fn removes_test(&self, attributes: &[Applied]) -> bool {
-        has(attributes, "test").max(has(attributes, "bench")) == Truth::True
+        // A macro that comes before the mark runs first.
+        let is_harmless = |own: &&Applied| {
+            own.is_known_among(attributes) || (own.is_inert() && own.arguments().is_empty())
+        };
+        let is_mark =
+            |own: &Applied| matches!(own.name(), "test" | "bench") && own.applies == Truth::True;
+        attributes.iter().find(|own| is_mark(own) || !is_harmless(own)).is_some_and(is_mark)
             && self.configuration.keeps_tests() == Truth::False
             && self.own_procedural_crates().is_empty()
     }

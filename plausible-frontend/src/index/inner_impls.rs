@@ -8,7 +8,7 @@ use super::unseen::{Words, may_open_file};
 use super::{Crate, Expansion, Item, Namespace, Site};
 use crate::syntax::ast::{ItemKind, RawItem, Visibility};
 use crate::syntax::{
-    Delimiter, Group, Parser, Token, leaves_of, lex, note_passed_on, opens_attribute,
+    Delimiter, Group, Parser, Token, is_reserved, leaves_of, lex, note_passed_on, opens_attribute,
 };
 use crate::unread::{Cause, Unread};
 use plausible_lean::CollectVec;
@@ -84,7 +84,7 @@ impl Crate {
     }
 
     /// An attribute may make a method of a free function, make a trait's `pub` methods the type's
-    /// own, add those that it names, or call a macro.
+    /// own, add those that it names, or open a file.
     fn note_what_attributes_add(&self, item: &Item) {
         let Some(why) = item.doubt.clone().filter(|_| item.may_be_rewritten()) else { return };
         let head = item.raw.head();
@@ -101,7 +101,7 @@ impl Crate {
         }
         let given = leaves_of(item.attributes.iter().flat_map(|own| own.arguments()));
         let words = self.words_that_bring_impls();
-        let names_macro = given.iter().any(|own| words.iter().any(|word| own.word() == word));
+        let names_macro = given.iter().any(|own| words.iter().any(|word| own.may_mention(word)));
         if names_macro || (item.kind() == ItemKind::Impl && !given.is_empty()) {
             self.note_unindexed(&[head, &given].concat(), why.clone());
         }
@@ -131,6 +131,11 @@ fn methods_given_by(item: &Item) -> Vec<Token> {
         names.extend(provided);
     }
     lex(&names.join(" "), &"".into()).to_vec()
+}
+
+/// Any other `!` before brackets is a negation.
+fn may_name_macro(token: &Token) -> bool {
+    token.name().is_some() && !is_reserved(token.word())
 }
 
 fn spells_any(code: &[Token], words: &[String]) -> bool {
@@ -200,7 +205,7 @@ impl Search<'_> {
                 Some(_) => {
                     site.scope.krate.note_unindexed(&tokens[position - 2..=position], doubt())
                 }
-                None if is_called && tokens[position - 2].is_ambiguous() => {
+                None if is_called && may_name_macro(&tokens[position - 2]) => {
                     site.scope.krate.note_anything(doubt())
                 }
                 None if token.is_sealed_item() => match may_open_file(group) {

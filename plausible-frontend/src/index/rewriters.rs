@@ -9,20 +9,12 @@ use crate::syntax::{Parser, Token, note_passed_on, text_of};
 use crate::unread::{Read, Unread};
 use crate::words::is_among;
 
-/// Those that leave an item as it is, but whose names an import can take.
-const SHADOWABLE: [&str; 6] =
-    ["clippy", "derive", "diagnostic", "global_allocator", "rust_analyzer", "rustfmt"];
-
 /// The derives whose attributes are known.
 const HELPERS: [(&str, &str); 2] =
     [("Arbitrary Tree", "arbitrary plausible proptest"), ("Deserialize Serialize", "serde")];
 
 fn might_rewrite(attribute: &Applied, raw: &RawItem) -> Unread {
     Unread::uncertain(format!("`#[{}]` might rewrite `{}`", text_of(&attribute.tokens), raw.name))
-}
-
-fn is_part_of_test(attribute: &Applied, all: &[Applied]) -> bool {
-    attribute.makes_test() || (attribute.qualifies_test() && all.iter().any(Applied::makes_test))
 }
 
 /// Whether this attribute has a derive to which the other may belong.
@@ -46,7 +38,7 @@ pub(super) fn rewriter(
     let is_test = |attribute: &Applied| {
         raw.kind == ItemKind::Function
             && owner.is_none()
-            && (is_part_of_test(attribute, attributes)
+            && (attribute.is_part_of_test(attributes)
                 || attribute.is_property()
                 || attribute.name() == "bench")
     };
@@ -108,9 +100,15 @@ impl Item {
         found.map_or(Ok(()), |own| Err(might_rewrite(own, &self.raw).at(self.raw.place())))
     }
 
+    /// Whether it is ours or belongs to a derive that is known, and so calls no macro that it only names.
+    pub(super) fn is_known_helper(&self, attribute: &Applied) -> bool {
+        HELPERS.iter().any(|(_, helpers)| is_among(helpers, attribute.name()))
+            && !self.may_be_rewritten()
+            && !self.is_disguised(attribute)
+    }
+
     fn is_disguised(&self, attribute: &Applied) -> bool {
-        let is_built_in = attribute.is_inert() && !SHADOWABLE.contains(&attribute.name());
-        if is_built_in || is_part_of_test(attribute, &self.attributes) {
+        if attribute.is_known_among(&self.attributes) {
             return false;
         }
         let Ok(path) = Parser::new(&attribute.tokens).path(false) else { return true };

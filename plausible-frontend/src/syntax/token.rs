@@ -2,8 +2,9 @@
 
 use super::lexer::Unlexed;
 use super::literals::{self, Literal};
-use super::parser::has_one_spelling;
+use super::parser::{has_one_spelling, is_reserved};
 use crate::unread::Place;
+use crate::words::is_among;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
@@ -197,9 +198,20 @@ impl Token {
         Token { kind, place: place.clone(), offset: 0, was_joint: false }
     }
 
-    /// The text of a word that is not raw, and so may be a keyword; else nothing.
+    /// The text of a word, unless it is raw and would be taken for a keyword or another word.
     pub(crate) fn word(&self) -> &str {
-        if let TokenKind::Word { name, is_raw: false } = &self.kind { &name.text } else { "" }
+        match &self.kind {
+            TokenKind::Word { name, is_raw } if !is_raw || means_the_same_raw(&name.text) => {
+                &name.text
+            }
+            _ => "",
+        }
+    }
+
+    /// The last token inside a fragment, or else itself.
+    pub(crate) fn last_unsealed(&self) -> &Token {
+        let last = self.delimited(Delimiter::Invisible).and_then(|own| own.tokens().last());
+        last.map_or(self, Token::last_unsealed)
     }
 
     pub(crate) fn name(&self) -> Option<&Name> {
@@ -270,6 +282,14 @@ impl Token {
             None => visit(self),
         }
     }
+}
+
+fn means_the_same_raw(word: &str) -> bool {
+    const KEYWORDS_IN_PLACES: &str = "abstract async auto await become box builtin default do dyn final gen \
+        macro macro_rules override priv raw reuse safe try typeof union unsized virtual yield";
+    word.bytes().all(|own| own.is_ascii_alphanumeric() || own == b'_')
+        && !is_reserved(word)
+        && !is_among(KEYWORDS_IN_PLACES, word)
 }
 
 /// The tokens that are not groups, in order.

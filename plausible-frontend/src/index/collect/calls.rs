@@ -46,16 +46,19 @@ impl Collector {
 
     /// Goes over what was done while names were still being added.
     pub(super) fn finish(&mut self) {
+        self.attributed.iter().for_each(Item::note_names_behind_attributes);
         self.confirm_lookups();
         // A call that is not expanded may define a macro that an earlier one leads to.
         let mut known = None;
-        while let Some((first, _)) = self.failed.first() {
+        while let Some(first) = self.failed.first().map(|own| &own.0).or(self.attributed.first()) {
             let count = Some(first.scope.krate.unseen.macros.borrow().size());
             if std::mem::replace(&mut known, count) == count {
                 break;
             }
             self.failed.iter().for_each(|(call, input)| call.note_names(input));
+            self.attributed.iter().for_each(Item::note_names_behind_attributes);
         }
+        self.attributed.iter().for_each(Item::note_impls_behind_attributes);
         self.failed.iter().for_each(|(call, input)| call.note_impls(input));
         for (scope, place) in self.without_tests.drain(..) {
             if ["test", "bench"].iter().any(|name| may_import_macro(&scope, name)) {

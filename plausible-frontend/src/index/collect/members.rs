@@ -34,6 +34,7 @@ impl Item {
         for member in
             parser.items()?.into_iter().filter_map(|raw| site.declare(raw, Some(self), false))
         {
+            member.doubt_of_siblings().map_or(Ok(()), Err)?;
             let (ItemKind::MacroCall, Some(input)) = (member.kind(), member.raw.contents()) else {
                 members.push(member);
                 continue;

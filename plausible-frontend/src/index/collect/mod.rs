@@ -26,6 +26,8 @@ struct Collector {
     waiting: Vec<Item>,
     /// Calls that could not be expanded. They are noted again once all macros are known.
     failed: Vec<(Item, Rc<Group>)>,
+    /// Items with an attribute that may name a macro. They are noted once all macros are known.
+    attributed: Vec<Item>,
     /// Calls whose macros were looked up by path while names were still being added.
     looked_up: Vec<(Item, SyntaxPath, Option<Definition>)>,
     /// Where a function was left out as a test.
@@ -234,6 +236,9 @@ impl Collector {
         }
         if !matches!(item.kind(), ItemKind::Impl | ItemKind::MacroRules) {
             Additions::of_attributes(&item).into_iter().for_each(|own| scope.note_additions(own));
+        }
+        if item.has_open_attribute() {
+            self.attributed.push(item.clone());
         }
         match item.kind() {
             ItemKind::Impl => return scope.krate.impls.borrow_mut().push(item),

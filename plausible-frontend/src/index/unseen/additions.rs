@@ -1,7 +1,7 @@
 //! The names that something which is not read may add to its scope.
 
 use super::Words;
-use super::shapes::{imports_in, levels, without_insides};
+use super::shapes::{calls_include, imports_in, levels, without_insides};
 use crate::index::attributes::comma_separated;
 use crate::index::derives::adds_no_item;
 use crate::index::resolve::{is_primitive, is_trait_of_std};
@@ -156,7 +156,7 @@ fn may_import(words: &Words) -> bool {
 
 /// Whether there is a glob or an `include!` among these tokens.
 fn brings_any(level: &[Token]) -> bool {
-    level.windows(2).any(|pair| pair[0].word() == "include" && pair[1].is(b'!'))
+    level.windows(2).any(calls_include)
         || imports_in(level).any(|import| leaves_of(import).iter().any(|own| own.is(b'*')))
 }
 

@@ -1,7 +1,7 @@
 //! Noting what a macro's call may write, if it is not expanded.
 
 use super::shapes::{
-    has_plain_table, macros_called_in, may_hold_impl, may_open_file, without_insides,
+    has_plain_table, macros_named_in, may_hold_impl, may_open_file, without_insides,
     without_insides_but,
 };
 use super::{Additions, Words};
@@ -30,14 +30,18 @@ impl Item {
             return self.scope.note_additions(Additions::of_input(self, input.tokens()));
         };
         let keeps_shapes = !words.has_rules && has_plain_table(input.tokens());
-        let may_rename = words.has_rules && words.may_spell("use") && words.may_spell("as");
-        if words.may_spell("macro_rules") || may_rename {
-            self.scope.krate.note_unseen_macros(&words, self);
-        }
+        self.note_if_macros_are_among(&words);
         self.scope.note_additions(match keeps_shapes {
             true => Additions::of_table(self, words, input.tokens()),
             false => Additions::of_words(self, words),
         });
+    }
+
+    pub(super) fn note_if_macros_are_among(&self, words: &Words) {
+        let may_rename = words.has_rules && words.may_spell("use") && words.may_spell("as");
+        if words.may_spell("macro_rules") || may_rename {
+            self.scope.krate.note_unseen_macros(words, self);
+        }
     }
 
     /// Notes the `impl`s that it may write, once all macros are known.
@@ -88,7 +92,7 @@ impl Item {
     }
 
     /// A `mod name;` needs a file or a folder with that name.
-    fn may_declare_file(&self, words: &Words) -> bool {
+    pub(super) fn may_declare_file(&self, words: &Words) -> bool {
         let is_named = |entry: &PathBuf| {
             entry.file_stem().is_some_and(|stem| words.may_spell(&stem.to_string_lossy()))
         };
@@ -111,7 +115,7 @@ impl Item {
     /// A macro of the user's may have a standard one's name.
     fn may_lead_to_impl(&self, code: &Group) -> bool {
         let meanings = self.scope.krate.meanings_of_macros();
-        may_hold_impl(code) || !meanings.behind(code.tokens(), macros_called_in).is_empty()
+        may_hold_impl(code) || !meanings.behind(code.tokens(), macros_named_in).is_empty()
     }
 
     fn doubt_of_impl(&self) -> Unread {

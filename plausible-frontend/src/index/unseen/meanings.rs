@@ -37,6 +37,16 @@ impl Meanings {
         words.may_share_name(&self.unseen, |name| !is_in_every_prelude(name))
     }
 
+    /// Whether this name may be that of a `macro_rules!` of the user's.
+    pub(super) fn may_have_rules(&self, name: &Token) -> bool {
+        let name = std::slice::from_ref(name);
+        let reached = self.behind(name, |own| {
+            own.iter().filter(|own| own.name().is_some()).cloned().collect_vec()
+        });
+        reached.iter().any(|own| own.as_group().is_some())
+            || self.may_call_unseen(&Words::of(&[name, &reached].concat()))
+    }
+
     /// Adds to the words of some code all that they may stand for, and gives the tokens of that.
     pub(super) fn complete(&self, words: &mut Words, code: &[Token]) -> Vec<Token> {
         let has_table = passes_table(code);

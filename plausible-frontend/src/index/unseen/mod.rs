@@ -7,6 +7,7 @@
 
 mod additions;
 mod aliases;
+mod attributes;
 mod calls;
 mod impls;
 mod meanings;

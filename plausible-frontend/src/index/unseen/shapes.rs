@@ -1,7 +1,7 @@
 //! What can be told of tokens that are not parsed: a macro's input, or its rules.
 
 use crate::index::macros::is_standard;
-use crate::syntax::{Delimiter, Group, Token, TokenKind, is_reserved, leaves_of};
+use crate::syntax::{Delimiter, Group, Token, TokenKind, is_reserved, leaves_of, opens_attribute};
 use plausible_lean::CollectVec;
 
 const ITEM_KEYWORDS: [&str; 9] =
@@ -83,7 +83,7 @@ fn start_of_last(run: &[Token], keyword: &str) -> Option<usize> {
         let next = run.get(at + 1);
         let is_named =
             next.is_some_and(|next| next.name().is_some() || next.is(b'$') || is_pasted(next));
-        let is_call = run[*at].name().is_some() && next.is_some_and(|next| next.is(b'!'));
+        let is_call = called_by(&run[*at..]).is_some();
         let word = run[*at].word();
         is_call || word == "use" || (is_named && is_item_keyword(word) && word != "const")
     };
@@ -107,9 +107,46 @@ pub fn may_hold_impl(code: &Group) -> bool {
 /// The name before each `!`.
 pub fn macros_called_in(tokens: &[Token]) -> Vec<Token> {
     let pairs = levels(tokens).into_iter().flat_map(|level| level.windows(2));
-    let calls =
-        pairs.filter(|pair| pair[1].is(b'!') && (pair[0].name().is_some() || is_pasted(&pair[0])));
-    calls.map(|pair| pair[0].clone()).collect_vec()
+    pairs.filter_map(called_by).cloned().collect_vec()
+}
+
+/// The same, and each name that an attribute is given.
+pub fn macros_named_in(tokens: &[Token]) -> Vec<Token> {
+    let mut named = macros_called_in(tokens);
+    for level in levels(tokens) {
+        for at in (0..level.len()).filter(|&at| opens_attribute(&level[..at])) {
+            named.extend(may_be_called_by(level[at].inside()).into_iter().map(|(name, _)| name));
+        }
+    }
+    named
+}
+
+/// The macro whose call starts with these tokens. A `$path` stands for its last name.
+pub fn called_by(tokens: &[Token]) -> Option<&Token> {
+    let [name, bang, ..] = tokens else { return None };
+    let name = name.last_unsealed();
+    (bang.is(b'!') && (name.name().is_some() || is_pasted(name))).then_some(name)
+}
+
+/// Each name in an attribute's arguments that is no key, and whether it has an input of its own.
+pub fn may_be_called_by(arguments: &[Token]) -> Vec<(Token, bool)> {
+    let mut named = Vec::new();
+    for level in levels(arguments) {
+        for (at, name) in level.iter().enumerate().filter(|(_, own)| own.name().is_some()) {
+            match &level[at + 1..] {
+                [equals, ..] if equals.is(b'=') => {}
+                [bang, input, ..] if bang.is(b'!') => {
+                    named.push((name.clone(), input.as_group().is_some()))
+                }
+                _ => named.push((name.clone(), false)),
+            }
+        }
+    }
+    named
+}
+
+pub fn calls_include(tokens: &[Token]) -> bool {
+    called_by(tokens).is_some_and(|name| name.word() == "include")
 }
 
 fn is_pasted(token: &Token) -> bool {
@@ -142,8 +179,7 @@ pub fn may_open_file(input: &Group) -> bool {
             (name.name().is_some() || name.is(b'$') || name.as_group().is_some())
                 && items_in(rest).next().and_then(<[Token]>::last).is_some_and(|end| end.is(b';'))
         }
-        [name, bang, _, ..] => name.word() == "include" && bang.is(b'!'),
-        _ => false,
+        rest => calls_include(rest),
     };
     (input.may_mention("mod") || input.may_mention("include"))
         && ((0..input.tokens().len()).any(opens)

@@ -139,10 +139,36 @@ fn may_open_longer_form(taken: &[Token], rest: &[Token]) -> bool {
     })
 }
 
-/// Whether `::` follows what another macro matched. rustc may end the fragment before it.
-fn extends_sealed_path(taken: &[Token]) -> bool {
+/// Whether a word that rustc may reserve stands where an operand or a bound may also be left out.
+fn may_end_before_keyword(taken: &[Token]) -> bool {
     taken.windows(3).any(|own| {
-        own[0].delimited(Delimiter::Invisible).is_some() && Parser::new(&own[1..]).at("::")
+        own[0].is(b'.') && own[1].is(b'.') && (may_be_reserved(&own[2]) || own[2].word() == "dyn")
+    }) || taken.windows(2).any(|own| {
+        let may_end = matches!(own[0].word(), "break" | "dyn" | "impl" | "return")
+            || own[0].is(b'+')
+            || matches!(own[0].kind, TokenKind::Lifetime(_));
+        may_end && may_be_reserved(&own[1])
+    })
+}
+
+fn may_be_reserved(token: &Token) -> bool {
+    is_among(OPENERS, token.word()) || is_among(UNSETTLED, token.word())
+}
+
+/// Whether what another macro matched is continued, where rustc may end the fragment after it.
+fn extends_sealed(taken: &[Token]) -> bool {
+    (1..taken.len()).any(|at| {
+        let Some(sealed) = taken[at - 1].delimited(Delimiter::Invisible) else { return false };
+        let next = Parser::new(&taken[at..]);
+        next.at("::")
+            || (next.at("!") && !next.at("!="))
+            || match sealed.fragment.as_deref() {
+                Some("path") => taken[at].delimited(Delimiter::Brace).is_some(),
+                Some("pat" | "pat_param") => {
+                    next.at(".") || next.at("@") || taken[at].as_group().is_some()
+                }
+                _ => false,
+            }
     })
 }
 
@@ -203,12 +229,16 @@ pub(super) fn take(kind: &Symbol, input: &mut Parser<'_>, editions: &[u32]) -> R
     if is_split && &**kind != "tt" && token_length(input.rest) > 1 {
         return input.unexpected();
     }
-    if &**kind != "item" && extends_sealed_path(&tokens) {
+    if &**kind != "item" && extends_sealed(&tokens) {
         return Err(Unread::construct("a fragment that goes on past a sealed path"));
     }
     let has_operands =
         matches!(&**kind, "expr" | "expr_2021" | "meta" | "pat" | "pat_param" | "stmt");
-    if has_operands && may_open_longer_form(&tokens, input.rest) {
+    let may_differ = match has_operands {
+        true => may_open_longer_form(&tokens, input.rest) || may_end_before_keyword(&tokens),
+        false => &**kind == "ty" && tokens.iter().any(may_be_reserved),
+    };
+    if may_differ {
         return input.unexpected();
     }
     if matches!(&**kind, "tt" | "ident" | "lifetime") || (tokens.len() == 1 && passed == Some(kind))

@@ -1,0 +1,76 @@
+//! Noting what a `macro_rules!` may write that an attribute names, as in `#[apply(rules)]`.
+
+use super::shapes::may_be_called_by;
+use super::{Additions, Words};
+use crate::index::{Applied, Item};
+use crate::syntax::{Delimiter, Token, leaves_of};
+use crate::unread::Unread;
+
+impl Item {
+    /// Whether it has an attribute that might call a macro.
+    pub(in crate::index) fn has_open_attribute(&self) -> bool {
+        !self.is_std() && self.attributes.iter().any(|own| self.is_open(own))
+    }
+
+    fn is_open(&self, attribute: &Applied) -> bool {
+        !attribute.arguments().is_empty() && !attribute.is_known_among(&self.attributes)
+    }
+
+    /// The arguments that name such a macro, and the item if that macro may be given it.
+    fn code_behind_attributes(&self) -> Option<Vec<Token>> {
+        if !self.has_open_attribute() {
+            return None;
+        }
+        let meanings = self.scope.krate.meanings_of_macros();
+        let (mut code, mut is_given) = (Vec::new(), false);
+        for attribute in self.attributes.iter().filter(|own| self.is_open(own)) {
+            let mut named = may_be_called_by(attribute.arguments());
+            named.retain(|(name, _)| meanings.may_have_rules(name));
+            if !named.is_empty() && !self.is_known_helper(attribute) {
+                code.extend_from_slice(attribute.arguments());
+                is_given |= named.iter().any(|(_, has_input)| !has_input);
+            }
+        }
+        if is_given {
+            code.extend(self.attributes.iter().flat_map(|own| leaves_of(&own.tokens)));
+            code.push(Token::group(Delimiter::Brace, self.raw.tokens.to_vec(), self.raw.place()));
+        }
+        (!code.is_empty()).then_some(code)
+    }
+
+    fn words_behind_attributes(&self) -> Option<(Vec<Token>, Words)> {
+        let code = self.code_behind_attributes()?;
+        let mut words = Words::of(&code);
+        words.is_shuffled = true;
+        self.scope.krate.meanings_of_macros().complete(&mut words, &code);
+        Some((code, words))
+    }
+
+    /// Notes the names and macros that it may add, going by the macros that are known so far.
+    pub(in crate::index) fn note_names_behind_attributes(&self) {
+        if let Some((_, words)) = self.words_behind_attributes() {
+            self.note_if_macros_are_among(&words);
+            self.scope.note_additions(Additions::of_words(self, words));
+        }
+    }
+
+    /// Notes the `impl`s that it may write, once all macros are known.
+    pub(in crate::index) fn note_impls_behind_attributes(&self) {
+        let Some((code, words)) = self.words_behind_attributes() else { return };
+        let why = self.doubt_of_attribute("write an `impl`");
+        match self.may_declare_file(&words) {
+            true => self.scope.krate.note_anything(why),
+            false => self.scope.krate.note_unindexed(&code, why),
+        }
+    }
+
+    /// For a member, beside which such a macro may write others.
+    pub(in crate::index) fn doubt_of_siblings(&self) -> Option<Unread> {
+        self.code_behind_attributes().map(|_| self.doubt_of_attribute("write a method"))
+    }
+
+    fn doubt_of_attribute(&self, deed: &str) -> Unread {
+        let why = format!("a macro that an attribute of `{}` names might {deed}", self.name());
+        Unread::uncertain(why).at(self.raw.place())
+    }
+}
