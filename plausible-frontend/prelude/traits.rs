@@ -133,14 +133,20 @@ macro_rules! points {
     ($($pointer:ty),*) => {$(
         impl<T> Deref for $pointer { type Target = T; fn deref(&self) -> &T { &**self } }
         impl<T> Borrow<T> for $pointer { fn borrow(&self) -> &T { &**self } }
-        impl<A, T: FnOnce<A>> FnOnce<A> for $pointer { type Output = T::Output; }
-        impl<A, T: FnMut<A>> FnMut<A> for $pointer {}
-        impl<A, T: Fn<A>> Fn<A> for $pointer {}
         impl<T: Display> Display for $pointer { fn fmt(&self, f: &mut Formatter) -> FormatResult { T::fmt(&**self, f) } }
         impl<T: Ord> Ord for $pointer { fn cmp(&self, other: &Self) -> Ordering { T::cmp(&**self, &**other) } }
     )*};
 }
 points!(&T, &mut T, Box<T>, Rc<T>, Arc<T>);
+
+macro_rules! calls {
+    ($($pointer:ty: $once:ident $again:ident),*) => {$(
+        impl<A, T: $once<A>> FnOnce<A> for $pointer { type Output = T::Output; }
+        impl<A, T: $again<A>> FnMut<A> for $pointer {}
+        impl<A, T: Fn<A>> Fn<A> for $pointer {}
+    )*};
+}
+calls!(&T: Fn Fn, &mut T: FnMut FnMut, Box<T>: FnOnce FnMut, Rc<T>: Fn Fn, Arc<T>: Fn Fn);
 
 macro_rules! owns {
     ($($name:ident),*) => {$(

@@ -234,7 +234,7 @@ impl Checker {
                         let doubt = Unread::untyped(format!("which `{name}` is meant"));
                         self.add_trait(&of, name, Some(args), Some(doubt), 0, &mut found)?;
                     }
-                    Goal::Foreign(ty, of) if ty == own && std_names::trait_has(&of, name) => {
+                    Goal::Foreign(ty, of) if ty == own && std_names::bound_may_give(&of, name) => {
                         found.missing.push(Missing::Inherent(index))
                     }
                     _ => {}
@@ -303,6 +303,10 @@ impl Checker {
         group: usize,
         found: &mut Candidates,
     ) -> Read<()> {
+        // A supertrait may be private, and rustc then looks past its members.
+        let is_hidden = bound.is_some() && !of.is_std() && !of.is_visible_from(&self.site.scope);
+        let doubt = doubt
+            .or(is_hidden.then(|| Unread::construct(format!("the private trait `{}`", of.name()))));
         // The model's own private methods are not `std`'s.
         let is_real =
             !of.is_std() || self.site.scope.krate.is_std || std_names::trait_has(of.name(), name);

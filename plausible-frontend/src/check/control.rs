@@ -49,6 +49,10 @@ impl Checker {
         expect.ty().is_none_or(|ty| self.solver.is_unknown(ty))
     }
 
+    fn is_unit_expected(&self, expect: Expect<'_>) -> bool {
+        matches!(expect, Expect::Coerced(ty) if self.solver.shallow(ty) == Ty::unit())
+    }
+
     /// A branch, and whether it diverges.
     fn branch(&mut self, expr: &ast::Expr, ty: &Ty, is_free: bool) -> (Expr, bool) {
         let checked = self.expr(expr, if is_free { Expect::Nothing } else { Expect::Coerced(ty) });
@@ -210,6 +214,12 @@ impl Checker {
         checked.push(match tail {
             Some(Statement::Expr(tail, _)) => self.expr(&tail, expect),
             _ if diverges => Expr { kind: Kind::Arbitrary, ty: Head::Never.into() },
+            // rustc then leaves the block's type open.
+            _ if !self.is_unit_expected(expect)
+                && checked.iter().any(|own| self.may_diverge(own)) =>
+            {
+                return Err(Unread::untyped("the type of a block that may never end"));
+            }
             _ => unit(),
         });
         Ok(sequence(checked))
@@ -252,11 +262,9 @@ impl Checker {
             }
             _ => self.matching(pattern, value)?,
         };
-        // rustc does not coerce what is bound by `ref mut`, so that leads to the place itself.
-        if is_copied
-            && matches!(&matches.kind, Kind::Let(pattern, _) if pattern.borrows_all_mutably())
-        {
-            return Err(Unread::construct("`ref mut` on a reference whose type is written"));
+        // rustc does not coerce what is bound by `ref`, so that leads to the place itself.
+        if is_copied && matches!(&matches.kind, Kind::Let(pattern, _) if pattern.borrows()) {
+            return Err(Unread::construct("`ref` on a reference whose type is written"));
         }
         Ok(match otherwise {
             Some(otherwise) => choice(matches, unit(), otherwise, Ty::unit()),

@@ -264,10 +264,11 @@ impl Checker {
             let by_reference_only = &*written.name.text == "into_iter"
                 && ((step.head == Head::Array && self.edition() < 2021)
                     || (is_boxed_slice && self.edition() < 2024));
+            let is_unsized = count > 0 && steps[count - 1].head == Head::Array;
             ways.extend(
                 [None, Some(false), Some(true)]
                     .into_iter()
-                    .skip(usize::from(by_reference_only))
+                    .skip(usize::from(by_reference_only || is_unsized))
                     .map(|borrow| (count, borrow)),
             );
         }
@@ -325,7 +326,8 @@ impl Checker {
             }
             let (count, borrow) = ways[position];
             // An older edition hides only the `into_iter` of `std` from an array or a box.
-            let is_hiding = ways.len() < 3 * steps.len();
+            let unsizings = steps.iter().filter(|step| step.head == Head::Array).count();
+            let is_hiding = ways.len() + unsizings < 3 * steps.len();
             if is_hiding && candidates.groups.iter().flatten().any(|own| !own.member.is_std()) {
                 return Err(Unread::untyped(format!("which `{name}` is meant")));
             }

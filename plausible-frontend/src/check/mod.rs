@@ -10,6 +10,7 @@ mod captures;
 mod claim;
 mod coercions;
 mod control;
+mod divergence;
 mod expressions;
 mod machine;
 mod macros;
@@ -286,9 +287,10 @@ impl Checker {
     }
 
     fn ty(&mut self, ty: &Type) -> Read<Ty> {
-        let ty = self.written().ty(ty)?;
-        let ty = self.solver.normalized(&ty);
-        self.found.types.push(ty.clone());
+        let written = self.written().ty(ty)?;
+        let ty = self.solver.normalized(&written);
+        // What a projection drops must still meet its bounds.
+        self.found.types.extend([written, ty.clone()]);
         Ok(ty)
     }
 

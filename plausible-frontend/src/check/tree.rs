@@ -220,15 +220,8 @@ impl Pattern {
         }
     }
 
-    /// Whether it binds a `&mut` to the very place that it matches.
-    pub fn borrows_all_mutably(&self) -> bool {
-        match self {
-            Pattern::Bind(_, binding, _, also) => {
-                *binding == Binding::Mutable || also.borrows_all_mutably()
-            }
-            Pattern::Or(cases) => cases.iter().any(Pattern::borrows_all_mutably),
-            _ => false,
-        }
+    pub fn borrows(&self) -> bool {
+        self.any(&|part| matches!(part, Pattern::Bind(_, Binding::Shared | Binding::Mutable, ..)))
     }
 
     pub fn borrows_mutably(&self) -> bool {

@@ -55,3 +55,14 @@ pub fn type_has(ty: &str, method: &str) -> bool {
 pub fn trait_has(name: &str, method: &str) -> bool {
     names("trait", name).any(|known| known == method)
 }
+
+/// For the path of a trait that the model lacks. The listing has no supertraits, and none of `std::os`.
+pub fn bound_may_give(path: &str, method: &str) -> bool {
+    let name = path.rsplit(':').next().unwrap_or_default();
+    let parent = match name {
+        "BufRead" => "Read",
+        "FusedIterator" | "TrustedLen" => "Iterator",
+        _ => name,
+    };
+    trait_has(name, method) || trait_has(parent, method) || path.starts_with("os::")
+}

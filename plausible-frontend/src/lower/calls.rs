@@ -255,6 +255,7 @@ impl Lowering {
             labels: self.new_labels(),
         });
         self.store.resize(base + locals.len(), Value::Unset);
+        let empty_borrows = self.empty_borrows;
         for ((local, pattern), argument) in function.parameters.iter().zip(arguments) {
             self.store[frame.slot(*local)] = argument;
             self.bind(pattern, &Value::slot(frame.slot(*local)), &frame)?;
@@ -263,9 +264,10 @@ impl Lowering {
             .labelled(frame.labels + function.returns, |this| this.eval(&function.value, &frame));
         self.store.truncate(base);
         // The model of `iter_mut` lends each element from a local, and only for one step.
-        let lends = value.is_ok() && is_closure && instance.item.as_ref().is_some_and(Item::is_std);
+        let lends = is_closure && instance.item.as_ref().is_some_and(Item::is_std);
+        let may_leave_pointer = value.is_ok() && (lends || self.empty_borrows > empty_borrows);
         if value.as_ref().is_ok_and(|value| value.points_from(base))
-            || (lends && self.store.iter().any(|kept| kept.points_from(base)))
+            || (may_leave_pointer && self.store.iter().any(|kept| kept.points_from(base)))
         {
             return unread("a `&mut` that is kept past its step or its function");
         }

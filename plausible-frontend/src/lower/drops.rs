@@ -32,12 +32,18 @@ impl Lowering {
         if !has_drop(item)? {
             self.drops.without.push(item.id);
             self.drops.doubted.extend(item.derives().unknown_drop.is_some().then(|| item.clone()));
-        } else if self.drops.is_dropping {
-            return unread(format!("a `Drop` that makes a `{ty}`, which has one too,"));
-        } else if !self.drops.made.contains(ty) {
+            return Ok(());
+        }
+        self.ensure_is_not_dropping(&format!("makes a `{ty}`, which has one too,"))?;
+        if !self.drops.made.contains(ty) {
             self.drops.made.push(ty.clone());
         }
         Ok(())
+    }
+
+    /// For a deed by which a `Drop` may lead to ever more values to drop.
+    pub(super) fn ensure_is_not_dropping(&self, deed: &str) -> Run<()> {
+        if self.drops.is_dropping { unread(format!("a `Drop` that {deed}")) } else { Ok(()) }
     }
 
     /// The same for a value that comes from outside, and for all that it holds.

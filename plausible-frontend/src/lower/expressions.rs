@@ -120,6 +120,7 @@ impl Lowering {
             Kind::Local(local) => self.load(&frame.place(*local))?,
             Kind::Temporary(local, value) => {
                 let value = self.eval(value, frame)?;
+                self.empty_borrows += usize::from(value.holds_empty_array());
                 self.store[frame.slot(*local)] = value.clone();
                 value
             }

@@ -72,7 +72,7 @@ impl Lowering {
         self.store[frame.slot(own.element)] = arguments.remove(0);
         let slots = self.store.len();
         let (mut value, mut flow) =
-            self.region(|this| this.eval(&own.body, &frame).and_then(|_| done(true)))?;
+            self.step_of_loop(|this| this.eval(&own.body, &frame).and_then(|_| done(true)))?;
         while let Some(index) = flow.exits.iter().position(|exit| exit.label != PANIC) {
             let mut exit = flow.exits.remove(index);
             let value_of_jump = std::mem::replace(&mut exit.value, Value::Term(Term::FALSE));

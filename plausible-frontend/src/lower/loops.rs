@@ -54,6 +54,20 @@ impl Summary {
 }
 
 impl Lowering {
+    /// Runs code whose slots are cleared afterwards.
+    pub(super) fn step_of_loop(
+        &mut self,
+        step: impl FnOnce(&mut Lowering) -> Run<Value>,
+    ) -> Run<(Option<Value>, Flow)> {
+        let earlier = self.empty_borrows;
+        let outcome = self.region(step)?;
+        if self.empty_borrows > earlier {
+            super::unread("borrowing an empty array in a loop")
+        } else {
+            Ok(outcome)
+        }
+    }
+
     /// `locals` are the slots of the variables that are declared inside.
     pub(super) fn summarise(
         &mut self,
@@ -88,7 +102,7 @@ impl Lowering {
         }
         let mut before = self.store.clone();
         loop {
-            let (value, mut flow) = self.region(&mut *step)?;
+            let (value, mut flow) = self.step_of_loop(&mut *step)?;
             flow.goes_on = self.tidy(flow.goes_on);
             for cursor in cursors.iter_mut().filter(|_| value.is_some()) {
                 self.advance(cursor, &before, flow.goes_on)?;

@@ -102,6 +102,8 @@ struct Lowering {
     calls: calls::Calls,
     closures: closures::Closures,
     store: Vec<Value>,
+    /// How many temporaries have held an empty array. A `&mut` to one may outlive its slot.
+    empty_borrows: usize,
     flow: flow::Flow,
     lists: lists::Lists,
     holes: holes::Holes,

@@ -404,6 +404,7 @@ impl Lowering {
             next += 1;
             let inner: Vec<Ty> = match (&part.head, part.std_name()) {
                 (Head::Callable, _) if of == "Clone" => {
+                    self.ensure_is_not_dropping("clones a closure")?;
                     self.closures.is_any_cloned = true;
                     continue;
                 }

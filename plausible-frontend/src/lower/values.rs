@@ -147,6 +147,12 @@ impl Value {
         }
     }
 
+    pub(super) fn holds_empty_array(&self) -> bool {
+        let Value::Parts(parts) = self else { return false };
+        let is_array = matches!(&parts.0, Tag::Data(ty, _) if ty.head == Head::Array);
+        (is_array && parts.1.is_empty()) || parts.1.iter().any(Value::holds_empty_array)
+    }
+
     /// Whether it holds a pointer to this slot or a later one.
     pub(super) fn points_from(&self, first: usize) -> bool {
         match self {

@@ -331,12 +331,17 @@ impl Written<'_> {
         }
     }
 
+    fn foreign_path(self, path: &Path) -> Read<String> {
+        match self.site.scope.resolve(path, Namespace::Type)? {
+            Definition::Foreign(meant) => Ok(meant),
+            _ => Err(Unread::not_found(path.text())),
+        }
+    }
+
     pub fn goals(self, ty: &Ty, bound: &Path) -> Read<Vec<Goal>> {
         let Some((of, args)) = self.trait_ref(bound, ty.clone(), Omitted::Defaults)? else {
-            return Ok(vec![Goal::Foreign(
-                ty.clone(),
-                bound.segments.last().map_or("".into(), |last| last.name.text.clone()),
-            )]);
+            // An import may have renamed it.
+            return Ok(vec![Goal::Foreign(ty.clone(), self.foreign_path(bound)?.into())]);
         };
         let mut goals = vec![Goal::Implements(of.clone(), args.clone().into())];
         for (name, value) in bound.segments.iter().flat_map(|segment| &segment.arguments.bindings) {
