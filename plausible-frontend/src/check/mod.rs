@@ -288,9 +288,15 @@ impl Checker {
 
     fn ty(&mut self, ty: &Type) -> Read<Ty> {
         let written = self.written().ty(ty)?;
+        let earlier = self.solver.pending.len();
         let ty = self.solver.normalized(&written);
         // What a projection drops must still meet its bounds.
-        self.found.types.extend([written, ty.clone()]);
+        for goal in &self.solver.pending[earlier..] {
+            if let Goal::Equals(projection, _) = goal {
+                self.found.types.push(projection.clone());
+            }
+        }
+        self.found.types.push(ty.clone());
         Ok(ty)
     }
 

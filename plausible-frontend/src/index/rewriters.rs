@@ -107,7 +107,7 @@ impl Item {
             && !self.is_disguised(attribute)
     }
 
-    fn is_disguised(&self, attribute: &Applied) -> bool {
+    pub(super) fn is_disguised(&self, attribute: &Applied) -> bool {
         if attribute.is_known_among(&self.attributes) {
             return false;
         }

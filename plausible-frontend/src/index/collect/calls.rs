@@ -46,6 +46,7 @@ impl Collector {
 
     /// Goes over what was done while names were still being added.
     pub(super) fn finish(&mut self) {
+        self.add_applied_calls();
         self.attributed.iter().for_each(Item::note_names_behind_attributes);
         self.confirm_lookups();
         // A call that is not expanded may define a macro that an earlier one leads to.
@@ -66,6 +67,18 @@ impl Collector {
                 scope.krate.note_anything(why.at(&place));
             }
         }
+    }
+
+    /// Leaves in `attributed` the items whose attributes may do what is not known.
+    fn add_applied_calls(&mut self) {
+        let mut unknown = Vec::new();
+        while let Some(item) = self.attributed.pop() {
+            match item.any_names_macro(&item.attributes).then(|| item.applied_calls()).flatten() {
+                Some(calls) => calls.iter().for_each(|call| self.add_late(call)),
+                None => unknown.push(item),
+            }
+        }
+        self.attributed = unknown;
     }
 
     /// A name counts before its import too, so each lookup must stand now that all names are in.

@@ -1,5 +1,6 @@
 //! Filling the index with the items of a crate or of a block.
 
+mod applied;
 mod calls;
 mod declare;
 mod exports;

@@ -9,24 +9,36 @@ use crate::unread::Unread;
 impl Item {
     /// Whether it has an attribute that might call a macro.
     pub(in crate::index) fn has_open_attribute(&self) -> bool {
-        !self.is_std() && self.attributes.iter().any(|own| self.is_open(own))
+        self.attributes.iter().any(|own| self.is_open(own))
     }
 
     fn is_open(&self, attribute: &Applied) -> bool {
-        !attribute.arguments().is_empty() && !attribute.is_known_among(&self.attributes)
+        !self.is_std()
+            && !attribute.arguments().is_empty()
+            && !attribute.is_known_among(&self.attributes)
+    }
+
+    /// The macros of the user's that it names, each with whether it has an input of its own.
+    fn macros_named_by(&self, attribute: &Applied) -> Vec<(Token, bool)> {
+        if !self.is_open(attribute) {
+            return Vec::new();
+        }
+        let meanings = self.scope.krate.meanings_of_macros();
+        let mut named = may_be_called_by(attribute.arguments());
+        named.retain(|(name, _)| meanings.may_have_rules(name) && !self.is_known_helper(attribute));
+        named
+    }
+
+    pub(in crate::index) fn any_names_macro(&self, attributes: &[Applied]) -> bool {
+        attributes.iter().any(|own| !self.macros_named_by(own).is_empty())
     }
 
     /// The arguments that name such a macro, and the item if that macro may be given it.
     fn code_behind_attributes(&self) -> Option<Vec<Token>> {
-        if !self.has_open_attribute() {
-            return None;
-        }
-        let meanings = self.scope.krate.meanings_of_macros();
         let (mut code, mut is_given) = (Vec::new(), false);
-        for attribute in self.attributes.iter().filter(|own| self.is_open(own)) {
-            let mut named = may_be_called_by(attribute.arguments());
-            named.retain(|(name, _)| meanings.may_have_rules(name));
-            if !named.is_empty() && !self.is_known_helper(attribute) {
+        for attribute in &self.attributes {
+            let named = self.macros_named_by(attribute);
+            if !named.is_empty() {
                 code.extend_from_slice(attribute.arguments());
                 is_given |= named.iter().any(|(_, has_input)| !has_input);
             }
@@ -66,7 +78,7 @@ impl Item {
 
     /// For a member, beside which such a macro may write others.
     pub(in crate::index) fn doubt_of_siblings(&self) -> Option<Unread> {
-        self.code_behind_attributes().map(|_| self.doubt_of_attribute("write a method"))
+        self.any_names_macro(&self.attributes).then(|| self.doubt_of_attribute("write a method"))
     }
 
     fn doubt_of_attribute(&self, deed: &str) -> Unread {
