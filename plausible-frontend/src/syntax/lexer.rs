@@ -29,6 +29,15 @@ pub(super) struct Unlexed {
 
 /// The tokens of some text, which is said to be in this file.
 pub fn lex(text: &str, file: &Rc<str>) -> Vec<Token> {
+    split(text, file, false)
+}
+
+/// The same, with doc comments as attributes.
+pub fn lex_with_docs(text: &str, file: &Rc<str>) -> Vec<Token> {
+    split(text, file, true)
+}
+
+fn split(text: &str, file: &Rc<str>, keeps_docs: bool) -> Vec<Token> {
     let line_starts = text.match_indices('\n').map(|(at, _)| at + 1).collect_vec();
     let source = Rc::new(Source { text: text.to_owned(), file: file.clone(), line_starts });
     let from = |start: usize, keeps_docs: bool| {
@@ -39,7 +48,7 @@ pub fn lex(text: &str, file: &Rc<str>) -> Vec<Token> {
     let has_shebang = code.starts_with("#!")
         && !code.starts_with("#![")
         && !from(text.len() - code.len() + 2, true).first().is_some_and(opens_attribute);
-    from(if has_shebang { text.find('\n').unwrap_or(text.len()) } else { 0 }, false)
+    from(if has_shebang { text.find('\n').unwrap_or(text.len()) } else { 0 }, keeps_docs)
 }
 
 /// Whether `cr"` may start a token. Before edition 2021 that string has escapes, and ends elsewhere.

@@ -14,7 +14,7 @@ mod patterns;
 mod token;
 
 pub use items::opens_call;
-pub use lexer::{lex, may_have_raw_c_string};
+pub use lexer::{lex, lex_with_docs, may_have_raw_c_string};
 pub use loose::{calls_with_braces, may_be_joined, note_passed_on};
 pub use parser::{Parser, has_one_spelling, is_reserved};
 pub use paste::{opens_attribute, paste};

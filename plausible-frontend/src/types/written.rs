@@ -260,12 +260,10 @@ impl Written<'_> {
                     Head::Adt(item.clone()),
                     self.arguments(item, Vec::new(), arguments, omitted)?,
                 ),
-                ItemKind::Alias => signature_of(item)?.ty.instantiate(&self.arguments(
-                    item,
-                    Vec::new(),
-                    arguments,
-                    omitted,
-                )?),
+                ItemKind::Alias => {
+                    let args = self.arguments(item, Vec::new(), arguments, omitted)?;
+                    substituted(&signature_of(item)?.ty, &args, 1)?
+                }
                 // A name with a space marks a type that may hold anything.
                 ItemKind::Union => Head::Opaque(format!("union {}", item.path()).into()).into(),
                 _ => Head::Opaque(format!("dyn {}", item.path()).into()).into(),
@@ -306,7 +304,7 @@ impl Written<'_> {
                 (None, Some(default))
                     if omitted == Omitted::Defaults || !written.types.is_empty() =>
                 {
-                    Written { site: &site, item: Some(item) }.ty(default)?.instantiate(&known)
+                    substituted(&Written { site: &site, item: Some(item) }.ty(default)?, &known, 0)?
                 }
                 (None, _) => Head::Omitted.into(),
             });
@@ -382,6 +380,24 @@ impl Written<'_> {
             }
         }
         Ok(None)
+    }
+}
+
+/// Each `_` becomes a variable of its own, so an argument with one may be used only so often.
+fn substituted(ty: &Ty, args: &[Ty], most_uses: usize) -> Read<Ty> {
+    let mut uses = vec![0; args.len()];
+    ty.map(&mut |part| {
+        if let Head::Parameter(index) = part.head
+            && let Some(count) = uses.get_mut(index)
+        {
+            *count += 1;
+        }
+        None
+    });
+    let is_open = |arg: &Ty| arg.any(&|part| part.head == Head::Omitted);
+    match args.iter().zip(uses).any(|(arg, uses)| uses > most_uses && is_open(arg)) {
+        true => Err(Unread::untyped("an argument that is left out and used twice")),
+        false => Ok(ty.instantiate(args)),
     }
 }
 

@@ -4,9 +4,10 @@ use crate::index::attributes::comma_separated;
 use crate::index::block_items::items_among;
 use crate::index::{Applied, Crate, Definition, Item, Site, Truth};
 use crate::syntax::ast::ItemKind;
-use crate::syntax::{Delimiter, Group, Parser, Token};
+use crate::syntax::{Delimiter, Group, Parser, Token, lex_with_docs};
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
+use std::path::Path;
 use std::rc::Rc;
 
 const CRATE: &str = "macro_rules_attribute_proc_macro";
@@ -65,22 +66,21 @@ impl Item {
     /// Its attributes, doc comments included, and its other tokens. None if a macro wrote it.
     fn as_macros_see_it(&self) -> Option<(Vec<Applied>, Vec<Token>)> {
         let (krate, first) = (&self.scope.krate, self.raw.tokens.first()?);
-        let files = krate.files.borrow();
-        let is_own = |file: &&Rc<Group>| {
-            file.tokens().first().is_some_and(|own| own.place.file == first.place.file)
-        };
-        let mut level = files.iter().map(|(_, file, _)| file).find(is_own)?.documented()?;
+        if self.and_around().skip(1).any(Item::may_write_items) {
+            return None;
+        }
+        let text = krate.source(Path::new(&*first.place.file)).ok()?;
+        let mut level = Group::new(Delimiter::Brace, None, lex_with_docs(&text, &first.place.file));
         let holds_it = |own: &&Rc<Group>| own.holds(first.offset) == Some(true);
         while let Some(inner) = level.tokens().iter().filter_map(Token::as_group).find(holds_it) {
             level = inner.clone();
         }
         let is_first = |own: &Token| own.offset == first.offset && own.name() == first.name();
-        let is_written = self.and_around().skip(1).any(Item::may_write_items);
         let raw = items_among(level.tokens()).into_iter().find(|own| is_first(&own.tokens[0]))?;
         let before = &level.tokens()[..level.tokens().iter().position(is_first)?];
         let length = before.iter().rev().take(2).position(|own| own.word() == "pub");
         let visibility = &before[before.len() - length.map_or(0, |length| length + 1)..];
-        (!is_written).then(|| (krate.applied(&raw.attributes), [visibility, &raw.tokens].concat()))
+        Some((krate.applied(&raw.attributes), [visibility, &raw.tokens].concat()))
     }
 
     fn may_write_items(&self) -> bool {
