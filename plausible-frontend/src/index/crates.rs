@@ -106,11 +106,6 @@ impl Crate {
         else {
             return false;
         };
-        Crate::is_published_procedural(name)
-    }
-
-    /// Whether there is a procedural crate with this name, and none that is the user's own.
-    pub(super) fn is_published_procedural(name: &str) -> bool {
         let is_other = |(_, file): &(String, PathBuf)| {
             build::name_and_hash(file).is_some_and(|(own, _)| own == name)
                 && !build::is_published(file)

@@ -10,7 +10,7 @@ use plausible_lean::CollectVec;
 use std::path::Path;
 use std::rc::Rc;
 
-const CRATE: &str = "macro_rules_attribute_proc_macro";
+const CRATE: &str = "macro_rules_attribute";
 
 impl Item {
     /// Each is in doubt, since the item stays in the index too. None unless they are exactly known.
@@ -56,11 +56,13 @@ impl Item {
     /// Its name in that crate, if it is from there.
     fn meaning_of(&self, attribute: &Applied) -> Option<String> {
         let path = Parser::new(&attribute.tokens).path(false).ok()?;
-        let Ok(Definition::Foreign(meant)) = self.site().macro_named(&path, true) else {
+        let Ok(Some(Definition::Foreign(meant))) = self.scope.procedural_macro(&path, true) else {
             return None;
         };
         let name = meant.strip_prefix("::")?.strip_prefix(CRATE)?.strip_prefix("::")?;
-        Crate::is_published_procedural(CRATE).then(|| name.to_owned())
+        let is_known =
+            matches!(name, "apply" | "derive" | "macro_rules_attribute" | "macro_rules_derive");
+        (is_known && !Crate::is_procedural(CRATE)).then(|| name.to_owned())
     }
 
     /// Its attributes, doc comments included, and its other tokens. None if a macro wrote it.
