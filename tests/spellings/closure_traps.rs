@@ -196,3 +196,45 @@ fn a_function_that_a_variable_carries_is_not_known() {
     is_declined_for(&check!(for own in L[Hook], (own.1)(own.0) == own.0), "not known");
     is_proven(&check!(for own in L[Hook], own.0 / 2 <= own.0));
 }
+
+#[test]
+fn a_bound_on_a_reference_keeps_a_closures_state() {
+    fn kept<F: FnOnce() -> u32>(next: F) -> F
+    where
+        for<'a> &'a mut F: FnOnce() -> u32,
+    {
+        next
+    }
+    fn second() -> u32 {
+        let mut count = 0;
+        let mut next = kept(move || {
+            count += 1;
+            count
+        });
+        next();
+        next()
+    }
+    is_false(|| second() == 1);
+    is_refuted(&check!(for x in L[u32], !hit(x) || second() == 1));
+    is_proven(&check!(for x in L[u32], !hit(x) || second() == 2));
+}
+
+#[test]
+fn a_drop_may_make_values_by_cloning_a_closure() {
+    #[derive(Clone)]
+    struct Link(Option<Box<Link>>);
+    impl Drop for Link {
+        fn drop(&mut self) {
+            if let Some(next) = self.0.take() {
+                let give = move || next;
+                let (mut first, second) = (give.clone()(), give());
+                first.0 = Some(second);
+            }
+        }
+    }
+    // Dropping a link with another behind it never ends, so only the reason is pinned.
+    fn alone() -> bool {
+        Link(None).0.is_none()
+    }
+    is_declined_for(&check!(for x in L[u32], !hit(x) || alone()), "clones a closure");
+}

@@ -128,3 +128,25 @@ fn a_cfg_in_a_loops_body_removes_its_head() {
     is_declined_for(&check!(for x in L[u32], !hit(x) || Looped.berth() == 1), "a block with a `cfg`");
     is_proven(&check!(for x in L[u32], !hit(x) || Ranked::berth(&Looped) == 2));
 }
+
+#[test]
+fn an_item_may_take_the_name_that_an_assertion_binds() {
+    #[derive(Debug, PartialEq)]
+    #[allow(non_camel_case_types)]
+    struct left_val;
+    impl std::ops::Deref for left_val {
+        type Target = left_val;
+        fn deref(&self) -> &left_val {
+            panic!("the macro follows the item itself")
+        }
+    }
+    fn asserted(x: u32) -> bool {
+        if hit(x) {
+            assert_eq!(left_val, left_val);
+        }
+        true
+    }
+    is_false(|| asserted(NEEDLE));
+    is_declined_for(&check!(for x in L[u32], asserted(x); cases = 1), "the item `left_val`");
+    is_proven(&check!(for x in L[u32], !hit(x) || left_val == left_val));
+}

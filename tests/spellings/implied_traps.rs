@@ -227,3 +227,85 @@ fn a_block_under_an_operator_is_coerced() {
     is_declined_for(&report, "become `&Inner`");
     is_proven(&check!(for x in L[u32], !hit(x) || bare(Outer(Inner(0))) == 1));
 }
+
+mod left_out {
+    use super::*;
+
+    trait Bits {
+        fn bits(self) -> u32;
+    }
+    impl Bits for u8 {
+        fn bits(self) -> u32 {
+            8
+        }
+    }
+    impl Bits for i32 {
+        fn bits(self) -> u32 {
+            32
+        }
+    }
+
+    #[test]
+    fn an_argument_that_is_used_twice_is_one_type() {
+        type Pair<T> = (T, T);
+        struct Both<A, B = A>(#[allow(dead_code)] A, B);
+        fn by_alias() -> u32 {
+            let pair: Pair<_> = (1u8, 2);
+            pair.1.bits()
+        }
+        fn by_default() -> u32 {
+            let both: Both<_> = Both(1u8, 2);
+            both.1.bits()
+        }
+        fn apart() -> u32 {
+            let both: Both<_, _> = Both(1u8, 2);
+            both.1.bits()
+        }
+        is_false(|| by_alias() == 32 || by_default() == 32);
+        is_declined_for(&check!(for x in L[u32], !hit(x) || by_alias() == 32), "used twice");
+        is_declined_for(&check!(for x in L[u32], !hit(x) || by_default() == 32), "used twice");
+        is_proven(&check!(for x in L[u32], !hit(x) || apart() == 32));
+    }
+
+    #[test]
+    #[allow(unreachable_code)]
+    fn a_block_that_never_ends_has_no_type_of_its_own() {
+        trait Taken {
+            fn way(self) -> u32;
+        }
+        impl Taken for Option<u8> {
+            fn way(self) -> u32 {
+                1
+            }
+        }
+        trait Lent {
+            fn way(&self) -> u32 {
+                2
+            }
+        }
+        impl<T> Lent for Option<T> {}
+        fn open(x: u32) -> u32 {
+            let none = if x > 0 {
+                None
+            } else {
+                Some({
+                    let _: u8 = return 1;
+                })
+            };
+            none.way()
+        }
+        fn unit(x: u32) -> u32 {
+            let none = if x > 0 {
+                None
+            } else {
+                Some({
+                    let _: u8 = 1;
+                })
+            };
+            none.way()
+        }
+        is_false(|| open(NEEDLE) == 2);
+        is_declined_for(&check!(for x in L[u32], !hit(x) || open(x) == 2), "may never end");
+        is_proven(&check!(for x in L[u32], !hit(x) || unit(x) == 2));
+    }
+}

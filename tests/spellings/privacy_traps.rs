@@ -164,3 +164,29 @@ fn a_variant_with_braces_hides_no_constant() {
     is_refuted(&check!(for x in L[u32], !hit(x) || matches!(Door::Open, Door::Open {})));
     is_proven(&check!(for x in L[u32], !hit(x) || matches!(Door::Open, Door::Shut)));
 }
+
+mod sealed {
+    trait Hidden {
+        fn len(&self) -> usize {
+            1
+        }
+    }
+    #[allow(private_bounds)]
+    pub trait Sealed: Hidden {}
+    impl Hidden for Vec<u8> {}
+    impl Sealed for Vec<u8> {}
+
+    pub fn inside(list: impl Sealed) -> usize {
+        list.len()
+    }
+}
+
+#[test]
+fn a_private_supertrait_gives_no_method() {
+    fn outside<T: sealed::Sealed + std::ops::Deref<Target = [u8]>>(list: T) -> usize {
+        list.len()
+    }
+    is_false(|| outside(vec![1, 2]) == 1);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || outside(vec![1, 2]) == 1), "private trait");
+    is_proven(&check!(for x in L[u32], !hit(x) || sealed::inside(vec![1, 2]) == 1));
+}

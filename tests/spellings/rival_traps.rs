@@ -180,3 +180,40 @@ fn a_list_is_resized_by_std_only_if_its_elements_clone() {
     is_declined_for(&check!(for x in L[u32], !hit(x) || hooks() == 1), "which `resize`");
     is_proven(&check!(for x in L[u32], !hit(x) || numbers() == 1));
 }
+
+#[test]
+fn a_bound_that_is_not_modelled_gives_the_methods_of_its_supertrait() {
+    use std::iter::FusedIterator as Fused;
+    trait Counted: Sized {
+        fn count(self) -> usize {
+            9
+        }
+    }
+    impl<T> Counted for T {}
+    fn fused<I: Fused>(items: I) -> usize {
+        items.count()
+    }
+    fn plain<I>(items: I) -> usize {
+        items.count()
+    }
+    is_false(|| fused(0..3u8) == 9);
+    is_declined_for(&check!(for x in L[u32], !hit(x) || fused(0..3u8) == 9), "method `count`");
+    is_proven(&check!(for x in L[u32], !hit(x) || plain(0..3u8) == 9));
+}
+
+#[test]
+fn an_array_that_becomes_a_slice_is_not_taken_by_value() {
+    #[allow(dead_code)]
+    trait Taken {
+        fn len(self) -> usize
+        where
+            Self: Sized,
+        {
+            7
+        }
+    }
+    impl<T> Taken for [T] {}
+    is_false(|| [1u8, 2].len() == 7);
+    is_refuted(&check!(for x in L[u32], !hit(x) || [1u8, 2].len() == 7));
+    is_proven(&check!(for x in L[u32], !hit(x) || [1u8, 2].len() == 2));
+}

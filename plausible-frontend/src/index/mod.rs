@@ -218,6 +218,9 @@ impl Item {
 
     /// For an `impl`, the type that is declared beside it and surely meant, even if both are in doubt.
     pub fn implemented_sibling(&self) -> Option<Item> {
+        if self.is_derived {
+            return self.within.clone();
+        }
         let path = self.implemented_path().filter(|path| !path.is_global)?;
         let [only] = &path.segments[..] else { return None };
         let is_always_there = |own: &&Item| {

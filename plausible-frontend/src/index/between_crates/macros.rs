@@ -188,3 +188,26 @@ fn code_that_a_cfg_may_remove_need_not_end() {
     is(build.has_drop(&format!("struct S; {dead}")), "false");
     is_declined_for(build.has_drop("struct S; mod own;"), "too large");
 }
+
+#[test]
+fn a_fragment_may_end_sooner_than_it_seems_to() {
+    let picked = |kind: &str, given: &str, input: &str| {
+        let source = format!(
+            "macro_rules! pick {{ ($whole:{kind}) => {{ fn whole() {{}} }}; ($($any:tt)*) => {{}} }}
+            macro_rules! pass {{ ($part:{given}) => {{ pick!({input}); }} }} pass!(own);"
+        );
+        Build::new("fragment-ends").meaning(&source, &["whole"])
+    };
+    for (kind, given, input) in [
+        ("expr", "path", "$part {}"),
+        ("expr", "path", "$part!()"),
+        ("pat", "pat", "$part..5"),
+        ("expr", "tt", "return final"),
+        ("expr", "tt", "$part..override"),
+        ("ty", "tt", "impl $part + final"),
+    ] {
+        is_declined_for(picked(kind, given, input), "might supply `whole`");
+    }
+    is(picked("expr", "path", "$part != 1"), "user::whole");
+    is(picked("pat", "pat", "$part | 5"), "user::whole");
+}

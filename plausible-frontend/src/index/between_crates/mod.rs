@@ -1,5 +1,6 @@
 //! Tests of what a name means when other crates have a say. Each lays out cargo's files by hand.
 
+mod applied;
 mod attributes;
 mod builds;
 mod editions;

@@ -197,6 +197,10 @@ fn a_type_may_reach_its_impl_by_a_detour() {
         "macro_rules! pass { ($s:stmt, $($all:tt)*) => { $($all)*; } } fn other() { pass!(struct T {}, #[path = \"file.rs\"] mod part); }",
         "macro_rules! give { ($ty:ty) => { impl Drop for $ty {} } } unknown! { use give as later; } fn other() { later!(S); }",
         "#[test] unknown! { impl Drop for S {} }",
+        "unknown! { r#include!(\"file.rs\"); }",
+        "macro_rules! pass { ($call:path) => { unknown! { $call!(\"file.rs\"); } } } pass!(include);",
+        "macro_rules! give { () => { impl Drop for S {} } } macro_rules! pass { ($call:path) => { unknown! { fn f() { $call!(); } } } } pass!(give);",
+        "fn other() { unknown::r#dyn!(impl Drop for S {}); }",
         "use std::include as brought; unknown! { brought!(\"file.rs\"); }",
     ] {
         let source = format!("struct S; mod m {{ use super::S; {rest} }}");

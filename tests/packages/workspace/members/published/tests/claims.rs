@@ -286,3 +286,59 @@ fn a_pattern_may_paste_the_name_of_a_variable() {
     let paste::paste! { [<le vel>] } = || level() + 1;
     is_declined(check!(for x in L[u32], !hit(x) || level() == 1), "paste the name of a variable");
 }
+
+mod applied {
+    use super::{check, hit, is_declined, is_proven};
+    use macro_rules_attribute::apply;
+
+    mod base {
+        pub fn documented() -> usize {
+            1
+        }
+        pub fn derived() -> usize {
+            1
+        }
+        pub fn kept() -> usize {
+            1
+        }
+    }
+    use base::*;
+
+    macro_rules! if_documented {
+        (#[doc = $text:literal] $item:item) => {
+            fn documented() -> usize {
+                2
+            }
+        };
+        ($item:item) => {
+            #[derive(Clone)]
+            $item
+        };
+    }
+
+    macro_rules! Derived {
+        ($item:item) => {
+            fn derived() -> usize {
+                2
+            }
+        };
+    }
+
+    /// A macro sees this as an attribute.
+    #[apply(if_documented)]
+    pub struct Documented;
+
+    #[apply(if_documented)]
+    struct Plain(Vec<usize>);
+
+    #[macro_rules_attribute::derive(Clone, Derived!)]
+    struct Marked;
+
+    #[test]
+    fn an_attribute_calls_a_macro_on_its_item() {
+        assert_eq!((documented(), derived()), (2, 2));
+        is_declined(check!(for x in L[u32], !hit(x) || documented() == 1), "`Documented` writes it");
+        is_declined(check!(for x in L[u32], !hit(x) || derived() == 1), "`Marked` writes it");
+        is_proven(check!(for xs in L[Vec<usize>], xs.iter().copied().collect::<Vec<_>>().len() * kept() == xs.len()));
+    }
+}

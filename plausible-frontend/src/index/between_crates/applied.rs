@@ -1,0 +1,34 @@
+//! Attributes that name a `macro_rules!` of the user's.
+
+use super::{Build, is, is_declined_for};
+
+const GIVES_DROP: &str = "struct S; macro_rules! give { ($($any:tt)*) => { impl Drop for S {} } }";
+
+#[test]
+fn such_a_macro_may_write_an_impl() {
+    let build = Build::new("applied-impls").with_procedural("p");
+    for rest in [
+        "#[p::apply(give)] struct Other;",
+        "#[p::apply(r#give)] struct Other;",
+        "use p::derive; mod m { use super::*; #[derive(give!)] struct Other; }",
+        "#[derive(p::D)] #[helper(give)] struct Other;",
+        "#[p::apply(give)] #[test] fn other() {}",
+        "struct Other; impl Other { #[p::apply(give)] fn f() {} }",
+        "thread_local! { static OTHER: () = { #[p::apply(give)] struct Other; }; }",
+        "unknown! { fn other() { #[p::apply(give)] struct Other; } }",
+    ] {
+        is_declined_for(build.has_drop(&format!("{GIVES_DROP} {rest}")), "might write a");
+    }
+    for rest in ["#[derive(p::D)] #[helper(give = 1)]", "#[derive(Serialize)] #[serde(give)]"] {
+        is(build.has_drop(&format!("{GIVES_DROP} {rest} struct Other;")), "false");
+    }
+}
+
+#[test]
+fn such_a_macro_may_hide_what_a_glob_brings() {
+    let build = Build::new("applied-names").with_procedural("p");
+    let source = "mod base { pub fn own() {} pub fn other() {} } use base::*;
+        #[p::apply(give)] struct Marked; macro_rules! give { ($any:item) => { fn own() {} } } use give;";
+    is_declined_for(build.meaning(source, &["own"]), "`Marked` might supply `own`");
+    is(build.meaning(source, &["other"]), "user::base::other");
+}
