@@ -65,6 +65,6 @@ fn what_published_macros_and_traits_add_is_read_or_declined() {
     Scratch::new()
         .run("cargo test -p published --no-fail-fast")
         .passes()
-        .says("17 passed")
+        .says("18 passed")
         .says("1 passed");
 }

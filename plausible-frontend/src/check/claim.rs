@@ -47,7 +47,9 @@ pub fn check_claim(claim: &Claim, location: &Location) -> Checked {
         subjects.iter().map(|own| &*own.name).chain(checker.found.named.iter().map(|own| &*own.0));
     let twin =
         variables.find(|name| location.twins.iter().any(|own| &**own == *name)).map(of_two_origins);
-    twin.into_iter().for_each(|unread| checker.note(unread));
+    let around = location.site.scope.ancestors().take_while(|scope| !scope.is_module);
+    let hidden = around.filter_map(|scope| scope.ensure_items_bind_nothing().err());
+    twin.into_iter().chain(hidden).for_each(|unread| checker.note(unread));
     let body = checker.finish(function.map(|function| (function, Vec::new())));
     subjects.iter_mut().for_each(|subject| subject.ty = checker.solver.resolved(&subject.ty));
     let resolved = |callee: &Callee| Callee {

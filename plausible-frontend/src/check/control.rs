@@ -139,6 +139,9 @@ impl Checker {
         expect: Expect<'_>,
     ) -> Read<Expr> {
         let inner = self.site.block(braces);
+        if !Rc::ptr_eq(&inner.scope, &self.site.scope) {
+            inner.scope.ensure_items_do_not_run()?;
+        }
         let (outer, scope) = (std::mem::replace(&mut self.site, inner), self.names.variables.len());
         let checked = match name {
             None => self.statements(braces, expect),

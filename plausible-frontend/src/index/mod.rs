@@ -64,6 +64,8 @@ pub struct Scope {
     imports: RefCell<Vec<(Import, Item)>>,
     /// What the code here that is not read may add.
     additions: RefCell<Vec<Rc<unseen::Additions>>>,
+    /// In a block, the items that have attributes.
+    attributed: RefCell<Vec<Item>>,
     /// Why it may have names that were not seen, and that could be any.
     gap: OnceCell<Unread>,
     /// Why even the names that were seen may be wrong.

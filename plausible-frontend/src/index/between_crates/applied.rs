@@ -32,3 +32,18 @@ fn such_a_macro_may_hide_what_a_glob_brings() {
     is_declined_for(build.meaning(source, &["own"]), "`Marked` might supply `own`");
     is(build.meaning(source, &["other"]), "user::base::other");
 }
+
+#[test]
+fn it_may_stand_on_what_is_never_indexed() {
+    let build = Build::new("applied-inside").with_procedural("p");
+    for rest in [
+        "thread_local! { #[p::apply(give)] static OTHER: u8 = 0; }",
+        "unsafe extern { #[p::apply(give)] fn other(); }",
+    ] {
+        let source = format!(
+            "mod base {{ pub fn own() {{}} }} use base::*;
+            macro_rules! give {{ ($any:item) => {{ fn own() {{}} }} }} {rest}"
+        );
+        is_declined_for(build.meaning(&source, &["own"]), "might supply `own`");
+    }
+}

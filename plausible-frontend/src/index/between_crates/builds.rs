@@ -118,3 +118,11 @@ fn another_crate_with_our_name_is_read() {
     let build = Build::new("our-name").with_library("plausible", 2024, source);
     is(build.meaning("", &["plausible", "nodes"]), "plausible::own::nodes");
 }
+
+#[test]
+fn a_dependency_may_replace_the_prelude() {
+    let named = |name: &str| Build::new(&format!("named-{name}")).with_library(name, 2024, "");
+    is_declined_for(named("std").meaning("fn f() {}", &["f"]), "a dependency named `std`");
+    is_declined_for(named("core").meaning("#![no_std] fn f() {}", &["f"]), "named `core`");
+    is(named("core").meaning("fn f() {}", &["f"]), "user::f");
+}

@@ -309,3 +309,21 @@ fn a_macro_with_a_joined_name_replaces_none_of_the_prelude() {
     is(build.expansion(source, "matches"), "matches");
     is_declined_for(build.expansion(source, "chesmat"), "may write `chesmat!`");
 }
+
+#[test]
+fn a_block_may_export_a_macro_by_a_detour() {
+    let build = Build::new("export-detours");
+    let source = |rest: &str| {
+        format!(
+            "struct S; macro_rules! define {{ () => {{ #[macro_export] macro_rules! own {{ () => {{}} }} }} }} {rest}"
+        )
+    };
+    for rest in [
+        "fn f() { use define as other; other!(); }",
+        "macro_rules! call { ($name:ident,) => { $name!(); } } fn f() { call!(define,); }",
+        "thread_local! { static ALL: () = { define!(); }; }",
+    ] {
+        is_declined_for(build.has_drop(&source(rest)), "a block may export a macro");
+    }
+    is(build.has_drop(&source("define!();")), "false");
+}

@@ -95,6 +95,7 @@ impl Scope {
             items: Default::default(),
             imports: Default::default(),
             additions: Default::default(),
+            attributed: Default::default(),
             gap: Default::default(),
             misread: Default::default(),
             traits: Default::default(),
@@ -127,6 +128,9 @@ impl Crate {
             self.note_misread(why.clone());
             site.doubt = Some(why);
         }
+        if let Some(name) = self.replaced_prelude() {
+            self.note_misread(Unread::construct(format!("a dependency named `{name}`")));
+        }
         if site.is_compiled(&tokens, &self.name) {
             collector.add_tokens(&tokens, &mut site);
         }
@@ -142,6 +146,13 @@ impl Crate {
         if self.library.as_deref().is_some_and(|own| !is_published(own)) {
             self.impls_from(0);
         }
+    }
+
+    /// rustc takes the prelude from whichever crate has this name.
+    fn replaced_prelude(&self) -> Option<&str> {
+        let may_lack_std = self.is_without_std.get() != Some(&Truth::False);
+        let mut names = self.externs.iter().map(|(name, _)| name.as_str());
+        names.find(|&name| name == "std" || (name == "core" && may_lack_std))
     }
 
     fn add_file(&self, file: &Path, text: &str, site: &Site) -> Rc<Group> {
@@ -237,6 +248,9 @@ impl Collector {
         }
         if !matches!(item.kind(), ItemKind::Impl | ItemKind::MacroRules) {
             Additions::of_attributes(&item).into_iter().for_each(|own| scope.note_additions(own));
+        }
+        if !scope.is_module && !item.attributes.is_empty() {
+            scope.attributed.borrow_mut().push(item.clone());
         }
         if item.has_open_attribute() {
             self.attributed.push(item.clone());

@@ -2,14 +2,47 @@
 
 use super::shapes::may_be_called_by;
 use super::{Additions, Words};
-use crate::index::{Applied, Item};
-use crate::syntax::{Delimiter, Token, leaves_of};
-use crate::unread::Unread;
+use crate::index::{Applied, Item, Scope};
+use crate::syntax::ast::ItemKind;
+use crate::syntax::{Delimiter, Parser, Token, leaves_of};
+use crate::unread::{Read, Unread};
+use plausible_lean::CollectVec;
+
+impl Scope {
+    /// Fails if an attribute may turn an item of this block into statements.
+    pub fn ensure_items_do_not_run(&self) -> Read<()> {
+        let is_macro = |own: &&Item| own.may_be_rewritten() || own.any_names_macro(&own.attributes);
+        self.ensure_none_attributed(is_macro)
+    }
+
+    /// The same, by a macro of the user's. No other declares a variable.
+    pub fn ensure_items_bind_nothing(&self) -> Read<()> {
+        self.ensure_none_attributed(|own| own.any_names_macro(&own.attributes))
+    }
+
+    fn ensure_none_attributed(&self, test: impl Fn(&&Item) -> bool) -> Read<()> {
+        let items = self.attributed.borrow().clone();
+        items.iter().find(test).map_or(Ok(()), |item| {
+            let why = format!("an attribute of `{}` might write a statement", item.name());
+            Err(Unread::uncertain(why).at(item.raw.place()))
+        })
+    }
+}
 
 impl Item {
     /// Whether it has an attribute that might call a macro.
     pub(in crate::index) fn has_open_attribute(&self) -> bool {
-        self.attributes.iter().any(|own| self.is_open(own))
+        self.attributes.iter().chain(&self.attributes_inside()).any(|own| self.is_open(own))
+    }
+
+    /// Those on what an `extern` block or a `thread_local!` declares, which is never indexed.
+    fn attributes_inside(&self) -> Vec<Applied> {
+        let declares = self.kind() == ItemKind::ExternBlock
+            || (self.kind() == ItemKind::MacroCall && self.name() == "thread_local");
+        let tokens = self.raw.contents().filter(|_| declares).map_or(&[][..], |own| own.tokens());
+        let starts = (0..tokens.len()).filter(|&at| tokens[at].is(b'#'));
+        let written = starts.flat_map(|at| Parser::new(&tokens[at..]).attributes());
+        self.scope.krate.applied(&written.collect_vec())
     }
 
     fn is_open(&self, attribute: &Applied) -> bool {
@@ -36,7 +69,7 @@ impl Item {
     /// The arguments that name such a macro, and the item if that macro may be given it.
     fn code_behind_attributes(&self) -> Option<Vec<Token>> {
         let (mut code, mut is_given) = (Vec::new(), false);
-        for attribute in &self.attributes {
+        for attribute in self.attributes.iter().chain(&self.attributes_inside()) {
             let named = self.macros_named_by(attribute);
             if !named.is_empty() {
                 code.extend_from_slice(attribute.arguments());

@@ -209,7 +209,9 @@ impl Crate {
         let mut followed = Vec::new();
         for (mut tokens, why) in unfollowed {
             let mut words = Words::of(&tokens);
-            tokens.extend(meanings.complete(&mut words, &tokens));
+            let reached = meanings.complete(&mut words, &tokens);
+            self.note_if_rules_export(&reached, &words);
+            tokens.extend(reached);
             if may_assemble_alias(&words) {
                 self.unseen.assembled_aliases.borrow_mut().push(words.clone());
             }
@@ -222,6 +224,20 @@ impl Crate {
             code.add_aliases(&self.unseen.assembled_aliases.borrow());
             self.unindexed.borrow_mut().push((code, why));
         }
+    }
+
+    /// For the rules that some unindexed code leads to, and all the words of both.
+    fn note_if_rules_export(&self, rules: &[Token], words: &Words) {
+        if !words.may_spell("macro_export") || self.library.as_deref().is_some_and(is_published) {
+            return;
+        }
+        let is_unforeseen = |own: &&Token| {
+            let mut written = Words::default();
+            written.add_rules(own);
+            own.may_mention("macro_rules")
+                && !written.names().all(|name| self.may_have_unseen_macro(name))
+        };
+        rules.iter().find(is_unforeseen).inspect(|own| self.note_late_export(&own.place));
     }
 
     /// The rules with an `impl` that these tokens may lead to in a published crate.

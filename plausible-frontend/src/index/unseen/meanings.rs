@@ -119,7 +119,7 @@ impl Crate {
         self.meanings.take();
     }
 
-    /// The keywords, and each name of a macro that leads to one of them.
+    /// The words that make a block count outside itself, and each name of a macro that leads to one.
     pub(in crate::index) fn words_that_bring_impls(&self) -> Rc<[String]> {
         let meanings = self.meanings_of_macros();
         let find = || {
@@ -135,7 +135,7 @@ impl Crate {
                 .flatten();
             let unseen = unseen.filter(|name| !is_in_every_prelude(name));
             let words = meanings.leading_to(
-                &["impl", "include", "mod"].into_iter().chain(unseen).collect_vec(),
+                &["impl", "include", "macro_export", "mod"].into_iter().chain(unseen).collect_vec(),
                 brings,
             );
             // Some macros of `std` call these by their bare names.

@@ -335,6 +335,29 @@ mod applied {
     struct Marked;
 
     #[test]
+    #[allow(unreachable_code)]
+    fn in_a_block_the_macro_may_write_a_statement() {
+        macro_rules! leave {
+            ($item:item) => {
+                return 2;
+            };
+        }
+        fn left() -> usize {
+            #[apply(leave)]
+            struct Gone;
+            1
+        }
+        fn stayed() -> usize {
+            #[derive(Clone)]
+            struct Kept;
+            1
+        }
+        assert_eq!(left(), 2);
+        is_declined(check!(for x in L[u32], !hit(x) || left() == 1), "might write a statement");
+        is_proven(check!(for x in L[u32], !hit(x) || stayed() == 1));
+    }
+
+    #[test]
     fn an_attribute_calls_a_macro_on_its_item() {
         assert_eq!((documented(), derived()), (2, 2));
         is_declined(check!(for x in L[u32], !hit(x) || documented() == 1), "`Documented` writes it");
