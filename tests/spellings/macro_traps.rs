@@ -84,7 +84,7 @@ mod exported {
     #[test]
     fn a_function_may_export_a_macro_that_hides_a_standard_one() {
         is_false(|| logs(NEEDLE));
-        is_declined_for(&plausible::check!(for x in L[u32], logs(x)), "a block exports");
+        is_refuted(&plausible::check!(for x in L[u32], logs(x)));
         fn logs_a_line(x: u32) -> bool {
             eprintln!("{}", x);
             true

@@ -98,6 +98,13 @@ impl Applied {
         matches!(self.name(), "start" | "step")
     }
 
+    /// The brackets among its arguments. `duplicate_item` puts their contents anywhere in the item.
+    pub(super) fn cells(&self) -> Vec<Token> {
+        let cells =
+            self.arguments().iter().filter(|own| own.delimited(Delimiter::Bracket).is_some());
+        cells.cloned().collect_vec()
+    }
+
     pub(super) fn is_part_of_test(&self, all: &[Applied]) -> bool {
         self.makes_test() || (self.qualifies_test() && all.iter().any(Applied::makes_test))
     }

@@ -165,7 +165,19 @@ impl Search<'_> {
         if arguments.iter().filter_map(Token::as_group).any(|own| has_impl_item(own)) {
             self.item.scope.krate.note_unindexed(&arguments, why.clone());
         }
+        if self.has_impl_under_table() {
+            let krate = &self.item.scope.krate;
+            krate.note_unindexed(&[&self.item.raw.tokens, &arguments[..]].concat(), why.clone());
+        }
         self.among(&arguments, &Site { doubt: Some(why), ..self.item.site() });
+    }
+
+    /// Such an `impl` may be for any type in the table, whichever it names.
+    fn has_impl_under_table(self) -> bool {
+        let mut groups = self.item.raw.tokens.iter().filter_map(Token::as_group);
+        self.item.may_be_rewritten()
+            && self.item.attributes.iter().any(|own| !own.cells().is_empty())
+            && groups.any(|own| has_impl_item(own) || self.item.calls_rules_in(own))
     }
 
     fn among(self, tokens: &[Token], site: &Site) {

@@ -47,3 +47,26 @@ fn it_may_stand_on_what_is_never_indexed() {
         is_declined_for(build.meaning(&source, &["own"]), "might supply `own`");
     }
 }
+
+#[test]
+fn a_table_reaches_every_part_of_its_item() {
+    let build = Build::new("applied-tables").with_procedural("p");
+    let table = "#[p::duplicate_item(Other; [S])]";
+    let types =
+        "struct S; struct Other; macro_rules! give { ($ty:ty) => { impl Drop for $ty {} } }";
+    for rest in [
+        format!("impl Other {{ {table} fn f() {{ impl Drop for Other {{}} }} }}"),
+        format!("{table} fn f() {{ give!(Other); }}"),
+        format!("{table} const _: u8 = {{ impl Drop for Other {{}} 1 }} + 1;"),
+    ] {
+        is_declined_for(build.has_drop(&format!("{types} {rest}")), "an `impl`");
+    }
+    is(build.has_drop(&format!("{types} {table} fn f(_: Other) {{}}")), "false");
+    let base = "mod base { pub fn own() {} } use base::*;";
+    for rest in [
+        "#[p::substitute_item(name [u8; fn own() {} type Last = u8])] type First = name;",
+        "#[p::substitute_item(name [own])] unsafe extern { safe fn name(); }",
+    ] {
+        is_declined_for(build.meaning(&format!("{base} {rest}"), &["own"]), "might supply `own`");
+    }
+}

@@ -1,6 +1,7 @@
-//! Noting what a `macro_rules!` may write that an attribute names, as in `#[apply(rules)]`.
+//! Noting what an attribute may write by a `macro_rules!` that it names, as in `#[apply(rules)]`, or
+//! from a table that it is given.
 
-use super::shapes::may_be_called_by;
+use super::shapes::{is_item_keyword, levels, may_be_called_by};
 use super::{Additions, Words};
 use crate::index::{Applied, Item, Scope};
 use crate::syntax::ast::ItemKind;
@@ -66,14 +67,32 @@ impl Item {
         attributes.iter().any(|own| !self.macros_named_by(own).is_empty())
     }
 
+    /// Whether these cells of a table may give it names that are not doubted in any other way.
+    fn may_declare_by(&self, cells: &[Token]) -> bool {
+        let leaves = leaves_of(cells);
+        let starts_item = |own: &Token| {
+            is_item_keyword(own.word()) || matches!(own.word(), "crate" | "use") || own.is(b'!')
+        };
+        let ends_item = |own: &Token| own.is(b';') || own.delimited(Delimiter::Brace).is_some();
+        let may_splice =
+            leaves.iter().any(starts_item) && levels(cells).into_iter().flatten().any(ends_item);
+        match self.kind() {
+            ItemKind::ExternBlock | ItemKind::ExternCrate => !cells.is_empty(),
+            ItemKind::MacroCall if self.name() == "thread_local" => !cells.is_empty(),
+            ItemKind::Use => may_splice || leaves.iter().any(|own| own.is(b'*')),
+            _ => may_splice,
+        }
+    }
+
     /// The arguments that name such a macro, and the item if that macro may be given it.
     fn code_behind_attributes(&self) -> Option<Vec<Token>> {
         let (mut code, mut is_given) = (Vec::new(), false);
         for attribute in self.attributes.iter().chain(&self.attributes_inside()) {
             let named = self.macros_named_by(attribute);
-            if !named.is_empty() {
+            let is_table = self.is_open(attribute) && self.may_declare_by(&attribute.cells());
+            if is_table || !named.is_empty() {
                 code.extend_from_slice(attribute.arguments());
-                is_given |= named.iter().any(|(_, has_input)| !has_input);
+                is_given |= is_table || named.iter().any(|(_, has_input)| !has_input);
             }
         }
         if is_given {
@@ -111,11 +130,11 @@ impl Item {
 
     /// For a member, beside which such a macro may write others.
     pub(in crate::index) fn doubt_of_siblings(&self) -> Option<Unread> {
-        self.any_names_macro(&self.attributes).then(|| self.doubt_of_attribute("write a method"))
+        self.code_behind_attributes().map(|_| self.doubt_of_attribute("write a method"))
     }
 
     fn doubt_of_attribute(&self, deed: &str) -> Unread {
-        let why = format!("a macro that an attribute of `{}` names might {deed}", self.name());
+        let why = format!("an attribute of `{}` might {deed}", self.name());
         Unread::uncertain(why).at(self.raw.place())
     }
 }

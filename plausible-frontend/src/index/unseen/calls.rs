@@ -114,8 +114,12 @@ impl Item {
 
     /// A macro of the user's may have a standard one's name.
     fn may_lead_to_impl(&self, code: &Group) -> bool {
+        may_hold_impl(code) || self.calls_rules_in(code)
+    }
+
+    pub(in crate::index) fn calls_rules_in(&self, code: &Group) -> bool {
         let meanings = self.scope.krate.meanings_of_macros();
-        may_hold_impl(code) || !meanings.behind(code.tokens(), macros_named_in).is_empty()
+        !meanings.behind(code.tokens(), macros_named_in).is_empty()
     }
 
     fn doubt_of_impl(&self) -> Unread {
