@@ -309,3 +309,90 @@ mod left_out {
         is_proven(&check!(for x in L[u32], !hit(x) || unit(x) == 2));
     }
 }
+
+mod fixed_by_a_bound {
+    use super::*;
+
+    trait Bits {
+        const BITS: u32;
+    }
+    impl Bits for u8 {
+        const BITS: u32 = 8;
+    }
+    impl Bits for i32 {
+        const BITS: u32 = 32;
+    }
+    trait Takes<U> {}
+    impl<T, U> Takes<U> for T {}
+
+    fn bits<T: Takes<U>, U: Bits>(_: T, _: U) -> u32 {
+        U::BITS
+    }
+
+    #[test]
+    fn a_supertrait_is_required_with_its_trait() {
+        trait Measures<U: Bits>: Takes<U> {
+            fn bits_of(&self, _: U) -> u32 {
+                U::BITS
+            }
+        }
+        impl<T, U: Bits> Measures<U> for T {}
+        fn bounded<T: Takes<u8>>(own: T) -> u32 {
+            own.bits_of(1)
+        }
+        fn written<T: Takes<u8>>(own: T) -> u32 {
+            own.bits_of(1u8)
+        }
+        is_false(|| bounded(()) == 32);
+        is_declined_for(&check!(for x in L[u32], !hit(x) || bounded(()) == 32), "a bound `Takes`");
+        is_proven(&check!(for x in L[u32], !hit(x) || written(()) == 8));
+    }
+
+    #[test]
+    fn a_clause_is_about_one_real_iterator() {
+        fn of_array<T>(own: T) -> u32
+        where
+            std::vec::IntoIter<T>: Takes<u8>,
+        {
+            bits([own].into_iter(), 1)
+        }
+        fn of_list<T>(own: T) -> u32
+        where
+            Vec<T>: Takes<u8>,
+        {
+            bits(vec![own], 1)
+        }
+        is_false(|| of_array(()) == 8);
+        is_declined_for(&check!(for x in L[u32], !hit(x) || of_array(()) == 8), "a `where` clause");
+        is_proven(&check!(for x in L[u32], !hit(x) || of_list(()) == 8));
+    }
+
+    #[test]
+    fn a_trait_may_bound_a_projection_of_its_own_type() {
+        trait Inner {
+            type Part;
+        }
+        trait Outer
+        where
+            <Self::Part as Inner>::Part: Takes<u8>,
+        {
+            type Part: Inner;
+        }
+        impl Inner for () {
+            type Part = ();
+        }
+        impl Outer for () {
+            type Part = ();
+        }
+        fn nested<T: Outer>(own: <T::Part as Inner>::Part) -> u32 {
+            bits(own, 1)
+        }
+        fn plain<T: Inner>(own: T::Part) -> u32 {
+            bits(own, 1)
+        }
+        is_false(|| nested::<()>(()) == 32);
+        let report = check!(for x in L[u32], !hit(x) || nested::<()>(()) == 32);
+        is_declined_for(&report, "clause of `Outer`");
+        is_proven(&check!(for x in L[u32], !hit(x) || plain::<()>(()) == 32));
+    }
+}

@@ -145,6 +145,7 @@ impl Checker {
         self.solver.assumed = Goal::elaborated(generics_of(item)?.goals.clone())?;
         if !item.is_std() {
             self.solver.ensure_bounds_are_generic()?;
+            self.solver.ensure_bounded_types_are_exact()?;
         }
         self.solver.maybe_unsized = maybe_unsized(item)?;
         let signature = signature_of(item)?;
@@ -212,6 +213,9 @@ impl Checker {
             self.solver.ensure_contests_are_won()?;
             self.solver.ensure_idle_goals_fit()?;
             self.ensure_coercions_are_placed()?;
+            if !self.site.scope.krate.is_std {
+                self.solver.ensure_implied_goals_agree(self.traits_used()?, &types)?;
+            }
             // Nothing fixes the type of `Err(e)?;`, and no goal is left that could tell one from another.
             for output in &self.found.outputs {
                 if self.solver.is_unknown(output) {
@@ -258,6 +262,17 @@ impl Checker {
                 Err(Faults { unread: std::mem::take(&mut self.found.unread), callees })
             }
         }
+    }
+
+    /// Those whose members are named, each with its arguments.
+    fn traits_used(&self) -> Read<Vec<(Item, Vec<Ty>)>> {
+        let mut uses = Vec::new();
+        for Callee { item, args } in &self.found.callees {
+            if let Some(of) = item.owner.as_ref().filter(|own| own.kind() == ast::ItemKind::Trait) {
+                uses.push((of.clone(), args[..generics_of(of)?.count].to_vec()));
+            }
+        }
+        Ok(uses)
     }
 
     /// Says why the type of a field was not read, where a fault names it or inference has failed.

@@ -5,6 +5,7 @@
 //! on that, the answer is an error.
 
 mod contests;
+mod implied;
 mod open_numbers;
 mod select;
 mod unify;
@@ -60,6 +61,22 @@ pub struct Solver {
     /// Goals that had several answers when a type in them was guessed.
     contests: Vec<Goal>,
     steps: u32,
+}
+
+/// For the type that a projection is of. If that is one too, its trait may bound the outer one.
+fn ensure_no_clause_from_afar(ty: &Ty) -> Read<()> {
+    let Head::Projection(member) = &ty.head else { return Ok(()) };
+    let is_nested = |goal: &Goal| {
+        let subject = goal.subject();
+        matches!(subject.head, Head::Projection(_))
+            && matches!(subject.args[0].head, Head::Projection(_))
+    };
+    match &member.owner {
+        Some(of) if generics_of(of)?.goals.iter().any(is_nested) => {
+            Err(Unread::construct(format!("the `where` clause of `{}`", of.name())))
+        }
+        _ => ensure_no_clause_from_afar(&ty.args[0]),
+    }
 }
 
 impl Solver {
@@ -244,6 +261,7 @@ impl Solver {
         );
         let declared = match &ty.head {
             Head::Projection(member) => {
+                ensure_no_clause_from_afar(&ty.args[0])?;
                 let mut bounds = Goal::of_bounds(member, &own, &member.header()?.traits, &ty.args)?;
                 // A trait's `where Self::Name: Bound` is one more.
                 for of in member.owner.iter() {
