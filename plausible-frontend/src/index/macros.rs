@@ -168,14 +168,22 @@ impl Site {
         Ok(Expansion::Tokens(tokens))
     }
 
-    /// What each `macro_rules!` in textual scope that a `cfg` may keep would write. None unless the
-    /// call must mean one of those.
+    /// What each of the [`Site::possible_rules`] would write.
     pub(super) fn possible_expansions(
         &self,
         call: &Item,
         name: &str,
         input: &Group,
     ) -> Option<Vec<Vec<Token>>> {
+        self.possible_rules(call, name)?
+            .iter()
+            .map(|own| self.written_by(own, input).ok())
+            .collect()
+    }
+
+    /// Each `macro_rules!` in textual scope that a `cfg` may keep. None unless the call must mean one
+    /// of those.
+    pub(super) fn possible_rules(&self, call: &Item, name: &str) -> Option<Vec<Item>> {
         let krate = &self.scope.krate;
         let is_plain = !has_other_spellings(name)
             && krate.ensure_macros_are_named().is_ok()
@@ -187,7 +195,7 @@ impl Site {
             if !is_plain || !is_as_written || definition.is_in_block() {
                 return None;
             }
-            all.push(self.written_by(definition, input).ok()?);
+            all.push(definition.clone());
             if definition.is_there_for(call) {
                 return Some(all);
             }

@@ -327,3 +327,21 @@ fn a_block_may_export_a_macro_by_a_detour() {
     }
     is(build.has_drop(&source("define!();")), "false");
 }
+
+#[test]
+fn the_forms_of_a_doubtful_macro_or_module_are_apart() {
+    let build = Build::new("forms-apart")
+        .with_file("hides.rs", "macro_rules! give { () => {} }")
+        .with_file("calls.rs", "use super::*; give!();");
+    let give = "macro_rules! give { () => { impl Drop for S {} } }";
+    for rest in [
+        "mod m { #[cfg(clippy)] macro_rules! own { () => { struct S; } }
+            #[cfg(not(clippy))] macro_rules! own { () => { use super::S; impl Drop for S {} } } own!(); }".to_owned(),
+        format!("{give} #[macro_use] #[cfg_attr(clippy, path = \"hides.rs\")] #[cfg_attr(not(clippy), path = \"calls.rs\")] mod m;"),
+        format!("mod m {{ {give} pub(crate) use give; }} #[cfg(clippy)] macro_rules! give {{ () => {{}} }}
+            give!(); cfg_select! {{ _ => {{ use m::give; }} }}"),
+    ] {
+        let found = build.has_drop(&format!("struct S; {rest}"));
+        assert_ne!(found.as_deref(), Ok("false"), "{rest}");
+    }
+}

@@ -15,7 +15,8 @@ const CRATE: &str = "macro_rules_attribute";
 impl Item {
     /// Each is in doubt, since the item stays in the index too. None unless they are exactly known.
     pub(super) fn applied_calls(&self) -> Option<Vec<Item>> {
-        let (attributes, item) = self.as_macros_see_it()?;
+        // In a block they may write statements, which nothing would search.
+        let (attributes, item) = self.as_macros_see_it().filter(|_| self.scope.is_module)?;
         let at = attributes.iter().position(|own| self.applies_macros(own))?;
         let (before, after) = (&attributes[..at], &attributes[at + 1..]);
         // An earlier derive is gone by then, and so is what a `cfg` inside the item removes.

@@ -49,15 +49,9 @@ impl Collector {
         self.add_applied_calls();
         self.attributed.iter().for_each(Item::note_names_behind_attributes);
         self.confirm_lookups();
-        // A call that is not expanded may define a macro that an earlier one leads to.
-        let mut known = None;
-        while let Some(first) = self.failed.first().map(|own| &own.0).or(self.attributed.first()) {
-            let count = Some(first.scope.krate.unseen.macros.borrow().size());
-            if std::mem::replace(&mut known, count) == count {
-                break;
-            }
-            self.failed.iter().for_each(|(call, input)| call.note_names(input));
-            self.attributed.iter().for_each(Item::note_names_behind_attributes);
+        self.note_names_of_unexpanded();
+        while self.fail_contested_forks() {
+            self.note_names_of_unexpanded();
         }
         self.attributed.iter().for_each(Item::note_impls_behind_attributes);
         self.failed.iter().for_each(|(call, input)| call.note_impls(input));
@@ -67,6 +61,29 @@ impl Collector {
                 scope.krate.note_anything(why.at(&place));
             }
         }
+    }
+
+    /// A call that is not expanded may define a macro that an earlier one leads to.
+    fn note_names_of_unexpanded(&self) {
+        let mut known = None;
+        while let Some(first) = self.failed.first().map(|own| &own.0).or(self.attributed.first()) {
+            let count = Some(first.scope.krate.unseen.macros.borrow().size());
+            if std::mem::replace(&mut known, count) == count {
+                break;
+            }
+            self.failed.iter().for_each(|(call, input)| call.note_names(input));
+            self.attributed.iter().for_each(Item::note_names_behind_attributes);
+        }
+    }
+
+    /// Whether there was any whose name another macro has taken since.
+    fn fail_contested_forks(&mut self) -> bool {
+        let is_contested = |(call, _): &mut (Item, Rc<Group>)| {
+            call.site().possible_rules(call, call.name()).is_none()
+        };
+        let count = self.failed.len();
+        self.failed.extend(self.forked.extract_if(.., is_contested));
+        self.failed.len() > count
     }
 
     /// Leaves in `attributed` the items whose attributes may do what is not known.
@@ -164,6 +181,7 @@ impl Collector {
                     call.note_names(input);
                     return self.failed.push((call.clone(), input.clone()));
                 };
+                self.forked.push((call.clone(), input.clone()));
                 let all = all.into_iter().map(|own| Group::new(Delimiter::Brace, None, own));
                 let doubt = call.doubt.clone().or(Some(unread));
                 self.add_written(&all.collect_vec(), call, Site { doubt, ..site.clone() }, site)
@@ -175,7 +193,8 @@ impl Collector {
     fn add_written(&mut self, all: &[Rc<Group>], call: &Item, inside: Site, site: &mut Site) {
         self.depth += 1;
         for tokens in all {
-            let mut inner = Site { within: Some(call.clone()), ..inside.clone() };
+            let within = if all.len() > 1 { call.twin() } else { call.clone() };
+            let mut inner = Site { within: Some(within), ..inside.clone() };
             self.add_tokens(tokens, &mut inner);
             for definition in inner.macros.since(&inside.macros).iter().rev() {
                 site.macros = site.macros.with(definition);

@@ -76,3 +76,12 @@ impl Site {
         })))
     }
 }
+
+impl Item {
+    /// A copy with its own identity, for one of several forms. What stands in one item is taken to be
+    /// compiled together.
+    pub(super) fn twin(&self) -> Item {
+        let site = Site { within: self.within.clone(), ..self.site() };
+        site.declare(self.raw.clone(), self.owner.as_ref(), false).unwrap_or_else(|| self.clone())
+    }
+}

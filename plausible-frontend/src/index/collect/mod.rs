@@ -27,6 +27,8 @@ struct Collector {
     waiting: Vec<Item>,
     /// Calls that could not be expanded. They are noted again once all macros are known.
     failed: Vec<(Item, Rc<Group>)>,
+    /// Calls that were expanded in each of their forms, while no other macro had their name.
+    forked: Vec<(Item, Rc<Group>)>,
     /// Items with an attribute that may name a macro. They are noted once all macros are known.
     attributed: Vec<Item>,
     /// Calls whose macros were looked up by path while names were still being added.

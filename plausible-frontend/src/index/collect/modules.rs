@@ -75,7 +75,7 @@ impl Collector {
         // Any of its files may hold an `impl` or a macro.
         let doubt = Unread::uncertain(format!("the file of `{}` depends on a `cfg`", item.name()));
         for path in paths.into_iter().map(Some).chain([None]) {
-            let _ = self.add_module_at(path, item, Some(doubt.clone()), site);
+            let _ = self.add_module_at(path, &item.twin(), Some(doubt.clone()), site);
         }
         Err(doubt)
     }
