@@ -333,15 +333,24 @@ fn the_forms_of_a_doubtful_macro_or_module_are_apart() {
     let build = Build::new("forms-apart")
         .with_file("hides.rs", "macro_rules! give { () => {} }")
         .with_file("calls.rs", "use super::*; give!();");
-    let give = "macro_rules! give { () => { impl Drop for S {} } }";
-    for rest in [
-        "mod m { #[cfg(clippy)] macro_rules! own { () => { struct S; } }
-            #[cfg(not(clippy))] macro_rules! own { () => { use super::S; impl Drop for S {} } } own!(); }".to_owned(),
-        format!("{give} #[macro_use] #[cfg_attr(clippy, path = \"hides.rs\")] #[cfg_attr(not(clippy), path = \"calls.rs\")] mod m;"),
-        format!("mod m {{ {give} pub(crate) use give; }} #[cfg(clippy)] macro_rules! give {{ () => {{}} }}
-            give!(); cfg_select! {{ _ => {{ use m::give; }} }}"),
-    ] {
-        let found = build.has_drop(&format!("struct S; {rest}"));
-        assert_ne!(found.as_deref(), Ok("false"), "{rest}");
-    }
+    let macros = "struct S; mod m { #[cfg(clippy)] macro_rules! own { () => { struct S; } }
+        #[cfg(not(clippy))] macro_rules! own { () => { use super::S; impl Drop for S {} } } own!(); }";
+    is_declined_for(build.has_drop(macros), "which `own` is meant");
+    let files = r#"struct S; macro_rules! give { () => { impl Drop for S {} } } #[macro_use]
+        #[cfg_attr(clippy, path = "hides.rs")] #[cfg_attr(not(clippy), path = "calls.rs")] mod m;"#;
+    is_declined_for(build.has_drop(files), "the file of `m` depends on a `cfg`");
+}
+
+#[test]
+fn a_later_import_may_take_the_name_of_a_doubtful_macro() {
+    let build = Build::new("late-rival");
+    let source = |last: &str| {
+        format!(
+            "struct S; mod m {{ macro_rules! give {{ () => {{ impl Drop for S {{}} }} }} pub(crate) use give; }}
+            #[cfg(clippy)] macro_rules! give {{ () => {{}} }} give!(); {last}"
+        )
+    };
+    let imported = source("cfg_select! { _ => { use m::give; } }");
+    is_declined_for(build.has_drop(&imported), "`give!` might write an `impl`");
+    is(build.has_drop(&source("")), "false");
 }
