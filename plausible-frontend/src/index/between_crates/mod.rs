@@ -4,6 +4,7 @@ mod applied;
 mod attributes;
 mod builds;
 mod editions;
+mod forms;
 mod imports;
 mod macros;
 mod pastes;
