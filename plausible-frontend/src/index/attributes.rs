@@ -1,6 +1,7 @@
 //! `cfg`, `cfg_attr`, and which attributes leave an item as it is written.
 
 use super::Crate;
+use super::unseen::levels;
 use crate::syntax::ast::{Attribute, Header};
 use crate::syntax::literals::{self, Literal};
 use crate::syntax::{Delimiter, Parser, Symbol, Token, TokenKind, text_of};
@@ -98,11 +99,10 @@ impl Applied {
         matches!(self.name(), "start" | "step")
     }
 
-    /// The brackets among its arguments. `duplicate_item` puts their contents anywhere in the item.
+    /// The brackets in its arguments. `duplicate_item` puts their contents anywhere in the item.
     pub(super) fn cells(&self) -> Vec<Token> {
-        let cells =
-            self.arguments().iter().filter(|own| own.delimited(Delimiter::Bracket).is_some());
-        cells.cloned().collect_vec()
+        let all = levels(self.arguments()).into_iter().flatten();
+        all.filter(|own| own.delimited(Delimiter::Bracket).is_some()).cloned().collect_vec()
     }
 
     pub(super) fn is_part_of_test(&self, all: &[Applied]) -> bool {

@@ -4,7 +4,7 @@ use super::block_items::items_among;
 use super::collect::MAX_EXPANSION_DEPTH;
 use super::folders::Folders;
 use super::macros::{called_before, is_standard};
-use super::unseen::{Words, may_open_file};
+use super::unseen::{Words, may_open_file, others_called_in};
 use super::{Crate, Expansion, Item, Namespace, Site};
 use crate::syntax::ast::{ItemKind, RawItem, Visibility};
 use crate::syntax::{
@@ -175,9 +175,14 @@ impl Search<'_> {
     /// Such an `impl` may be for any type in the table, whichever it names.
     fn has_impl_under_table(self) -> bool {
         let mut groups = self.item.raw.tokens.iter().filter_map(Token::as_group);
+        let may_write_one = |code: &Rc<Group>| {
+            has_impl_item(code)
+                || !others_called_in(code.tokens()).is_empty()
+                || self.item.calls_rules_in(code)
+        };
         self.item.may_be_rewritten()
             && self.item.attributes.iter().any(|own| !own.cells().is_empty())
-            && groups.any(|own| has_impl_item(own) || self.item.calls_rules_in(own))
+            && groups.any(may_write_one)
     }
 
     fn among(self, tokens: &[Token], site: &Site) {

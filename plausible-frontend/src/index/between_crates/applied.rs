@@ -70,3 +70,23 @@ fn a_table_reaches_every_part_of_its_item() {
         is_declined_for(build.meaning(&format!("{base} {rest}"), &["own"]), "might supply `own`");
     }
 }
+
+#[test]
+fn a_table_comes_before_the_macros_under_it() {
+    let build = Build::new("tables-first").with_procedural("p");
+    let source = |rest: &str| {
+        format!(
+            "mod base {{ pub fn own() {{}} pub mod each_a {{ pub fn own() {{}} }} pub fn other() {{}} }} use base::*;
+            macro_rules! pick {{ (a) => {{}}; (b) => {{ fn own() {{}} }} }} {rest}"
+        )
+    };
+    let call = source("#[p::substitute_item(a [b])] pick!(a);");
+    is_declined_for(build.meaning(&call, &["own"]), "might supply `own`");
+    is(build.meaning(&call, &["other"]), "user::base::other");
+    let module = source("#[p::duplicate_item(name; [a])] mod each {}");
+    is_declined_for(build.meaning(&module, &["each_a", "own"]), "might supply `each_a`");
+    is(build.meaning(&module, &["own"]), "user::base::own");
+    let alias =
+        "struct S; #[p::duplicate_item(A X; [B] [S])] type A = X; unknown! { impl Drop for B {} }";
+    is_declined_for(build.has_drop(alias), "might write an `impl`");
+}

@@ -33,6 +33,8 @@ fn the_forms_of_a_doubtful_macro_or_module_are_apart() {
     let files = r#"struct S; macro_rules! give { () => { impl Drop for S {} } } #[macro_use]
         #[cfg_attr(clippy, path = "hides.rs")] #[cfg_attr(not(clippy), path = "calls.rs")] mod m;"#;
     is(build.has_drop(files), "true");
+    let inline = r#"struct S; #[cfg_attr(clippy, path = "other")] mod m {}"#;
+    is_declined_for(build.has_drop(inline), "the file of `m` depends on a `cfg`");
 }
 
 #[test]

@@ -254,6 +254,7 @@ impl Collector {
         if !scope.is_module && !item.attributes.is_empty() {
             scope.attributed.borrow_mut().push(item.clone());
         }
+        item.note_if_tabled_alias();
         if item.has_open_attribute() {
             self.attributed.push(item.clone());
         }

@@ -74,6 +74,10 @@ impl Collector {
         }
         // Any of its files may hold an `impl` or a macro.
         let doubt = Unread::uncertain(format!("the file of `{}` depends on a `cfg`", item.name()));
+        // Its forms would share their tokens, and so the expansions of those.
+        if item.raw.contents().is_some() {
+            site.scope.krate.note_any_code(doubt.clone().at(item.raw.place()));
+        }
         for path in paths.into_iter().map(Some).chain([None]) {
             let _ = self.add_module_at(path, &item.twin(), Some(doubt.clone()), site);
         }

@@ -20,13 +20,21 @@ pub struct Additions {
     names: Words,
     /// Else a primitive type's name is taken for a use of it.
     may_declare_primitive: bool,
+    /// Whether there may be copies of a module, each with its name and a suffix.
+    may_copy_module: bool,
     /// Whether there may be a glob or an `include!`.
     pub(super) may_be_any: bool,
 }
 
 impl Additions {
     fn of_names(by: &Item, names: Words) -> Additions {
-        Additions { by: by.clone(), names, may_declare_primitive: true, may_be_any: false }
+        Additions {
+            by: by.clone(),
+            names,
+            may_declare_primitive: true,
+            may_copy_module: false,
+            may_be_any: false,
+        }
     }
 
     /// For a macro that may put these words in any order.
@@ -106,6 +114,7 @@ impl Additions {
         }
         Some(Additions {
             may_declare_primitive: false,
+            may_copy_module: item.kind() == ItemKind::Module && !item.cells_around().is_empty(),
             may_be_any: is_renamed && inside.has_mark(b'*'),
             ..Additions::of_names(item, names)
         })
@@ -117,7 +126,10 @@ impl Additions {
             Namespace::Type => self.may_declare_primitive || !is_primitive(name),
             Namespace::Value => true,
         };
-        is_possible && self.names.may_spell(name)
+        let is_copy = self.may_copy_module
+            && namespace == Namespace::Type
+            && name.strip_prefix(self.by.name()).is_some_and(|suffix| suffix.starts_with('_'));
+        is_copy || (is_possible && self.names.may_spell(name))
     }
 
     pub fn may_name_crate(&self, name: &str) -> bool {

@@ -67,6 +67,21 @@ impl Item {
         attributes.iter().any(|own| !self.macros_named_by(own).is_empty())
     }
 
+    /// The cells of the tables that may rewrite it, or an item that it stands in.
+    pub(in crate::index) fn cells_around(&self) -> Vec<Token> {
+        let rewritten = self.and_around().filter(|own| own.may_be_rewritten());
+        rewritten.flat_map(|own| &own.attributes).flat_map(Applied::cells).collect_vec()
+    }
+
+    /// Under a table, an alias or an import may give any of its words to any other.
+    pub(in crate::index) fn note_if_tabled_alias(&self) {
+        let is_alias = matches!(self.kind(), ItemKind::Alias | ItemKind::Use);
+        if is_alias && let cells @ [_, ..] = &self.cells_around()[..] {
+            let words = Words::of(&[cells, &self.raw.tokens].concat());
+            self.scope.krate.unseen.assembled_aliases.borrow_mut().push(words);
+        }
+    }
+
     /// Whether these cells of a table may give it names that are not doubted in any other way.
     fn may_declare_by(&self, cells: &[Token]) -> bool {
         let leaves = leaves_of(cells);
@@ -77,8 +92,9 @@ impl Item {
         let may_splice =
             leaves.iter().any(starts_item) && levels(cells).into_iter().flatten().any(ends_item);
         match self.kind() {
-            ItemKind::ExternBlock | ItemKind::ExternCrate => !cells.is_empty(),
-            ItemKind::MacroCall if self.name() == "thread_local" => !cells.is_empty(),
+            ItemKind::ExternBlock | ItemKind::ExternCrate | ItemKind::MacroCall => {
+                !cells.is_empty()
+            }
             ItemKind::Use => may_splice || leaves.iter().any(|own| own.is(b'*')),
             _ => may_splice,
         }
@@ -130,7 +146,9 @@ impl Item {
 
     /// For a member, beside which such a macro may write others.
     pub(in crate::index) fn doubt_of_siblings(&self) -> Option<Unread> {
-        self.code_behind_attributes().map(|_| self.doubt_of_attribute("write a method"))
+        let is_tabled_call = self.kind() == ItemKind::MacroCall && !self.cells_around().is_empty();
+        (is_tabled_call || self.code_behind_attributes().is_some())
+            .then(|| self.doubt_of_attribute("write a method"))
     }
 
     fn doubt_of_attribute(&self, deed: &str) -> Unread {

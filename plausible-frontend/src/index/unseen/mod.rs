@@ -17,7 +17,7 @@ mod words;
 pub(super) use additions::Additions;
 pub(super) use impls::Unindexed;
 pub(super) use meanings::{Meanings, macros_defined_in, names_macros};
-pub(super) use shapes::{is_item_keyword, may_open_file};
+pub(super) use shapes::{is_item_keyword, levels, may_open_file, others_called_in};
 pub(super) use words::Words;
 
 use crate::syntax::{Symbol, Token};
