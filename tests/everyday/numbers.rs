@@ -43,3 +43,9 @@ fn shrinking_ends_at_the_smallest_integer() {
     let report = check!(for x in L[f32], x != i32::MIN as f32; examples = [i32::MIN as f32]);
     has_witness(&report, "x = -2147483600.0");
 }
+
+#[test]
+fn a_range_that_stops_short_of_an_infinity_from_beyond_is_empty() {
+    let report = check!(for a in L[f64], for b in L[f64], for x in a..b, a <= x && x < b);
+    assert_eq!(report.verdict(), Verdict::Holds, "{report}");
+}

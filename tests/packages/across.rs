@@ -16,6 +16,34 @@ fn a_library_is_read_with_the_features_that_it_was_built_with() {
 
 #[test]
 #[ignore = "builds packages"]
+fn a_library_may_give_an_operator_to_a_type_of_std() {
+    const LIBRARY: &str = "pub struct Segment(pub String);
+    impl std::ops::Deref for Segment {
+        type Target = str;
+        fn deref(&self) -> &str { &self.0 }
+    }
+    impl std::ops::Add<&Segment> for String {
+        type Output = String;
+        fn add(mut self, segment: &Segment) -> String { self.push('/'); self.push_str(segment); self }
+    }";
+    const CLAIMS: &str = r#"fn joined(name: &str) -> usize {
+        (String::new() + &shapes::Segment(name.to_owned())).len()
+    }
+    #[test]
+    fn added() {
+        let report = check!(for name in L[String, len <= 9], joined(name) == name.len());
+        assert!(report.declined().is_some_and(|why| why.contains("not close")), "{report}");
+        let report = check!(for name in L[String, len <= 9], joined(name) == name.len() + 1);
+        assert_eq!(report.verdict(), Verdict::Proven, "{report}");
+    }"#;
+    let scratch = Scratch::new();
+    scratch.edit("members/shapes/src/lib.rs", "pub struct", &format!("{LIBRARY}\npub struct"));
+    scratch.edit("members/shapes/tests/claims.rs", "#[test]", &format!("{CLAIMS}\n#[test]"));
+    scratch.run("cargo test -p shapes --test claims").passes().says("2 passed");
+}
+
+#[test]
+#[ignore = "builds packages"]
 fn renamed_dependencies_and_foreign_derives_are_taken_for_what_they_are() {
     Scratch::new()
         .run("cargo test -p across")

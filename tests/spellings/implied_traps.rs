@@ -396,3 +396,48 @@ mod fixed_by_a_bound {
         is_proven(&check!(for x in L[u32], !hit(x) || plain::<()>(()) == 32));
     }
 }
+
+#[test]
+fn the_function_around_a_claim_has_bounds_of_its_own() {
+    struct Marked<T>(Option<T>, u32);
+    impl<T: Clone> Clone for Marked<T> {
+        fn clone(&self) -> Self {
+            Marked(None, 2)
+        }
+    }
+    fn claims<T: Clone + std::panic::UnwindSafe>() {
+        is_false(|| (&Marked::<T>(None, 1)).clone().1 == 1);
+        let report = check!(for x in L[u32], !hit(x) || (&Marked::<T>(None, 1)).clone().1 == 1);
+        is_declined_for(&report, "the function around the claim");
+        is_proven(&check!(for x in L[u32], !hit(x) || (&Marked::<u8>(None, 1)).clone().1 == 2));
+    }
+    fn under_a_clause<T>()
+    where
+        Vec<T>: Clone,
+    {
+        is_declined_for(&check!(for x in L[u32], x / 2 <= x), "under a `where` clause");
+    }
+    claims::<u8>();
+    under_a_clause::<u8>();
+}
+
+#[test]
+fn an_alias_of_a_number_is_passed_by_value() {
+    trait Passed {
+        fn is_lent(self) -> bool;
+    }
+    impl Passed for i32 {
+        fn is_lent(self) -> bool {
+            false
+        }
+    }
+    impl<T> Passed for &T {
+        fn is_lent(self) -> bool {
+            true
+        }
+    }
+    let report =
+        check!(for c in L[std::ffi::c_int], for x in L[u32], !hit(x) || Passed::is_lent(c));
+    is_declined_for(&report, "the alias");
+    is_proven(&check!(for c in L[i32], !Passed::is_lent(c)));
+}

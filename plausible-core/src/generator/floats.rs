@@ -29,7 +29,11 @@ pub trait Float: Copy + PartialOrd + Debug + Into<f64> + 'static {
             Bound::Unbounded => f64::INFINITY,
         };
         let (low, high) = (end(range.start_bound(), true), end(range.end_bound(), false));
-        (low <= high).then_some((low, high))
+        // No step leads past an infinity.
+        let is_stuck =
+            |bound, at: f64| matches!(bound, Bound::<&Self>::Excluded(&end) if end.into() == at);
+        let is_empty = is_stuck(range.start_bound(), low) || is_stuck(range.end_bound(), high);
+        (low <= high && !is_empty).then_some((low, high))
     }
 }
 

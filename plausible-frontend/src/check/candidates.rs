@@ -72,7 +72,7 @@ impl Candidates {
         for owner in owners.filter(|owner| !owner.is_std()) {
             let impls = match owner.kind() {
                 ast::ItemKind::Impl => vec![owner.clone()],
-                _ => trait_impls(owner, std::slice::from_ref(ty), None)?,
+                _ => trait_impls(owner, std::slice::from_ref(ty), &[])?,
             };
             for item in impls {
                 selves.push(signature_of(&item)?.ty.clone());

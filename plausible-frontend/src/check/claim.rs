@@ -10,8 +10,8 @@ use crate::index::{Item, Location, Namespace, of_two_origins};
 use crate::syntax::ast::{self, ExprKind, ItemKind, Statement};
 use crate::syntax::literals::{self, Literal};
 use crate::syntax::{Parser, Token, TokenKind};
-use crate::types::{Class, Head, Int, Ty, constants};
-use crate::unread::{Read, Unread};
+use crate::types::{Class, Head, Int, Ty, constants, may_be_alias};
+use crate::unread::{Place, Read, Unread};
 use plausible_lean::CollectVec;
 
 pub struct Checked {
@@ -37,8 +37,11 @@ pub struct Subject {
 }
 
 pub fn check_claim(claim: &Claim, location: &Location) -> Checked {
-    let mut checker =
-        Checker::new(location.site.clone(), location.function.clone(), &Default::default());
+    let (site, function) = (&location.site, location.function.as_ref());
+    Checker::run(site, function, &Place::default(), |checker| checked_by(checker, claim, location))
+}
+
+fn checked_by(checker: &mut Checker, claim: &Claim, location: &Location) -> Checked {
     checker.names.enclosing = location.variables.clone();
     let mut subjects = Vec::new();
     let [using, trusting] = [&claim.using, &claim.trusting].map(|paths| checker.listed(paths));
@@ -50,6 +53,7 @@ pub fn check_claim(claim: &Claim, location: &Location) -> Checked {
     let around = location.site.scope.ancestors().take_while(|scope| !scope.is_module);
     let hidden = around.filter_map(|scope| scope.ensure_items_bind_nothing().err());
     twin.into_iter().chain(hidden).for_each(|unread| checker.note(unread));
+    let function = checker.ensure_is_not_generic().and(function);
     let body = checker.finish(function.map(|function| (function, Vec::new())));
     subjects.iter_mut().for_each(|subject| subject.ty = checker.solver.resolved(&subject.ty));
     let resolved = |callee: &Callee| Callee {
@@ -130,6 +134,24 @@ fn ensure_prefixes_share_nothing(claim: &Claim) -> Read<()> {
 }
 
 impl Checker {
+    /// A claim is read without the bounds of the function around it, so none of those may bear on it.
+    fn ensure_is_not_generic(&self) -> Read<()> {
+        let Some(item) = &self.item else { return Ok(()) };
+        let is_generic = |ty: &Ty| ty.any(&|part| matches!(part.head, Head::Parameter(_)));
+        let is_on_parameter = |(ty, _): &(ast::Type, _)| {
+            matches!(ty, ast::Type::Path(path)
+                if self.written().parameter(path).is_some_and(|own| own.is_ok_and(|own| matches!(own.head, Head::Parameter(_)))))
+        };
+        let headers = item.owner.iter().chain([item]).filter_map(|own| own.header().ok());
+        if !headers.flat_map(|header| &header.generics.bounds).all(is_on_parameter) {
+            return Err(Unread::construct("a claim under a `where` clause on a compound type"));
+        }
+        match self.types_met().iter().any(is_generic) {
+            true => Err(Unread::construct("a parameter of the function around the claim")),
+            false => Ok(()),
+        }
+    }
+
     fn listed(&mut self, paths: &[Vec<Token>]) -> Vec<Callee> {
         let mut callees = Vec::new();
         for tokens in paths {
@@ -178,6 +200,9 @@ impl Checker {
                     let is_primitive = ty.is_scalar()
                         || self.solver.is_integer(&ty)
                         || self.solver.class(&ty) == Class::Float;
+                    if *passing == Passing::ByType && may_be_alias(&ty) {
+                        return Err(Unread::construct(format!("a variable of the alias `{ty}`")));
+                    }
                     let by_value =
                         *passing == Passing::Owned || (*passing == Passing::ByType && is_primitive);
                     let own = if by_value { ty } else { ty.borrowed(false) };

@@ -61,7 +61,7 @@ impl Checker {
             return Ok(false);
         };
         let args = vec![self.solver.resolved(&types[0]); generics_of(of)?.count];
-        let mut impls = trait_impls(of, &args, self.solver.nearby.as_ref())?;
+        let mut impls = trait_impls(of, &args, &self.solver.nearby)?;
         if of.is_std() {
             // What `std` gives a reference rests on the same condition, so only the user's count.
             let head = |ty: &Ty| referent(&self.solver.resolved(ty)).head.clone();

@@ -10,6 +10,7 @@ mod captures;
 mod claim;
 mod coercions;
 mod control;
+mod crates_met;
 mod divergence;
 mod expressions;
 mod machine;
@@ -106,9 +107,10 @@ pub fn body_of(item: &Item) -> Outcome {
     if let Some(known) = BODIES.with_borrow(|bodies| bodies.get(&key).cloned()) {
         return known;
     }
-    let mut checker = Checker::new(item.site(), Some(item.clone()), item.raw.place());
-    let checked = checker.item_body(item);
-    let body = checker.finish(checked).map(Rc::new);
+    let body = Checker::run(&item.site(), Some(item), item.raw.place(), |checker| {
+        let checked = checker.item_body(item);
+        checker.finish(checked).map(Rc::new)
+    });
     BODIES.with_borrow_mut(|bodies| bodies.insert(key, body.clone()));
     body
 }
@@ -116,7 +118,7 @@ pub fn body_of(item: &Item) -> Outcome {
 impl Checker {
     fn new(site: Site, item: Option<Item>, place: &Place) -> Checker {
         let mut solver = Solver::default();
-        solver.nearby = Some(site.scope.krate.clone());
+        solver.nearby = vec![site.scope.krate.clone()];
         Checker {
             solver,
             site,
@@ -192,7 +194,7 @@ impl Checker {
     fn finish(&mut self, checked: Read<(Function, Vec<(usize, Ty)>)>) -> Result<Body, Faults> {
         let settled = checked.and_then(|checked| {
             self.solver.settle()?;
-            let mut types = std::mem::take(&mut self.found.types);
+            let mut types = self.found.types.clone();
             self.found.callees.iter().for_each(|callee| types.extend_from_slice(&callee.args));
             self.solver.require_bounds_of(&types)?;
             self.solver.ensure_numbers_are_free()?;

@@ -211,7 +211,7 @@ impl Checker {
     /// Fails if a condition decides between indexing the first of these steps and a later one.
     fn ensure_index_is_uncontested(&mut self, steps: &[Ty], key: &Ty) -> Read<()> {
         let args = [self.solver.resolved(&steps[0]), key.clone()];
-        for item in trait_impls(&Crate::std_item("Index"), &args, self.solver.nearby.as_ref())? {
+        for item in trait_impls(&Crate::std_item("Index"), &args, &self.solver.nearby)? {
             if steps.len() > 1 && self.solver.may_hang_on_condition(&item, &args)? {
                 return Err(Unread::untyped("which `impl Index` is meant"));
             }

@@ -169,7 +169,7 @@ impl Checker {
                 let goal = Goal::Implements(of.clone(), [ty.clone()].into());
                 self.solver.known_of(ty).is_ok_and(|known| known.contains(&goal))
             }
-            Head::Adt(item) if !item.is_std() => trait_impls(of, std::slice::from_ref(ty), None)
+            Head::Adt(item) if !item.is_std() => trait_impls(of, std::slice::from_ref(ty), &[])
                 .is_ok_and(|impls| impls.iter().any(is_for_it)),
             Head::Adt(item) => matches!(
                 item.name(),

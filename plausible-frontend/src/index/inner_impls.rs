@@ -166,8 +166,7 @@ impl Search<'_> {
             self.item.scope.krate.note_unindexed(&arguments, why.clone());
         }
         if self.has_impl_under_table() {
-            let krate = &self.item.scope.krate;
-            krate.note_unindexed(&[&self.item.raw.tokens, &arguments[..]].concat(), why.clone());
+            self.item.scope.krate.note_unindexed(&self.item.as_call_with(&arguments), why.clone());
         }
         self.among(&arguments, &Site { doubt: Some(why), ..self.item.site() });
     }

@@ -97,7 +97,7 @@ enum Sought<'a> {
     Other(&'a str),
 }
 
-fn crates_of(ty: &Ty, crates: &mut Vec<Rc<Crate>>) {
+pub fn crates_of(ty: &Ty, crates: &mut Vec<Rc<Crate>>) {
     if let Some(krate) = ty
         .item()
         .map(|item| &item.scope.krate)
@@ -108,11 +108,11 @@ fn crates_of(ty: &Ty, crates: &mut Vec<Rc<Crate>>) {
     ty.args.iter().for_each(|arg| crates_of(arg, crates));
 }
 
-/// Those that might apply to these arguments. `nearby` is searched too, since an argument that is
-/// not known yet may turn out to be one of its types.
-pub fn trait_impls(of: &Item, args: &[Ty], nearby: Option<&Rc<Crate>>) -> Read<Vec<Item>> {
+/// Those that might apply to these arguments. `nearby` are searched too, since an argument that is
+/// not known yet may turn out to be one of their types.
+pub fn trait_impls(of: &Item, args: &[Ty], nearby: &[Rc<Crate>]) -> Read<Vec<Item>> {
     let mut crates = vec![of.scope.krate.clone()];
-    crates.extend(nearby.filter(|krate| krate.id != of.scope.krate.id).cloned());
+    crates.extend(nearby.iter().filter(|krate| krate.id != of.scope.krate.id).cloned());
     args.iter().for_each(|arg| crates_of(arg, &mut crates));
     let mut found = Vec::new();
     for krate in &crates {
@@ -162,7 +162,7 @@ pub fn trait_impls(of: &Item, args: &[Ty], nearby: Option<&Rc<Crate>>) -> Read<V
 
 /// Those of the trait of `std` with this name that may be for a type with the same head.
 pub fn impls_for_head(of: &str, ty: &Ty) -> Read<Vec<Item>> {
-    let mut all = trait_impls(&Crate::std_item(of), std::slice::from_ref(ty), None)?;
+    let mut all = trait_impls(&Crate::std_item(of), std::slice::from_ref(ty), &[])?;
     all.retain(|item| signature_of(item).map_or(true, |own| own.ty.head == ty.head));
     Ok(all)
 }
@@ -244,7 +244,7 @@ pub fn has_drop(item: &Item) -> Read<bool> {
             head => !matches!(head, Head::Opaque(_)),
         })
     };
-    Ok(trait_impls(&Crate::std_item("Drop"), std::slice::from_ref(&own.ty), None)?
+    Ok(trait_impls(&Crate::std_item("Drop"), std::slice::from_ref(&own.ty), &[])?
         .iter()
         .any(is_own))
 }

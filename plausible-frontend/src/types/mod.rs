@@ -9,7 +9,7 @@ mod std_facts;
 mod written;
 
 pub use impls::{
-    ensure_no_extension, has_drop, impls_for_head, inherent_blocks, inherent_impls,
+    crates_of, ensure_no_extension, has_drop, impls_for_head, inherent_blocks, inherent_impls,
     may_have_unmodelled, trait_impls,
 };
 pub use signatures::{

@@ -26,7 +26,7 @@ pub(super) fn steps_through_characters(of: &Item, ty: &Ty) -> bool {
 
 fn is_iterator_of_std(ty: &Ty) -> bool {
     let is_for_it = |item: &Item| signature_of(item).is_ok_and(|own| own.ty.head == ty.head);
-    trait_impls(&Crate::std_item("Iterator"), std::slice::from_ref(ty), None)
+    trait_impls(&Crate::std_item("Iterator"), std::slice::from_ref(ty), &[])
         .map_or(true, |impls| impls.iter().any(is_for_it))
 }
 

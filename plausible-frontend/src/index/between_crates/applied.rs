@@ -57,6 +57,7 @@ fn a_table_reaches_every_part_of_its_item() {
     for rest in [
         format!("impl Other {{ {table} fn f() {{ impl Drop for Other {{}} }} }}"),
         format!("{table} fn f() {{ give!(Other); }}"),
+        "#[p::substitute_item(name [include])] fn f() { name!(\"file.rs\"); }".to_owned(),
         format!("{table} const _: u8 = {{ impl Drop for Other {{}} 1 }} + 1;"),
     ] {
         is_declined_for(build.has_drop(&format!("{types} {rest}")), "an `impl`");

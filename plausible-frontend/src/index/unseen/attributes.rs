@@ -73,6 +73,14 @@ impl Item {
         rewritten.flat_map(|own| &own.attributes).flat_map(Applied::cells).collect_vec()
     }
 
+    /// The call of `duplicate!` that it amounts to, under this table.
+    pub(in crate::index) fn as_call_with(&self, table: &[Token]) -> Vec<Token> {
+        let place = self.raw.place();
+        let table = Token::group(Delimiter::Bracket, table.to_vec(), place);
+        let input = Token::group(Delimiter::Brace, [&[table], &*self.raw.tokens].concat(), place);
+        vec![Token::atom("duplicate", place), Token::punct('!', false, place), input]
+    }
+
     /// Under a table, an alias or an import may give any of its words to any other.
     pub(in crate::index) fn note_if_tabled_alias(&self) {
         let is_alias = matches!(self.kind(), ItemKind::Alias | ItemKind::Use);

@@ -51,7 +51,10 @@ pub struct Solver {
     pub assumed: Vec<Goal>,
     /// Those of its parameters that need not be `Sized`.
     pub maybe_unsized: Vec<usize>,
-    pub nearby: Option<Rc<Crate>>,
+    /// The crate of the function being read, and then the others whose types it has.
+    pub nearby: Vec<Rc<Crate>>,
+    /// Whether `impl`s were sought while an argument could still be any crate's.
+    pub has_asked_openly: bool,
     /// The last goal that failed for want of an `impl` that the real `std` may have.
     pub gap: Option<Unread>,
     /// A goal that held by an `impl` that the real `std` may lack.

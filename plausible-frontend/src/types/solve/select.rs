@@ -99,6 +99,14 @@ impl Solver {
         })
     }
 
+    /// The `impl`s that might apply to these arguments, which are resolved.
+    pub fn impls_for(&mut self, of: &Item, args: &[Ty]) -> Read<Vec<Item>> {
+        let is_open = args.iter().any(|arg| arg.any(&|part| self.is_unknown(part)));
+        self.has_asked_openly |= is_open;
+        let count = if is_open { self.nearby.len() } else { self.nearby.len().min(1) };
+        trait_impls(of, args, &self.nearby[..count])
+    }
+
     /// Why the goal holds, or else whether it still may.
     pub fn select(&mut self, of: &Item, args: &[Ty], depth: u32) -> Read<Result<Source, Answer>> {
         let own = self.shallow(&args[0]);
@@ -133,7 +141,7 @@ impl Solver {
         if steps_through_characters(of, &args[0]) {
             return Err(self.unmet(&Goal::Implements(of.clone(), args.into())));
         }
-        let impls = trait_impls(of, &args, self.nearby.as_ref())?;
+        let impls = self.impls_for(of, &args)?;
         if may_be_told_apart(of, &impls, &args)? {
             let is_open = args.iter().any(Ty::is_open);
             let unread = Unread::untyped(format!("which `impl {}` is meant", of.name()));

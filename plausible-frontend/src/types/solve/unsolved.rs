@@ -15,7 +15,7 @@ fn has_special_impl(of: &Item, ty: &Ty) -> bool {
         })
     };
     ty.item().is_some_and(|item| !item.is_std())
-        && trait_impls(of, std::slice::from_ref(ty), None)
+        && trait_impls(of, std::slice::from_ref(ty), &[])
             .map_or(true, |impls| impls.iter().any(is_special))
 }
 
@@ -51,7 +51,7 @@ impl Solver {
                 let mut fits = |item: &Item| {
                     self.probe(|solver| solver.enter(item, &own)).is_ok_and(|args| args.is_some())
                 };
-                if !trait_impls(of, &own, None)?.iter().any(&mut fits) {
+                if !trait_impls(of, &own, &[])?.iter().any(&mut fits) {
                     return Err(self.unmet(&goal));
                 }
             }
