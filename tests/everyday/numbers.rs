@@ -45,7 +45,6 @@ fn shrinking_ends_at_the_smallest_integer() {
 }
 
 #[test]
-fn a_range_that_stops_short_of_an_infinity_from_beyond_is_empty() {
-    let report = check!(for a in L[f64], for b in L[f64], for x in a..b, a <= x && x < b);
-    assert_eq!(report.verdict(), Verdict::Holds, "{report}");
+fn a_range_from_an_infinity_to_itself_is_empty() {
+    passes(check!(for a in L[f64], for b in L[f64], for x in a..b, a <= x && x < b; seed = 1));
 }

@@ -260,3 +260,50 @@ fn a_variant_hides_a_start() {
     is_declined_for(&report, "a variant hides");
     is_proven(&check!(for x in L[u32], matches!(Door::Open(x), Door::Open(own) if own == x)));
 }
+
+mod under_a_clause {
+    use super::*;
+
+    mod apart {
+        pub trait Closed {
+            fn is_open(&self) -> bool {
+                false
+            }
+        }
+        impl<T> Closed for T {}
+    }
+
+    trait Open {
+        fn is_open(&self) -> bool {
+            true
+        }
+    }
+    impl<T> Open for T {}
+
+    struct Gate<T>(u32, T);
+
+    #[plausible::machine]
+    impl<T: Default + 'static> Gate<T> {
+        #[start]
+        fn new() -> Self {
+            Gate(0, T::default())
+        }
+
+        #[step(when = self.1.is_open())]
+        fn pass(&mut self, x: u32)
+        where
+            T: apart::Closed,
+        {
+            if hit(x) && !self.1.is_open() {
+                self.0 = 1;
+            }
+        }
+    }
+
+    #[test]
+    fn a_condition_stands_outside_its_steps_bounds() {
+        let report = check!(for gate in L[reachable(Gate<u8>), len <= 4], gate.0 == 0);
+        is_declined_for(&report, "not close");
+        is_proven(&check!(for gate in L[reachable(Gate<u8>), len <= 4], gate.0 <= 1));
+    }
+}

@@ -150,10 +150,6 @@ fn operation(state: &Ty, callee: Callee, mark: &Applied) -> Read<Operation> {
     let (method, is_start) = (&callee.item, mark.name() == "start");
     method.certain()?;
     ensure_is_sure(mark)?;
-    // The test has its conditions where those do not hold.
-    if !method.header()?.generics.bounds.is_empty() {
-        return Err(Unread::construct(format!("the bounds of `{}`", method.name())));
-    }
     let own = signature_of(method.owner.as_ref().unwrap_or(method))?.ty.clone();
     let mut types = signature_of(method)?.parameters.clone();
     let name = |(_, pattern, _): &(_, Pattern, _)| match pattern {
@@ -291,7 +287,9 @@ fn when_of(mark: &Applied) -> Read<Option<Vec<Token>>> {
 
 /// A function that is checked as if it stood in place of `method`.
 fn body(method: &Item, check: impl Fn(&mut Checker) -> Read<Function>) -> Read<Rc<Body>> {
-    let assumed = Goal::elaborated(generics_of(method)?.goals.clone())?;
+    // In the test it stands outside the method's own `where` clause.
+    let block = method.owner.as_ref().unwrap_or(method);
+    let assumed = Goal::elaborated(generics_of(block)?.goals.clone())?;
     let checked = Checker::run(&method.site(), Some(method), method.raw.place(), |checker| {
         checker.solver.assumed = assumed.clone();
         let function = check(checker);
