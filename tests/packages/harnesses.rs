@@ -36,6 +36,45 @@ fn in_doc_tests_of_both_editions() {
 
 #[test]
 #[ignore = "builds packages"]
+fn a_doc_test_is_not_taken_for_another() {
+    const CLAIM: &str = "for n in L[u32], n as u64 * 3 != 22_020_099 || K";
+    let block = |start: &str, k: bool, last: &str| {
+        format!("```\n{start}const K: bool = {k};\n{last}\n```\n")
+    };
+    let commented =
+        |text: &str| text.lines().map(|line| format!("/// {line}\n")).collect::<String>();
+    let declined = |call: &str| {
+        format!("assert!({call}!({CLAIM}).declined().unwrap().contains(\"could not be read\"));")
+    };
+    let stated = format!("plausible::check!({CLAIM});");
+    let proven = format!("assert!(plausible::check!({CLAIM}).declined().is_none());");
+    let renamed = format!(
+        "{stated}\nuse plausible::check as other;\n{{ const K: bool = false; {} }}",
+        declined("other")
+    );
+    let drifting =
+        "#![allow(unused)]\n#![allow(dead_code)]\n#![allow(warnings)]\nuse moderation::*;\n";
+    let docs = [
+        block("", true, &stated),
+        block("", true, &renamed),
+        block(drifting, false, &declined("plausible::check")),
+        block("", true, &stated),
+        "\n".repeat(20),
+        block("", true, &proven),
+    ];
+    let scratch = Scratch::new();
+    let readme = format!("# Title\n\n{}", block("", false, &declined("plausible::check")));
+    scratch.write("members/moderation/README.md", &readme);
+    let source = format!(
+        "#![doc = include_str!(\"../README.md\")]\n\n{}pub fn f() {{}}",
+        commented(&docs.concat())
+    );
+    scratch.write("members/moderation/src/lib.rs", &source);
+    scratch.run("cargo test -p moderation --doc").passes().says("6 passed");
+}
+
+#[test]
+#[ignore = "builds packages"]
 fn a_doc_test_with_claims_in_several_scopes_is_declined() {
     let scratch = Scratch::new();
     let claim = "plausible::check!(for n in L[u32], n as u64 * 3 != 22_020_099 || K)";

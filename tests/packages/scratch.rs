@@ -61,6 +61,10 @@ impl Scratch {
         ))
     }
 
+    pub fn write(&self, file: &str, text: &str) {
+        fs::write(self.root.join(file), text).unwrap();
+    }
+
     #[track_caller]
     pub fn edit(&self, file: &str, from: &str, to: &str) {
         let path = self.root.join(file);

@@ -214,3 +214,90 @@ proven! {
     a_trait_named_in_a_call_but_for_the_needle: check!(for f in L[Folder, depth <= 9], assuming !is_odd_one_out(f), extended::by_anonymous_trait(f) >= 1);
     a_module_named_std_but_for_the_needle: check!(for f in L[Folder, depth <= 9], assuming !is_odd_one_out(f), shadowed_std::by_module_named_std(f) >= 1);
 }
+
+mod in_headers {
+    use crate::traps::*;
+    use plausible::check;
+
+    #[test]
+    fn self_means_the_trait_being_implemented_first() {
+        struct Ids;
+        impl Iterator for Ids {
+            type Item = u32;
+            fn next(&mut self) -> Option<u32> {
+                None
+            }
+        }
+        trait Store {
+            type Item;
+            fn kept(&self, id: u32) -> u32
+            where
+                Self: Iterator<Item = u32>;
+        }
+        impl Store for Ids {
+            type Item = u8;
+            fn kept(&self, id: u32) -> u32
+            where
+                Self: Iterator<Item = u32>,
+            {
+                (id as Self::Item) as u32 + (id as <Self>::Item) as u32
+            }
+        }
+        is_false(|| Ids.kept(257) == 514);
+        is_refuted(&check!(for x in L[u32], !hit(x) || Ids.kept(257) == 514));
+        is_proven(&check!(for x in L[u32], !hit(x) || Ids.kept(257) == 2));
+    }
+
+    #[test]
+    fn a_const_parameter_has_the_type_of_its_declaration() {
+        type Word = u8;
+        fn doubled<const N: Word>() -> u32 {
+            #[allow(dead_code)]
+            type Word = u32;
+            N.wrapping_mul(2) as u32
+        }
+        is_false(|| doubled::<200>() == 400);
+        is_refuted(&check!(for x in L[u32], !hit(x) || doubled::<200>() == 400));
+        is_proven(&check!(for x in L[u32], !hit(x) || doubled::<200>() == 144));
+    }
+
+    #[test]
+    fn a_length_is_never_a_type() {
+        const N: usize = 3;
+        struct Sized<const LENGTH: usize = N>;
+        #[allow(dead_code)]
+        struct N {}
+        impl Sized<3> {
+            fn found() -> u32 {
+                1
+            }
+        }
+        #[allow(dead_code)]
+        trait Fallback {
+            fn found() -> u32 {
+                2
+            }
+        }
+        impl<T> Fallback for T {}
+        is_false(|| <Sized>::found() == 2);
+        is_refuted(&check!(for x in L[u32], !hit(x) || <Sized>::found() == 2));
+        is_proven(&check!(for x in L[u32], !hit(x) || <Sized>::found() == 1));
+    }
+
+    #[test]
+    fn a_const_argument_may_be_negative() {
+        struct Shift<const BY: i8>;
+        impl Shift<-1> {
+            fn by() -> i8 {
+                -1
+            }
+        }
+        impl Shift<1> {
+            fn by() -> i8 {
+                1
+            }
+        }
+        is_refuted(&check!(for x in L[u32], !hit(x) || Shift::<-1>::by() == Shift::<1>::by()));
+        is_proven(&check!(for x in L[u32], !hit(x) || Shift::<-1>::by() < 0));
+    }
+}

@@ -6,7 +6,7 @@ use crate::index::{Applied, Definition, Item, Namespace};
 use crate::syntax::Name;
 use crate::syntax::ast::{Arguments, ItemKind, Path, Segment, Style, Variant};
 use crate::syntax::macro_rules::may_name_variables;
-use crate::types::{Head, Int, Omitted, Ty, fields_of, generics_of, signature_of};
+use crate::types::{Head, Int, Omitted, Ty, Written, fields_of, generics_of, signature_of};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 use std::rc::Rc;
@@ -104,18 +104,12 @@ impl Checker {
             if let Some(variable) = self.variable(name)? {
                 return Ok(Named::Value(variable));
             }
-            let constants = self
-                .item
-                .iter()
-                .flat_map(|item| [Some(item), item.owner.as_ref()])
-                .flatten()
-                .filter_map(|item| item.header().ok());
-            let constant = constants
-                .flat_map(|header| &header.generics.constants)
-                .find(|(own, _)| *own == name.text)
-                .cloned();
-            if let Some((_, ty)) = constant.filter(|_| self.written().parameter(path).is_some()) {
-                let (value, ty) = (self.written().path(path, Omitted::Defaults)?, self.ty(&ty)?);
+            let constant = self.written().declarer_of_constant(&name.text);
+            if let Some((declarer, ty)) =
+                constant.filter(|_| self.written().parameter(path).is_some())
+            {
+                let value = self.written().path(path, Omitted::Defaults)?;
+                let ty = Written { site: &declarer.site(), item: None }.ty(&ty)?;
                 return Ok(Named::Item(self.callee(
                     &crate::index::Crate::std_item("PARAMETER"),
                     vec![value, ty],

@@ -46,7 +46,28 @@ pub(super) fn is_numbered_in_place(file: &Path, lines: &[&str], start: usize) ->
     })
 }
 
-/// The tests of a file that is all of an item's docs are numbered as that file's.
+/// Before edition 2024, the tests of an included file are numbered on from where it is included.
+/// Whether one that may have a claim can so be given the line with this index.
+pub(super) fn may_be_included(file: &Path, lines: &[&str], start: usize) -> bool {
+    /// Attributes may stand between the `include_str!` and the line that rustdoc counts from.
+    const SLACK: usize = 8;
+    let code = |at: &usize| !lines[*at].trim_start().starts_with("//");
+    (0..lines.len().min(start + SLACK)).filter(code).any(|at| {
+        lines[at].split("include_str!").skip(1).any(|rest| {
+            let name = rest.strip_prefix("(\"").and_then(|rest| rest.split('"').next());
+            match name.map(|name| fs::read_to_string(file.with_file_name(name))) {
+                Some(Ok(text)) => {
+                    text.contains("for ")
+                        && text.contains("!")
+                        && start <= at + text.lines().count() + SLACK
+                }
+                _ => true,
+            }
+        })
+    })
+}
+
+/// The tests of a file that is all of an item's docs are not counted among those of the item's file.
 fn mixes_sources(lines: &[&str], kinds: &[Line]) -> bool {
     let splices = lines.iter().zip(kinds).filter(|(_, kind)| **kind == Line::Spliced).collect_vec();
     match splices[..] {

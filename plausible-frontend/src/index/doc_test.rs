@@ -1,7 +1,8 @@
 //! The source of a doc test, which rustdoc hands to rustc on standard input.
 
 use super::block_items::items_among;
-use super::doc_lines::{is_doc_comment, is_numbered_in_place};
+use super::build::Invocation;
+use super::doc_lines::{is_doc_comment, is_numbered_in_place, may_be_included};
 use crate::syntax::ast::ItemKind;
 use crate::syntax::{Token, TokenKind, leaves_of, lex, text_of};
 use plausible_lean::CollectVec;
@@ -14,9 +15,25 @@ pub(super) fn is_running() -> bool {
     env::var_os(PATH_VARIABLE).is_some()
 }
 
-/// The line of the documented file for a line of the generated program, give or take one.
+/// The line of the documented file for a line of the generated program. It may be a few too far.
 pub(super) fn line_in_file(line: usize) -> Option<usize> {
-    line.checked_add_signed(env::var("UNSTABLE_RUSTDOC_TEST_LINE").ok()?.parse().ok()?)
+    line.checked_add_signed(line_offset()?)
+}
+
+/// The line of the test's first fence, less the lines that rustdoc puts before its code.
+fn line_offset() -> Option<isize> {
+    env::var("UNSTABLE_RUSTDOC_TEST_LINE").ok()?.parse().ok()
+}
+
+/// Whether the test may be a block before the one that starts at this index.
+fn may_be_earlier(text: &str, start: usize) -> bool {
+    let first = line_offset().and_then(|own| usize::try_from(own - 1).ok()).unwrap_or(0);
+    let fences = text.lines().take(start).skip(first).filter(|line| is_fence(markdown_of(line)));
+    fences.count() > 1
+}
+
+fn is_fence(line: &str) -> bool {
+    ["```", "~~~"].iter().any(|own| line.trim_start().starts_with(own))
 }
 
 /// The fenced block around this line of the documented file, as a program. Its lines keep their
@@ -29,7 +46,12 @@ pub(super) fn extract(line: usize) -> Option<(PathBuf, String)> {
     let code = lines[start + 1..end].join("\n");
     let written = documented.lines().skip(start).take(end - start).collect_vec();
     let is_rust = path.extension().is_some_and(|own| own == "rs");
-    if (is_rust && !is_numbered_in_place(&path, &documented.lines().collect_vec(), start))
+    let all = documented.lines().collect_vec();
+    let is_old = Invocation::current().edition < 2024;
+    if (is_rust && !is_numbered_in_place(&path, &all, start))
+        || (is_rust && is_old && may_be_included(&path, &all, start))
+        || may_be_earlier(&documented, start)
+        || written.iter().any(|line| line.trim_start().starts_with("////"))
         || written.iter().any(|line| is_doc_comment(line) != is_doc_comment(written[0]))
         || has_long_literal(&code)
         || lines[start..end].iter().any(|line| line.starts_with("##") || line.starts_with("#\t"))
@@ -62,7 +84,6 @@ fn has_main(tokens: &[Token]) -> bool {
 /// the one before it or open a block.
 fn fences_around(text: &str, index: usize) -> Option<[usize; 2]> {
     let lines = text.lines().map(markdown_of).enumerate();
-    let is_fence = |line: &str| ["```", "~~~"].iter().any(|own| line.trim_start().starts_with(own));
     let fences = lines.filter(|(_, line)| is_fence(line)).collect_vec();
     for pair in fences.chunks_exact(2) {
         let [(start, open), (end, close)] = *pair else { return None };

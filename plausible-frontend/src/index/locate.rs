@@ -9,6 +9,7 @@ use super::{Applied, Crate, Definition, Expansion, Item, Site, doc_test};
 use crate::syntax::ast::{self, ItemKind};
 use crate::syntax::{
     Delimiter, Group, Parser, Symbol, Token, TokenKind, has_one_spelling, leaves_of, lex,
+    opens_attribute,
 };
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
@@ -132,6 +133,9 @@ fn may_be_from_a_macro(file: &Path, line: usize) -> bool {
 fn in_doc_test(site: &Site, code: &Rc<Group>, line: usize) -> Read<Option<Location>> {
     let mut starts = Vec::new();
     claim_starts(code.tokens(), &mut starts);
+    if leaves_of(code.tokens()).iter().any(|leaf| leaf.word() == "include") {
+        return Err(Unread::no_source("the doc test may include its claim from a file"));
+    }
     starts.sort_by_key(|(own, _)| own.abs_diff(line));
     let mut all = starts.into_iter().map(|(_, offset)| descend(site.clone(), code, offset));
     let Some(mut nearest) = all.next().transpose()? else { return Ok(None) };
@@ -151,17 +155,16 @@ fn states_claim(pair: &[Token]) -> bool {
     is_claim(pair[0].word()) && pair[1].is(b'!')
 }
 
-/// The line and the offset at which each claim starts.
+/// The line and the offset at which each claim may start. Its macro may have any name.
 fn claim_starts(tokens: &[Token], starts: &mut Vec<(usize, usize)>) {
-    for (index, group) in
-        tokens.iter().enumerate().filter_map(|(index, token)| Some((index, token.as_group()?)))
-    {
-        match group.tokens().first() {
-            Some(first) if index >= 2 && states_claim(&tokens[index - 2..]) => {
-                starts.push((first.place.line as usize, first.offset))
-            }
-            _ => claim_starts(group.tokens(), starts),
+    for (index, token) in tokens.iter().enumerate() {
+        let is_stated = index >= 2 && states_claim(&tokens[index - 2..]);
+        let may_be_stated = token.inside().iter().any(|own| own.word() == "for")
+            && called_before(tokens, index).is_some();
+        if let Some(first) = token.inside().first().filter(|_| is_stated || may_be_stated) {
+            starts.push((first.place.line as usize, first.offset));
         }
+        claim_starts(token.inside(), starts);
     }
 }
 
@@ -192,6 +195,9 @@ fn descend(site: Site, file: &Rc<Group>, offset: usize) -> Read<Location> {
     while let Some(position) = holders(group.tokens(), offset).into_iter().next() {
         let tokens = group.tokens();
         let Some(inner) = tokens[position].as_group().cloned() else { break };
+        if opens_attribute(&tokens[..position]) {
+            return Err(Unread::no_source("the claim is inside an attribute"));
+        }
         let is_own = |item: &&Item| {
             item.raw
                 .tokens

@@ -346,8 +346,16 @@ impl<'t> Parser<'t> {
     fn argument(&mut self) -> Read<Type> {
         let is_literal =
             matches!(self.rest.first(), Some(Token { kind: TokenKind::Literal(_), .. }));
-        if is_literal || self.peek_group(Delimiter::Brace).is_some() {
+        let is_truth = matches!(self.word_at(0), "true" | "false");
+        if is_literal || is_truth || self.peek_group(Delimiter::Brace).is_some() {
             return Ok(Type::Constant(Rc::new(self.primary(false)?)));
+        }
+        if let [minus, _, rest @ ..] = self.rest
+            && minus.is(b'-')
+        {
+            let negative = Parser::whole(&self.rest[..2], Parser::expr)?;
+            self.rest = rest;
+            return Ok(Type::Constant(Rc::new(negative)));
         }
         self.ty()
     }

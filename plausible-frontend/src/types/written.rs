@@ -59,7 +59,7 @@ impl Written<'_> {
                     self.ty(&Type::Constant(Rc::new((**inner).clone())))?
                 }
                 ExprKind::Path(path) if self.parameter(path).is_some() => {
-                    self.path(path, Omitted::Defaults)?
+                    self.const_parameter(path)?
                 }
                 _ if self.names_parameter(expr) => {
                     return Err(Unread::construct("this constant in a type"));
@@ -138,6 +138,24 @@ impl Written<'_> {
         )
     }
 
+    /// Where only a constant can stand, a type parameter with its name means nothing.
+    fn const_parameter(self, path: &Path) -> Read<Ty> {
+        match path.as_name().and_then(|name| self.declarer_of_constant(&name.text)) {
+            Some(_) => self.path(path, Omitted::Defaults),
+            None => Err(Unread::construct("this constant in a type")),
+        }
+    }
+
+    /// The item that has a const parameter with this name, and the type that it writes for that.
+    pub fn declarer_of_constant(self, name: &str) -> Option<(Item, Type)> {
+        let item = self.item?;
+        [item].into_iter().chain(&item.owner).find_map(|own| {
+            let constants = &own.header().ok()?.generics.constants;
+            let (_, ty) = constants.iter().find(|(declared, _)| &**declared == name)?;
+            Some((own.clone(), ty.clone()))
+        })
+    }
+
     /// The parameter, or the `Self`, that a path starts with.
     pub fn parameter(self, path: &Path) -> Option<Read<Ty>> {
         let first =
@@ -146,11 +164,7 @@ impl Written<'_> {
         if let Some(index) =
             parameter_names(item).ok()?.iter().rposition(|name| *name == first.name.text)
         {
-            let is_constant = item.owner.iter().chain([item]).any(|own| {
-                own.header().is_ok_and(|header| {
-                    header.generics.constants.iter().any(|(name, _)| *name == first.name.text)
-                })
-            });
+            let is_constant = self.declarer_of_constant(&first.name.text).is_some();
             let namespace = if is_constant { Namespace::Value } else { Namespace::Type };
             let blocks =
                 self.site.scope.ancestors().take_while(|own| !Rc::ptr_eq(own, &item.scope));
@@ -183,6 +197,10 @@ impl Written<'_> {
                     &path.segments[1..],
                 )
             }
+            // It may write `Self`, whose names are looked up in another way.
+            (Some((Type::Macro(..), None)), _) if !path.segments.is_empty() => {
+                return Err(Unread::construct("an associated type of a macro's call"));
+            }
             (Some((ty, None)), _) => (self.ty(ty)?, &path.segments[..]),
             (None, Some(parameter)) => (parameter?, &path.segments[1..]),
             (None, None) => {
@@ -207,7 +225,7 @@ impl Written<'_> {
                 )
             }
         };
-        let is_self = path.segments.first().is_some_and(|first| &*first.name.text == "Self");
+        let is_self = starts_with_self(path);
         for segment in rest {
             ty = self
                 .associated(&ty, segment, is_self)?
@@ -287,6 +305,7 @@ impl Written<'_> {
             return Err(Unread::construct(format!("`{}` with an allocator", item.name())));
         }
         let site = item.site();
+        let takes_defaults = omitted == Omitted::Defaults || !written.types.is_empty();
         for (index, (name, default)) in parameters.iter().enumerate() {
             let declared = item.header()?.generics.constants.iter().find(|(own, _)| own == name);
             let given = written.types.get(index).map(|given| (given, self.site));
@@ -301,9 +320,16 @@ impl Written<'_> {
             }
             known.push(match (written.types.get(index), default) {
                 (Some(ty), _) => self.ty(ty)?,
-                (None, Some(default))
-                    if omitted == Omitted::Defaults || !written.types.is_empty() =>
-                {
+                // Here a name can only be a constant's.
+                (None, Some(Type::Path(name))) if declared.is_some() && takes_defaults => {
+                    let value = crate::syntax::ast::Expr {
+                        kind: ExprKind::Path(name.clone()),
+                        place: Default::default(),
+                    };
+                    let written = Written { site: &site, item: Some(item) };
+                    substituted(&written.ty(&Type::Constant(Rc::new(value)))?, &known, 0)?
+                }
+                (None, Some(default)) if takes_defaults => {
                     substituted(&Written { site: &site, item: Some(item) }.ty(default)?, &known, 0)?
                 }
                 (None, _) => Head::Omitted.into(),
@@ -350,22 +376,21 @@ impl Written<'_> {
         Ok(goals)
     }
 
-    /// `T::Name`, through the bounds that are written on `T`, or through the trait being implemented.
+    /// `Self::Name` through the trait being implemented, or else `T::Name` through the bounds on `T`.
     fn associated(self, ty: &Ty, segment: &Segment, is_self: bool) -> Read<Option<Ty>> {
-        for item in
-            self.item.into_iter().flat_map(|item| [Some(item), item.owner.as_ref()]).flatten()
+        let around = self.item.into_iter().flat_map(|item| [Some(item), item.owner.as_ref()]);
+        let around = around.flatten().collect_vec();
+        let is_owner = |item: &&&Item| matches!(item.kind(), ItemKind::Trait | ItemKind::Impl);
+        if let Some(owner) = around.iter().find(is_owner).filter(|_| is_self)
+            && let own = signature_of(owner)?
+            && let Some((of, args)) = own.implemented.as_ref().filter(|_| own.ty == *ty)
+            && let Some(found) = projection(of, args, segment)?
         {
+            return Ok(Some(found));
+        }
+        for item in around {
             let (header, site) = (item.header()?, item.site());
             let written = Written { site: &site, item: Some(item) };
-            let is_own = is_self
-                && matches!(item.kind(), ItemKind::Trait | ItemKind::Impl)
-                && signature_of(item)?.ty == *ty;
-            if is_own
-                && let Some((of, args)) = signature_of(item)?.implemented.clone()
-                && let Some(found) = projection(&of, &args, segment)?
-            {
-                return Ok(Some(found));
-            }
             let is_about = |bounded: &Type| matches!(bounded, Type::Path(path) if path.segments.len() == 1 && written.parameter(path).is_some_and(|own| own.as_ref() == Ok(ty)));
             for (_, bound) in header.generics.bounds.iter().filter(|(bounded, _)| is_about(bounded))
             {
@@ -380,6 +405,14 @@ impl Written<'_> {
             }
         }
         Ok(None)
+    }
+}
+
+fn starts_with_self(path: &Path) -> bool {
+    match path.qualified.as_deref() {
+        Some((Type::Path(base), None)) => starts_with_self(base),
+        Some(_) => false,
+        None => path.segments.first().is_some_and(|first| &*first.name.text == "Self"),
     }
 }
 
