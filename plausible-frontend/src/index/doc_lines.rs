@@ -61,7 +61,7 @@ pub(super) fn may_be_included(file: &Path, lines: &[&str], start: usize) -> bool
                         && text.contains("!")
                         && start <= at + text.lines().count() + SLACK
                 }
-                _ => true,
+                _ => lines[at].contains("doc"),
             }
         })
     })
