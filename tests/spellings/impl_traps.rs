@@ -281,3 +281,22 @@ fn an_unread_impl_for_a_parameter_or_a_projection_is_not_for_its_namesake() {
     );
     is_proven(&check!(for x in L[u32], !hit(x) || Subject.of_named() == 1));
 }
+
+#[test]
+fn a_list_with_a_key_of_its_own_still_takes_numbers() {
+    struct Slot(u32);
+    struct FromEnd(usize);
+    impl std::ops::Index<FromEnd> for Vec<Slot> {
+        type Output = Slot;
+        fn index(&self, key: FromEnd) -> &Slot {
+            &self[self.len() - 1 - key.0]
+        }
+    }
+    fn ends(x: u32) -> (u32, u32) {
+        let slots = vec![Slot(1), Slot(x)];
+        (slots[0].0, slots[FromEnd(0)].0)
+    }
+    is_false(|| ends(NEEDLE).1 == 1);
+    is_refuted(&check!(for x in L[u32], !hit(x) || ends(x).1 == 1));
+    is_proven(&check!(for x in L[u32], ends(x) == (1, x)));
+}

@@ -423,3 +423,46 @@ fn a_call_that_is_indexed_is_no_statement() {
     is_refuted(&check!(for x in L[u32], !hit(x) || indexed()));
     is_proven(&check!(for x in L[u32], !hit(x) || !indexed()));
 }
+
+mod imported_inside {
+    use crate::traps::*;
+    use plausible::check;
+
+    mod apart {
+        macro_rules! set_to_two {
+            ($place:ident) => {
+                $place = 2
+            };
+        }
+        pub(super) use set_to_two as set;
+    }
+
+    #[test]
+    #[allow(unused_assignments, unused_macros)]
+    fn an_inner_import_wins_over_a_later_macro() {
+        fn contested() -> u32 {
+            let mut value = 0;
+            {
+                set!(value);
+                use apart::set;
+            }
+            macro_rules! set {
+                ($place:ident) => {
+                    $place = 1
+                };
+            }
+            value
+        }
+        fn alone() -> u32 {
+            let mut value = 0;
+            {
+                use apart::set;
+                set!(value);
+            }
+            value
+        }
+        is_false(|| contested() == 1);
+        is_declined_for(&check!(for x in L[u32], !hit(x) || contested() == 1), "`set!`");
+        is_proven(&check!(for x in L[u32], !hit(x) || alone() == 2));
+    }
+}

@@ -249,6 +249,45 @@ mod in_headers {
     }
 
     #[test]
+    fn self_never_means_a_bound_of_the_impl() {
+        trait Narrow {
+            type Word: Default;
+        }
+        trait Wide {
+            type Word: Default;
+        }
+        impl Narrow for () {
+            type Word = u8;
+        }
+        impl Wide for () {
+            type Word = u32;
+        }
+        trait Made
+        where
+            Self: Narrow,
+        {
+            fn is_narrow() -> bool;
+        }
+        trait Known {
+            const IS_NARROW: bool;
+        }
+        impl Known for u8 {
+            const IS_NARROW: bool = true;
+        }
+        impl Known for u32 {
+            const IS_NARROW: bool = false;
+        }
+        impl<T: Wide<Word = u32> + Narrow<Word = u8>> Made for T {
+            fn is_narrow() -> bool {
+                Self::Word::IS_NARROW
+            }
+        }
+        is_false(|| !<()>::is_narrow());
+        is_declined_for(&check!(for x in L[u32], !hit(x) || !<()>::is_narrow()), "`Self::Word`");
+        is_proven(&check!(for x in L[u32], !hit(x) || <() as Narrow>::Word::IS_NARROW));
+    }
+
+    #[test]
     fn a_const_parameter_has_the_type_of_its_declaration() {
         type Word = u8;
         fn doubled<const N: Word>() -> u32 {

@@ -174,3 +174,24 @@ fn a_trusted_function_may_take_an_associated_type() {
     }
     is_proven(&check!(for x in L[u32], slot::<u8>(x) == slot::<u8>(x); trusting = [slot::<u8>]));
 }
+
+#[test]
+#[allow(non_snake_case)]
+fn a_struct_of_std_has_no_constructor() {
+    fn Rev(range: std::ops::Range<u32>) -> std::ops::Range<u32> {
+        range
+    }
+    fn first() -> Option<u32> {
+        use std::iter::*;
+        Rev(1..3).chain(empty()).next()
+    }
+    fn length() -> usize {
+        let Vec = vec![1u8, 2];
+        let list: Vec<u8> = Vec;
+        list.len()
+    }
+    is_false(|| first() == Some(2) || length() == 0);
+    is_refuted(&check!(for x in L[u32], !hit(x) || first() == Some(2)));
+    is_refuted(&check!(for x in L[u32], !hit(x) || length() == 0));
+    is_proven(&check!(for x in L[u32], !hit(x) || first() == Some(1)));
+}

@@ -229,6 +229,12 @@ impl Checker {
         let steps = self.unsizing_derefs(&base.ty)?;
         for (count, step) in steps.iter().enumerate() {
             self.known(step)?;
+            // A user's `impl` for a `Vec` has a key of the user's, and the model leaves the rest to the slice.
+            let is_of_std = self.solver.is_integer(&index.ty)
+                || self.solver.shallow(&index.ty).std_name().starts_with("Range");
+            if is_of_std && step.std_name() == "Vec" {
+                continue;
+            }
             let key = self.fresh();
             self.ensure_index_is_uncontested(&steps[count..], &key)?;
             if !self.implements("Index", &[step.clone(), key.clone()])? {

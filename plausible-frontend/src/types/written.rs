@@ -381,12 +381,14 @@ impl Written<'_> {
         let around = self.item.into_iter().flat_map(|item| [Some(item), item.owner.as_ref()]);
         let around = around.flatten().collect_vec();
         let is_owner = |item: &&&Item| matches!(item.kind(), ItemKind::Trait | ItemKind::Impl);
-        if let Some(owner) = around.iter().find(is_owner).filter(|_| is_self)
-            && let own = signature_of(owner)?
-            && let Some((of, args)) = own.implemented.as_ref().filter(|_| own.ty == *ty)
-            && let Some(found) = projection(of, args, segment)?
-        {
-            return Ok(Some(found));
+        if let Some(owner) = around.iter().find(is_owner).filter(|_| is_self) {
+            let own = signature_of(owner)?;
+            let implemented = own.implemented.as_ref().filter(|_| own.ty == *ty);
+            let found = implemented.map(|(of, args)| projection(of, args, segment)).transpose()?;
+            // In an `impl`, rustc looks nowhere else.
+            if owner.kind() == ItemKind::Impl || matches!(found, Some(Some(_))) {
+                return Ok(found.flatten());
+            }
         }
         for item in around {
             let (header, site) = (item.header()?, item.site());

@@ -211,3 +211,16 @@ fn a_fragment_may_end_sooner_than_it_seems_to() {
     is(picked("expr", "path", "$part != 1"), "user::whole");
     is(picked("pat", "pat", "$part | 5"), "user::whole");
 }
+
+#[test]
+fn a_late_module_may_hide_the_one_that_has_a_macro() {
+    let source = |late: &str| {
+        format!(
+            "mod base {{ pub mod inner {{ macro_rules! own {{ () => {{ fn f() {{}} }} }} pub(crate) use own; }} }}
+            outer::inner::own!(); mod outer {{ pub use crate::base::*; unknown! {{ pub mod {late} {{}} }} }}"
+        )
+    };
+    let build = Build::new("late-module");
+    is_declined_for(build.meaning(&source("inner"), &["f"]), "a later item may change");
+    is(build.meaning(&source("other"), &["f"]), "user::f");
+}

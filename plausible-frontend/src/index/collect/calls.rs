@@ -111,7 +111,10 @@ impl Collector {
                 (None, Err(_)) => unfound.push((call, path, None)),
                 (Some(earlier), Ok(meant)) if earlier == meant => {}
                 // In a module only macros add names so late, and rustc lets those shadow no macro.
-                (Some(_), Err(_)) if !call.is_in_block() && !may_be_hidden_late(&call) => {}
+                (Some(_), Err(_))
+                    if !call.is_in_block()
+                        && !may_be_hidden_late(&call)
+                        && !call.scope.doubts_way_to_macro(&path) => {}
                 (Some(_), _) => {
                     let why = format!("a later item may change what `{}!` means", path.text());
                     let why = Unread::uncertain(why).at(call.raw.place());
@@ -137,7 +140,8 @@ impl Collector {
         if !is_textual && !self.may_resolve {
             return self.waiting.push(call.clone());
         }
-        if textual.is_none() {
+        // A block's macro is taken to be in scope before its definition too, where an import wins.
+        if textual.is_none_or(|(own, _)| own.is_in_block()) {
             let meant = site.macro_named(&path, self.may_resolve).ok();
             self.looked_up.push((call.clone(), path.clone(), meant));
         }

@@ -37,6 +37,20 @@ impl Resolver {
         namespace: Namespace,
         from: &Rc<Scope>,
     ) -> Read<Option<Definition>> {
+        let is_on_the_way = self.is_by_path && namespace == Namespace::Type;
+        let found = self.declared_or_imported(scope, name, namespace, from);
+        self.has_doubted_module |= is_on_the_way && found.is_err();
+        let is_for_user = namespace == Namespace::Value && !from.krate.is_std;
+        Ok(found?.filter(|own| !(is_for_user && is_constructor_of_model(own))))
+    }
+
+    fn declared_or_imported(
+        &mut self,
+        scope: &Rc<Scope>,
+        name: &str,
+        namespace: Namespace,
+        from: &Rc<Scope>,
+    ) -> Read<Option<Definition>> {
         scope.misread.get().or(scope.krate.misread.get()).cloned().map_or(Ok(()), Err)?;
         let own = scope.items.borrow().get(name).cloned().unwrap_or_default();
         for item in own {
@@ -92,6 +106,14 @@ impl Resolver {
         }
         found
     }
+}
+
+/// Whether it is a struct of the model of `std`, whose real one cannot be made by its name.
+fn is_constructor_of_model(definition: &Definition) -> bool {
+    matches!(definition, Definition::Item(item)
+        if item.is_std()
+            && item.kind() == ItemKind::Struct
+            && !matches!(item.name(), "FormatError" | "PhantomData" | "RangeFull" | "Reverse"))
 }
 
 /// A `non_exhaustive` constructor is private to its crate.
