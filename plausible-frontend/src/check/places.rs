@@ -219,6 +219,12 @@ impl Checker {
         Ok(())
     }
 
+    /// No user may give a `Vec` such a key, and the model leaves it to the slice.
+    fn is_key_of_slice(&mut self, key: &Ty) -> Read<bool> {
+        let key = self.current(key)?;
+        Ok(self.solver.is_integer(&key) || key.std_name().starts_with("Range"))
+    }
+
     pub(super) fn index(
         &mut self,
         base: &ast::Expr,
@@ -229,10 +235,7 @@ impl Checker {
         let steps = self.unsizing_derefs(&base.ty)?;
         for (count, step) in steps.iter().enumerate() {
             self.known(step)?;
-            // A user's `impl` for a `Vec` has a key of the user's, and the model leaves the rest to the slice.
-            let is_of_std = self.solver.is_integer(&index.ty)
-                || self.solver.shallow(&index.ty).std_name().starts_with("Range");
-            if is_of_std && step.std_name() == "Vec" {
+            if step.std_name() == "Vec" && self.is_key_of_slice(&index.ty)? {
                 continue;
             }
             let key = self.fresh();
