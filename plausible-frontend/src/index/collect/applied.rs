@@ -16,8 +16,14 @@ impl Item {
     /// Each is in doubt, since the item stays in the index too. None unless they are exactly known.
     pub(super) fn applied_calls(&self) -> Option<Vec<Item>> {
         // In a block they may write statements, which nothing would search.
-        let (attributes, item) = self.as_macros_see_it().filter(|_| self.scope.is_module)?;
-        let at = attributes.iter().position(|own| self.applies_macros(own))?;
+        if !self.scope.is_module {
+            return None;
+        }
+        let (attributes, item) = self.as_macros_see_it()?;
+        let (at, meaning) = attributes
+            .iter()
+            .enumerate()
+            .find_map(|(at, own)| Some((at, self.meaning_of(own)?)))?;
         let (before, after) = (&attributes[..at], &attributes[at + 1..]);
         // An earlier derive is gone by then, and so is what a `cfg` inside the item removes.
         let has_cfg = item.iter().any(|own| own.may_mention("cfg") || own.may_mention("cfg_attr"));
@@ -38,7 +44,7 @@ impl Item {
         let input = [input, item].concat();
         let doubt = Unread::uncertain(format!("an attribute of `{}` writes it", self.name()));
         let site = Site { doubt: Some(doubt.at(place)), ..self.site() };
-        let is_mixed = self.meaning_of(&attributes[at])? == "derive";
+        let is_mixed = meaning == "derive";
         let paths = comma_separated(attributes[at].arguments());
         let paths = paths.filter(|path| !is_mixed || path.iter().any(|own| own.is(b'!')));
         let call = |path: &[Token]| {
@@ -50,12 +56,11 @@ impl Item {
         paths.map(call).collect()
     }
 
-    fn applies_macros(&self, attribute: &Applied) -> bool {
-        !attribute.is_known_among(&self.attributes) && self.meaning_of(attribute).is_some()
-    }
-
     /// Its name in that crate, if it is from there.
     fn meaning_of(&self, attribute: &Applied) -> Option<String> {
+        if attribute.is_known_among(&self.attributes) {
+            return None;
+        }
         let path = Parser::new(&attribute.tokens).path(false).ok()?;
         let Ok(Some(Definition::Foreign(meant))) = self.scope.procedural_macro(&path, true) else {
             return None;

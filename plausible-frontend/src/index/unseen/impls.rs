@@ -234,10 +234,10 @@ impl Crate {
         let is_unforeseen = |own: &&Token| {
             let mut written = Words::default();
             written.add_rules(own);
-            own.may_mention("macro_rules")
-                && !written.names().all(|name| self.may_have_unseen_macro(name))
+            !written.names().all(|name| self.may_have_unseen_macro(name))
         };
-        rules.iter().find(is_unforeseen).inspect(|own| self.note_late_export(&own.place));
+        let mut definers = rules.iter().filter(|own| own.may_mention("macro_rules"));
+        definers.find(is_unforeseen).inspect(|own| self.note_late_export(&own.place));
     }
 
     /// The rules with an `impl` that these tokens may lead to in a published crate.
