@@ -80,5 +80,6 @@ mod traps;
 mod undecided_traps;
 #[rustfmt::skip]
 mod unexpanded_traps;
+mod unlisted_trait_traps;
 mod unseen_item_traps;
 mod wide_model_traps;

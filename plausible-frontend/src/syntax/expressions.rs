@@ -1,8 +1,8 @@
 //! The grammar of expressions and statements.
 
 use super::ast::{Arm, Expr, ExprKind, Path, Statement, Statements, Type};
+use super::letters::has_one_spelling;
 use super::literals::{self, Literal};
-use super::parser::has_one_spelling;
 use super::{Delimiter, Group, Name, Parser, Symbol, Token, TokenKind};
 use crate::unread::{Read, Unread};
 use crate::words::is_among;

@@ -4,7 +4,8 @@ use super::ast::{
     ExprKind, Field, Header, Import, ItemKind, Path, Pattern, RawItem, Segment, Style, Type,
     Variant,
 };
-use super::parser::{has_one_spelling, is_reserved};
+use super::letters::has_one_spelling;
+use super::parser::is_reserved;
 use super::{Delimiter, Parser, Token, TokenKind};
 use crate::unread::Read;
 use plausible_lean::CollectVec;

@@ -1,7 +1,7 @@
 //! Splits text into tokens, one level of brackets at a time. Text that is not Rust gives some
 //! tokens, and never a panic. The loops are plain because the macro is built without optimisation.
 
-use super::parser::has_one_spelling;
+use super::letters::has_one_spelling;
 use super::token::{Delimiter, Group, Name, Token, TokenKind};
 use crate::unread::Place;
 use plausible_lean::CollectVec;

@@ -4,6 +4,7 @@
 pub mod ast;
 mod expressions;
 mod items;
+mod letters;
 mod lexer;
 pub mod literals;
 mod loose;
@@ -12,11 +13,13 @@ mod parser;
 mod paste;
 mod patterns;
 mod token;
+mod types;
 
 pub use items::opens_call;
+pub use letters::has_one_spelling;
 pub use lexer::{lex, lex_with_docs, may_have_raw_c_string};
 pub use loose::{calls_with_braces, may_be_joined, note_passed_on};
-pub use parser::{Parser, has_one_spelling, is_reserved};
+pub use parser::{Parser, is_reserved};
 pub use paste::{opens_attribute, paste};
 pub use token::{
     Delimiter, Group, Name, Symbol, Token, TokenKind, has_other_spellings, leaves_of, text_of,

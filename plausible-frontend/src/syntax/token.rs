@@ -1,8 +1,9 @@
 //! Token trees.
 
+use super::letters::has_one_spelling;
 use super::lexer::Unlexed;
 use super::literals::{self, Literal};
-use super::parser::{has_one_spelling, is_reserved};
+use super::parser::is_reserved;
 use crate::unread::Place;
 use crate::words::is_among;
 use std::cell::{Cell, OnceCell};

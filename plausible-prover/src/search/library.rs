@@ -1,7 +1,8 @@
 //! The lemmas proved so far, and the loop that keeps those guesses which prove each other.
 
 use super::candidate::{Candidate, nested_calls};
-use super::tableau::{Tableau, lemmas_used, renumber};
+use super::citations::{lemmas_used, renumber};
+use super::tableau::Tableau;
 use crate::kernel::{
     Branch, CallGraph, Certificate, Lemma, Measures, Op, Premises, Program, Promise, Proof, Term,
     Unfolding,

@@ -6,6 +6,7 @@
 mod aim;
 mod candidate;
 mod cases;
+mod citations;
 mod conjecture;
 mod definitions;
 mod domains;
@@ -37,6 +38,7 @@ use crate::problem::{Decline, Finding, Problem};
 use crate::words;
 pub(crate) use aim::aim;
 use candidate::{Candidate, nested_calls};
+pub(crate) use citations::lemmas_used;
 pub(crate) use library::Stuck;
 use library::{Library, Limits};
 use measures::Measures;
@@ -44,7 +46,6 @@ use plausible_lean::{Arrange, CollectVec};
 use samples::Sampler;
 use sources::Sources;
 use std::collections::{BTreeMap, HashMap};
-pub(crate) use tableau::lemmas_used;
 use tester::Tester;
 
 /// The steps for each unit of effort. docs/benchmarks.md gives what that is in time.

@@ -4,7 +4,7 @@ mod fragments;
 mod matcher;
 mod writer;
 
-use super::parser::has_one_spelling;
+use super::letters::has_one_spelling;
 use super::{Delimiter, Group, Name, Parser, Symbol, Token, TokenKind, text_of};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
