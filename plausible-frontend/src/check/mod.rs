@@ -37,7 +37,7 @@ use crate::types::{
 use crate::unread::{Cause, Place, Read, Unread};
 use plausible_lean::CollectVec;
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use tree::{Body, Callee, Closure, Expr, Function, Kind, Label, Local};
 
@@ -279,6 +279,8 @@ impl Checker {
 
     /// Says why the type of a field was not read, where a fault names it or inference has failed.
     fn blame_unread_fields(&mut self) {
+        let mut seen = HashSet::new();
+        self.found.opened.retain(|item| seen.insert(item.id));
         for (ty, why) in self.found.opened.iter().flat_map(unread_fields) {
             let (faults, name) = (&mut self.found.unread, format!("{ty}`"));
             let count = faults.len();

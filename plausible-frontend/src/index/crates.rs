@@ -66,6 +66,8 @@ pub struct Crate {
     pub(super) misread: OnceCell<Unread>,
     /// Each file that is a module or is included, with its tokens.
     pub(super) files: RefCell<Vec<(PathBuf, Rc<Group>, Site)>>,
+    /// Those that were lexed again, with their doc comments.
+    pub(super) documented_files: RefCell<HashMap<Rc<str>, Rc<Group>>>,
     /// The files that are included inside an item.
     pub(super) included_expressions: RefCell<Vec<PathBuf>>,
     /// By the addresses of their groups, which are kept so that no address is used again.

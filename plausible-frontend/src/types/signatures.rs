@@ -12,6 +12,9 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::thread::LocalKey;
 
+/// How long a chain of them is followed.
+const MAX_SUPERTRAITS: u32 = 12;
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Goal {
     /// A trait and its arguments, `Self` first.
@@ -263,8 +266,11 @@ pub fn associated_type(of: &Item, args: &[Ty], name: &str, depth: u32) -> Read<O
     if let Some(member) = of.member(name, true)? {
         return Ok(Some(Ty::new(Head::Projection(member), args)));
     }
+    if depth > MAX_SUPERTRAITS {
+        return Err(Unread::TOO_LARGE);
+    }
     let site = of.site();
-    for bound in of.header()?.traits.iter().filter(|_| depth < 8) {
+    for bound in &of.header()?.traits {
         if let Some((parent, own)) = (Written { site: &site, item: Some(of) }).trait_ref(
             bound,
             Head::Parameter(0).into(),

@@ -77,8 +77,7 @@ impl Item {
         if self.and_around().skip(1).any(Item::may_write_items) {
             return None;
         }
-        let text = krate.source(Path::new(&*first.place.file)).ok()?;
-        let mut level = Group::new(Delimiter::Brace, None, lex_with_docs(&text, &first.place.file));
+        let mut level = krate.documented(&first.place.file)?;
         let holds_it = |own: &&Rc<Group>| own.holds(first.offset) == Some(true);
         while let Some(inner) = level.tokens().iter().filter_map(Token::as_group).find(holds_it) {
             level = inner.clone();
@@ -93,5 +92,18 @@ impl Item {
 
     fn may_write_items(&self) -> bool {
         self.kind() == ItemKind::MacroCall || self.may_be_rewritten()
+    }
+}
+
+impl Crate {
+    /// The tokens of one of its files, doc comments included.
+    fn documented(&self, file: &Rc<str>) -> Option<Rc<Group>> {
+        if let Some(known) = self.documented_files.borrow().get(file) {
+            return Some(known.clone());
+        }
+        let text = self.source(Path::new(&**file)).ok()?;
+        let tokens = Group::new(Delimiter::Brace, None, lex_with_docs(&text, file));
+        self.documented_files.borrow_mut().insert(file.clone(), tokens.clone());
+        Some(tokens)
     }
 }
