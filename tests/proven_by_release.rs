@@ -310,3 +310,16 @@ fn in_older_and_odder_styles() {
     }
     prove!(for post in L[Post, depth <= 4], count(post) >= 1 && post.stars < std::u8::MAX);
 }
+
+#[test]
+fn under_a_clause_on_a_compound_type() {
+    fn claims<T: plausible::Arbitrary>()
+    where
+        Vec<T>: std::fmt::Debug,
+        u64: From<T>,
+        for<'a> &'a T: std::ops::Add<&'a T>,
+    {
+        prove!(for post in L[Post, depth <= 4], size(post) > post.replies.len());
+    }
+    claims::<u8>();
+}

@@ -411,14 +411,29 @@ fn the_function_around_a_claim_has_bounds_of_its_own() {
         is_declined_for(&report, "the function around the claim");
         is_proven(&check!(for x in L[u32], !hit(x) || (&Marked::<u8>(None, 1)).clone().1 == 2));
     }
-    fn under_a_clause<T>()
-    where
-        Vec<T>: Clone,
-    {
-        is_declined_for(&check!(for x in L[u32], x / 2 <= x), "under a `where` clause");
-    }
     claims::<u8>();
-    under_a_clause::<u8>();
+}
+
+#[test]
+fn a_clause_around_a_claim_may_settle_its_types() {
+    trait Holds<T> {
+        fn width(&self, held: Option<T>) -> u32;
+    }
+    struct Cell;
+    impl<T> Holds<Vec<T>> for Cell {
+        fn width(&self, _: Option<Vec<T>>) -> u32 {
+            8
+        }
+    }
+    fn claims<T>()
+    where
+        Cell: Holds<T>,
+    {
+        let report = check!(for x in L[u32], !hit(x) || Cell.width(None) == 8);
+        is_declined_for(&report, "the function around the claim");
+        is_proven(&check!(for x in L[u32], x / 2 <= x));
+    }
+    claims::<Vec<u8>>();
 }
 
 #[test]

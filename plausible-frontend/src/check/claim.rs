@@ -44,6 +44,7 @@ pub fn check_claim(claim: &Claim, location: &Location) -> Checked {
 fn checked_by(checker: &mut Checker, claim: &Claim, location: &Location) -> Checked {
     checker.names.enclosing = location.variables.clone();
     let mut subjects = Vec::new();
+    let assumed = checker.assume_clauses_around();
     let [using, trusting] = [&claim.using, &claim.trusting].map(|paths| checker.listed(paths));
     let function = checker.claim(claim, &mut subjects);
     let mut variables =
@@ -53,8 +54,14 @@ fn checked_by(checker: &mut Checker, claim: &Claim, location: &Location) -> Chec
     let around = location.site.scope.ancestors().take_while(|scope| !scope.is_module);
     let hidden = around.filter_map(|scope| scope.ensure_items_bind_nothing().err());
     twin.into_iter().chain(hidden).for_each(|unread| checker.note(unread));
-    let function = checker.ensure_is_not_generic().and(function);
-    let body = checker.finish(function.map(|function| (function, Vec::new())));
+    let function = assumed.and_then(|()| checker.ensure_is_not_generic()).and(function);
+    let body = checker.finish(function.map(|function| (function, Vec::new()))).and_then(|body| {
+        // The last goals may have settled a type by a clause.
+        match checker.ensure_is_not_generic() {
+            Ok(()) => Ok(body),
+            Err(unread) => Err(Faults { unread: vec![unread], callees: body.callees }),
+        }
+    });
     subjects.iter_mut().for_each(|subject| subject.ty = checker.solver.resolved(&subject.ty));
     let resolved = |callee: &Callee| Callee {
         item: callee.item.clone(),
@@ -134,18 +141,21 @@ fn ensure_prefixes_share_nothing(claim: &Claim) -> Read<()> {
 }
 
 impl Checker {
-    /// A claim is read without the bounds of the function around it, so none of those may bear on it.
-    fn ensure_is_not_generic(&self) -> Read<()> {
-        let Some(item) = &self.item else { return Ok(()) };
-        let is_generic = |ty: &Ty| ty.any(&|part| matches!(part.head, Head::Parameter(_)));
-        let is_on_parameter = |(ty, _): &(ast::Type, _)| {
-            matches!(ty, ast::Type::Path(path)
-                if self.written().parameter(path).is_some_and(|own| own.is_ok_and(|own| matches!(own.head, Head::Parameter(_)))))
-        };
-        let headers = item.owner.iter().chain([item]).filter_map(|own| own.header().ok());
-        if !headers.flat_map(|header| &header.generics.bounds).all(is_on_parameter) {
-            return Err(Unread::construct("a claim under a `where` clause on a compound type"));
+    /// A bound on a parameter bears only on what has that parameter. One on a compound type may also
+    /// settle a type that the claim leaves open.
+    fn assume_clauses_around(&mut self) -> Read<()> {
+        let Some(item) = self.item.clone() else { return Ok(()) };
+        let is_parameter = |ty: Read<Ty>| ty.is_ok_and(|ty| matches!(ty.head, Head::Parameter(_)));
+        let is_on_parameter = |(ty, _): &(ast::Type, _)| matches!(ty, ast::Type::Path(path) if self.written().parameter(path).is_some_and(is_parameter));
+        let headers = item.owner.iter().chain([&item]).filter_map(|own| own.header().ok());
+        match headers.flat_map(|header| &header.generics.bounds).all(is_on_parameter) {
+            true => Ok(()),
+            false => self.assume_bounds_of(&item),
         }
+    }
+
+    fn ensure_is_not_generic(&self) -> Read<()> {
+        let is_generic = |ty: &Ty| ty.any(&|part| matches!(part.head, Head::Parameter(_)));
         match self.types_met().iter().any(is_generic) {
             true => Err(Unread::construct("a parameter of the function around the claim")),
             false => Ok(()),

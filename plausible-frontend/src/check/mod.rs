@@ -144,12 +144,7 @@ impl Checker {
             .body
             .as_ref()
             .ok_or_else(|| Unread::construct(format!("`{}`, which has no body,", item.name())))?;
-        self.solver.assumed = Goal::elaborated(generics_of(item)?.goals.clone())?;
-        if !item.is_std() {
-            self.solver.ensure_bounds_are_generic()?;
-            self.solver.ensure_bounded_types_are_exact()?;
-        }
-        self.solver.maybe_unsized = maybe_unsized(item)?;
+        self.assume_bounds_of(item)?;
         let signature = signature_of(item)?;
         let mut hidden = Vec::new();
         let result = self.revealed(&signature.ty, &mut hidden)?;
@@ -160,6 +155,16 @@ impl Checker {
             .map(|((_, pattern, _), ty)| (pattern, self.solver.normalized(ty)))
             .collect_vec();
         Ok((self.function(&parameters, &result, &Parser::whole(tokens, Parser::expr)?)?, hidden))
+    }
+
+    fn assume_bounds_of(&mut self, item: &Item) -> Read<()> {
+        self.solver.assumed = Goal::elaborated(generics_of(item)?.goals.clone())?;
+        if !item.is_std() {
+            self.solver.ensure_bounds_are_generic()?;
+            self.solver.ensure_bounded_types_are_exact()?;
+        }
+        self.solver.maybe_unsized = maybe_unsized(item)?;
+        Ok(())
     }
 
     /// The type with a variable for each of this function's own `impl Trait`s, held to its bounds.
