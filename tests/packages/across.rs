@@ -44,6 +44,35 @@ fn a_library_may_give_an_operator_to_a_type_of_std() {
 
 #[test]
 #[ignore = "builds packages"]
+fn a_crate_whose_types_are_never_named_may_have_the_impl() {
+    const UNITS: &str = "pub trait Unit { const SIZE: u32; }
+    pub trait Scale<U> { fn scale(self) -> U; }
+    pub struct Cm;
+    impl Unit for Cm { const SIZE: u32 = 1; }
+    impl Scale<Cm> for u8 { fn scale(self) -> Cm { Cm } }
+    pub fn size<U: Unit>(_: U) -> u32 { U::SIZE }";
+    const INCHES: &str = "pub struct Inch;
+    impl geometry::Unit for Inch { const SIZE: u32 = 2; }
+    impl geometry::Scale<Inch> for i32 { fn scale(self) -> Inch { Inch } }";
+    const CLAIMS: &str = r#"use shapes::{Scale, size};
+    const _: geometry::Inch = geometry::Inch;
+    #[test]
+    fn scaled() {
+        let report = plausible::check!(for x in L[u32], x != 7_340_033 || size(1.scale()) == 1);
+        assert!(report.declined().is_some_and(|why| why.contains("not close")), "{report}");
+        plausible::prove!(for x in L[u32], x != 7_340_033 || size(1.scale()) == 2);
+    }"#;
+    let scratch = Scratch::new();
+    let dependency = "[dependencies]\ngeometry.path = \"../geometry\"\n[features]";
+    scratch.edit("members/geometry/src/lib.rs", "pub fn", &format!("{UNITS}\npub fn"));
+    scratch.edit("members/shapes/Cargo.toml", "[features]", dependency);
+    scratch.edit("members/shapes/src/lib.rs", "pub struct", &format!("{INCHES}\npub struct"));
+    scratch.write("members/across/tests/units.rs", CLAIMS);
+    scratch.run("cargo test -p across --test units").passes().says("1 passed");
+}
+
+#[test]
+#[ignore = "builds packages"]
 fn renamed_dependencies_and_foreign_derives_are_taken_for_what_they_are() {
     Scratch::new()
         .run("cargo test -p across")

@@ -69,6 +69,9 @@ impl Checker {
         {
             return Err(Unread::construct(format!("a call of the property `{}`", item.name())));
         }
+        if item.header()?.generics.parameters.iter().any(|(_, default)| default.is_some()) {
+            return Err(Unread::construct("a default for a function's type parameter"));
+        }
         let generics = generics_of(item)?;
         let own = self.written().arguments(item, Vec::new(), written, Omitted::Inferred)?;
         let mut args = outer;

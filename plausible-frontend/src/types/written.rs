@@ -393,7 +393,14 @@ impl Written<'_> {
         for item in around {
             let (header, site) = (item.header()?, item.site());
             let written = Written { site: &site, item: Some(item) };
-            let is_about = |bounded: &Type| matches!(bounded, Type::Path(path) if path.segments.len() == 1 && written.parameter(path).is_some_and(|own| own.as_ref() == Ok(ty)));
+            // The `Self` of an `impl` may be a parameter, but what bounds it does not bound that.
+            let is_about = |bounded: &Type| match bounded {
+                Type::Path(path) if path.segments.len() == 1 => {
+                    starts_with_self(path) == is_self
+                        && written.parameter(path).is_some_and(|own| own.as_ref() == Ok(ty))
+                }
+                _ => false,
+            };
             for (_, bound) in header.generics.bounds.iter().filter(|(bounded, _)| is_about(bounded))
             {
                 // The bound's own arguments may mention the type that is being looked for.

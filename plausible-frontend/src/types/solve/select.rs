@@ -12,6 +12,7 @@ use crate::types::{
 };
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
+use std::rc::Rc;
 
 /// The model has one `impl` for all numbers, where `std` has one for each. That it does not apply says
 /// nothing of the others that `std` may have, and the same goes for the `IntoIterator` of all iterators.
@@ -104,7 +105,23 @@ impl Solver {
         let is_open = args.iter().any(|arg| arg.any(&|part| self.is_unknown(part)));
         self.has_asked_openly |= is_open;
         let count = if is_open { self.nearby.len() } else { self.nearby.len().min(1) };
-        trait_impls(of, args, &self.nearby[..count])
+        let mut searched = self.nearby[..count].to_vec();
+        if is_open && self.may_be_met_elsewhere(of, args) {
+            let is_new = |krate: &&Rc<Crate>| self.nearby.iter().all(|own| own.id != krate.id);
+            searched.extend(self.nearby[0].with_unpublished().iter().filter(is_new).cloned());
+        }
+        trait_impls(of, args, &searched)
+    }
+
+    /// Whether a crate whose types are never named may have the `impl`, which rustc picks once a
+    /// number has fallen back.
+    fn may_be_met_elsewhere(&self, of: &Item, args: &[Ty]) -> bool {
+        let Some(own) = self.nearby.first() else { return false };
+        let is_foreign = |item: &Item| !item.is_std() && item.scope.krate.id != own.id;
+        let has = |test: &dyn Fn(&Ty) -> bool| args.iter().any(|arg| arg.any(&test));
+        is_foreign(of)
+            || (has(&|part| part.item().is_some_and(is_foreign))
+                && has(&|part| self.is_open_number(part)))
     }
 
     /// Why the goal holds, or else whether it still may.
