@@ -71,6 +71,9 @@ fn a_doc_test_is_not_taken_for_another() {
     );
     scratch.write("members/moderation/src/lib.rs", &source);
     scratch.run("cargo test -p moderation --doc").passes().says("6 passed");
+    let fence = "```edition2024,standalone_crate\n";
+    scratch.write("members/moderation/README.md", &readme.replacen("```\n", fence, 1));
+    scratch.run("cargo test -p moderation --doc").passes().says("6 passed");
 }
 
 #[test]

@@ -46,25 +46,34 @@ pub(super) fn is_numbered_in_place(file: &Path, lines: &[&str], start: usize) ->
     })
 }
 
-/// Before edition 2024, the tests of an included file are numbered on from where it is included.
-/// Whether one that may have a claim can so be given the line with this index.
+/// Before edition 2024, the tests of an included file are numbered on from where it is included, and
+/// so are those that a macro is given. Whether one that may have a claim can so be given the line
+/// with this index.
 pub(super) fn may_be_included(file: &Path, lines: &[&str], start: usize) -> bool {
-    /// Attributes may stand between the `include_str!` and the line that rustdoc counts from.
+    /// Attributes may stand between the file's name and the line that rustdoc counts from.
     const SLACK: usize = 8;
-    let code = |at: &usize| !lines[*at].trim_start().starts_with("//");
-    (0..lines.len().min(start + SLACK)).filter(code).any(|at| {
-        lines[at].split("include_str!").skip(1).any(|rest| {
-            let name = rest.strip_prefix("(\"").and_then(|rest| rest.split('"').next());
-            match name.map(|name| fs::read_to_string(file.with_file_name(name))) {
-                Some(Ok(text)) => {
-                    text.contains("for ")
-                        && text.contains("!")
-                        && start <= at + text.lines().count() + SLACK
-                }
-                _ => lines[at].contains("doc"),
-            }
-        })
-    })
+    let is_code = |at: &usize| !lines[*at].trim_start().starts_with("//");
+    let code = (0..lines.len().min(start + SLACK)).filter(is_code).collect_vec();
+    let is_fenced = |at: &&usize| ["```", "~~~"].iter().any(|fence| lines[**at].contains(fence));
+    let mut from_fence = code.iter().skip_while(|at| !is_fenced(at));
+    let includes = |&at: &usize| {
+        let paths = lines[at].split('"').map(|name| file.with_file_name("").join(name));
+        let files = paths.filter(|path| path.is_file());
+        let texts = files.filter_map(|path| fs::read_to_string(path).ok()).collect_vec();
+        let reaches = |text: &String| {
+            text.contains("for ")
+                && text.contains('!')
+                && start <= at + text.lines().count() + SLACK
+        };
+        let is_near_docs = lines[at.saturating_sub(2)..=at].iter().any(|own| own.contains("doc"));
+        let may_name_file = ["include_str!", "env!"].iter().any(|name| lines[at].contains(name));
+        texts.iter().any(reaches) || (texts.is_empty() && may_name_file && is_near_docs)
+    };
+    code.iter().any(includes) || from_fence.any(|&at| may_state_claim(lines[at]))
+}
+
+fn may_state_claim(line: &str) -> bool {
+    line.split([' ', '(', '{', '!', ':', '"']).any(is_claim) && line.contains('!')
 }
 
 /// The tests of a file that is all of an item's docs are not counted among those of the item's file.
@@ -116,7 +125,7 @@ fn may_go_on(file: &Path, declaration: &str, docs: &[Line]) -> bool {
     let paths = folders.iter().flat_map(|folder| files.iter().map(|own| folder.join(own)));
     let texts = paths.filter_map(|path| fs::read_to_string(path).ok()).collect_vec();
     let may_hold_claim = |line: &str| match line.trim_start().strip_prefix("//!") {
-        Some(text) => text.split([' ', '(', '{', '!', ':']).any(is_claim) && text.contains('!'),
+        Some(text) => may_state_claim(text),
         None => line.contains("#![doc") || line.contains("/*!"),
     };
     docs.contains(&Line::Outer)
@@ -125,7 +134,7 @@ fn may_go_on(file: &Path, declaration: &str, docs: &[Line]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::is_numbered_in_place;
+    use super::{is_numbered_in_place, may_be_included};
     use std::path::Path;
 
     fn is_in_place_after(text: &str) -> bool {
@@ -158,5 +167,23 @@ mod tests {
         ] {
             assert!(!is_in_place_after(text), "{text}");
         }
+    }
+
+    #[test]
+    fn a_macro_may_make_docs_of_a_file_or_a_string() {
+        let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("lib.rs");
+        let may_be_after = |text: &str| {
+            let lines: Vec<&str> = text.lines().chain(["/// ```"]).collect();
+            may_be_included(&file, &lines, lines.len() - 1)
+        };
+        for text in [
+            "doctest!(\"src/index/doc_lines.rs\", again);",
+            "doctest!(\nconcat!(env!(\"FOLDER\"), \"/guide.md\")\n);",
+            "doc_comment! {\ninclude_str!(env!(\"GUIDE\")) }",
+            "documented!(\"```\nplausible::check!(for x in L[u8], f(x));\n```\", f);",
+        ] {
+            assert!(may_be_after(text), "{text}");
+        }
+        assert!(!may_be_after("const MANIFEST: &str = include_str!(\"Cargo.toml\");"));
     }
 }

@@ -3,6 +3,7 @@
 use super::block_items::items_among;
 use super::build::Invocation;
 use super::doc_lines::{is_doc_comment, is_numbered_in_place, may_be_included};
+use super::manifest;
 use crate::syntax::ast::ItemKind;
 use crate::syntax::{Token, TokenKind, leaves_of, lex, text_of};
 use plausible_lean::CollectVec;
@@ -47,7 +48,9 @@ pub(super) fn extract(line: usize) -> Option<(PathBuf, String)> {
     let written = documented.lines().skip(start).take(end - start).collect_vec();
     let is_rust = path.extension().is_some_and(|own| own == "rs");
     let all = documented.lines().collect_vec();
-    let is_old = Invocation::current().edition < 2024;
+    // A fence may give its test another edition than the crate's, which is the one that counts.
+    let is_old = Invocation::current().edition < 2024
+        || manifest::edition_around(&path).is_none_or(|edition| edition < 2024);
     if (is_rust && !is_numbered_in_place(&path, &all, start))
         || (is_rust && is_old && may_be_included(&path, &all, start))
         || may_be_earlier(&documented, start)

@@ -15,6 +15,16 @@ pub(super) fn edition_of(name: &str, root: &Path) -> Option<u32> {
     edition_in(name, &manifests_above(root))
 }
 
+/// The edition of the package that holds this file.
+pub(super) fn edition_around(file: &Path) -> Option<u32> {
+    let manifests = manifests_above(file);
+    let own = manifests.first()?;
+    edition_in(
+        &own.only(&["lib.name"]).or(own.only(&["package.name"]))?.replace('-', "_"),
+        &manifests,
+    )
+}
+
 /// Whether the library with this root is one of procedural macros.
 pub(super) fn is_procedural(root: &Path) -> bool {
     manifests_above(root).first().is_some_and(|own| {

@@ -28,8 +28,12 @@ impl Item {
         // An earlier derive is gone by then, and so is what a `cfg` inside the item removes.
         let has_cfg = item.iter().any(|own| own.may_mention("cfg") || own.may_mention("cfg_attr"));
         let is_plain = |own: &Applied| own.is_inert() && !self.is_disguised(own);
+        let has_inner_attribute =
+            item.iter().any(|own| !Parser::new(own.inside()).inner_attributes().is_empty());
         if !attributes.iter().all(|own| own.applies == Truth::True)
+            || (has_cfg && has_inner_attribute)
             || !before.iter().all(|own| is_plain(own) && !(own.name() == "derive" && has_cfg))
+            || self.any_names_macro(before)
             || self.any_names_macro(after)
         {
             return None;

@@ -365,3 +365,36 @@ mod applied {
         is_proven(check!(for xs in L[Vec<usize>], xs.iter().copied().collect::<Vec<_>>().len() * kept() == xs.len()));
     }
 }
+
+mod applied_to_a_module {
+    use super::{check, hit, is_declined, is_proven};
+    use macro_rules_attribute::apply;
+
+    mod base {
+        pub fn emptied() -> usize {
+            1
+        }
+    }
+    use base::*;
+
+    macro_rules! if_empty {
+        (mod $name:ident {}) => {
+            fn emptied() -> usize {
+                2
+            }
+        };
+        ($item:item) => {};
+    }
+
+    #[apply(if_empty)]
+    mod conditional {
+        #![cfg(test)]
+    }
+
+    #[test]
+    fn the_macro_does_not_see_an_inner_cfg() {
+        assert_eq!(emptied(), 2);
+        is_declined(check!(for x in L[u32], !hit(x) || emptied() == 1), "might supply");
+        is_proven(check!(for x in L[u32], !hit(x) || base::emptied() == 1));
+    }
+}
