@@ -122,6 +122,6 @@ fn what_published_macros_and_traits_add_is_read_or_declined() {
     Scratch::new()
         .run("cargo test -p published --no-fail-fast")
         .passes()
-        .says("18 passed")
+        .says("19 passed")
         .says("1 passed");
 }
