@@ -332,32 +332,3 @@ fn a_bound_on_self_gives_no_type_to_the_parameter_that_it_is() {
     is_refuted(&check!(for x in L[u32], !hit(x) || most() == 65_535));
     is_proven(&check!(for x in L[u32], !hit(x) || most() == 255));
 }
-
-#[test]
-#[allow(invalid_type_param_default)]
-fn a_method_takes_no_default_for_its_parameter() {
-    trait Bits {
-        const BITS: u32;
-    }
-    impl Bits for u8 {
-        const BITS: u32 = 8;
-    }
-    impl Bits for i32 {
-        const BITS: u32 = 32;
-    }
-    struct Ruler;
-    impl Ruler {
-        fn lenient<Unit, T: Bits = u8>(&self, _: T, _: Option<Unit>) -> u32 {
-            T::BITS
-        }
-        fn plain<Unit, T: Bits>(&self, _: T, _: Option<Unit>) -> u32 {
-            T::BITS
-        }
-    }
-    is_false(|| Ruler.lenient::<()>(1, None) == 8);
-    is_declined_for(
-        &check!(for x in L[u32], !hit(x) || Ruler.lenient::<()>(1, None) == 8),
-        "a default",
-    );
-    is_proven(&check!(for x in L[u32], !hit(x) || Ruler.plain::<(), _>(1, None) == 32));
-}

@@ -398,45 +398,6 @@ mod fixed_by_a_bound {
 }
 
 #[test]
-fn the_function_around_a_claim_has_bounds_of_its_own() {
-    struct Marked<T>(Option<T>, u32);
-    impl<T: Clone> Clone for Marked<T> {
-        fn clone(&self) -> Self {
-            Marked(None, 2)
-        }
-    }
-    fn claims<T: Clone + std::panic::UnwindSafe>() {
-        is_false(|| (&Marked::<T>(None, 1)).clone().1 == 1);
-        let report = check!(for x in L[u32], !hit(x) || (&Marked::<T>(None, 1)).clone().1 == 1);
-        is_declined_for(&report, "the function around the claim");
-        is_proven(&check!(for x in L[u32], !hit(x) || (&Marked::<u8>(None, 1)).clone().1 == 2));
-    }
-    claims::<u8>();
-}
-
-#[test]
-fn a_clause_around_a_claim_may_settle_its_types() {
-    trait Holds<T> {
-        fn width(&self, held: Option<T>) -> u32;
-    }
-    struct Cell;
-    impl<T> Holds<Vec<T>> for Cell {
-        fn width(&self, _: Option<Vec<T>>) -> u32 {
-            8
-        }
-    }
-    fn claims<T>()
-    where
-        Cell: Holds<T>,
-    {
-        let report = check!(for x in L[u32], !hit(x) || Cell.width(None) == 8);
-        is_declined_for(&report, "the function around the claim");
-        is_proven(&check!(for x in L[u32], x / 2 <= x));
-    }
-    claims::<Vec<u8>>();
-}
-
-#[test]
 fn an_alias_of_a_number_is_passed_by_value() {
     trait Passed {
         fn is_lent(self) -> bool;

@@ -34,6 +34,7 @@ mod capacity_traps;
 mod capture_traps;
 mod careless;
 mod cast_traps;
+mod clause_traps;
 mod clauses;
 mod closure_traps;
 mod coercion_traps;

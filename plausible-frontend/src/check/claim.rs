@@ -141,27 +141,6 @@ fn ensure_prefixes_share_nothing(claim: &Claim) -> Read<()> {
 }
 
 impl Checker {
-    /// A bound on a parameter bears only on what has that parameter. One on a compound type may also
-    /// settle a type that the claim leaves open.
-    fn assume_clauses_around(&mut self) -> Read<()> {
-        let Some(item) = self.item.clone() else { return Ok(()) };
-        let is_parameter = |ty: Read<Ty>| ty.is_ok_and(|ty| matches!(ty.head, Head::Parameter(_)));
-        let is_on_parameter = |(ty, _): &(ast::Type, _)| matches!(ty, ast::Type::Path(path) if self.written().parameter(path).is_some_and(is_parameter));
-        let headers = item.owner.iter().chain([&item]).filter_map(|own| own.header().ok());
-        match headers.flat_map(|header| &header.generics.bounds).all(is_on_parameter) {
-            true => Ok(()),
-            false => self.assume_bounds_of(&item),
-        }
-    }
-
-    fn ensure_is_not_generic(&self) -> Read<()> {
-        let is_generic = |ty: &Ty| ty.any(&|part| matches!(part.head, Head::Parameter(_)));
-        match self.types_met().iter().any(is_generic) {
-            true => Err(Unread::construct("a parameter of the function around the claim")),
-            false => Ok(()),
-        }
-    }
-
     fn listed(&mut self, paths: &[Vec<Token>]) -> Vec<Callee> {
         let mut callees = Vec::new();
         for tokens in paths {

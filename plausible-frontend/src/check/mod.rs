@@ -4,6 +4,7 @@
 //! code and messages too, before an integer falls back to `i32`. After an error checking goes on,
 //! so that every unread construct is listed.
 
+mod around_claims;
 mod calls;
 mod candidates;
 mod captures;
@@ -31,9 +32,7 @@ pub use machine::{Operation, operations_of};
 use crate::index::{Crate, Item, Site};
 use crate::syntax::ast::{self, Type};
 use crate::syntax::{Name, Parser, Symbol};
-use crate::types::{
-    Goal, Head, Solver, Ty, Written, generics_of, maybe_unsized, signature_of, unread_fields,
-};
+use crate::types::{Goal, Head, Solver, Ty, Written, generics_of, signature_of, unread_fields};
 use crate::unread::{Cause, Place, Read, Unread};
 use plausible_lean::CollectVec;
 use std::cell::RefCell;
@@ -144,7 +143,7 @@ impl Checker {
             .body
             .as_ref()
             .ok_or_else(|| Unread::construct(format!("`{}`, which has no body,", item.name())))?;
-        self.assume_bounds_of(item)?;
+        self.solver.assume_bounds_of(item)?;
         let signature = signature_of(item)?;
         let mut hidden = Vec::new();
         let result = self.revealed(&signature.ty, &mut hidden)?;
@@ -155,16 +154,6 @@ impl Checker {
             .map(|((_, pattern, _), ty)| (pattern, self.solver.normalized(ty)))
             .collect_vec();
         Ok((self.function(&parameters, &result, &Parser::whole(tokens, Parser::expr)?)?, hidden))
-    }
-
-    fn assume_bounds_of(&mut self, item: &Item) -> Read<()> {
-        self.solver.assumed = Goal::elaborated(generics_of(item)?.goals.clone())?;
-        if !item.is_std() {
-            self.solver.ensure_bounds_are_generic()?;
-            self.solver.ensure_bounded_types_are_exact()?;
-        }
-        self.solver.maybe_unsized = maybe_unsized(item)?;
-        Ok(())
     }
 
     /// The type with a variable for each of this function's own `impl Trait`s, held to its bounds.

@@ -98,21 +98,6 @@ impl Solver {
         self.excess = excess;
         kept
     }
-
-    /// Fails on a bound about no type parameter, which rustc may or may not infer types from.
-    pub fn ensure_bounds_are_generic(&self) -> Read<()> {
-        let is_generic = |ty: &Ty| ty.any(&|part| matches!(part.head, Head::Parameter(_)));
-        let has_nothing_to_infer = |ty: &Ty| ty.item().is_some() && ty.args.is_empty();
-        for goal in &self.assumed {
-            if let Goal::Implements(of, args) = goal
-                && !(of.is("Sized") || args.iter().any(is_generic))
-                && !matches!(&args[..], [only] if has_nothing_to_infer(only))
-            {
-                return Err(Unread::construct("a `where` clause about no type parameter"));
-            }
-        }
-        Ok(())
-    }
 }
 
 /// Whether it is a user's `impl` that a matching header does not settle.

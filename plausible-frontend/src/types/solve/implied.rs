@@ -4,7 +4,7 @@
 
 use super::Solver;
 use crate::index::Item;
-use crate::types::{Generics, Goal, Head, Ty, generics_of, has_stand_in, may_be_alias};
+use crate::types::{Generics, Goal, Head, Ty, generics_of};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 
@@ -67,15 +67,5 @@ impl Solver {
             true => Ok(()),
             false => Err(Unread::untyped(format!("what a bound `{}` fixes", of.name()))),
         }
-    }
-
-    /// Fails on a bound on a type that the model may take for another, or another for it.
-    pub fn ensure_bounded_types_are_exact(&self) -> Read<()> {
-        let is_loose = |ty: &&Ty| {
-            !matches!(ty.head, Head::Projection(_))
-                && (ty.any(&may_be_alias) || (has_stand_in(ty) && !ty.args.is_empty()))
-        };
-        let loose = self.assumed.iter().map(Goal::subject).find(is_loose);
-        loose.map_or(Ok(()), |ty| Err(Unread::construct(format!("a `where` clause on `{ty}`"))))
     }
 }

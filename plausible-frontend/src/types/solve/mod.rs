@@ -4,6 +4,7 @@
 //! does *not* hold is harder to know, since the model of `std` is incomplete; where a choice hangs
 //! on that, the answer is an error.
 
+mod assumptions;
 mod contests;
 mod implied;
 mod open_numbers;

@@ -105,23 +105,27 @@ impl Solver {
         let is_open = args.iter().any(|arg| arg.any(&|part| self.is_unknown(part)));
         self.has_asked_openly |= is_open;
         let count = if is_open { self.nearby.len() } else { self.nearby.len().min(1) };
-        let mut searched = self.nearby[..count].to_vec();
-        if is_open && self.may_be_met_elsewhere(of, args) {
-            let is_new = |krate: &&Rc<Crate>| self.nearby.iter().all(|own| own.id != krate.id);
-            searched.extend(self.nearby[0].with_unpublished().iter().filter(is_new).cloned());
+        let found = trait_impls(of, args, &self.nearby[..count])?;
+        if !is_open || !self.may_be_met_elsewhere(of, args, &found) {
+            return Ok(found);
         }
-        trait_impls(of, args, &searched)
+        let is_new = |krate: &&Rc<Crate>| self.nearby.iter().all(|own| own.id != krate.id);
+        let others = self.nearby[0].with_unpublished().iter().filter(is_new);
+        trait_impls(of, args, &self.nearby.iter().chain(others).cloned().collect_vec())
     }
 
     /// Whether a crate whose types are never named may have the `impl`, which rustc picks once a
-    /// number has fallen back.
-    fn may_be_met_elsewhere(&self, of: &Item, args: &[Ty]) -> bool {
+    /// number has fallen back. Where `std` has one for each number, none of ours settles a type.
+    fn may_be_met_elsewhere(&self, of: &Item, args: &[Ty], found: &[Item]) -> bool {
         let Some(own) = self.nearby.first() else { return false };
         let is_foreign = |item: &Item| !item.is_std() && item.scope.krate.id != own.id;
         let has = |test: &dyn Fn(&Ty) -> bool| args.iter().any(|arg| arg.any(&test));
+        let may_be_ours = of.is_std()
+            && found.iter().any(|item| !item.is_std())
+            && !(self.is_open_number(&args[0]) && found.iter().any(is_for_a_class));
         is_foreign(of)
-            || (has(&|part| part.item().is_some_and(is_foreign))
-                && has(&|part| self.is_open_number(part)))
+            || (has(&|part| self.is_open_number(part))
+                && (may_be_ours || has(&|part| part.item().is_some_and(is_foreign))))
     }
 
     /// Why the goal holds, or else whether it still may.
