@@ -96,6 +96,10 @@ impl Invocation {
         invocation
     }
 
+    fn is_doc_test(&self) -> bool {
+        doc_test::is_running() || self.name.starts_with("doctest_bundle")
+    }
+
     fn cargo_arguments(&self) -> Vec<String> {
         let folder = self.root.as_deref().and_then(|root| {
             root.ancestors()
@@ -113,9 +117,7 @@ impl Invocation {
             .filter(|stem| stem.replace('-', "_") == self.name);
         let name = binary.clone().or(stem).unwrap_or(self.name.clone());
         let (command, target) = match folder.and_then(|folder| folder.to_str()) {
-            _ if doc_test::is_running() || self.name.starts_with("doctest_bundle") => {
-                ("test", vec!["--doc"])
-            }
+            _ if self.is_doc_test() => ("test", vec!["--doc"]),
             Some("examples") => {
                 (if self.is_test { "test" } else { "run" }, vec!["--example", &name])
             }
@@ -195,8 +197,10 @@ pub(super) fn root_of(library: &Path) -> Option<PathBuf> {
     let root = PathBuf::from(sources.split(' ').next()?.replace('\0', " "));
     // A relative path is from the workspace's root. Any other package is compiled in its own folder,
     // and is named in full.
-    let is_outside = |own: &PathBuf| env::current_dir().is_ok_and(|here| own.starts_with(here));
-    let is_lost = root.is_relative() && Invocation::current().root.as_ref().is_some_and(is_outside);
+    let invocation = Invocation::current();
+    let is_outside =
+        !invocation.is_doc_test() && invocation.root.as_deref().is_some_and(Path::is_absolute);
+    let is_lost = root.is_relative() && is_outside;
     doc_test::existing(&root).filter(|_| !is_lost)
 }
 

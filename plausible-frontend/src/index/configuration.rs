@@ -117,7 +117,7 @@ pub(super) fn is_overridden_by_flags(json: &str) -> bool {
 }
 
 /// The same, for any run of the build script of the package with this folder of fingerprints. A
-/// script that has left no output was replaced by cargo's configuration, which may set anything.
+/// script may have been replaced by cargo's configuration, which may set anything.
 pub(super) fn is_overridden_by_script(own: &Path, has_script: bool) -> bool {
     let package =
         |folder: &Path| Some(folder.file_name()?.to_str()?.rsplit_once('-')?.0.to_owned());
@@ -126,7 +126,14 @@ pub(super) fn is_overridden_by_script(own: &Path, has_script: bool) -> bool {
     let outputs = runs.filter_map(|run| fs::read(run.join("output")).ok()).collect_vec();
     let sets_one =
         |line: &str| line.split_once(":rustc-cfg=").is_some_and(|(_, own)| may_override(own));
-    (has_script && outputs.is_empty())
+    let is_replaced = || {
+        let folders = own.parent().map(entries).unwrap_or_default();
+        let folders = folders.iter().filter(|folder| package(folder) == package(own));
+        let records = folders.flat_map(|folder| entries(folder));
+        let mut texts = records.filter_map(|record| fs::read_to_string(record).ok());
+        texts.any(|text| text.contains("overridden build state"))
+    };
+    (has_script && (outputs.is_empty() || is_replaced()))
         || outputs.iter().any(|output| String::from_utf8_lossy(output).lines().any(sets_one))
 }
 

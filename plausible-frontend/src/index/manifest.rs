@@ -2,7 +2,7 @@
 
 use plausible_lean::CollectVec;
 use std::fs;
-use std::path::Path;
+use std::path::{self, Path};
 
 struct Manifest {
     text: String,
@@ -12,7 +12,9 @@ struct Manifest {
 
 /// The edition of the library with this name and root.
 pub(super) fn edition_of(name: &str, root: &Path) -> Option<u32> {
-    edition_in(name, &manifests_above(root))
+    // Past a symbolic link there may be another workspace.
+    let as_named = edition_in(name, &manifests_along(&path::absolute(root).ok()?));
+    edition_in(name, &manifests_above(root)).filter(|edition| as_named == Some(*edition))
 }
 
 /// The edition of the package that holds this file.
@@ -35,7 +37,10 @@ pub(super) fn is_procedural(root: &Path) -> bool {
 
 /// The nearest comes first.
 fn manifests_above(root: &Path) -> Vec<Manifest> {
-    let Ok(root) = root.canonicalize() else { return Vec::new() };
+    root.canonicalize().map_or(Vec::new(), |root| manifests_along(&root))
+}
+
+fn manifests_along(root: &Path) -> Vec<Manifest> {
     let texts =
         root.ancestors().filter_map(|folder| fs::read_to_string(folder.join("Cargo.toml")).ok());
     texts.map(Manifest::new).collect_vec()
@@ -57,6 +62,11 @@ fn edition_in(name: &str, manifests: &[Manifest]) -> Option<u32> {
     }
     let year = match own.only(&["package.edition", "package.edition.workspace", "lib.edition"])? {
         "true" | "{workspace=true}" => {
+            // A package on the way may point to a workspace elsewhere.
+            let mut between = manifests.iter().take_while(|manifest| !manifest.is_workspace());
+            if between.any(|manifest| manifest.only(&["package.workspace"]).is_some()) {
+                return None;
+            }
             let mut workspaces = manifests.iter().filter(|manifest| manifest.is_workspace());
             let nearest = workspaces.next()?;
             // One that excludes the package leaves it to the next.
@@ -152,6 +162,17 @@ mod tests {
         assert_eq!(edition("package.name = 'a_b'\npackage.edition = '2021'"), Some(2021));
         assert_eq!(edition_after_name("edition.workspace = true # was \"2015\""), Some(2024));
         assert_eq!(edition_after_name("edition = { workspace = true }"), Some(2024));
+    }
+
+    #[test]
+    fn a_package_above_may_name_another_workspace() {
+        let edition_under = |above: &str| {
+            let own = "[package]\nname = 'a'\nedition.workspace = true";
+            let workspace = "[workspace.package]\nedition = '2024'";
+            edition_in("a", &[own, above, workspace].map(|text| Manifest::new(text.to_owned())))
+        };
+        assert_eq!(edition_under("[package]\nname = 'b'"), Some(2024));
+        assert_eq!(edition_under("[package]\nworkspace = '../elsewhere'"), None);
     }
 
     #[test]

@@ -22,6 +22,23 @@ fn a_build_script_may_set_what_cargo_does() {
 }
 
 #[test]
+fn a_build_script_that_has_run_may_have_been_replaced_since() {
+    let built = |build: Build, name: &str, run: &str| {
+        let json = r#"{"deps":[[1,"build_script_build",false,2]]}"#;
+        build
+            .with_library(name, 2024, "#[cfg(not(docsrs))] pub fn f() {}")
+            .with_file(&format!(".fingerprint/{name}-0/lib-{name}.json"), json)
+            .with_file(&format!("build/{name}-1/output"), "")
+            .with_file(&format!(".fingerprint/{name}-2/run-build-script-build.json"), run)
+    };
+    let build = built(Build::new("replaced"), "plain", "{}");
+    let build =
+        built(build, "linked", r#"{"Precalculated":"overridden build state with hash: 1"}"#);
+    is(build.meaning("", &["plain", "f"]), "plain::f");
+    is_declined_for(build.meaning("", &["linked", "f"]), "depends on a `cfg`");
+}
+
+#[test]
 fn a_shared_library_need_not_be_procedural() {
     let mut build = Build::new("shared").with_library("shared", 2024, "pub fn f() {}");
     build.externs[0].1.set_extension("so");

@@ -41,7 +41,7 @@ fn a_macro_named_like_ours_is_not_passed_over() {
     let source =
         "#[macro_export] macro_rules! define { () => { macro_rules! prove { () => {} } } }";
     let build = Build::new("like-ours").with_library("a", 2024, source);
-    is(build.has_drop("struct S; prove!(Drop S);"), "false");
+    is(build.has_drop("struct S; fn test() { prove!(Drop S); }"), "false");
     is_declined_for(build.has_drop("struct S; a::define!(); prove!(Drop S);"), "might write");
 }
 
@@ -223,4 +223,36 @@ fn a_late_module_may_hide_the_one_that_has_a_macro() {
     let build = Build::new("late-module");
     is_declined_for(build.meaning(&source("inner"), &["f"]), "a later item may change");
     is(build.meaning(&source("other"), &["f"]), "user::f");
+}
+
+#[test]
+fn a_macro_that_is_found_late_is_none_of_our_claims() {
+    let source = |input: &str| {
+        format!(
+            "mod base {{ pub fn own() {{}} }} use base::*; util::check! {{ fn {input}() {{}} }}
+            mod util {{ unknown! {{ macro_rules! check {{ ($any:item) => {{ $any }} }} pub(crate) use check; }} }}"
+        )
+    };
+    let build = Build::new("late-check");
+    is_declined_for(build.meaning(&source("own"), &["own"]), "might supply `own`");
+    is(build.meaning(&source("other"), &["own"]), "user::base::own");
+}
+
+#[test]
+fn an_import_may_find_its_macro_late() {
+    let source = |name: &str, call: &str, late: &str| {
+        format!(
+            "mod base {{ pub fn f() {{}} macro_rules! empty {{ () => {{}} }} pub(crate) use empty as own; }}
+            use base::*; use util::{name}; {call}
+            mod util {{ pub fn {name}() {{}} unknown! {{ pub(crate) use other as {late}; }} }}"
+        )
+    };
+    let build = Build::new("late-import").with_file("empty.rs", "");
+    for (name, call) in [("own", "own!();"), ("concat", "include!(concat!(\"empty.rs\"));")] {
+        is_declined_for(
+            build.meaning(&source(name, call, name), &["f"]),
+            "a later item may change",
+        );
+        is(build.meaning(&source(name, call, "apart"), &["f"]), "user::base::f");
+    }
 }

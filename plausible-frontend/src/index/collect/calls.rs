@@ -5,9 +5,9 @@ use crate::index::attributes::string;
 use crate::index::folders::Folders;
 use crate::index::macros::{is_our_claim, is_standard};
 use crate::index::{Expansion, Item, Namespace, Scope, Site};
-use crate::syntax::ast::Path;
+use crate::syntax::ast::{ItemKind, Path};
 use crate::syntax::macro_rules::home_of_macros;
-use crate::syntax::{Delimiter, Group, Parser};
+use crate::syntax::{Delimiter, Group, Parser, leaves_of};
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
 use std::rc::Rc;
@@ -21,6 +21,26 @@ fn is_plain_include(call: &Item) -> bool {
 fn may_be_hidden_late(call: &Item) -> bool {
     is_plain_include(call)
         || (is_standard(call.name()) && !call.scope.krate.surely_has_in_prelude(call.name()))
+}
+
+/// Such an import may find a macro late, and then comes before a glob.
+fn may_be_imported_by_name(call: &Item, path: &Path) -> bool {
+    let Some(last) = path.segments.last() else { return false };
+    let names_it = |item: &Item| {
+        item.kind() == ItemKind::Use
+            && leaves_of(&*item.raw.tokens)
+                .iter()
+                .any(|own| own.name().is_some_and(|own| own.text == last.name.text))
+    };
+    call.scope.krate.items.borrow().iter().any(names_it)
+}
+
+fn note_misread(call: &Item, what: &str) {
+    let why = Unread::uncertain(format!("a later item may change what {what} means"));
+    let why = why.at(call.raw.place());
+    call.raw.contents().into_iter().for_each(|input| call.site().forget(input));
+    call.scope.krate.note_unindexed(&call.raw.tokens, why.clone());
+    call.scope.misread.get_or_init(|| why);
 }
 
 fn may_import_macro(scope: &Rc<Scope>, name: &str) -> bool {
@@ -50,8 +70,13 @@ impl Collector {
         self.attributed.iter().for_each(Item::note_names_behind_attributes);
         self.confirm_lookups();
         self.note_names_of_unexpanded();
-        while self.fail_contested_forks() {
+        while self.fail_contested_forks() | self.fail_contested_claims() {
             self.note_names_of_unexpanded();
+        }
+        for (call, input, file) in &self.included {
+            if call.site().included(input).as_ref() != Ok(file) {
+                note_misread(call, "the path of an `include!`");
+            }
         }
         self.attributed.iter().for_each(Item::note_impls_behind_attributes);
         self.failed.iter().for_each(|(call, input)| call.note_impls(input));
@@ -86,6 +111,17 @@ impl Collector {
         self.failed.len() > count
     }
 
+    /// The same, for a call that may no longer be one of our claims.
+    fn fail_contested_claims(&mut self) -> bool {
+        let is_contested = |(call, path, _): &mut (Item, Path, Rc<Group>)| {
+            call.site().macro_named(path, true).is_err_and(|why| !is_our_claim(path, &why))
+        };
+        let count = self.failed.len();
+        let contested = self.claims.extract_if(.., is_contested);
+        self.failed.extend(contested.map(|(call, _, input)| (call, input)));
+        self.failed.len() > count
+    }
+
     /// Leaves in `attributed` the items whose attributes may do what is not known.
     fn add_applied_calls(&mut self) {
         let mut unknown = Vec::new();
@@ -114,14 +150,9 @@ impl Collector {
                 (Some(_), Err(_))
                     if !call.is_in_block()
                         && !may_be_hidden_late(&call)
+                        && !may_be_imported_by_name(&call, &path)
                         && !call.scope.doubts_way_to_macro(&path) => {}
-                (Some(_), _) => {
-                    let why = format!("a later item may change what `{}!` means", path.text());
-                    let why = Unread::uncertain(why).at(call.raw.place());
-                    call.raw.contents().into_iter().for_each(|input| call.site().forget(input));
-                    call.scope.krate.note_unindexed(&call.raw.tokens, why.clone());
-                    call.scope.misread.get_or_init(|| why);
-                }
+                (Some(_), _) => note_misread(&call, &format!("`{}!`", path.text())),
             }
         }
     }
@@ -158,6 +189,7 @@ impl Collector {
                     site.scope.note_gap(unread.clone());
                 });
                 file.and_then(|file| {
+                    self.included.push((call.clone(), input.clone(), file.clone()));
                     folders = Folders::beside(&file);
                     site.open(&file, call)
                 })
@@ -176,7 +208,9 @@ impl Collector {
                 Site { doubt: call.doubt.clone(), folders, ..site.clone() },
                 site,
             ),
-            Err(unread) if is_our_claim(&path, &unread) => {}
+            Err(unread) if is_our_claim(&path, &unread) && call.is_in_block() => {
+                self.claims.push((call.clone(), path, input.clone()))
+            }
             Err(unread) => {
                 let name = name.filter(|_| self.depth <= MAX_EXPANSION_DEPTH);
                 let Some(all) =

@@ -17,6 +17,7 @@ use crate::syntax::ast::{ItemKind, Path as SyntaxPath, RawItem};
 use crate::syntax::{Delimiter, Group, Parser, Token, lex};
 use crate::unread::{Place, Unread};
 use std::path::Path;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 pub(super) const MAX_EXPANSION_DEPTH: usize = 64;
@@ -33,6 +34,10 @@ struct Collector {
     attributed: Vec<Item>,
     /// Calls whose macros were looked up by path while names were still being added.
     looked_up: Vec<(Item, SyntaxPath, Option<Definition>)>,
+    /// Calls in a block that were taken for our claims, since their macros were not found.
+    claims: Vec<(Item, SyntaxPath, Rc<Group>)>,
+    /// Calls of `include!`, each with its file. A macro in the path may get another meaning.
+    included: Vec<(Item, Rc<Group>, PathBuf)>,
     /// Where a function was left out as a test.
     without_tests: Vec<(Rc<Scope>, Place)>,
     /// Whether an import may give `include!` another meaning, so that a call of it must wait.
