@@ -59,8 +59,8 @@ fn a_crate_whose_types_are_never_named_may_have_the_impl() {
     #[test]
     fn scaled() {
         let report = plausible::check!(for x in L[u32], x != 7_340_033 || size(1.scale()) == 1);
-        assert!(report.declined().is_some_and(|why| why.contains("not close")), "{report}");
-        plausible::prove!(for x in L[u32], x != 7_340_033 || size(1.scale()) == 2);
+        assert!(report.declined().is_some_and(|why| why.contains("work out")), "{report}");
+        plausible::prove!(for x in L[u32], x != 7_340_033 || size::<geometry::Inch>(1.scale()) == 2);
     }"#;
     let scratch = Scratch::new();
     let dependency = "[dependencies]\ngeometry.path = \"../geometry\"\n[features]";

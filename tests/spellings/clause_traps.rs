@@ -4,7 +4,6 @@ use crate::traps::*;
 use plausible::check;
 
 /// `u8` has a method of its own with this name, which comes first wherever the type is known.
-#[allow(dead_code)]
 trait Power {
     fn pow(self, exponent: u32) -> u8;
 }
@@ -156,4 +155,25 @@ fn a_clause_around_a_claim_may_settle_its_types() {
         is_proven(&check!(for x in L[u32], x / 2 <= x));
     }
     claims::<Vec<u8>>();
+}
+
+#[test]
+fn a_supertrait_may_bound_a_type_that_is_fixed() {
+    trait Make<T> {
+        fn make(&self) -> T;
+    }
+    impl Make<u8> for u8 {
+        fn make(&self) -> u8 {
+            3
+        }
+    }
+    trait Maker<T>: Holder<Held: Make<T>> {}
+    impl Maker<u8> for Byte {}
+    fn claims<H: Holder<Held = u8> + Maker<T>, T: Power>() {
+        is_false(|| Make::make(&1u8).pow(2) == 9);
+        let report = check!(for x in L[u32], !hit(x) || Make::make(&1u8).pow(2) == 9);
+        is_declined_for(&report, "a bound such as");
+    }
+    claims::<Byte, u8>();
+    is_proven(&check!(for x in L[u32], !hit(x) || Make::make(&1u8).pow(2) == 9));
 }

@@ -5,9 +5,7 @@ use super::{Checker, choice, truth};
 use crate::index::{Applied, Item, Truth};
 use crate::syntax::ast::{ExprKind, ItemKind, Pattern, Segment};
 use crate::syntax::{Delimiter, Name, Parser, Token};
-use crate::types::{
-    Answer, Goal, Head, Solver, Ty, generics_of, has_stand_in, inherent_blocks, signature_of,
-};
+use crate::types::{Answer, Head, Solver, Ty, has_stand_in, inherent_blocks, signature_of};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 use std::rc::Rc;
@@ -289,10 +287,8 @@ fn when_of(mark: &Applied) -> Read<Option<Vec<Token>>> {
 fn body(method: &Item, check: impl Fn(&mut Checker) -> Read<Function>) -> Read<Rc<Body>> {
     // In the test it stands outside the method's own `where` clause.
     let block = method.owner.as_ref().unwrap_or(method);
-    let assumed = Goal::elaborated(generics_of(block)?.goals.clone())?;
     let checked = Checker::run(&method.site(), Some(method), method.raw.place(), |checker| {
-        checker.solver.assumed = assumed.clone();
-        let function = check(checker);
+        let function = checker.solver.assume_bounds_of(block).and_then(|()| check(checker));
         checker.finish(function.map(|function| (function, Vec::new())))
     });
     checked.map(Rc::new).map_err(|faults| faults.unread[0].clone())

@@ -134,7 +134,8 @@ impl Gatherer<'_> {
         if let Some(additions) = additions.iter().find(|own| own.may_bring_trait()) {
             self.traits.doubt = Some(additions.doubt("a trait"));
         }
-        self.traits.doubt = self.traits.doubt.take().or(scope.gap.get().cloned());
+        self.traits.doubt =
+            self.traits.doubt.take().or(scope.gap.get().or(scope.misread.get()).cloned());
         let imports = scope.imports.borrow().clone();
         for (import, item) in imports.iter().filter(|(_, item)| item.is_visible_from(self.from)) {
             let is_offered = |to: &Rc<Scope>| {

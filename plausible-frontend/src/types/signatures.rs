@@ -4,7 +4,7 @@ use super::stand_ins::may_be_alias;
 use super::{Head, Omitted, Ty, Written};
 use crate::index::{Crate, Item};
 use crate::syntax::Symbol;
-use crate::syntax::ast::{Field, ItemKind, Path};
+use crate::syntax::ast::{Field, ItemKind, Path, Type};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 use std::cell::RefCell;
@@ -166,7 +166,13 @@ pub fn generics_of(item: &Item) -> Read<Rc<Generics>> {
             goals.push(Goal::Implements(item.clone(), identity(item)?.into()));
         }
         for (ty, bound) in &header.generics.bounds {
-            goals.extend(written.goals(&written.ty(ty)?, bound)?);
+            let bounded = written.ty(ty)?;
+            // Only a `Self` that is written out makes a supertrait.
+            let is_self = matches!(ty, Type::Path(path) if path.as_name().is_some_and(|name| &*name.text == "Self"));
+            if item.kind() == ItemKind::Trait && bounded.head == Head::Parameter(0) && !is_self {
+                return Err(Unread::construct("a bound on an alias of `Self`"));
+            }
+            goals.extend(written.goals(&bounded, bound)?);
         }
         // Whether a user's `impl` applies may hang on the bound that is not written.
         for (index, (name, _)) in header.generics.parameters.iter().enumerate() {

@@ -256,3 +256,44 @@ fn an_import_may_find_its_macro_late() {
         is(build.meaning(&source(name, call, "apart"), &["f"]), "user::base::f");
     }
 }
+
+#[test]
+fn a_lookup_must_stand_after_those_that_were_found_late() {
+    let source = |late: &str| {
+        format!(
+            "mod caller {{ pub fn f() {{}} use crate::base::*; use crate::util::own; own!(); }}
+            mod base {{ macro_rules! empty {{ () => {{}} }} pub(crate) use empty as own; }}
+            mod util {{ pub fn own() {{}} crate::later::define!(); }}
+            mod later {{ crate::last::same! {{
+                macro_rules! define {{ () => {{ macro_rules! other {{ () => {{}} }} pub(crate) use other as {late}; }} }}
+                pub(crate) use define;
+            }} }}
+            mod last {{ macro_rules! same {{ ($($any:tt)*) => {{ $($any)* }} }} pub(crate) use same; }}"
+        )
+    };
+    let build = Build::new("later-still");
+    is_declined_for(build.meaning(&source("own"), &["caller", "f"]), "a later item may change");
+    is(build.meaning(&source("another"), &["caller", "f"]), "user::caller::f");
+}
+
+#[test]
+fn a_path_may_lead_to_an_unseen_macro_that_is_named_like_a_standard_one() {
+    let source = |call: &str| {
+        format!(
+            "struct S; fn f() {{ {call}!(S); }}
+            mod util {{ unknown! {{ macro_rules! give {{ ($ty:ty) => {{ impl Drop for $ty {{}} }} }} pub(crate) use give as line; }} }}"
+        )
+    };
+    let build = Build::new("unseen-standard");
+    is_declined_for(build.has_drop(&source("util::line")), "an `impl`");
+    is(build.has_drop(&source("std::column")), "false");
+}
+
+#[test]
+fn a_dependency_may_rename_its_macro_unseen() {
+    let library = "#[macro_export] macro_rules! give { ($ty:ty) => { impl Drop for $ty {} } }
+        unknown! { pub use give as renamed; }";
+    let build = Build::new("renamed-unseen").with_library("a", 2024, library);
+    is_declined_for(build.has_drop("struct S; fn f() { a::renamed!(S); }"), "an `impl`");
+    is(build.has_drop("struct S; struct T; fn f() { a::give!(T); }"), "false");
+}

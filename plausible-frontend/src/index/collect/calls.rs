@@ -3,44 +3,18 @@
 use super::{Collector, MAX_EXPANSION_DEPTH};
 use crate::index::attributes::string;
 use crate::index::folders::Folders;
-use crate::index::macros::{is_our_claim, is_standard};
+use crate::index::macros::is_our_claim;
 use crate::index::{Expansion, Item, Namespace, Scope, Site};
-use crate::syntax::ast::{ItemKind, Path};
+use crate::syntax::ast::Path;
 use crate::syntax::macro_rules::home_of_macros;
-use crate::syntax::{Delimiter, Group, Parser, leaves_of};
+use crate::syntax::{Delimiter, Group, Parser};
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
 use std::rc::Rc;
 
-fn is_plain_include(call: &Item) -> bool {
+pub(super) fn is_plain_include(call: &Item) -> bool {
     let first = call.raw.contents().and_then(|input| input.tokens().first());
     call.name() == "include" && first.and_then(string).is_some()
-}
-
-/// A plain `include!` is expanded before even the imports are known, and the prelude may lack a name.
-fn may_be_hidden_late(call: &Item) -> bool {
-    is_plain_include(call)
-        || (is_standard(call.name()) && !call.scope.krate.surely_has_in_prelude(call.name()))
-}
-
-/// Such an import may find a macro late, and then comes before a glob.
-fn may_be_imported_by_name(call: &Item, path: &Path) -> bool {
-    let Some(last) = path.segments.last() else { return false };
-    let names_it = |item: &Item| {
-        item.kind() == ItemKind::Use
-            && leaves_of(&*item.raw.tokens)
-                .iter()
-                .any(|own| own.name().is_some_and(|own| own.text == last.name.text))
-    };
-    call.scope.krate.items.borrow().iter().any(names_it)
-}
-
-fn note_misread(call: &Item, what: &str) {
-    let why = Unread::uncertain(format!("a later item may change what {what} means"));
-    let why = why.at(call.raw.place());
-    call.raw.contents().into_iter().for_each(|input| call.site().forget(input));
-    call.scope.krate.note_unindexed(&call.raw.tokens, why.clone());
-    call.scope.misread.get_or_init(|| why);
 }
 
 fn may_import_macro(scope: &Rc<Scope>, name: &str) -> bool {
@@ -68,16 +42,15 @@ impl Collector {
     pub(super) fn finish(&mut self) {
         self.add_applied_calls();
         self.attributed.iter().for_each(Item::note_names_behind_attributes);
-        self.confirm_lookups();
+        self.expand_those_found_late();
         self.note_names_of_unexpanded();
-        while self.fail_contested_forks() | self.fail_contested_claims() {
+        while self.fail_contested_forks()
+            | self.fail_contested_claims()
+            | self.fail_contested_lookups()
+        {
             self.note_names_of_unexpanded();
         }
-        for (call, input, file) in &self.included {
-            if call.site().included(input).as_ref() != Ok(file) {
-                note_misread(call, "the path of an `include!`");
-            }
-        }
+        self.confirm_includes();
         self.attributed.iter().for_each(Item::note_impls_behind_attributes);
         self.failed.iter().for_each(|(call, input)| call.note_impls(input));
         for (scope, place) in self.without_tests.drain(..) {
@@ -134,29 +107,6 @@ impl Collector {
         self.attributed = unknown;
     }
 
-    /// A name counts before its import too, so each lookup must stand now that all names are in.
-    fn confirm_lookups(&mut self) {
-        let mut unfound = Vec::new();
-        while let Some((call, path, earlier)) = self.looked_up.pop() {
-            match (earlier, call.site().macro_named(&path, true)) {
-                (None, Ok(_)) => {
-                    // It may define the macro of a call that has been tried already.
-                    self.looked_up.append(&mut unfound);
-                    self.add_late(&call)
-                }
-                (None, Err(_)) => unfound.push((call, path, None)),
-                (Some(earlier), Ok(meant)) if earlier == meant => {}
-                // In a module only macros add names so late, and rustc lets those shadow no macro.
-                (Some(_), Err(_))
-                    if !call.is_in_block()
-                        && !may_be_hidden_late(&call)
-                        && !may_be_imported_by_name(&call, &path)
-                        && !call.scope.doubts_way_to_macro(&path) => {}
-                (Some(_), _) => note_misread(&call, &format!("`{}!`", path.text())),
-            }
-        }
-    }
-
     pub(super) fn add_call(&mut self, call: &Item, site: &mut Site) {
         let (Some(input), Ok(path)) =
             (call.raw.contents(), Parser::new(&call.raw.tokens).path(false))
@@ -173,8 +123,7 @@ impl Collector {
         }
         // A block's macro is taken to be in scope before its definition too, where an import wins.
         if textual.is_none_or(|(own, _)| own.is_in_block()) {
-            let meant = site.macro_named(&path, self.may_resolve).ok();
-            self.looked_up.push((call.clone(), path.clone(), meant));
+            self.note_lookup(call, site, &path);
         }
         let krate = site.scope.krate.clone();
         let mut folders = site.folders.clone();

@@ -4,6 +4,7 @@ mod applied;
 mod calls;
 mod declare;
 mod exports;
+mod lookups;
 mod members;
 mod modules;
 
@@ -12,7 +13,7 @@ use super::block_items::{hidden_item, items_among};
 use super::build::is_published;
 use super::folders::Folders;
 use super::unseen::{Additions, may_open_file, names_macros};
-use super::{Crate, Definition, Item, Macros, Scope, Site, Truth};
+use super::{Crate, Item, Macros, Scope, Site, Truth};
 use crate::syntax::ast::{ItemKind, Path as SyntaxPath, RawItem};
 use crate::syntax::{Delimiter, Group, Parser, Token, lex};
 use crate::unread::{Place, Unread};
@@ -33,7 +34,9 @@ struct Collector {
     /// Items with an attribute that may name a macro. They are noted once all macros are known.
     attributed: Vec<Item>,
     /// Calls whose macros were looked up by path while names were still being added.
-    looked_up: Vec<(Item, SyntaxPath, Option<Definition>)>,
+    looked_up: Vec<lookups::Lookup>,
+    /// Those whose macros were not found then.
+    unfound: Vec<(Item, SyntaxPath)>,
     /// Calls in a block that were taken for our claims, since their macros were not found.
     claims: Vec<(Item, SyntaxPath, Rc<Group>)>,
     /// Calls of `include!`, each with its file. A macro in the path may get another meaning.

@@ -37,11 +37,9 @@ impl Resolver {
         namespace: Namespace,
         from: &Rc<Scope>,
     ) -> Read<Option<Definition>> {
-        let is_on_the_way = self.is_by_path && namespace == Namespace::Type;
-        let found = self.declared_or_imported(scope, name, namespace, from);
-        self.has_doubted_module |= is_on_the_way && found.is_err();
+        let found = self.declared_or_imported(scope, name, namespace, from)?;
         let is_for_user = namespace == Namespace::Value && !from.krate.is_std;
-        Ok(found?.filter(|own| !(is_for_user && is_constructor_of_model(own))))
+        Ok(found.filter(|own| !(is_for_user && is_constructor_of_model(own))))
     }
 
     fn declared_or_imported(

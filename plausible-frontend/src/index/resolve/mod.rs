@@ -58,8 +58,6 @@ pub(super) struct Resolver {
     steps: u32,
     /// Whether the name is a later part of a path, and so has no prelude to clash with.
     is_by_path: bool,
-    /// Whether a type or a module was in doubt as such a part.
-    has_doubted_module: bool,
     /// A glob that the lookup under way has passed, and whose names are not known.
     unlisted: Option<Unread>,
 }
@@ -115,12 +113,6 @@ impl Scope {
         Resolver::new(true)
             .member(self, name, namespace, self)?
             .ok_or_else(|| Unread::not_found(name))
-    }
-
-    /// Whether a module on the way to this macro is in doubt, and not just its own name.
-    pub(super) fn doubts_way_to_macro(self: &Rc<Scope>, path: &Path) -> bool {
-        let mut resolver = Resolver::new(true);
-        resolver.whole(self, path, Namespace::Macro, false).is_err() && resolver.has_doubted_module
     }
 
     /// What one name means here, if anything.
@@ -180,7 +172,6 @@ impl Resolver {
             accepts_tests: false,
             steps: 0,
             is_by_path: false,
-            has_doubted_module: false,
             unlisted: None,
         }
     }

@@ -1,7 +1,7 @@
 //! What each name of a macro or an alias may stand for, anywhere in a crate.
 
 use super::Words;
-use super::shapes::{items_in, macros_called_in, passes_table};
+use super::shapes::{items_in, macros_called_in, may_have_path_to_macro, passes_table};
 use crate::index::macros::is_in_every_prelude;
 use crate::index::{Applied, Crate, Definition, Item};
 use crate::syntax::ast::ItemKind;
@@ -20,6 +20,8 @@ pub struct Meanings {
     by_name: BTreeMap<String, Vec<Token>>,
     /// The names and the rules of the macros that are not seen.
     unseen: Words,
+    /// Those of these names that the prelude has too, and that some path may lead to.
+    reached_by_path: Vec<String>,
     /// Why there may be others, which may write any `impl`.
     lost: Option<Unread>,
     bringing_impls: OnceCell<Rc<[String]>>,
@@ -32,9 +34,13 @@ impl Meanings {
         }
     }
 
-    /// rustc lets no macro that another wrote hide one of the prelude's.
+    /// rustc lets no macro that another wrote hide one of the prelude's, but for an import of it.
+    fn may_be_unseen(&self, name: &str) -> bool {
+        !is_in_every_prelude(name) || self.reached_by_path.iter().any(|own| own == name)
+    }
+
     fn may_call_unseen(&self, words: &Words) -> bool {
-        words.may_share_name(&self.unseen, |name| !is_in_every_prelude(name))
+        words.may_share_name(&self.unseen, |name| self.may_be_unseen(name))
     }
 
     /// Whether this name may be that of a `macro_rules!` of the user's.
@@ -110,7 +116,21 @@ impl Crate {
             return meanings.clone();
         }
         let mut meanings = Meanings::default();
-        meanings.lost = self.add_names_of_macros(&mut meanings, &mut Vec::new());
+        let mut crates = Vec::new();
+        meanings.lost = self.add_names_of_macros(&mut meanings, &mut crates);
+        let crates = crates.into_iter().filter_map(Crate::by_id).collect_vec();
+        let is_reached = |name: &&str| {
+            let has_path = |krate: &Rc<Crate>| {
+                krate
+                    .files
+                    .borrow()
+                    .iter()
+                    .any(|(_, code, _)| may_have_path_to_macro(code.tokens(), name))
+            };
+            is_in_every_prelude(name) && crates.iter().any(has_path)
+        };
+        meanings.reached_by_path =
+            meanings.unseen.names().filter(is_reached).map(str::to_owned).collect_vec();
         self.meanings.borrow_mut().insert(Rc::new(meanings)).clone()
     }
 
@@ -133,7 +153,7 @@ impl Crate {
                 .then(|| meanings.unseen.names())
                 .into_iter()
                 .flatten();
-            let unseen = unseen.filter(|name| !is_in_every_prelude(name));
+            let unseen = unseen.filter(|name| meanings.may_be_unseen(name));
             let words = meanings.leading_to(
                 &["impl", "include", "macro_export", "mod"].into_iter().chain(unseen).collect_vec(),
                 brings,
@@ -160,7 +180,7 @@ impl Crate {
             return None;
         }
         let unseen = self.unseen.macros.borrow().clone();
-        if seen.is_empty() || unseen.may_spell("macro_export") {
+        if seen.is_empty() || unseen.may_spell_any(&["macro_export", "use"]) {
             meanings.unseen.extend(&unseen);
         }
         seen.push(self.id);

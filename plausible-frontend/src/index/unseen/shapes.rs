@@ -214,3 +214,25 @@ mod tests {
         assert!(keeps("fn(u8) -> bool, { kept }", "kept"));
     }
 }
+
+/// Whether it may import a macro with this name, or call one by a path, other than from `std`.
+pub(super) fn may_have_path_to_macro(code: &[Token], name: &str) -> bool {
+    let is_std = |token: &Token| matches!(token.word(), "std" | "core" | "alloc");
+    let is_it = |token: &Token| token.name().is_some_and(|own| &*own.text == name);
+    let calls = |level: &[Token], at: usize| match &level[..at] {
+        [from @ .., _, colon, last] if colon.is(b':') && is_it(last) => {
+            !from.last().is_some_and(is_std)
+        }
+        [.., colon, dollar, _] => colon.is(b':') && dollar.is(b'$'),
+        _ => false,
+    };
+    let imports = |import: &[Token]| {
+        let leaves = leaves_of(import);
+        let first = leaves.iter().find(|own| own.name().is_some() && own.word() != "use");
+        leaves.iter().any(is_it) && !first.is_some_and(is_std)
+    };
+    levels(code).into_iter().any(|level| {
+        imports_in(level).any(imports)
+            || (0..level.len()).any(|at| level[at].is(b'!') && calls(level, at))
+    })
+}

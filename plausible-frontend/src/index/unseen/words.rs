@@ -144,7 +144,7 @@ impl Words {
     }
 
     /// Whether both may write one name that passes the test.
-    pub fn may_share_name(&self, other: &Words, test: fn(&str) -> bool) -> bool {
+    pub fn may_share_name(&self, other: &Words, test: impl Fn(&str) -> bool) -> bool {
         let names_one = |own: &Words, of: &Words| {
             own.plain.iter().any(|word| of.may_spell(word) && is_name(word) && test(word))
         };

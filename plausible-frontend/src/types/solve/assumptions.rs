@@ -3,12 +3,41 @@
 
 use super::{Answer, Solver};
 use crate::index::Item;
+use crate::syntax::{Token, TokenKind};
 use crate::types::{Goal, Head, Ty, generics_of, has_stand_in, may_be_alias, maybe_unsized};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 
 fn is_generic(ty: &Ty) -> bool {
     ty.any(&|part| matches!(part.head, Head::Parameter(_)))
+}
+
+fn names_lifetime(item: &Item) -> bool {
+    let is_it =
+        |own: &Token| matches!(&own.kind, TokenKind::Lifetime(name) if &*name.text != "static");
+    item.raw.head().iter().any(is_it)
+}
+
+/// Fails if the model may take an argument of a user's trait for another type, or another for it.
+pub(super) fn ensure_arguments_are_exact(goal: &Goal) -> Read<()> {
+    let Goal::Implements(of, args) = goal else { return Ok(()) };
+    match args[1..].iter().find(|arg| has_stand_in(arg) || arg.any(&may_be_alias)) {
+        Some(arg) if !of.is_std() => {
+            Err(Unread::construct(format!("the bound `{}<{arg}>`", of.name())))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Such a bound hides what a pointer or a list of `std` leads to, and we never ask for that.
+fn ensure_nothing_built_in_is_hidden(goal: &Goal) -> Read<()> {
+    let Goal::Implements(of, args) = goal else { return Ok(()) };
+    let is_users = matches!(args[0].head, Head::Parameter(_) | Head::Projection(_))
+        || args[0].item().is_some_and(|item| !item.is_std());
+    match !is_users && (of.is("Deref") || of.is("Index")) {
+        true => Err(Unread::construct(format!("a `where` clause on `{}`", args[0]))),
+        false => Ok(()),
+    }
 }
 
 impl Solver {
@@ -24,6 +53,8 @@ impl Solver {
             return Err(Unread::construct("a `where` clause whose type hangs on another's"));
         }
         self.ensure_bounds_are_generic()?;
+        self.assumed.iter().try_for_each(ensure_arguments_are_exact)?;
+        self.assumed.iter().try_for_each(ensure_nothing_built_in_is_hidden)?;
         self.ensure_bounded_types_are_exact()
     }
 
@@ -38,12 +69,23 @@ impl Solver {
                 }
                 Goal::Foreign(ty, name) => Goal::Foreign(self.normal(&ty)?, name),
             };
-            // This one says no more than an `impl`, which rustc prefers.
-            let is_trivial = matches!(&goal, Goal::Implements(_, args)
-                if matches!(&args[..], [only] if only.item().is_some() && only.args.is_empty()));
-            goals.extend((!is_trivial && !goals.contains(&goal)).then_some(goal));
+            goals.extend((!self.is_trivial(&goal) && !goals.contains(&goal)).then_some(goal));
         }
         Ok(goals)
+    }
+
+    /// Whether it says no more than an `impl`, which rustc then prefers. A lifetime would count.
+    fn is_trivial(&self, goal: &Goal) -> bool {
+        let Goal::Implements(of, args) = goal else { return false };
+        let is_plain = |item: &Item| !names_lifetime(item);
+        match &args[..] {
+            [only] if of.is("Sized") => {
+                !matches!(only.head, Head::Parameter(_) | Head::Projection(_))
+                    && (!is_generic(only) || self.is_surely_sized(only))
+            }
+            [only] => only.args.is_empty() && only.item().is_some_and(is_plain) && is_plain(of),
+            _ => false,
+        }
     }
 
     fn all_normal(&mut self, types: &[Ty]) -> Read<Vec<Ty>> {
@@ -62,7 +104,8 @@ impl Solver {
 
     /// Fails on a bound about no type parameter, which rustc may or may not infer types from.
     fn ensure_bounds_are_generic(&self) -> Read<()> {
-        let is_global = |goal: &Goal| matches!(goal, Goal::Implements(of, args) if !of.is("Sized") && !args.iter().any(is_generic));
+        let is_global =
+            |goal: &Goal| matches!(goal, Goal::Implements(_, args) if !args.iter().any(is_generic));
         match self.assumed.iter().any(is_global) {
             true => Err(Unread::construct("a `where` clause about no type parameter")),
             false => Ok(()),

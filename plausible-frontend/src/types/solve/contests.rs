@@ -35,12 +35,15 @@ impl Solver {
 
     fn is_won(&mut self, of: &Item, args: &[Ty]) -> Read<bool> {
         self.excess = None;
+        // rustc ranks and merges the bounds that are declared with a type, which we do not.
+        let is_of_it = |goal: &Goal| matches!(goal, Goal::Implements(own, _) if own == of);
+        if self.known_of(&args[0])?[self.assumed.len()..].iter().any(is_of_it) {
+            return Ok(false);
+        }
         Ok(match self.select(of, args, 0)? {
             Ok(Source::Impl(item, _)) if !item.is_std() => {
                 self.evaluate(0)? == Answer::Yes && self.excess.is_none()
             }
-            // rustc prefers a `where` clause to a bound that is declared with the type.
-            Ok(Source::Assumed) => self.known_of(&args[0])?.len() == self.assumed.len(),
             Ok(_) => true,
             Err(_) => false,
         })

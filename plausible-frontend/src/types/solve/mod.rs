@@ -283,7 +283,9 @@ impl Solver {
             )?,
             _ => return Ok(self.assumed.clone()),
         };
-        Ok([self.assumed.clone(), Goal::elaborated(declared)?].concat())
+        let declared = Goal::elaborated(declared)?;
+        declared.iter().try_for_each(assumptions::ensure_arguments_are_exact)?;
+        Ok([self.assumed.clone(), declared].concat())
     }
 
     /// Whether written arguments can be these, taking a projection either as it stands or at its value.
@@ -316,17 +318,23 @@ impl Solver {
         if self.is_unknown(&own) {
             return Ok(Err(Answer::Maybe));
         }
+        let of = member.owner.as_ref().ok_or(Unread::not_found(member.name()))?;
         let mut known = self.known_of(&own)?;
         known.retain(|goal| matches!(goal, Goal::Equals(other, _) if other.head == projection.head && other.args[0].head == own.head && self.may_match(&other.args, args, depth)));
         if let [Goal::Equals(other, value), ..] = &known[..] {
+            // A bound that gives this type no value may be the one that is meant.
+            let is_open = args.iter().any(|arg| self.resolved(arg).is_open());
+            let is_undecided = |solver: &mut Solver| {
+                matches!(solver.select(of, args, depth), Ok(Err(Answer::Maybe)))
+            };
             if known.iter().any(|goal| matches!(goal, Goal::Equals(another, _) if another != other))
+                || (is_open && self.probe(is_undecided))
             {
                 return Ok(Err(Answer::Maybe));
             }
             self.matches(&other.args[1..], &args[1..]);
             return Ok(Ok(self.normalized(value)));
         }
-        let of = member.owner.as_ref().ok_or(Unread::not_found(member.name()))?;
         Ok(Ok(match self.select(of, args, depth)? {
             Ok(Source::Impl(item, own_args)) => {
                 let value =

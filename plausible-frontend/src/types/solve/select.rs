@@ -8,7 +8,8 @@ use crate::types::std_facts::{
     surely_lacks, tail,
 };
 use crate::types::{
-    Goal, Head, Int, Ty, generics_of, has_stand_in, is_call_trait, signature_of, trait_impls,
+    Goal, Head, Int, Ty, crates_of, generics_of, has_stand_in, is_call_trait, signature_of,
+    trait_impls,
 };
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
@@ -149,7 +150,7 @@ impl Solver {
                 self.matches(&written[skipped..], &args[skipped..]);
                 return Ok(Ok(Source::Assumed));
             }
-            [_, _, ..] if args.len() == 1 && !matches!(own.head, Head::Variable(_)) => {
+            [_, _, ..] if args.len() == 1 && !self.resolved(&own).is_open() => {
                 return Ok(Ok(Source::Assumed));
             }
             [_, _, ..] => return Ok(Err(Answer::Maybe)),
@@ -205,6 +206,7 @@ impl Solver {
             [item] if !item.is_std() && self.may_have_rival_in_std(of, &args, depth) => {
                 Ok(Err(Answer::Maybe))
             }
+            [item] if self.may_be_unloaded(of, item, &args) => Ok(Err(Answer::Maybe)),
             [item] if item.is_std() && self.has_twin(of, item, &args)? => Ok(Err(Answer::Maybe)),
             [item] => {
                 item.certain()?;
@@ -219,6 +221,13 @@ impl Solver {
             }
             several => several.iter().try_for_each(Item::certain).map(|()| Err(Answer::Maybe)),
         }
+    }
+
+    /// rustc passes over a dependency that nothing names, so an `impl` there is at most a rival.
+    fn may_be_unloaded(&self, of: &Item, only: &Item, args: &[Ty]) -> bool {
+        let mut loaded = self.nearby.clone();
+        args.iter().for_each(|arg| crates_of(arg, &mut loaded));
+        loaded.iter().chain([&of.scope.krate]).all(|krate| krate.id != only.scope.krate.id)
     }
 
     fn has_twin(&self, of: &Item, only: &Item, args: &[Ty]) -> Read<bool> {
