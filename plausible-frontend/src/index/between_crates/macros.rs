@@ -287,6 +287,7 @@ fn a_path_may_lead_to_an_unseen_macro_that_is_named_like_a_standard_one() {
     let build = Build::new("unseen-standard");
     is_declined_for(build.has_drop(&source("util::line")), "an `impl`");
     is(build.has_drop(&source("std::column")), "false");
+    is(build.has_drop(&source("std::line")), "false");
 }
 
 #[test]
@@ -296,4 +297,36 @@ fn a_dependency_may_rename_its_macro_unseen() {
     let build = Build::new("renamed-unseen").with_library("a", 2024, library);
     is_declined_for(build.has_drop("struct S; fn f() { a::renamed!(S); }"), "an `impl`");
     is(build.has_drop("struct S; struct T; fn f() { a::give!(T); }"), "false");
+}
+
+#[test]
+fn a_macro_that_is_not_found_may_be_in_a_file_that_is_not_read() {
+    let source = |first: &str| {
+        format!(
+            "mod opens {{ {first} }} mod base {{ pub fn own() {{}} }} use base::*; elsewhere!();"
+        )
+    };
+    let build = Build::new("unread-macros");
+    for first in [
+        "unknown! { #[macro_use] mod rules; }",
+        "unknown! { pub(crate) use std::include as elsewhere; }",
+    ] {
+        is_declined_for(build.meaning(&source(first), &["own"]), "the macro `unknown!`");
+    }
+    is(build.meaning(&source("unknown! { mod rules {} }"), &["own"]), "user::base::own");
+}
+
+#[test]
+fn a_path_may_lead_back_into_its_crate() {
+    let source = |late: &str| {
+        format!(
+            "extern crate self as me; mod caller {{ pub fn f() {{}} me::both::own!(); }}
+            mod both {{ pub(crate) use crate::base::*; pub(crate) use crate::util::own; }}
+            mod base {{ macro_rules! empty {{ () => {{}} }} pub(crate) use empty as own; }}
+            mod util {{ pub fn own() {{}} unknown! {{ pub(crate) use other as {late}; }} }}"
+        )
+    };
+    let build = Build::new("back-inside");
+    is_declined_for(build.meaning(&source("own"), &["caller", "f"]), "a later item may change");
+    is(build.meaning(&source("another"), &["caller", "f"]), "user::caller::f");
 }

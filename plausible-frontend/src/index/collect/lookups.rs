@@ -47,6 +47,20 @@ fn may_be_imported_by_name(call: &Item, path: &Path) -> bool {
     call.scope.krate.items.borrow().iter().any(names_it)
 }
 
+/// Whether it is a prelude's macro, or a path into another crate that the prelude names.
+fn starts_in_prelude(site: &Site, path: &Path) -> bool {
+    let (scope, first) = (&site.scope, &path.segments[0].name.text);
+    if path.segments.len() == 1 {
+        return scope.lookup_own(first, Namespace::Macro) == Ok(None);
+    }
+    let is_another = |start: Definition| match start {
+        Definition::Module(root) => root.krate.id != scope.krate.id,
+        other => matches!(other, Definition::Foreign(_)),
+    };
+    scope.lookup_own(first, Namespace::Type) == Ok(None)
+        && scope.resolve(&Path::of(&[first]), Namespace::Type).is_ok_and(is_another)
+}
+
 /// Doubts all that was taken for the call's expansion. A macro among it may have reached any scope.
 fn note_misread(call: &Item, what: &str) {
     let why = Unread::uncertain(format!("a later item may change what {what} means"));
@@ -68,11 +82,7 @@ impl Collector {
         let Ok(meant) = site.macro_named(&path, self.may_resolve) else {
             return self.unfound.push((call, path));
         };
-        let namespace = if path.segments.len() == 1 { Namespace::Macro } else { Namespace::Type };
-        let first = &path.segments[0].name.text;
-        let is_from_prelude = !matches!(&**first, "crate" | "self" | "super")
-            && !first.starts_with('$')
-            && (!self.may_resolve || site.scope.lookup_own(first, namespace) == Ok(None));
+        let is_from_prelude = !self.may_resolve || starts_in_prelude(site, &path);
         self.looked_up.push(Lookup { call, path, meant, is_from_prelude });
     }
 

@@ -1,14 +1,14 @@
 //! Noting what a macro's call may write, if it is not expanded.
 
 use super::shapes::{
-    has_plain_table, macros_named_in, may_hold_impl, may_open_file, without_insides,
-    without_insides_but,
+    has_plain_table, macros_named_in, may_hold_impl, may_import_include, may_open_file,
+    without_insides, without_insides_but,
 };
 use super::{Additions, Words};
 use crate::index::attributes::string;
 use crate::index::build::entries;
 use crate::index::{Crate, Item, Scope};
-use crate::syntax::{Delimiter, Group, Token, leaves_of};
+use crate::syntax::{Delimiter, Group, Parser, Token, leaves_of};
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
 use std::path::{Path, PathBuf};
@@ -47,11 +47,16 @@ impl Item {
     /// Notes the `impl`s that it may write, once all macros are known.
     pub(in crate::index) fn note_impls(&self, input: &Group) {
         let (krate, words) = (&self.scope.krate, self.shuffled_words(input));
+        let may_rename_include =
+            |words: &Words| ["use", "include", "as"].iter().all(|word| words.may_spell(word));
         if may_open_file(input)
+            || may_import_include(input)
             || names_folder_of_code(input, krate)
-            || words.as_ref().is_some_and(|words| self.may_declare_file(words))
+            || words
+                .as_ref()
+                .is_some_and(|own| self.may_declare_file(own) || may_rename_include(own))
         {
-            krate.note_anything(self.doubt_of_impl());
+            krate.note_unread_file(self.doubt_of_impl());
         }
         // A function with no `impl` in it only uses what it names.
         let keeps = |part: &Group| {
@@ -63,6 +68,17 @@ impl Item {
                 Some(_) => input.documented().as_deref().unwrap_or(input).tokens().to_vec(),
                 None => without_insides_but(input.tokens(), "fn", &keeps),
             });
+        }
+    }
+
+    /// A macro that is not found may be in a file that is not read, and so may write anything.
+    pub(in crate::index) fn note_if_macro_may_be_unread(&self) {
+        let crates = self.scope.krate.with_unpublished();
+        let Some(why) = crates.iter().find_map(|own| own.unseen.unread_file.get()) else { return };
+        let path = Parser::new(&self.raw.tokens).path(false);
+        if path.and_then(|path| self.site().macro_named(&path, true)).is_err() {
+            self.scope.krate.note_anything(why.clone());
+            self.scope.note_gap(why.clone());
         }
     }
 

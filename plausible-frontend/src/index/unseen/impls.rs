@@ -185,6 +185,11 @@ impl Crate {
         self.unindexed.borrow_mut().push((Unindexed::anything(), why));
     }
 
+    pub(in crate::index) fn note_unread_file(&self, why: Unread) {
+        self.unseen.unread_file.get_or_init(|| why.clone());
+        self.note_anything(why);
+    }
+
     pub(in crate::index) fn note_misread(&self, why: Unread) {
         self.misread.get_or_init(|| why.clone());
         self.note_anything(why);

@@ -1,7 +1,7 @@
 //! What each name of a macro or an alias may stand for, anywhere in a crate.
 
 use super::Words;
-use super::shapes::{items_in, macros_called_in, may_have_path_to_macro, passes_table};
+use super::shapes::{items_in, macros_called_in, passes_table};
 use crate::index::macros::is_in_every_prelude;
 use crate::index::{Applied, Crate, Definition, Item};
 use crate::syntax::ast::ItemKind;
@@ -20,8 +20,6 @@ pub struct Meanings {
     by_name: BTreeMap<String, Vec<Token>>,
     /// The names and the rules of the macros that are not seen.
     unseen: Words,
-    /// Those of these names that the prelude has too, and that some path may lead to.
-    reached_by_path: Vec<String>,
     /// Why there may be others, which may write any `impl`.
     lost: Option<Unread>,
     bringing_impls: OnceCell<Rc<[String]>>,
@@ -34,9 +32,9 @@ impl Meanings {
         }
     }
 
-    /// rustc lets no macro that another wrote hide one of the prelude's, but for an import of it.
+    /// rustc lets no macro that another wrote hide one of the prelude's, but a path may lead to it.
     fn may_be_unseen(&self, name: &str) -> bool {
-        !is_in_every_prelude(name) || self.reached_by_path.iter().any(|own| own == name)
+        !is_in_every_prelude(name) || self.unseen.may_spell_any(&["macro_export", "use"])
     }
 
     fn may_call_unseen(&self, words: &Words) -> bool {
@@ -116,21 +114,7 @@ impl Crate {
             return meanings.clone();
         }
         let mut meanings = Meanings::default();
-        let mut crates = Vec::new();
-        meanings.lost = self.add_names_of_macros(&mut meanings, &mut crates);
-        let crates = crates.into_iter().filter_map(Crate::by_id).collect_vec();
-        let is_reached = |name: &&str| {
-            let has_path = |krate: &Rc<Crate>| {
-                krate
-                    .files
-                    .borrow()
-                    .iter()
-                    .any(|(_, code, _)| may_have_path_to_macro(code.tokens(), name))
-            };
-            is_in_every_prelude(name) && crates.iter().any(has_path)
-        };
-        meanings.reached_by_path =
-            meanings.unseen.names().filter(is_reached).map(str::to_owned).collect_vec();
+        meanings.lost = self.add_names_of_macros(&mut meanings, &mut Vec::new());
         self.meanings.borrow_mut().insert(Rc::new(meanings)).clone()
     }
 
@@ -159,7 +143,10 @@ impl Crate {
                 brings,
             );
             // Some macros of `std` call these by their bare names.
-            for name in words.iter().filter(|word| matches!(word.as_str(), "cfg" | "panic")) {
+            let is_replaced = |word: &&String| {
+                matches!(word.as_str(), "cfg" | "panic") && meanings.by_name.contains_key(*word)
+            };
+            for name in words.iter().filter(is_replaced) {
                 self.note_anything(Unread::uncertain(format!(
                     "a macro named `{name}!` might write an `impl`"
                 )));

@@ -186,6 +186,13 @@ pub fn may_open_file(input: &Group) -> bool {
             || input.tokens().iter().filter_map(Token::as_group).any(|own| may_open_file(own)))
 }
 
+/// Whether it may give `include!` another name.
+pub fn may_import_include(input: &Group) -> bool {
+    let imports_it = |import: &[Token]| leaves_of(import).iter().any(|own| own.word() == "include");
+    input.may_mention("include")
+        && levels(input.tokens()).into_iter().flat_map(imports_in).any(imports_it)
+}
+
 #[cfg(test)]
 mod tests {
     use super::without_insides;
@@ -213,26 +220,4 @@ mod tests {
     fn a_functions_type_starts_no_function() {
         assert!(keeps("fn(u8) -> bool, { kept }", "kept"));
     }
-}
-
-/// Whether it may import a macro with this name, or call one by a path, other than from `std`.
-pub(super) fn may_have_path_to_macro(code: &[Token], name: &str) -> bool {
-    let is_std = |token: &Token| matches!(token.word(), "std" | "core" | "alloc");
-    let is_it = |token: &Token| token.name().is_some_and(|own| &*own.text == name);
-    let calls = |level: &[Token], at: usize| match &level[..at] {
-        [from @ .., _, colon, last] if colon.is(b':') && is_it(last) => {
-            !from.last().is_some_and(is_std)
-        }
-        [.., colon, dollar, _] => colon.is(b':') && dollar.is(b'$'),
-        _ => false,
-    };
-    let imports = |import: &[Token]| {
-        let leaves = leaves_of(import);
-        let first = leaves.iter().find(|own| own.name().is_some() && own.word() != "use");
-        leaves.iter().any(is_it) && !first.is_some_and(is_std)
-    };
-    levels(code).into_iter().any(|level| {
-        imports_in(level).any(imports)
-            || (0..level.len()).any(|at| level[at].is(b'!') && calls(level, at))
-    })
 }
