@@ -229,7 +229,7 @@ fn a_where_clause_gives_a_number_its_type() {
     is_false(|| by_pair(NEEDLE) || by_format(NEEDLE) || by_item(None::<Bytes>));
     is_declined_for(
         &check!(for x in L[u32], !hit(x) || by_item(None::<Bytes>)),
-        "beside a bound on",
+        "a `where` clause on",
     );
     is_declined_for(&check!(for x in L[u32], !hit(x) || by_pair(x)), "beside a bound on");
     is_declined_for(&check!(for x in L[u32], !hit(x) || by_format(x)), "beside a bound on");

@@ -38,7 +38,7 @@ fn a_clause_on_a_type_that_is_fixed_settles_no_number() {
     }
     is_false(|| doubled(0..1) > 0);
     let report = check!(for x in L[u32], !hit(x) || doubled(0..1) > 0);
-    is_declined_for(&report, "about no type parameter");
+    is_declined_for(&report, "a `where` clause on");
     is_proven(&check!(for x in L[u32], !hit(x) || first(1..2) > 0));
 }
 
@@ -63,12 +63,15 @@ fn a_clause_on_one_name_of_a_type_holds_of_another() {
     {
         held.pow(2)
     }
+    fn plainly<T: Holder<Held = u8>>(held: T::Held) -> u8 {
+        held.pow(2)
+    }
     fn result() -> u8 {
         squared(Some(Byte).into_iter(), 3)
     }
     is_false(|| result() == 77);
-    is_refuted(&check!(for x in L[u32], !hit(x) || result() == 77));
-    is_proven(&check!(for x in L[u32], !hit(x) || result() == 9));
+    is_declined_for(&check!(for x in L[u32], !hit(x) || result() == 77), "a `where` clause on");
+    is_proven(&check!(for x in L[u32], !hit(x) || plainly::<Byte>(3) == 9));
 }
 
 #[test]
@@ -92,7 +95,7 @@ fn a_lifetime_makes_a_clause_around_a_claim_count() {
     {
         is_false(|| Width::width(&1u8, 1) == 32);
         let report = check!(for x in L[u32], !hit(x) || Width::width(&1u8, 1) == 32);
-        is_declined_for(&report, "about no type parameter");
+        is_declined_for(&report, "a `where` clause on");
     }
     claims([0].iter());
     is_proven(&check!(for x in L[u32], !hit(x) || Width::width(&1u8, 1) == 32));
@@ -151,7 +154,7 @@ fn a_clause_around_a_claim_may_settle_its_types() {
         Cell: Holds<T>,
     {
         let report = check!(for x in L[u32], !hit(x) || Cell.width(None) == 8);
-        is_declined_for(&report, "the function around the claim");
+        is_declined_for(&report, "which `impl Holds` is meant");
         is_proven(&check!(for x in L[u32], x / 2 <= x));
     }
     claims::<Vec<u8>>();
@@ -176,4 +179,56 @@ fn a_supertrait_may_bound_a_type_that_is_fixed() {
     }
     claims::<Byte, u8>();
     is_proven(&check!(for x in L[u32], !hit(x) || Make::make(&1u8).pow(2) == 9));
+}
+
+#[test]
+fn an_associated_type_may_be_given_two_values() {
+    trait Bytes: Iterator<Item = u8> {}
+    impl Bytes for std::ops::Range<u8> {}
+    trait Source {
+        type Unit: Power;
+        type Both: Iterator<Item = Self::Unit> + Bytes;
+        type One: Bytes;
+    }
+    impl Source for Byte {
+        type Unit = u8;
+        type Both = std::ops::Range<u8>;
+        type One = std::ops::Range<u8>;
+    }
+    fn of_both<S: Source>(mut all: S::Both) -> Option<u8> {
+        Some(all.next()?.pow(2))
+    }
+    fn of_one<S: Source>(mut all: S::One) -> Option<u8> {
+        Some(all.next()?.pow(2))
+    }
+    is_false(|| of_both::<Byte>(3..4) == Some(77));
+    let report = check!(for x in L[u32], !hit(x) || of_both::<Byte>(3..4) == Some(77));
+    is_declined_for(&report, "work out the type");
+    is_proven(&check!(for x in L[u32], !hit(x) || of_one::<Byte>(3..4) == Some(9)));
+}
+
+#[test]
+fn a_clause_on_a_compound_type_hides_its_associated_types() {
+    struct Threes<T>(T);
+    impl<T> Iterator for Threes<T> {
+        type Item = u8;
+        fn next(&mut self) -> Option<u8> {
+            Some(3)
+        }
+    }
+    impl<T> std::iter::FusedIterator for Threes<T> {}
+    fn hidden<T>(mut all: Threes<T>) -> Option<u8>
+    where
+        Threes<T>: std::iter::FusedIterator,
+        <Threes<T> as Iterator>::Item: Power,
+    {
+        Some(all.next()?.pow(2))
+    }
+    fn known<T>(mut all: Threes<T>) -> Option<u8> {
+        Some(all.next()?.pow(2))
+    }
+    is_false(|| hidden(Threes(())) == Some(9));
+    let report = check!(for x in L[u32], !hit(x) || hidden(Threes(())) == Some(9));
+    is_declined_for(&report, "a `where` clause on");
+    is_proven(&check!(for x in L[u32], !hit(x) || known(Threes(())) == Some(9)));
 }

@@ -360,7 +360,7 @@ mod fixed_by_a_bound {
         where
             Vec<T>: Takes<u8>,
         {
-            bits(vec![own], 1)
+            bits::<_, u8>(vec![own], 1)
         }
         is_false(|| of_array(()) == 8);
         is_declined_for(&check!(for x in L[u32], !hit(x) || of_array(()) == 8), "a `where` clause");

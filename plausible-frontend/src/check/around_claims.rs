@@ -26,7 +26,7 @@ fn bounds_only_parameters(item: &Item) -> bool {
 }
 
 /// `Item = u8` and `Item: Bound` together bound a type that has no parameter. Either may be a
-/// supertrait's.
+/// supertrait's, and the value may be among the arguments of the bound.
 fn may_bound_fixed_type(mut items: Vec<Item>) -> bool {
     let (mut has_value, mut has_bound, mut next) = (false, false, 0);
     while let Some(item) = items.get(next).cloned().filter(|_| next < MAX_TRAITS) {
@@ -36,8 +36,8 @@ fn may_bound_fixed_type(mut items: Vec<Item>) -> bool {
         let anonymous = header.impl_traits.iter().flat_map(|(_, bounds)| bounds);
         for bound in clauses.chain(anonymous).chain(&header.traits) {
             for (_, value) in bound.segments.iter().flat_map(|own| &own.arguments.bindings) {
-                has_bound |= matches!(value, Type::Bounded);
-                has_value |= !matches!(value, Type::Bounded);
+                has_bound |= matches!(value, Type::Bounded { .. });
+                has_value |= !matches!(value, Type::Bounded { has_arguments: false });
             }
             if let Ok(Some(Definition::Item(of))) =
                 item.scope.resolve_nearby(bound, Namespace::Type)

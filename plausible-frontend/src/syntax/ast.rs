@@ -47,7 +47,9 @@ pub enum Type {
     Dyn(Vec<Path>),
     Function(Vec<Type>, Box<Type>),
     /// What `Item: Copy` binds its name to, among a trait's arguments.
-    Bounded,
+    Bounded {
+        has_arguments: bool,
+    },
     Never,
     Macro(Path, Rc<Group>),
     Inferred,

@@ -67,8 +67,10 @@ impl Parser<'_> {
             } else if self.at_name() && self.is_before_colon() {
                 let name = self.name()?.text;
                 self.skip(1);
-                self.bounds()?;
-                arguments.bindings.push((name, Type::Bounded));
+                let takes_arguments =
+                    |bound: &Path| bound.segments.iter().any(|own| !own.arguments.is_empty());
+                let has_arguments = self.bounds()?.iter().any(takes_arguments);
+                arguments.bindings.push((name, Type::Bounded { has_arguments }));
             } else if self.eat_lifetime().is_none() {
                 arguments.types.push(self.argument()?);
             }

@@ -88,7 +88,7 @@ impl Written<'_> {
             },
             Type::Never => Head::Never.into(),
             Type::Inferred => Head::Omitted.into(),
-            Type::Bounded => return Err(Unread::construct("a bound such as `Item: Copy`")),
+            Type::Bounded { .. } => return Err(Unread::construct("a bound such as `Item: Copy`")),
             Type::Other(what) => Head::Opaque((*what).into()).into(),
         })
     }

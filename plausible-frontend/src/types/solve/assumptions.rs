@@ -1,8 +1,11 @@
-//! The bounds of the function being read, as rustc has them: with a value for each projection that
-//! has one.
+//! The bounds of the function being read.
+//!
+//! A bound hides the `impl`s that it overlaps, by rules that are rustc's own and change with its
+//! versions. So one is read only where it has none to hide, or hides nothing that they define.
 
 use super::{Answer, Solver};
 use crate::index::Item;
+use crate::syntax::ast::ItemKind;
 use crate::syntax::{Token, TokenKind};
 use crate::types::{Goal, Head, Ty, generics_of, has_stand_in, may_be_alias, maybe_unsized};
 use crate::unread::{Read, Unread};
@@ -12,16 +15,30 @@ fn is_generic(ty: &Ty) -> bool {
     ty.any(&|part| matches!(part.head, Head::Parameter(_)))
 }
 
+/// Whether only bounds tell what it is.
+fn is_abstract(ty: &Ty) -> bool {
+    matches!(ty.head, Head::Parameter(_) | Head::Projection(_))
+}
+
+/// Whether the model may take it for another type, or another for it.
+fn is_inexact(ty: &Ty) -> bool {
+    has_stand_in(ty) || ty.any(&may_be_alias)
+}
+
 fn names_lifetime(item: &Item) -> bool {
     let is_it =
         |own: &Token| matches!(&own.kind, TokenKind::Lifetime(name) if &*name.text != "static");
     item.raw.head().iter().any(is_it)
 }
 
-/// Fails if the model may take an argument of a user's trait for another type, or another for it.
+fn clause_on(ty: &Ty) -> Unread {
+    Unread::construct(format!("a `where` clause on `{ty}`"))
+}
+
+/// A user's trait may have an `impl` for every type, with which such a bound would be confused.
 pub(super) fn ensure_arguments_are_exact(goal: &Goal) -> Read<()> {
     let Goal::Implements(of, args) = goal else { return Ok(()) };
-    match args[1..].iter().find(|arg| has_stand_in(arg) || arg.any(&may_be_alias)) {
+    match args[1..].iter().find(|arg| is_inexact(arg)) {
         Some(arg) if !of.is_std() => {
             Err(Unread::construct(format!("the bound `{}<{arg}>`", of.name())))
         }
@@ -29,15 +46,27 @@ pub(super) fn ensure_arguments_are_exact(goal: &Goal) -> Read<()> {
     }
 }
 
-/// Such a bound hides what a pointer or a list of `std` leads to, and we never ask for that.
-fn ensure_nothing_built_in_is_hidden(goal: &Goal) -> Read<()> {
-    let Goal::Implements(of, args) = goal else { return Ok(()) };
-    let is_users = matches!(args[0].head, Head::Parameter(_) | Head::Projection(_))
-        || args[0].item().is_some_and(|item| !item.is_std());
-    match !is_users && (of.is("Deref") || of.is("Index")) {
-        true => Err(Unread::construct(format!("a `where` clause on `{}`", args[0]))),
-        false => Ok(()),
-    }
+fn ensure_hides_nothing(goal: &Goal) -> Read<()> {
+    let subject = goal.subject();
+    let is_lent = subject.is_reference() && is_abstract(&subject.args[0]);
+    let hides_nothing = match goal {
+        _ if is_abstract(subject) => true,
+        // Its supertraits are not known.
+        Goal::Foreign(..) => false,
+        Goal::Equals(..) => is_lent,
+        Goal::Implements(_, args) if !args.iter().any(is_generic) => {
+            return Err(Unread::construct("a `where` clause about no type parameter"));
+        }
+        // We never ask what a reference leads to.
+        Goal::Implements(of, _) if is_lent => !of.is("Deref"),
+        Goal::Implements(of, args) => {
+            // As in `u8: TryFrom<T>`, where only a bound could tell more.
+            let hangs_on_argument = subject.args.is_empty() && args[1..].iter().any(is_abstract);
+            let has_types = of.members()?.iter().any(|member| member.kind() == ItemKind::Alias);
+            !args.iter().any(is_inexact) && (hangs_on_argument || !has_types)
+        }
+    };
+    if hides_nothing { ensure_arguments_are_exact(goal) } else { Err(clause_on(subject)) }
 }
 
 impl Solver {
@@ -47,78 +76,64 @@ impl Solver {
         if item.is_std() {
             return Ok(());
         }
-        self.assumed = self.normal_assumptions()?;
-        // rustc makes one pass, and we could not tell what it leaves undone.
-        if self.normal_assumptions()? != self.assumed {
-            return Err(Unread::construct("a `where` clause whose type hangs on another's"));
-        }
-        self.ensure_bounds_are_generic()?;
-        self.assumed.iter().try_for_each(ensure_arguments_are_exact)?;
-        self.assumed.iter().try_for_each(ensure_nothing_built_in_is_hidden)?;
-        self.ensure_bounded_types_are_exact()
-    }
-
-    fn normal_assumptions(&mut self) -> Read<Vec<Goal>> {
         let mut goals = Vec::new();
         for goal in self.assumed.clone() {
-            let goal = match goal {
-                Goal::Implements(of, args) => Goal::Implements(of, self.all_normal(&args)?.into()),
-                Goal::Equals(projection, value) => {
-                    let args = self.all_normal(&projection.args)?;
-                    Goal::Equals(Ty::new(projection.head, args), value)
-                }
-                Goal::Foreign(ty, name) => Goal::Foreign(self.normal(&ty)?, name),
-            };
-            goals.extend((!self.is_trivial(&goal) && !goals.contains(&goal)).then_some(goal));
-        }
-        Ok(goals)
-    }
-
-    /// Whether it says no more than an `impl`, which rustc then prefers. A lifetime would count.
-    fn is_trivial(&self, goal: &Goal) -> bool {
-        let Goal::Implements(of, args) = goal else { return false };
-        let is_plain = |item: &Item| !names_lifetime(item);
-        match &args[..] {
-            [only] if of.is("Sized") => {
-                !matches!(only.head, Head::Parameter(_) | Head::Projection(_))
-                    && (!is_generic(only) || self.is_surely_sized(only))
+            let goal = self.with_normal_arguments(goal)?;
+            if !self.is_trivial(&goal) && !goals.contains(&goal) {
+                ensure_hides_nothing(&goal)?;
+                goals.push(goal);
             }
-            [only] => only.args.is_empty() && only.item().is_some_and(is_plain) && is_plain(of),
-            _ => false,
         }
+        self.assumed = goals;
+        Ok(())
     }
 
-    fn all_normal(&mut self, types: &[Ty]) -> Read<Vec<Ty>> {
-        types.iter().map(|ty| self.normal(ty)).try_collect_vec()
+    /// Fails if the bounded type is another name for some type.
+    fn with_normal_arguments(&mut self, goal: Goal) -> Read<Goal> {
+        if self.normal(goal.subject())? != *goal.subject() {
+            return Err(clause_on(goal.subject()));
+        }
+        let mut all_normal = |args: &[Ty]| args.iter().map(|ty| self.normal(ty)).try_collect_vec();
+        Ok(match goal {
+            Goal::Implements(of, args) => Goal::Implements(of, all_normal(&args)?.into()),
+            Goal::Equals(Ty { head, args }, value) => {
+                Goal::Equals(Ty::new(head, all_normal(&args)?), value)
+            }
+            foreign @ Goal::Foreign(..) => foreign,
+        })
     }
 
+    /// With a value for each projection that has one.
     fn normal(&mut self, ty: &Ty) -> Read<Ty> {
         self.probe(|solver| {
             let normal = solver.normalized(ty);
             match solver.evaluate(0)? != Answer::No && !solver.resolved(&normal).is_open() {
                 true => Ok(solver.resolved(&normal)),
-                false => Err(Unread::construct(format!("a `where` clause on `{ty}`"))),
+                false => Err(clause_on(ty)),
             }
         })
     }
 
-    /// Fails on a bound about no type parameter, which rustc may or may not infer types from.
-    fn ensure_bounds_are_generic(&self) -> Read<()> {
-        let is_global =
-            |goal: &Goal| matches!(goal, Goal::Implements(_, args) if !args.iter().any(is_generic));
-        match self.assumed.iter().any(is_global) {
-            true => Err(Unread::construct("a `where` clause about no type parameter")),
-            false => Ok(()),
-        }
-    }
-
-    /// Fails on a bound on a type that the model may take for another, or another for it.
-    fn ensure_bounded_types_are_exact(&self) -> Read<()> {
-        let is_loose = |ty: &&Ty| {
-            !matches!(ty.head, Head::Projection(_))
-                && (ty.any(&may_be_alias) || (has_stand_in(ty) && !ty.args.is_empty()))
+    /// Whether it says no more than an `impl`, which rustc then prefers. A lifetime would count.
+    fn is_trivial(&self, goal: &Goal) -> bool {
+        let (of, args) = match goal {
+            Goal::Implements(of, args) => (of, args),
+            Goal::Equals(Ty { head: Head::Projection(member), args }, value)
+                if !is_generic(value) =>
+            {
+                (member.owner.as_ref().unwrap_or(member), args)
+            }
+            _ => return false,
         };
-        let loose = self.assumed.iter().map(Goal::subject).find(is_loose);
-        loose.map_or(Ok(()), |ty| Err(Unread::construct(format!("a `where` clause on `{ty}`"))))
+        let is_plain = |item: &Item| !item.is_std() && !names_lifetime(item);
+        match &args[..] {
+            [only] if of.is("Sized") => {
+                !is_abstract(only) && (!is_generic(only) || self.is_surely_sized(only))
+            }
+            [only] => {
+                only.args.is_empty() && only.item().is_some_and(is_plain) && !names_lifetime(of)
+            }
+            _ => false,
+        }
     }
 }

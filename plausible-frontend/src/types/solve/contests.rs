@@ -44,6 +44,7 @@ impl Solver {
             Ok(Source::Impl(item, _)) if !item.is_std() => {
                 self.evaluate(0)? == Answer::Yes && self.excess.is_none()
             }
+            Ok(Source::Assumed) => self.excess.is_none(),
             Ok(_) => true,
             Err(_) => false,
         })

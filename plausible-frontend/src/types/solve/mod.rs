@@ -332,6 +332,12 @@ impl Solver {
             {
                 return Ok(Err(Answer::Maybe));
             }
+            // rustc prefers a `where` clause. Which of the others it takes, we cannot tell.
+            let is_clause = self.assumed.contains(&known[0]);
+            let mut rivals = known.iter().filter(|goal| self.assumed.contains(goal) == is_clause);
+            if rivals.any(|goal| *goal != known[0]) {
+                return Err(Unread::untyped(format!("the type `{}`", self.resolved(projection))));
+            }
             self.matches(&other.args[1..], &args[1..]);
             return Ok(Ok(self.normalized(value)));
         }

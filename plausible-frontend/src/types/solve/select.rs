@@ -144,6 +144,9 @@ impl Solver {
         {
             self.note_excess(of, args);
         }
+        if !known.is_empty() {
+            self.ensure_no_impl_rivals_bound(of, args)?;
+        }
         match &known[..] {
             [Goal::Implements(_, written)] => {
                 let skipped = usize::from(written[0] == self.resolved(&own));
@@ -221,6 +224,21 @@ impl Solver {
             }
             several => several.iter().try_for_each(Item::certain).map(|()| Err(Answer::Maybe)),
         }
+    }
+
+    /// A bound settles what is open in a goal. Where an `impl` of the user's fits too, the outcome
+    /// would hang on lifetimes and on the order of goals.
+    fn ensure_no_impl_rivals_bound(&mut self, of: &Item, args: &[Ty]) -> Read<()> {
+        let args = args.iter().map(|arg| self.resolved(arg)).collect_vec();
+        if of.is_std() || !args[1..].iter().any(Ty::is_open) {
+            return Ok(());
+        }
+        for item in self.impls_for(of, &args)? {
+            if self.probe(|solver| solver.enter(&item, &args))?.is_some() {
+                return Err(Unread::untyped(format!("which `impl {}` is meant", of.name())));
+            }
+        }
+        Ok(())
     }
 
     /// rustc passes over a dependency that nothing names, so an `impl` there is at most a rival.
