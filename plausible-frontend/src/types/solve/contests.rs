@@ -44,7 +44,12 @@ impl Solver {
             Ok(Source::Impl(item, _)) if !item.is_std() => {
                 self.evaluate(0)? == Answer::Yes && self.excess.is_none()
             }
-            Ok(Source::Assumed) => self.excess.is_none(),
+            // rustc passes over a bound for one lifetime, where all are asked for.
+            Ok(Source::Assumed) => {
+                let may_borrow = |part: &Ty| part.is_reference() || part.item().is_some();
+                self.excess.is_none()
+                    && !args[1..].iter().any(|arg| self.resolved(arg).any(&may_borrow))
+            }
             Ok(_) => true,
             Err(_) => false,
         })
