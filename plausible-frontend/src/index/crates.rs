@@ -140,6 +140,15 @@ impl Crate {
         }
     }
 
+    /// The one that has its manifest.
+    pub(super) fn package_folder(&self) -> Option<PathBuf> {
+        let Some(library) = &self.library else {
+            return self.variable("CARGO_MANIFEST_DIR").map(PathBuf::from);
+        };
+        let root = std::path::absolute(build::root_of(library)?).ok()?;
+        root.ancestors().find(|folder| folder.join("Cargo.toml").is_file()).map(Path::to_owned)
+    }
+
     /// The editions that its tokens may have.
     pub fn editions(&self) -> Vec<u32> {
         [&[self.edition], &self.other_editions.borrow()[..]].concat()

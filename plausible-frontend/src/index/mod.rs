@@ -42,7 +42,7 @@ pub use traits_in_scope::{SAMPLEABLE, Traits};
 pub use written_claims::of_two_origins;
 
 use crate::syntax::ast::{Header, Import, ItemKind, Path, RawItem, Segment, Type, Visibility};
-use crate::syntax::{Parser, Symbol};
+use crate::syntax::{Parser, Symbol, Token, TokenKind};
 use crate::unread::{Read, Unread};
 use folders::Folders;
 use plausible_lean::CollectVec;
@@ -243,6 +243,13 @@ impl Item {
             self.kind(),
             ItemKind::Module | ItemKind::MacroRules | ItemKind::MacroCall | ItemKind::Use
         )
+    }
+
+    /// Whether its header has one, other than `'static`.
+    pub fn names_lifetime(&self) -> bool {
+        let is_it =
+            |own: &Token| matches!(&own.kind, TokenKind::Lifetime(name) if &*name.text != "static");
+        self.raw.head().iter().any(is_it)
     }
 
     /// It, and each item or macro call that it stands in.

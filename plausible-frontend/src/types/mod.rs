@@ -190,6 +190,10 @@ impl Ty {
         self.item().filter(|item| item.is_std()).map_or("", Item::name)
     }
 
+    pub fn has_pointer(&self) -> bool {
+        self.any(&|part| part.target().is_some())
+    }
+
     /// What `*` gives, where that runs no code of the user's.
     pub fn target(&self) -> Option<Ty> {
         match self.std_name() {

@@ -172,6 +172,11 @@ pub fn generics_of(item: &Item) -> Read<Rc<Generics>> {
             if item.kind() == ItemKind::Trait && bounded.head == Head::Parameter(0) && !is_self {
                 return Err(Unread::construct("a bound on an alias of `Self`"));
             }
+            // The same goes for an associated type, which may be at another lifetime.
+            let is_qualified = matches!(ty, Type::Path(path) if path.qualified.is_some());
+            if item.kind() == ItemKind::Trait && is_qualified && item.names_lifetime() {
+                return Err(Unread::construct(format!("the `where` clause of `{}`", item.name())));
+            }
             goals.extend(written.goals(&bounded, bound)?);
         }
         // Whether a user's `impl` applies may hang on the bound that is not written.

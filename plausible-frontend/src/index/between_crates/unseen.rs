@@ -307,3 +307,38 @@ fn a_block_may_export_a_macro_by_a_detour() {
     }
     is(build.has_drop(&source("define!();")), "false");
 }
+
+#[test]
+fn a_file_of_a_dependency_that_is_not_read_may_export_any_macro() {
+    let user = "struct S; fn f() { a::give!(S); }";
+    for (index, library) in [
+        "unknown! { mod hidden; }",
+        "thread_local! { static OWN: () = { #[path = \"hidden.rs\"] mod hidden; }; }",
+        "unknown!(\"modules\");",
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let build = Build::new(&format!("hidden-exports-{index}"))
+            .with_library("a", 2024, library)
+            .with_file("a/modules/hidden.rs", "");
+        is_declined_for(build.has_drop(user), "might write an `impl`");
+        is_declined_for(build.expansion("#[macro_use] extern crate a;", "matches"), "might");
+        is(build.has_drop("struct S;"), "false");
+    }
+}
+
+#[test]
+fn a_dependency_may_rename_a_trait_unseen() {
+    for (index, library) in [
+        "unknown! { pub use std::ops::Drop as Finish; }",
+        "duplicate! { [name; [Finish]] pub use std::ops::Drop as name; }",
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let build = Build::new(&format!("renamed-trait-{index}")).with_library("a", 2024, library);
+        is_declined_for(build.has_drop("struct S; impl a::Finish for S {}"), "`Finish`");
+        is(build.has_drop("struct S; struct T; impl a::Finish for T {}"), "false");
+    }
+}

@@ -53,7 +53,8 @@ impl Collector {
         self.confirm_includes();
         self.attributed.iter().for_each(Item::note_impls_behind_attributes);
         self.failed.iter().for_each(|(call, input)| call.note_impls(input));
-        self.failed.iter().for_each(|(call, _)| call.note_if_macro_may_be_unread());
+        let unexpanded = self.failed.iter().map(|(call, _)| call).chain(&self.attributed);
+        unexpanded.for_each(Item::note_if_macro_may_be_unread);
         for (scope, place) in self.without_tests.drain(..) {
             if ["test", "bench"].iter().any(|name| may_import_macro(&scope, name)) {
                 let why = Unread::uncertain("an import may change what `#[test]` means");
@@ -135,7 +136,7 @@ impl Collector {
             Ok(Expansion::Standard(name)) if name == "include" && site.scope.is_module => {
                 let file = site.included(input).map_err(|unread| unread.at(call.raw.place()));
                 let file = file.inspect_err(|unread| {
-                    krate.note_unread_file(unread.clone());
+                    krate.note_any_code(unread.clone());
                     site.scope.note_gap(unread.clone());
                 });
                 file.and_then(|file| {

@@ -216,7 +216,7 @@ impl Collector {
                     site.scope.krate.unseen.any_macro.get_or_init(|| unread.clone());
                 }
                 match may_open_file(tokens) {
-                    true => site.scope.krate.note_anything(unread.clone()),
+                    true => site.scope.krate.note_any_code(unread.clone()),
                     false => site.scope.krate.note_unindexed(tokens.tokens(), unread.clone()),
                 }
                 site.scope.note_gap(unread.clone());

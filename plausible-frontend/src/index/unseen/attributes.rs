@@ -147,7 +147,7 @@ impl Item {
         let Some((code, words)) = self.words_behind_attributes() else { return };
         let why = self.doubt_of_attribute("write an `impl`");
         match self.may_declare_file(&words) {
-            true => self.scope.krate.note_unread_file(why),
+            true => self.scope.krate.note_any_code(why),
             false => self.scope.krate.note_unindexed(&code, why),
         }
     }

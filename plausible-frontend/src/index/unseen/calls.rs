@@ -8,7 +8,7 @@ use super::{Additions, Words};
 use crate::index::attributes::string;
 use crate::index::build::entries;
 use crate::index::{Crate, Item, Scope};
-use crate::syntax::{Delimiter, Group, Parser, Token, leaves_of};
+use crate::syntax::{Delimiter, Group, Token, leaves_of};
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
 use std::path::{Path, PathBuf};
@@ -56,7 +56,7 @@ impl Item {
                 .as_ref()
                 .is_some_and(|own| self.may_declare_file(own) || may_rename_include(own))
         {
-            krate.note_unread_file(self.doubt_of_impl());
+            krate.note_any_code(self.doubt_of_impl());
         }
         // A function with no `impl` in it only uses what it names.
         let keeps = |part: &Group| {
@@ -71,15 +71,17 @@ impl Item {
         }
     }
 
-    /// A macro that is not found may be in a file that is not read, and so may write anything.
+    /// It may lead to a macro in a file that is not read, which may write anything.
     pub(in crate::index) fn note_if_macro_may_be_unread(&self) {
-        let crates = self.scope.krate.with_unpublished();
-        let Some(why) = crates.iter().find_map(|own| own.unseen.unread_file.get()) else { return };
-        let path = Parser::new(&self.raw.tokens).path(false);
-        if path.and_then(|path| self.site().macro_named(&path, true)).is_err() {
-            self.scope.krate.note_anything(why.clone());
-            self.scope.note_gap(why.clone());
-        }
+        let krate = &self.scope.krate;
+        let lost = || krate.meanings_of_macros().lost.clone();
+        krate
+            .unseen
+            .any_macro
+            .get()
+            .cloned()
+            .or_else(lost)
+            .inspect(|why| self.scope.note_gap(why.clone()));
     }
 
     /// All that it may write, unless the call is plain: one of another's macro, with an input that
@@ -120,7 +122,7 @@ impl Item {
     pub(in crate::index) fn note_statics(&self, input: &Group) {
         self.scope.note_additions(Additions::of_statics(self, input.tokens()));
         if may_open_file(input) {
-            self.scope.krate.note_anything(self.doubt_of_impl());
+            self.scope.krate.note_any_code(self.doubt_of_impl());
         } else if self.may_lead_to_impl(input)
             && (self.scope.is_module || input.may_mention("impl"))
         {
@@ -168,7 +170,7 @@ impl Crate {
 
 /// Whether it is given the path of one in the package, from which it may declare modules.
 fn names_folder_of_code(input: &Group, krate: &Crate) -> bool {
-    let folder = input.tokens().last().and_then(string).zip(krate.variable("CARGO_MANIFEST_DIR"));
-    let files = folder.map(|(own, package)| entries(&Path::new(&package).join(own)));
+    let folder = input.tokens().last().and_then(string).zip(krate.package_folder());
+    let files = folder.map(|(own, package)| entries(&package.join(own)));
     files.into_iter().flatten().any(|file| file.extension().is_some_and(|own| own == "rs"))
 }

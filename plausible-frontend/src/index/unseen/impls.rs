@@ -7,7 +7,7 @@ use crate::index::build::is_published;
 use crate::index::resolve::is_primitive;
 use crate::index::{Applied, Crate, Definition, Item, Truth};
 use crate::syntax::ast::ItemKind;
-use crate::syntax::{Delimiter, Token, leaves_of};
+use crate::syntax::{Delimiter, Token, leaves_of, text_of};
 use crate::unread::Unread;
 use plausible_lean::CollectVec;
 
@@ -70,10 +70,10 @@ impl Unindexed {
     }
 
     /// It may use an alias that any of these declare, if it shares a name with them.
-    fn add_aliases(&mut self, declarers: &[Words]) {
+    fn add_aliases(&mut self, declarers: &[Words], is_alias: impl Fn(&str) -> bool) {
         let Some(words) = &mut self.words else { return };
         let mut left = declarers.iter().collect_vec();
-        while let Some(at) = left.iter().position(|own| words.may_share_name(own, |_| true)) {
+        while let Some(at) = left.iter().position(|own| words.may_share_name(own, &is_alias)) {
             let declarer = left.swap_remove(at);
             words.extend(declarer);
             self.has_projection |= words.may_project();
@@ -185,11 +185,6 @@ impl Crate {
         self.unindexed.borrow_mut().push((Unindexed::anything(), why));
     }
 
-    pub(in crate::index) fn note_unread_file(&self, why: Unread) {
-        self.unseen.unread_file.get_or_init(|| why.clone());
-        self.note_anything(why);
-    }
-
     pub(in crate::index) fn note_misread(&self, why: Unread) {
         self.misread.get_or_init(|| why.clone());
         self.note_anything(why);
@@ -209,6 +204,7 @@ impl Crate {
         for (tokens, _) in &unfollowed {
             add_aliases_among(tokens, &mut self.unseen.aliases.borrow_mut());
         }
+        let declarers = self.take_aliases_of_dependencies();
         let (meanings, mut imports) = (self.meanings(), self.all_items());
         imports.retain(|item| matches!(item.kind(), ItemKind::ExternCrate | ItemKind::Use));
         let mut followed = Vec::new();
@@ -226,9 +222,35 @@ impl Crate {
             followed.push((Unindexed::of(&tokens, words, self), why));
         }
         for (mut code, why) in followed {
-            code.add_aliases(&self.unseen.assembled_aliases.borrow());
+            code.add_aliases(&declarers, Crate::may_be_alias_of_dependency);
+            code.add_aliases(&self.unseen.assembled_aliases.borrow(), |_| true);
             self.unindexed.borrow_mut().push((code, why));
         }
+    }
+
+    /// Those that the unindexed code of the user's other crates spells out count as its own. It gives
+    /// the words of the pieces that may assemble more.
+    fn take_aliases_of_dependencies(&self) -> Vec<Words> {
+        let Some(own) = Crate::by_id(self.id) else { return Vec::new() };
+        let mut declarers = Vec::new();
+        for other in &own.with_unpublished()[1..] {
+            other.impls_from(0);
+            let mut aliases = self.unseen.aliases.borrow_mut();
+            let mut new = other.unseen.aliases.borrow().clone();
+            new.retain(|(name, meaning)| {
+                !aliases
+                    .iter()
+                    .any(|known| known.0 == *name && text_of(&known.1) == text_of(meaning))
+            });
+            aliases.extend(new);
+            declarers.extend_from_slice(&other.unseen.assembled_aliases.borrow());
+        }
+        declarers
+    }
+
+    /// The words that two crates share are mostly the names of `std`.
+    fn may_be_alias_of_dependency(name: &str) -> bool {
+        !is_primitive(name) && Crate::std().items.borrow().iter().all(|own| own.name() != name)
     }
 
     /// For the rules that some unindexed code leads to, and all the words of both.
@@ -265,7 +287,7 @@ impl Crate {
                 && let Ok(Some(Definition::Module(root))) = self.dependency(name, true)
                 && !root.krate.is_std
             {
-                root.krate.add_names_of_macros(&mut macros, &mut Vec::new());
+                root.krate.add_names_of_macros(&mut macros, &mut Default::default());
             }
         }
         let mut reached = macros.behind(tokens, others_called_in);

@@ -21,7 +21,7 @@ pub struct Meanings {
     /// The names and the rules of the macros that are not seen.
     unseen: Words,
     /// Why there may be others, which may write any `impl`.
-    lost: Option<Unread>,
+    pub(super) lost: Option<Unread>,
     bringing_impls: OnceCell<Rc<[String]>>,
 }
 
@@ -114,7 +114,7 @@ impl Crate {
             return meanings.clone();
         }
         let mut meanings = Meanings::default();
-        meanings.lost = self.add_names_of_macros(&mut meanings, &mut Vec::new());
+        meanings.lost = self.add_names_of_macros(&mut meanings, &mut Default::default());
         self.meanings.borrow_mut().insert(Rc::new(meanings)).clone()
     }
 
@@ -161,16 +161,16 @@ impl Crate {
     pub(super) fn add_names_of_macros(
         &self,
         meanings: &mut Meanings,
-        seen: &mut Vec<usize>,
+        seen: &mut BTreeMap<usize, Option<Unread>>,
     ) -> Option<Unread> {
-        if seen.contains(&self.id) {
-            return None;
+        if let Some(lost) = seen.get(&self.id) {
+            return lost.clone();
         }
         let unseen = self.unseen.macros.borrow().clone();
         if seen.is_empty() || unseen.may_spell_any(&["macro_export", "use"]) {
             meanings.unseen.extend(&unseen);
         }
-        seen.push(self.id);
+        seen.insert(self.id, None);
         for name in self.own_procedural_crates().iter().flat_map(|own| macros_defined_in(own)) {
             meanings.add(&name, &[Token::atom("impl", &Place::default())]);
         }
@@ -199,6 +199,7 @@ impl Crate {
                 Err(unread) => is_used(name).then_some(unread),
             });
         }
+        seen.insert(self.id, lost.clone());
         lost
     }
 

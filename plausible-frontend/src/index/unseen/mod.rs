@@ -31,8 +31,6 @@ pub(super) struct Unseen {
     pub macros: RefCell<Words>,
     /// Why there may be a macro with any name.
     pub any_macro: OnceCell<Unread>,
-    /// Why there may be a file that is not read, with macros of its own.
-    unread_file: OnceCell<Unread>,
     /// Why one of its macros, whose name is not spelled out, may write any `impl`.
     any_impl: OnceCell<Unread>,
     /// The aliases that it spells out, each with its tokens.

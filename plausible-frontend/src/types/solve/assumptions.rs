@@ -6,8 +6,9 @@
 use super::{Answer, Solver};
 use crate::index::Item;
 use crate::syntax::ast::ItemKind;
-use crate::syntax::{Token, TokenKind};
-use crate::types::{Goal, Head, Ty, generics_of, has_stand_in, may_be_alias, maybe_unsized};
+use crate::types::{
+    Goal, Head, Ty, generics_of, has_stand_in, is_call_trait, may_be_alias, maybe_unsized,
+};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 
@@ -25,21 +26,20 @@ fn is_inexact(ty: &Ty) -> bool {
     has_stand_in(ty) || ty.any(&may_be_alias)
 }
 
-fn names_lifetime(item: &Item) -> bool {
-    let is_it =
-        |own: &Token| matches!(&own.kind, TokenKind::Lifetime(name) if &*name.text != "static");
-    item.raw.head().iter().any(is_it)
-}
-
 fn clause_on(ty: &Ty) -> Unread {
     Unread::construct(format!("a `where` clause on `{ty}`"))
 }
 
-/// A user's trait may have an `impl` for every type, with which such a bound would be confused.
+fn has_associated_types(of: &Item) -> Read<bool> {
+    Ok(of.members()?.iter().any(|member| member.kind() == ItemKind::Alias))
+}
+
+/// Else the bound may be confused with a user's `impl` for every type, or with one that gives an
+/// associated type another value.
 pub(super) fn ensure_arguments_are_exact(goal: &Goal) -> Read<()> {
     let Goal::Implements(of, args) = goal else { return Ok(()) };
     match args[1..].iter().find(|arg| is_inexact(arg)) {
-        Some(arg) if !of.is_std() => {
+        Some(arg) if !of.is_std() || (has_associated_types(of)? && !is_call_trait(of)) => {
             Err(Unread::construct(format!("the bound `{}<{arg}>`", of.name())))
         }
         _ => Ok(()),
@@ -62,8 +62,7 @@ fn ensure_hides_nothing(goal: &Goal) -> Read<()> {
         Goal::Implements(of, args) => {
             // As in `u8: TryFrom<T>`, where only a bound could tell more.
             let hangs_on_argument = subject.args.is_empty() && args[1..].iter().any(is_abstract);
-            let has_types = of.members()?.iter().any(|member| member.kind() == ItemKind::Alias);
-            !args.iter().any(is_inexact) && (hangs_on_argument || !has_types)
+            !args.iter().any(is_inexact) && (hangs_on_argument || !has_associated_types(of)?)
         }
     };
     if hides_nothing { ensure_arguments_are_exact(goal) } else { Err(clause_on(subject)) }
@@ -76,10 +75,12 @@ impl Solver {
         if item.is_std() {
             return Ok(());
         }
+        let all = std::mem::take(&mut self.assumed);
+        self.assumed = all.into_iter().filter(|goal| !self.is_trivial(goal)).collect_vec();
         let mut goals = Vec::new();
         for goal in self.assumed.clone() {
             let goal = self.with_normal_arguments(goal)?;
-            if !self.is_trivial(&goal) && !goals.contains(&goal) {
+            if !goals.contains(&goal) {
                 ensure_hides_nothing(&goal)?;
                 goals.push(goal);
             }
@@ -125,13 +126,13 @@ impl Solver {
             }
             _ => return false,
         };
-        let is_plain = |item: &Item| !item.is_std() && !names_lifetime(item);
+        let is_plain = |item: &Item| !item.is_std() && !item.names_lifetime();
         match &args[..] {
             [only] if of.is("Sized") => {
                 !is_abstract(only) && (!is_generic(only) || self.is_surely_sized(only))
             }
             [only] => {
-                only.args.is_empty() && only.item().is_some_and(is_plain) && !names_lifetime(of)
+                only.args.is_empty() && only.item().is_some_and(is_plain) && !of.names_lifetime()
             }
             _ => false,
         }

@@ -9,7 +9,7 @@ use crate::words::is_among;
 use plausible_lean::CollectVec;
 
 /// The model cannot use an operator or a conversion without asking for it.
-fn may_be_asked_unseen(of: &Item) -> bool {
+pub(super) fn may_be_asked_unseen(of: &Item) -> bool {
     of.is_std() && !is_among("Add AddAssign Div From Mul Neg Not Rem Sub SubAssign", of.name())
 }
 
@@ -95,7 +95,7 @@ impl Solver {
     }
 
     /// Whether the `impl` may be for this type or a pointer to it, and what the type then falls back to.
-    fn supposing(&mut self, found: &Item, ty: &Ty) -> Read<(bool, Ty)> {
+    pub(super) fn supposing(&mut self, found: &Item, ty: &Ty) -> Read<(bool, Ty)> {
         let (generics, mut own) = (generics_of(found)?, signature_of(found)?.ty.clone());
         while let Some(target) = own.target() {
             own = target;
