@@ -215,7 +215,7 @@ impl Search<'_> {
                     }
                     self.code(group.tokens(), site.clone())
                 }
-                Some(_) if may_open_file(group) => site.scope.krate.note_anything(doubt()),
+                Some(_) if may_open_file(group) => site.scope.krate.note_any_code(doubt()),
                 // Much text has one of the words only as a part of another.
                 Some(_) if !is_sought && !spells_any(&tokens[position - 2..=position], &words) => {}
                 Some(_) => {
@@ -225,7 +225,7 @@ impl Search<'_> {
                     site.scope.krate.note_anything(doubt())
                 }
                 None if token.is_sealed_item() => match may_open_file(group) {
-                    true => site.scope.krate.note_anything(doubt()),
+                    true => site.scope.krate.note_any_code(doubt()),
                     false => site.scope.krate.note_unindexed(group.tokens(), doubt()),
                 },
                 None if opens_attribute(&tokens[..position]) => {
@@ -256,7 +256,7 @@ impl Search<'_> {
             }
             // What a `cfg` leaves out need have no file.
             Err(Unread { cause: Cause::NoSource(_), .. }) if site.doubt.is_some() => {}
-            Err(unread) => site.scope.krate.note_anything(unread.at(self.item.raw.place())),
+            Err(unread) => site.scope.krate.note_any_code(unread.at(self.item.raw.place())),
         }
     }
 

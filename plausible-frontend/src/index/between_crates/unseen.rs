@@ -315,6 +315,7 @@ fn a_file_of_a_dependency_that_is_not_read_may_export_any_macro() {
         "unknown! { mod hidden; }",
         "thread_local! { static OWN: () = { #[path = \"hidden.rs\"] mod hidden; }; }",
         "unknown!(\"modules\");",
+        "fn f() { let _ = unknown!({ #[path = \"hidden.rs\"] mod hidden; }); }",
     ]
     .into_iter()
     .enumerate()

@@ -193,6 +193,8 @@ impl Crate {
         for (name, _) in used.into_iter().chain(others) {
             lost = lost.or(match self.dependency(name, false) {
                 Ok(Some(Definition::Module(root))) if !root.krate.is_std => {
+                    // One of its functions may open a file.
+                    root.krate.impls_from(0);
                     root.krate.add_names_of_macros(meanings, seen).filter(|_| is_used(name))
                 }
                 Ok(_) => None,
