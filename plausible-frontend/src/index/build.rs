@@ -190,11 +190,15 @@ pub(super) fn variable_of(library: &Path, name: &str) -> Option<String> {
     Some(listing.lines().find_map(|line| line.strip_prefix(&start))?.replace("\\\\", "\\"))
 }
 
-/// The root is the first source that is listed.
-pub(super) fn root_of(library: &Path) -> Option<PathBuf> {
+/// Every file that rustc read for it, the root first.
+pub(super) fn sources_of(library: &Path) -> Option<Vec<PathBuf>> {
     let listing = inputs_of(library)?;
     let sources = listing.lines().next()?.split_once(": ")?.1.replace("\\ ", "\0");
-    let root = PathBuf::from(sources.split(' ').next()?.replace('\0', " "));
+    Some(sources.split(' ').map(|own| PathBuf::from(own.replace('\0', " "))).collect_vec())
+}
+
+pub(super) fn root_of(library: &Path) -> Option<PathBuf> {
+    let root = sources_of(library)?.into_iter().next()?;
     // A relative path is from the workspace's root. Any other package is compiled in its own folder,
     // and is named in full.
     let invocation = Invocation::current();

@@ -21,7 +21,7 @@ impl Site {
         parts.iter().try_fold(String::new(), |text, part| Some(text + &self.text_of(part)?))
     }
 
-    /// Only strings, `concat!` and `env!` are read.
+    /// Only strings, `concat!`, `env!` and the `stringify!` of a name are read.
     fn text_of(&self, expr: &Expr) -> Option<String> {
         match &expr.kind {
             ExprKind::Literal(Literal::Text(text)) => Some(text.clone()),
@@ -31,6 +31,13 @@ impl Site {
                 Expansion::Standard(name) if name == "env" => {
                     self.scope.krate.variable(&string(input.tokens().first()?)?)
                 }
+                Expansion::Standard(name) if name == "stringify" => match input.tokens() {
+                    // A raw name keeps its `r#`, and has no word.
+                    [only] if only.name().is_some() && only.word().is_ascii() => {
+                        Some(only.word().to_owned()).filter(|word| !word.is_empty())
+                    }
+                    _ => None,
+                },
                 _ => None,
             },
             _ => None,

@@ -55,6 +55,15 @@ impl Build {
             .with_file(&format!("{name}/lib.rs"), source)
     }
 
+    /// Another file that rustc read for this library.
+    fn with_source(self, library: &str, name: &str, text: &str) -> Build {
+        let (listing, file) = (format!("deps/{library}-0.d"), format!("{library}/{name}"));
+        let listed = self.folder.join(&file).to_string_lossy().replace(' ', "\\ ");
+        let inputs = fs::read_to_string(self.folder.join(&listing)).expect("it is there");
+        self.with_file(&listing, &inputs.replacen('\n', &format!(" {listed}\n"), 1))
+            .with_file(&file, text)
+    }
+
     fn with_procedural(self, name: &str) -> Build {
         let mut build = self.with_library(name, 2024, "");
         build.externs.last_mut().expect("it was added").1.set_extension("so");

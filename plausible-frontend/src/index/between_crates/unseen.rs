@@ -322,7 +322,7 @@ fn a_file_of_a_dependency_that_is_not_read_may_export_any_macro() {
     {
         let build = Build::new(&format!("hidden-exports-{index}"))
             .with_library("a", 2024, library)
-            .with_file("a/modules/hidden.rs", "");
+            .with_source("a", "modules/hidden.rs", "#[macro_export] macro_rules! give {}");
         is_declined_for(build.has_drop(user), "might write an `impl`");
         is_declined_for(build.expansion("#[macro_use] extern crate a;", "matches"), "might");
         is(build.has_drop("struct S;"), "false");
@@ -342,4 +342,27 @@ fn a_dependency_may_rename_a_trait_unseen() {
         is_declined_for(build.has_drop("struct S; impl a::Finish for S {}"), "`Finish`");
         is(build.has_drop("struct S; struct T; impl a::Finish for T {}"), "false");
     }
+}
+
+#[test]
+fn such_a_file_does_no_harm_if_it_exports_nothing() {
+    let has_drop = |name: &str, hidden: &str| {
+        Build::new(name)
+            .with_library("a", 2024, "unknown! { mod hidden; }")
+            .with_source("a", "hidden.rs", hidden)
+            .has_drop("use a::*; struct S;")
+    };
+    is(
+        has_drop("hidden-plain", "use std::fmt; pub use self::inner::Parser; pub fn f() {}"),
+        "false",
+    );
+    is_declined_for(has_drop("hidden-alias", "pub use std::ops::Drop as Finish;"), "might write");
+}
+
+#[test]
+fn the_path_of_an_include_may_be_made_of_a_name() {
+    let source = r#"macro_rules! part { ($name:ident) => { include!(concat!(stringify!($name), ".rs")); } }
+        part!(grammar);"#;
+    let build = Build::new("stringified").with_file("grammar.rs", "fn f() {}");
+    is(build.meaning(source, &["f"]), "user::f");
 }

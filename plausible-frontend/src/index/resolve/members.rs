@@ -72,7 +72,7 @@ impl Resolver {
                 return self.defined_by(&item);
             }
             scope.krate.ensure_no_block_exports(name)?;
-            scope.krate.ensure_macros_are_named()?;
+            scope.krate.ensure_exports_are_named()?;
             let is_exported =
                 ["macro_export", name].iter().all(|word| scope.krate.may_have_unseen_macro(word));
             if is_exported && (self.is_by_path || !scope.krate.surely_has_in_prelude(name)) {

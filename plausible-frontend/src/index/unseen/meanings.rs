@@ -185,7 +185,7 @@ impl Crate {
         }
         let is_used =
             |name: &str| self.files.borrow().iter().any(|(_, code, _)| code.may_mention(name));
-        let unseen = self.unseen.any_macro.get().or(self.unseen.any_impl.get()).cloned();
+        let unseen = self.ensure_exports_are_named().err().or(self.unseen.any_impl.get().cloned());
         let mut lost = unseen.or(self.export_by_function(meanings));
         // One that is not named here may be passed on by one that is.
         let (used, others): (Vec<_>, Vec<_>) =

@@ -9,6 +9,7 @@ mod additions;
 mod aliases;
 mod attributes;
 mod calls;
+mod files;
 mod impls;
 mod meanings;
 mod shapes;
@@ -31,6 +32,8 @@ pub(super) struct Unseen {
     pub macros: RefCell<Words>,
     /// Why there may be a macro with any name.
     pub any_macro: OnceCell<Unread>,
+    /// Whether no such macro can reach another crate.
+    exports_nothing: OnceCell<bool>,
     /// Why one of its macros, whose name is not spelled out, may write any `impl`.
     any_impl: OnceCell<Unread>,
     /// The aliases that it spells out, each with its tokens.
