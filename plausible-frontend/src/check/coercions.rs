@@ -14,8 +14,6 @@ pub(super) struct Coercions {
     /// For each that changed a type, the references from its source to its target.
     chains: Vec<Vec<Ty>>,
     open_values: Vec<OpenValue>,
-    /// The unknowns that took the type of a pointer as it was, each with how many types had been met.
-    uncoerced: Vec<(Ty, usize)>,
 }
 
 struct OpenValue {
@@ -64,11 +62,7 @@ impl Checker {
 
     /// Fails if an open value has one type of a coercion, and could have had another.
     pub(super) fn ensure_coercions_are_placed(&mut self) -> Read<()> {
-        let Coercions { chains, open_values, uncoerced } =
-            std::mem::take(&mut self.found.coercions);
-        if !self.site.scope.krate.is_std {
-            self.solver.ensure_pointers_need_no_coercion(&uncoerced, &self.found.types)?;
-        }
+        let Coercions { chains, open_values } = std::mem::take(&mut self.found.coercions);
         for chain in chains.iter().filter(|_| !self.site.scope.krate.is_std) {
             let chain = chain.iter().map(|ty| self.solver.resolved(ty)).collect_vec();
             for value in &open_values {
@@ -98,7 +92,6 @@ impl Checker {
         }
         let target = if from.is_reference() { self.current(to)? } else { self.solver.shallow(to) };
         if self.solver.is_unknown(&target) && self.solver.resolved(&from).has_pointer() {
-            self.found.coercions.uncoerced.push((target.clone(), self.found.types.len()));
             self.solver.ensure_is_unknown_to_rustc(&target)?;
             self.solver.note_contests(|part| *part == target);
         }

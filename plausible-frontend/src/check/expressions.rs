@@ -47,7 +47,7 @@ impl Checker {
             })
         };
         let checked = self.recover(checked);
-        self.found.types.push(checked.ty.clone());
+        self.note_type(&checked.ty);
         self.note_if_open(&checked.ty);
         self.nesting -= 1;
         self.place = outer;

@@ -85,6 +85,8 @@ struct Found {
     named: Vec<(Symbol, Ty)>,
     /// The type of each expression, and each that is written.
     types: Vec<Ty>,
+    /// Those of them that were open then.
+    inferred: Vec<Ty>,
     /// The type of each `?`.
     outputs: Vec<Ty>,
     /// The types whose fields are used.
@@ -211,6 +213,7 @@ impl Checker {
             self.ensure_coercions_are_placed()?;
             if !self.site.scope.krate.is_std {
                 self.solver.ensure_implied_goals_agree(self.traits_used()?, &types)?;
+                self.solver.ensure_unposed_goals_hold(&self.found.inferred)?;
             }
             // Nothing fixes the type of `Err(e)?;`, and no goal is left that could tell one from another.
             for output in &self.found.outputs {
@@ -309,8 +312,13 @@ impl Checker {
                 self.found.types.push(projection.clone());
             }
         }
-        self.found.types.push(ty.clone());
+        self.note_type(&ty);
         Ok(ty)
+    }
+
+    fn note_type(&mut self, ty: &Ty) {
+        self.found.types.push(ty.clone());
+        self.found.inferred.extend(self.solver.resolved(ty).is_open().then(|| ty.clone()));
     }
 
     fn fresh(&mut self) -> Ty {

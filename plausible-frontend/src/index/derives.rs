@@ -58,7 +58,8 @@ impl Crate {
             name == dependency || name_and_hash(file).is_some_and(|(own, _)| own == dependency)
         };
         !PLAIN_CRATES.contains(&dependency)
-            && self.externs.iter().any(|(name, file)| is_procedural(file) && is_named(name, file))
+            && (self.externs.iter().any(|(name, file)| is_procedural(file) && is_named(name, file))
+                || Crate::is_procedural(dependency))
     }
 }
 

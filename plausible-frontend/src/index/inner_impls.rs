@@ -248,6 +248,7 @@ impl Search<'_> {
             Ok((text, file)) => {
                 let site = Site { folders: Folders::beside(&file), ..site.clone() };
                 site.scope.krate.included_expressions.borrow_mut().push(file.clone());
+                site.scope.krate.forget_meanings();
                 if text.contains("macro_export") {
                     site.scope.krate.note_late_export(self.item.raw.place());
                 }

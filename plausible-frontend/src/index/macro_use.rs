@@ -33,8 +33,11 @@ impl Scope {
     ) -> Read<Option<Definition>> {
         let found = self.resolve_nearby(path, Namespace::Macro)?;
         let krate = &self.krate;
-        let may_be_brought =
-            |name: &&Name| may_be_any_crates || krate.may_bring_procedural(&name.text);
+        let may_be_brought = |name: &&Name| {
+            may_be_any_crates
+                || krate.may_bring_procedural(&name.text)
+                || krate.brings_reexport(&name.text)
+        };
         let Some(name) = path.as_name().filter(|_| found.is_none()).filter(may_be_brought) else {
             return Ok(found);
         };
@@ -63,6 +66,21 @@ impl Crate {
             self.externs.iter().filter(|(own, file)| is_used(own) && build::is_procedural(file));
         let mut roots = files.filter_map(|(_, file)| build::root_of(file));
         roots.any(|root| macros_defined_in(&root).iter().any(|own| own == name))
+    }
+
+    /// Whether a library of the user's, whose macros are used, passes on another crate's by this name.
+    pub(super) fn brings_reexport(&self, name: &str) -> bool {
+        self.crates_with_macros_used().iter().any(|item| {
+            match self.dependency(item.name(), false) {
+                Ok(Some(Definition::Module(root))) if !root.krate.is_std => {
+                    matches!(
+                        root.lookup_own(name, Namespace::Macro),
+                        Ok(Some(Definition::Foreign(_)))
+                    )
+                }
+                _ => false,
+            }
+        })
     }
 
     /// The only one with this name. A published crate replaces one of `std`'s only if it is seen to.
@@ -99,7 +117,9 @@ impl Crate {
                 _ => None,
             };
             let Some(supplied) = supplied else { continue };
-            if is_brought == Truth::Unknown || found.as_ref().is_some_and(|own| *own != supplied) {
+            let has_rival = found.as_ref().is_some_and(|own| *own != supplied)
+                || (matches!(supplied, Definition::Item(_)) && self.may_bring_procedural(name));
+            if is_brought == Truth::Unknown || has_rival {
                 return Err(doubt());
             }
             found = Some(supplied);

@@ -112,3 +112,31 @@ fn a_hidden_module_of_ours_may_bring_any_trait() {
     let is_doubted = |import: &str| build.user(import).root().traits(false).doubt.is_some();
     assert!(is_doubted("use plausible::__private::*;") && !is_doubted("use plausible::*;"));
 }
+
+#[test]
+fn a_procedural_crate_may_have_the_name_of_a_librarys_macro() {
+    let build = Build::published("used-twice")
+        .with_library("a", 2024, "#[macro_export] macro_rules! own { () => { 1 } } #[macro_export] macro_rules! other { () => { 2 } }")
+        .with_file("a/.cargo-ok", "")
+        .with_procedural("p")
+        .with_file("p/.cargo-ok", "")
+        .with_file("p/lib.rs", "pub fn own() {}");
+    let source = "#[macro_use] extern crate a; #[macro_use] extern crate p;";
+    is_declined_for(build.expansion(source, "own"), "might supply `own!`");
+    is(build.expansion(source, "other"), "2");
+}
+
+#[test]
+fn a_doubt_reaches_past_a_crate_that_is_never_named() {
+    let calls = "#[macro_export] macro_rules! call { ($ty:ty) => { hides::give!($ty); } }";
+    let build = |name: &str, hidden: &str| {
+        Build::new(name)
+            .with_library("calls", 2024, calls)
+            .with_library("hides", 2024, "unknown! { mod hidden; }")
+            .with_source("hides", "hidden.rs", hidden)
+    };
+    let user = "struct S; fn f() { calls::call!(S); }";
+    let exporting = build("unnamed-exports", "#[macro_export] macro_rules! give {}");
+    is_declined_for(exporting.has_drop(user), "might write an `impl`");
+    is(build("unnamed-plain", "").has_drop(user), "false");
+}

@@ -168,6 +168,8 @@ impl Crate {
     fn add_file(&self, file: &Path, text: &str, site: &Site) -> Rc<Group> {
         let tokens = Group::new(Delimiter::Brace, None, lex(text, &file.to_string_lossy().into()));
         self.files.borrow_mut().push((file.to_owned(), tokens.clone(), site.clone()));
+        // It may name a dependency that no other file does.
+        self.forget_meanings();
         tokens
     }
 

@@ -183,24 +183,29 @@ impl Crate {
                 _ => add_new_names(item, meanings),
             }
         }
-        let is_used =
-            |name: &str| self.files.borrow().iter().any(|(_, code, _)| code.may_mention(name));
         let unseen = self.ensure_exports_are_named().err().or(self.unseen.any_impl.get().cloned());
-        let mut lost = unseen.or(self.export_by_function(meanings));
-        // One that is not named here may be passed on by one that is.
-        let (used, others): (Vec<_>, Vec<_>) =
-            self.externs.iter().partition(|(name, _)| is_used(name));
-        for (name, _) in used.into_iter().chain(others) {
-            lost = lost.or(match self.dependency(name, false) {
+        let lost = unseen.or(self.export_by_function(meanings));
+        let mut doubts = Vec::new();
+        for (name, _) in &self.externs {
+            let doubt = match self.dependency(name, false) {
                 Ok(Some(Definition::Module(root))) if !root.krate.is_std => {
                     // One of its functions may open a file.
                     root.krate.impls_from(0);
-                    root.krate.add_names_of_macros(meanings, seen).filter(|_| is_used(name))
+                    root.krate.add_names_of_macros(meanings, seen)
                 }
                 Ok(_) => None,
-                Err(unread) => is_used(name).then_some(unread),
-            });
+                Err(unread) => Some(unread),
+            };
+            doubts.extend(doubt.map(|why| (name, why)));
         }
+        let is_used = |name: &str| {
+            self.files.borrow().iter().any(|(_, code, _)| code.may_mention(name))
+                || !self.included_expressions.borrow().is_empty()
+                || meanings.by_name.values().flatten().any(|rules| {
+                    rules.may_mention(name) && Words::of(rules.inside()).may_spell(name)
+                })
+        };
+        let lost = lost.or(doubts.into_iter().find(|(name, _)| is_used(name)).map(|(_, why)| why));
         seen.insert(self.id, lost.clone());
         lost
     }

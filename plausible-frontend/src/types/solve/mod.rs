@@ -10,6 +10,7 @@ mod implied;
 mod open_numbers;
 mod select;
 mod unify;
+mod unposed;
 mod unsolved;
 
 pub use contests::is_conditional;

@@ -1,0 +1,105 @@
+//! Goals that rustc may pose of a type while that is still open, and we never do: its own bounds, and
+//! the traits that `std` asks for. If the type that we end with meets each of those that could have
+//! settled anything, then none settled it otherwise.
+
+use super::open_numbers::may_be_asked_unseen;
+use super::{Answer, Solver};
+use crate::index::Item;
+use crate::types::{Goal, Head, Ty, generics_of, signature_of};
+use crate::unread::{Read, Unread};
+use plausible_lean::CollectVec;
+
+/// Whether it is like `T: Debug`, which a number or a pointer meets whatever its type.
+fn is_plain_bound(goal: &Goal) -> bool {
+    let is_plain = matches!(goal, Goal::Implements(of, args) if of.is_std() && args.iter().all(|arg| *arg == args[0]));
+    is_plain && matches!(goal.subject().head, Head::Parameter(_))
+}
+
+fn is_automatic(of: &Item) -> bool {
+    ["Send", "Sync", "Unpin"].iter().any(|name| of.is(name))
+}
+
+/// The trait of an `impl` that `std` may ask for, or none within if its model lacks that.
+fn asked_trait(found: &Item) -> Option<Option<Item>> {
+    let has_trait = !found.is_derived && !found.header().ok()?.traits.is_empty();
+    let of = signature_of(found).ok()?.implemented.as_ref().map(|(of, _)| of.clone());
+    let is_asked = |of: &Item| may_be_asked_unseen(of) && !of.is("Deref") && !of.is("DerefMut");
+    (has_trait && of.as_ref().is_none_or(is_asked)).then_some(of)
+}
+
+/// The type that it is for, behind any pointers.
+fn pointee(found: &Item) -> Read<Ty> {
+    let own = signature_of(found)?.ty.clone();
+    Ok(std::iter::successors(Some(own.clone()), Ty::target).last().unwrap_or(own))
+}
+
+fn is_for_all_arguments(found: &Item) -> Read<bool> {
+    let args = pointee(found)?.args;
+    let is_free = |(at, arg): (usize, &Ty)| {
+        matches!(arg.head, Head::Parameter(_)) && !args[..at].contains(arg)
+    };
+    Ok(args.iter().enumerate().all(is_free) && generics_of(found)?.goals.iter().all(is_plain_bound))
+}
+
+impl Solver {
+    /// For the types that were open when they were met.
+    pub fn ensure_unposed_goals_hold(&mut self, inferred: &[Ty]) -> Read<()> {
+        let subjects = self.idle.iter().map(Goal::subject).filter(|ty| ty.is_open());
+        let mut pending = inferred.iter().chain(subjects).map(|ty| self.resolved(ty)).collect_vec();
+        let mut seen = Vec::new();
+        while let Some(ty) = pending.pop() {
+            if ty.args.is_empty() || seen.contains(&ty) {
+                continue;
+            }
+            if !self.meets_unposed_goals(&ty)? {
+                return Err(Unread::untyped(format!("what a bound makes of `{ty}`")));
+            }
+            pending.extend_from_slice(&ty.args);
+            seen.push(ty);
+        }
+        Ok(())
+    }
+
+    fn meets_unposed_goals(&mut self, ty: &Ty) -> Read<bool> {
+        let is_rival =
+            |own: &Ty| own.head == ty.head && own != ty && own.args.iter().any(Ty::has_pointer);
+        if self.compounds_with_clauses().any(is_rival) {
+            return Ok(false);
+        }
+        let is_abstract = |arg: &Ty| matches!(arg.head, Head::Parameter(_));
+        let Some(item) = ty.item().filter(|own| !own.is_std() && !ty.args.iter().all(is_abstract))
+        else {
+            return Ok(true);
+        };
+        let mut bounds = generics_of(item)?.goals.clone();
+        bounds.retain(|goal| !is_plain_bound(goal));
+        let is_formed = self.probe(|solver| {
+            solver.require(&crate::types::Generics { count: 0, goals: bounds }, &ty.args);
+            solver.evaluate(0) == Ok(Answer::Yes)
+        });
+        let impls = item.scope.krate.impls_from(0);
+        let is_for_it = |found: &Item| pointee(found).is_ok_and(|own| own.head == ty.head);
+        for found in &impls {
+            let Some(of) = asked_trait(found) else { continue };
+            if is_for_all_arguments(found).unwrap_or(false) {
+                continue;
+            }
+            // Such a trait is asked of each field in turn.
+            let is_asked =
+                |goal: &Goal| matches!(goal, Goal::Implements(own, _) if of.as_ref() == Some(own));
+            if of.as_ref().is_some_and(is_automatic) && self.idle.iter().any(is_asked) {
+                return Ok(false);
+            }
+            if is_for_it(found) && !self.supposing(found, ty)?.0 {
+                let is_twin = |own: &&Item| {
+                    of.is_some() && is_for_it(own) && asked_trait(own) == Some(of.clone())
+                };
+                let mut twins = impls.iter().filter(is_twin);
+                if !twins.any(|own| self.supposing(own, ty).is_ok_and(|(may_apply, _)| may_apply)) {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(is_formed)
+    }
+}
