@@ -294,7 +294,9 @@ impl Checker {
             && steps[..reached].iter().any(has_own);
         let may_be_known = candidates.groups.iter().map(Vec::len).sum::<usize>() > 1
             && steps.iter().any(|step| self.solver.may_be_narrowed_unseen(step));
-        if is_contested || may_be_known {
+        let may_be_bounded = self.solver.has_open_foreign_goal()
+            && steps.iter().any(|step| self.solver.resolved(step).is_open());
+        if is_contested || may_be_known || may_be_bounded {
             Err(Unread::untyped(format!("which `{name}` is meant")))
         } else {
             Ok(())

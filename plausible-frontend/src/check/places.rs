@@ -106,13 +106,7 @@ impl Checker {
             let target = match last.target() {
                 Some(target) => target,
                 None if may_be_overloaded && self.has_deref(last)? => {
-                    let target = crate::types::associated_type(
-                        &Crate::std_item("Deref"),
-                        std::slice::from_ref(last),
-                        "Target",
-                        0,
-                    )?;
-                    self.solver.normalized(&target.unwrap_or(Head::Error.into()))
+                    self.overloaded_target(last)?
                 }
                 None => break,
             };
@@ -129,6 +123,27 @@ impl Checker {
             }
         }
         Ok(steps)
+    }
+
+    /// Fails if its `Deref` would settle the type, which rustc lets it do only where it is taken.
+    fn overloaded_target(&mut self, ty: &Ty) -> Read<Ty> {
+        let deref = Crate::std_item("Deref");
+        let target = crate::types::associated_type(&deref, std::slice::from_ref(ty), "Target", 0)?;
+        let is_open = self.solver.resolved(ty).is_open();
+        if is_open {
+            self.solver.settle()?;
+        }
+        let before = self.solver.resolved(ty);
+        let target = self.solver.normalized(&target.unwrap_or(Head::Error.into()));
+        let target = self.current(&target)?;
+        // Two variables may have been joined, which changes no more than their numbers.
+        let shape = |ty: &Ty| {
+            ty.map(&mut |part| matches!(part.head, Head::Variable(_)).then(|| Head::Omitted.into()))
+        };
+        match !is_open || shape(&self.solver.resolved(ty)) == shape(&before) {
+            true => Ok(target),
+            false => Err(Unread::untyped(format!("whether `{before}` has a `Deref`"))),
+        }
     }
 
     /// `expr`, whose type is the first of these steps, taken to the last.

@@ -73,10 +73,14 @@ impl Crate {
         self.crates_with_macros_used().iter().any(|item| {
             match self.dependency(item.name(), false) {
                 Ok(Some(Definition::Module(root))) if !root.krate.is_std => {
-                    matches!(
-                        root.lookup_own(name, Namespace::Macro),
-                        Ok(Some(Definition::Foreign(_)))
-                    )
+                    match root.lookup_own(name, Namespace::Macro) {
+                        Ok(found) => matches!(found, Some(Definition::Foreign(_))),
+                        Err(_) => root
+                            .imports
+                            .borrow()
+                            .iter()
+                            .any(|(own, _)| own.name.as_deref() == Some(name)),
+                    }
                 }
                 _ => false,
             }

@@ -50,12 +50,7 @@ impl Solver {
                 && (own.ty.args.iter().any(|arg| !matches!(arg.head, Head::Parameter(_)))
                     || generics.goals.iter().any(is_users))
         };
-        let is_unsolved =
-            |goal: &Goal| matches!(goal, Goal::Foreign(own, _) if self.resolved(own).is_open());
         self.resolved(ty).any(&|part| {
-            if part.is_open() && self.idle.iter().any(is_unsolved) {
-                return true;
-            }
             let item = part.item().filter(|item| !item.is_std() && part.is_open());
             item.is_some_and(|item| {
                 item.scope.krate.impls_from(0).iter().any(|found| is_partial(found, part))

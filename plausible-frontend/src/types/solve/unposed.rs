@@ -60,10 +60,21 @@ impl Solver {
         Ok(())
     }
 
+    /// Whether rustc may know more of an open type, from a trait that the model lacks.
+    pub fn has_open_foreign_goal(&self) -> bool {
+        self.idle
+            .iter()
+            .any(|goal| matches!(goal, Goal::Foreign(ty, _) if self.resolved(ty).is_open()))
+    }
+
     fn meets_unposed_goals(&mut self, ty: &Ty) -> Read<bool> {
-        let is_rival =
-            |own: &Ty| own.head == ty.head && own != ty && own.args.iter().any(Ty::has_pointer);
-        if self.compounds_with_clauses().any(is_rival) {
+        let is_rival = |goal: &Goal| {
+            matches!(goal, Goal::Implements(of, args) if may_be_asked_unseen(of)
+                && !matches!(ty.head, Head::Projection(_))
+                && args[0].head == ty.head
+                && args[0] != *ty)
+        };
+        if self.assumed.iter().any(is_rival) {
             return Ok(false);
         }
         let is_abstract = |arg: &Ty| matches!(arg.head, Head::Parameter(_));

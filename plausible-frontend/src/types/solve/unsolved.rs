@@ -87,7 +87,7 @@ impl Solver {
     }
 
     /// The types with arguments that a `where` clause gives a trait of `std`.
-    pub(super) fn compounds_with_clauses(&self) -> impl Iterator<Item = &Ty> {
+    fn compounds_with_clauses(&self) -> impl Iterator<Item = &Ty> {
         let bounded = self.assumed.iter().filter_map(|goal| match goal {
             Goal::Implements(of, args) => of.is_std().then(|| &args[0]),
             Goal::Foreign(ty, _) => Some(ty),
