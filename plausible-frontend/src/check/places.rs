@@ -125,25 +125,11 @@ impl Checker {
         Ok(steps)
     }
 
-    /// Fails if its `Deref` would settle the type, which rustc lets it do only where it is taken.
     fn overloaded_target(&mut self, ty: &Ty) -> Read<Ty> {
+        self.solver.ensure_deref_settles_nothing(ty)?;
         let deref = Crate::std_item("Deref");
         let target = crate::types::associated_type(&deref, std::slice::from_ref(ty), "Target", 0)?;
-        let is_open = self.solver.resolved(ty).is_open();
-        if is_open {
-            self.solver.settle()?;
-        }
-        let before = self.solver.resolved(ty);
-        let target = self.solver.normalized(&target.unwrap_or(Head::Error.into()));
-        let target = self.current(&target)?;
-        // Two variables may have been joined, which changes no more than their numbers.
-        let shape = |ty: &Ty| {
-            ty.map(&mut |part| matches!(part.head, Head::Variable(_)).then(|| Head::Omitted.into()))
-        };
-        match !is_open || shape(&self.solver.resolved(ty)) == shape(&before) {
-            true => Ok(target),
-            false => Err(Unread::untyped(format!("whether `{before}` has a `Deref`"))),
-        }
+        Ok(self.solver.normalized(&target.unwrap_or(Head::Error.into())))
     }
 
     /// `expr`, whose type is the first of these steps, taken to the last.

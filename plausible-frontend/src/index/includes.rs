@@ -4,7 +4,7 @@ use super::attributes::string;
 use super::{Expansion, Site};
 use crate::syntax::ast::{Expr, ExprKind};
 use crate::syntax::literals::Literal;
-use crate::syntax::{Group, Parser};
+use crate::syntax::{Group, Parser, Token, TokenKind};
 use crate::unread::{Read, Unread};
 use std::path::PathBuf;
 
@@ -31,13 +31,14 @@ impl Site {
                 Expansion::Standard(name) if name == "env" => {
                     self.scope.krate.variable(&string(input.tokens().first()?)?)
                 }
-                Expansion::Standard(name) if name == "stringify" => match input.tokens() {
-                    // A raw name keeps its `r#`, and has no word.
-                    [only] if only.name().is_some() && only.word().is_ascii() => {
-                        Some(only.word().to_owned()).filter(|word| !word.is_empty())
+                Expansion::Standard(name) if name == "stringify" => {
+                    match input.documented().as_deref().unwrap_or(input).tokens() {
+                        [Token { kind: TokenKind::Word { name, is_raw: false }, .. }] => {
+                            name.text.is_ascii().then(|| name.text.to_string())
+                        }
+                        _ => None,
                     }
-                    _ => None,
-                },
+                }
                 _ => None,
             },
             _ => None,

@@ -1,7 +1,7 @@
 //! Which macro a call means, and what it expands to.
 
 use super::{Applied, Crate, Definition, Item, Namespace, Site, Truth, std_names};
-use crate::syntax::ast::{ItemKind, Path};
+use crate::syntax::ast::{Import, ItemKind, Path};
 use crate::syntax::macro_rules::{Rules, home_of_macros};
 use crate::syntax::{Delimiter, Group, Parser, Token, has_other_spellings, paste, text_of};
 use crate::unread::{Cause, Read, Unread};
@@ -12,6 +12,8 @@ use std::rc::Rc;
 const STANDARD: &str = "assert assert_eq assert_ne cfg cfg_select column compile_error concat dbg debug_assert debug_assert_eq \
     debug_assert_ne env eprint eprintln file format format_args include include_bytes include_str line matches \
     module_path option_env panic print println stringify thread_local todo try unimplemented unreachable vec write writeln";
+
+const OPENING_FILES: &str = "concat env include stringify";
 
 const NOT_IN_CORE: &str = "dbg eprint eprintln format print println thread_local vec";
 
@@ -247,6 +249,12 @@ impl Site {
         self.scope.krate.expansions.borrow_mut().remove(&Rc::as_ptr(input).addr());
     }
 
+    fn imports_by_name(&self, name: &str) -> bool {
+        let is_it = |(own, _): &(Import, Item)| own.name.as_deref() == Some(name);
+        self.scope.ancestors().any(|scope| scope.imports.borrow().iter().any(is_it))
+            || self.scope.krate.exported_macros.borrow().iter().any(|own| own.name() == name)
+    }
+
     pub(super) fn macro_named(&self, path: &Path, may_resolve: bool) -> Read<Definition> {
         if path.qualified.is_some() {
             return Err(Unread::construct(format!("the macro `{}!`", path.text())));
@@ -257,8 +265,13 @@ impl Site {
         if let Some(home) = home_of_macros(path.segments[0].name.mark) {
             return self.scope.resolve(&Path::of(&[&home, name]), Namespace::Macro);
         }
-        let by_path =
-            || if may_resolve { self.scope.lookup(name, Namespace::Macro) } else { Ok(None) };
+        let by_path = || match may_resolve.then(|| self.scope.lookup(name, Namespace::Macro)) {
+            // A doubt about these would leave a whole file unread, and only an import by name hides one.
+            Some(Err(_)) if is_among(OPENING_FILES, name) && !self.imports_by_name(name) => {
+                Ok(None)
+            }
+            found => found.unwrap_or(Ok(None)),
+        };
         let krate = &self.scope.krate;
         krate.ensure_macros_are_named()?;
         if has_other_spellings(name) {

@@ -93,7 +93,14 @@ pub(super) fn may_have_twin(
     let may_be_copied =
         |ty: &Ty| ty.head == Head::Ref && !matches!(ty.args[0].head, Head::Str | Head::Slice);
     let is_pair_of_copies = other.head == Head::Tuple && other.args.iter().all(may_be_copied);
+    let is_open_reference = |ty: &Ty| ty.head == Head::Ref && is_unknown(&ty.args[0]);
+    let may_be_lent = |ty: &Ty| is_unknown(ty) || ty.head == Head::Ref;
+    let parts =
+        if other.head == Head::Tuple { &other.args[..] } else { std::slice::from_ref(other) };
+    let is_unsettled = |ty: &Ty| is_unknown(ty) || is_open_reference(ty);
     match of.name() {
+        "Extend" if parts.iter().all(may_be_lent) && parts.iter().any(is_unsettled) => true,
+        "From" if is_open_reference(other) && header[0].item().is_some() => true,
         "Borrow" => is_unknown(other) && (own.head == Head::Array || own.std_name() == "Cow"),
         "Extend" => {
             takes_anything && (is_unknown(other) || may_be_copied(other) || is_pair_of_copies)

@@ -140,3 +140,15 @@ fn a_doubt_reaches_past_a_crate_that_is_never_named() {
     is_declined_for(exporting.has_drop(user), "might write an `impl`");
     is(build("unnamed-plain", "").has_drop(user), "false");
 }
+
+#[test]
+fn a_library_may_pass_on_an_attribute_under_a_standard_name() {
+    let has_drop = |name: &str| {
+        let library = format!("pub use std::prelude::v1::global_allocator as {name};");
+        Build::new(&format!("passed-on-{name}"))
+            .with_library("a", 2024, &library)
+            .has_drop("#[macro_use] extern crate a; struct S; #[test] fn f() {}")
+    };
+    is_declined_for(has_drop("test"), "what `#[test]` means");
+    is(has_drop("other"), "false");
+}

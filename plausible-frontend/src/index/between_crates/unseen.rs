@@ -352,10 +352,7 @@ fn such_a_file_does_no_harm_if_it_exports_nothing() {
             .with_source("a", "hidden.rs", hidden)
             .has_drop("use a::*; struct S;")
     };
-    is(
-        has_drop("hidden-plain", "use std::fmt; pub use self::inner::Parser; pub fn f() {}"),
-        "false",
-    );
+    is(has_drop("hidden-plain", "use std::fmt; pub fn f() {}"), "false");
     is_declined_for(has_drop("hidden-alias", "pub use std::ops::Drop as Finish;"), "might write");
 }
 
@@ -365,4 +362,19 @@ fn the_path_of_an_include_may_be_made_of_a_name() {
         part!(grammar);"#;
     let build = Build::new("stringified").with_file("grammar.rs", "fn f() {}");
     is(build.meaning(source, &["f"]), "user::f");
+}
+
+#[test]
+fn an_include_is_read_or_doubted_whatever_else_its_module_imports() {
+    let build = Build::new("doubted-include").with_file("drops.rs", "impl Drop for crate::S {}");
+    let has_drop = |import: &str, path: &str| {
+        build.has_drop(&format!(
+            "struct S; mod m {{ {import} include!(concat!({path}, \".rs\")); }}"
+        ))
+    };
+    let glob = "#[cfg(clippy)] mod any {} #[cfg(clippy)] use any::*;";
+    assert_ne!(has_drop(glob, "\"drops\""), Ok("false".to_owned()));
+    is(has_drop("", "stringify!(drops)"), "true");
+    is_declined_for(has_drop("#[cfg(clippy)] use std::include;", "\"drops\""), "`include!`");
+    is_declined_for(has_drop("", "stringify!(r#drops)"), "a computed path");
 }

@@ -1,8 +1,8 @@
 //! Noting what a macro's call may write, if it is not expanded.
 
 use super::shapes::{
-    has_plain_table, macros_named_in, may_hold_impl, may_import_include, may_open_file,
-    without_insides, without_insides_but,
+    calls_include, has_plain_table, macros_named_in, may_hold_impl, may_import_include,
+    may_open_file, without_insides, without_insides_but,
 };
 use super::{Additions, Words};
 use crate::index::attributes::string;
@@ -50,6 +50,7 @@ impl Item {
         let may_rename_include =
             |words: &Words| ["use", "include", "as"].iter().all(|word| words.may_spell(word));
         if may_open_file(input)
+            || self.raw.tokens.windows(2).any(calls_include)
             || may_import_include(input)
             || names_folder_of_code(input, krate)
             || words

@@ -2,10 +2,11 @@
 //! listed them, so their words are known though their places are not.
 
 use super::Words;
-use super::shapes::{imports_in, levels};
+use super::shapes::levels;
 use crate::index::build::sources_of;
-use crate::index::{Crate, doc_test};
-use crate::syntax::{Token, leaves_of, lex};
+use crate::index::{Crate, Item, doc_test};
+use crate::syntax::ast::ItemKind;
+use crate::syntax::{Token, lex};
 use crate::unread::Read;
 use std::fs;
 use std::path::Path;
@@ -13,18 +14,18 @@ use std::rc::Rc;
 
 /// Whether it may give a new name to a trait or a macro, or pass on another crate's macro.
 fn may_pass_on(code: &[Token]) -> bool {
-    let is_local = |import: &[Token]| {
-        import.first().is_some_and(|first| first.word() == "self")
-            && leaves_of(import).iter().all(|own| own.word() != "as")
-    };
-    levels(code).into_iter().any(|level| {
-        let mut public = level.split(|own| own.is(b';')).filter(|statement| {
-            statement
-                .windows(2)
-                .any(|pair| pair[0].word() == "pub" && matches!(pair[1].word(), "use" | "extern"))
-        });
-        public.any(|statement| !imports_in(statement).next().is_some_and(is_local))
-    })
+    let is_public =
+        |pair: &[Token]| pair[0].word() == "pub" && matches!(pair[1].word(), "use" | "extern");
+    levels(code).into_iter().any(|level| level.windows(2).any(is_public))
+        || (Words::of(code).may_spell("macro_rules")
+            && Words::of(code).may_spell_any(&["use", "extern"]))
+}
+
+fn may_export_macros(krate: &Rc<Crate>) -> bool {
+    !krate.exported_macros.borrow().is_empty()
+        || !krate.exported_from_items.borrow().is_empty()
+        || krate.ensure_macros_are_named().is_err()
+        || krate.may_have_unseen_macro("macro_export")
 }
 
 impl Crate {
@@ -43,13 +44,15 @@ impl Crate {
             Some(!Words::of(&code).may_spell("macro_export") && (is_read || !may_pass_on(&code)))
         };
         let sources = self.library.as_deref().and_then(sources_of);
-        // Such a file may call one of these, which may write anything.
-        let may_call_others = |own: Rc<Crate>| {
-            own.with_unpublished()[1..]
-                .iter()
-                .any(|other| !other.exported_macros.borrow().is_empty())
+        // Such a file may call any of these macros.
+        let may_call_others =
+            |own: Rc<Crate>| own.with_unpublished()[1..].iter().any(may_export_macros);
+        let may_import = |item: &Item| {
+            item.kind() == ItemKind::MacroRules
+                && Words::of(&item.raw.tokens).may_spell_any(&["use", "extern"])
         };
         sources.is_some_and(|all| all.iter().all(|file| is_harmless(file) == Some(true)))
+            && !self.items.borrow().iter().any(may_import)
             && !Crate::by_id(self.id).is_none_or(may_call_others)
     }
 }

@@ -1,7 +1,7 @@
 //! Code that could not be indexed, and so may hold an `impl` of whatever it can name.
 
 use super::aliases::{add_aliases_among, aliased_in};
-use super::shapes::{items_in, levels, may_open_file, others_called_in};
+use super::shapes::{calls_include, items_in, levels, may_open_file, others_called_in};
 use super::{Meanings, Words};
 use crate::index::build::is_published;
 use crate::index::resolve::is_primitive;
@@ -42,6 +42,7 @@ impl Unindexed {
         let may_declare_file =
             words.may_spell("include") || (words.may_spell("mod") && words.may_spell("path"));
         if tokens.iter().filter_map(Token::as_group).any(|own| may_open_file(own))
+            || tokens.windows(2).any(calls_include)
             || (is_shuffled && may_declare_file)
         {
             return Unindexed::anything();

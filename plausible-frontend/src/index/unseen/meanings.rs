@@ -200,6 +200,7 @@ impl Crate {
         }
         let is_used = |name: &str| {
             self.files.borrow().iter().any(|(_, code, _)| code.may_mention(name))
+                || self.unseen.any_macro.get().is_some()
                 || !self.included_expressions.borrow().is_empty()
                 || meanings.by_name.values().flatten().any(|rules| {
                     rules.may_mention(name) && Words::of(rules.inside()).may_spell(name)

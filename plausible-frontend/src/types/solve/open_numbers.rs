@@ -95,7 +95,7 @@ impl Solver {
     }
 
     /// Whether the `impl` may be for this type or a pointer to it, and what the type then falls back to.
-    pub(super) fn supposing(&mut self, found: &Item, ty: &Ty) -> Read<(bool, Ty)> {
+    fn supposing(&mut self, found: &Item, ty: &Ty) -> Read<(bool, Ty)> {
         let (generics, mut own) = (generics_of(found)?, signature_of(found)?.ty.clone());
         while let Some(target) = own.target() {
             own = target;

@@ -5,13 +5,17 @@
 use super::open_numbers::may_be_asked_unseen;
 use super::{Answer, Solver};
 use crate::index::Item;
-use crate::types::{Goal, Head, Ty, generics_of, signature_of};
+use crate::types::{Goal, Head, Ty, generics_of, impls_for_head, signature_of};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 
+fn is_asked(of: &Item) -> bool {
+    may_be_asked_unseen(of) && !of.is("Deref") && !of.is("DerefMut")
+}
+
 /// Whether it is like `T: Debug`, which a number or a pointer meets whatever its type.
 fn is_plain_bound(goal: &Goal) -> bool {
-    let is_plain = matches!(goal, Goal::Implements(of, args) if of.is_std() && args.iter().all(|arg| *arg == args[0]));
+    let is_plain = matches!(goal, Goal::Implements(of, args) if is_asked(of) && args.iter().all(|arg| *arg == args[0]));
     is_plain && matches!(goal.subject().head, Head::Parameter(_))
 }
 
@@ -23,7 +27,6 @@ fn is_automatic(of: &Item) -> bool {
 fn asked_trait(found: &Item) -> Option<Option<Item>> {
     let has_trait = !found.is_derived && !found.header().ok()?.traits.is_empty();
     let of = signature_of(found).ok()?.implemented.as_ref().map(|(of, _)| of.clone());
-    let is_asked = |of: &Item| may_be_asked_unseen(of) && !of.is("Deref") && !of.is("DerefMut");
     (has_trait && of.as_ref().is_none_or(is_asked)).then_some(of)
 }
 
@@ -31,6 +34,12 @@ fn asked_trait(found: &Item) -> Option<Option<Item>> {
 fn pointee(found: &Item) -> Read<Ty> {
     let own = signature_of(found)?.ty.clone();
     Ok(std::iter::successors(Some(own.clone()), Ty::target).last().unwrap_or(own))
+}
+
+/// Whether two `impl`s of one trait differ only in the arguments of their type.
+fn are_alike(one: &Item, other: &Item) -> bool {
+    let (Ok(one), Ok(other)) = (signature_of(one), signature_of(other)) else { return false };
+    one.header().len() == 1 && one.ty.target().is_none() && one.ty.head == other.ty.head
 }
 
 fn is_for_all_arguments(found: &Item) -> Read<bool> {
@@ -96,21 +105,48 @@ impl Solver {
                 continue;
             }
             // Such a trait is asked of each field in turn.
-            let is_asked =
-                |goal: &Goal| matches!(goal, Goal::Implements(own, _) if of.as_ref() == Some(own));
-            if of.as_ref().is_some_and(is_automatic) && self.idle.iter().any(is_asked) {
+            let may_reach_fields = |goal: &Goal| match (goal, &of) {
+                (Goal::Implements(own, _), Some(of)) => own == of && is_automatic(of),
+                (Goal::Foreign(..), None) => true,
+                _ => false,
+            };
+            let is_twin = |own: &&Item| {
+                *own == found
+                    || (of.is_some()
+                        && asked_trait(own) == Some(of.clone())
+                        && are_alike(own, found))
+            };
+            if self.idle.iter().any(may_reach_fields)
+                || (is_for_it(found)
+                    && !impls.iter().filter(is_twin).any(|own| self.surely_applies(own, ty)))
+            {
                 return Ok(false);
-            }
-            if is_for_it(found) && !self.supposing(found, ty)?.0 {
-                let is_twin = |own: &&Item| {
-                    of.is_some() && is_for_it(own) && asked_trait(own) == Some(of.clone())
-                };
-                let mut twins = impls.iter().filter(is_twin);
-                if !twins.any(|own| self.supposing(own, ty).is_ok_and(|(may_apply, _)| may_apply)) {
-                    return Ok(false);
-                }
             }
         }
         Ok(is_formed)
+    }
+
+    /// To this type, or to a pointer to it.
+    fn surely_applies(&mut self, found: &Item, ty: &Ty) -> bool {
+        let (Ok(generics), Ok(own)) = (generics_of(found), pointee(found)) else { return false };
+        self.probe(|solver| {
+            let args = (0..generics.count).map(|_| solver.fresh()).collect_vec();
+            let own = solver.instantiate(&own, &args);
+            solver.require(&generics, &args);
+            solver.unify(&own, ty) && solver.evaluate(0) == Ok(Answer::Yes)
+        })
+    }
+
+    /// The reverse: we pose this goal of every step, and rustc only of those that it takes.
+    pub fn ensure_deref_settles_nothing(&mut self, ty: &Ty) -> Read<()> {
+        let ty = self.resolved(ty);
+        if ty.is_open() && ty.item().is_some() {
+            for found in impls_for_head("Deref", &ty)? {
+                if !is_for_all_arguments(&found)? {
+                    return Err(Unread::untyped(format!("whether `{ty}` has a `Deref`")));
+                }
+            }
+        }
+        Ok(())
     }
 }
