@@ -323,3 +323,24 @@ fn under_a_clause_on_a_compound_type() {
     }
     claims::<u8>();
 }
+
+#[test]
+fn beside_an_impl_for_other_arguments() {
+    #[derive(Debug, Clone, plausible::Arbitrary, plausible::Tree)]
+    struct Rose<T> {
+        label: T,
+        children: Vec<Rose<T>>,
+    }
+    impl std::fmt::Display for Rose<String> {
+        fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str(&self.label)
+        }
+    }
+    fn count(rose: &Rose<u8>) -> usize {
+        1 + rose.children.iter().map(count).sum::<usize>()
+    }
+    fn copied(rose: &Rose<u8>) -> Rose<u8> {
+        Rose { label: rose.label, children: rose.children.iter().map(copied).collect() }
+    }
+    prove!(for rose in L[Rose<u8>, depth <= 4], count(&copied(rose)) == count(rose));
+}

@@ -85,7 +85,7 @@ struct Found {
     named: Vec<(Symbol, Ty)>,
     /// The type of each expression, and each that is written.
     types: Vec<Ty>,
-    /// Those of them that were open then.
+    /// Those of them that were open, as they were known then.
     inferred: Vec<Ty>,
     /// The type of each `?`.
     outputs: Vec<Ty>,
@@ -318,7 +318,7 @@ impl Checker {
 
     fn note_type(&mut self, ty: &Ty) {
         self.found.types.push(ty.clone());
-        self.found.inferred.extend(self.solver.resolved(ty).is_open().then(|| ty.clone()));
+        self.found.inferred.extend(Some(self.solver.resolved(ty)).filter(Ty::is_open));
     }
 
     fn fresh(&mut self) -> Ty {

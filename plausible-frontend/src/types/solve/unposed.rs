@@ -5,7 +5,7 @@
 use super::open_numbers::may_be_asked_unseen;
 use super::{Answer, Solver};
 use crate::index::Item;
-use crate::types::{Goal, Head, Ty, generics_of, impls_for_head, signature_of};
+use crate::types::{Generics, Goal, Head, Ty, generics_of, impls_for_head, signature_of};
 use crate::unread::{Read, Unread};
 use plausible_lean::CollectVec;
 
@@ -50,21 +50,31 @@ fn is_for_all_arguments(found: &Item) -> Read<bool> {
     Ok(args.iter().enumerate().all(is_free) && generics_of(found)?.goals.iter().all(is_plain_bound))
 }
 
+/// Those that have arguments and pass the test.
+fn add_parts(ty: &Ty, test: &dyn Fn(&Ty) -> bool, parts: &mut Vec<Ty>) {
+    if !ty.args.is_empty() && test(ty) {
+        parts.push(ty.clone());
+        ty.args.iter().for_each(|arg| add_parts(arg, test, parts));
+    }
+}
+
 impl Solver {
-    /// For the types that were open when they were met.
+    /// For types as they were known when they were met.
     pub fn ensure_unposed_goals_hold(&mut self, inferred: &[Ty]) -> Read<()> {
-        let subjects = self.idle.iter().map(Goal::subject).filter(|ty| ty.is_open());
-        let mut pending = inferred.iter().chain(subjects).map(|ty| self.resolved(ty)).collect_vec();
+        let (mut open, mut bounded) = (Vec::new(), Vec::new());
+        inferred.iter().for_each(|ty| add_parts(ty, &Ty::is_open, &mut open));
+        for ty in self.idle.iter().map(Goal::subject).filter(|ty| ty.is_open()) {
+            add_parts(&self.resolved(ty), &|_| true, &mut bounded);
+        }
         let mut seen = Vec::new();
-        while let Some(ty) = pending.pop() {
-            if ty.args.is_empty() || seen.contains(&ty) {
-                continue;
+        for ty in open.iter().chain(&bounded) {
+            let ty = self.resolved(ty);
+            if !seen.contains(&ty) {
+                if !self.meets_unposed_goals(&ty)? {
+                    return Err(Unread::untyped(format!("what a bound makes of `{ty}`")));
+                }
+                seen.push(ty);
             }
-            if !self.meets_unposed_goals(&ty)? {
-                return Err(Unread::untyped(format!("what a bound makes of `{ty}`")));
-            }
-            pending.extend_from_slice(&ty.args);
-            seen.push(ty);
         }
         Ok(())
     }
@@ -94,7 +104,7 @@ impl Solver {
         let mut bounds = generics_of(item)?.goals.clone();
         bounds.retain(|goal| !is_plain_bound(goal));
         let is_formed = self.probe(|solver| {
-            solver.require(&crate::types::Generics { count: 0, goals: bounds }, &ty.args);
+            solver.require(&Generics { count: 0, goals: bounds }, &ty.args);
             solver.evaluate(0) == Ok(Answer::Yes)
         });
         let impls = item.scope.krate.impls_from(0);
@@ -137,7 +147,7 @@ impl Solver {
         })
     }
 
-    /// The reverse: we pose this goal of every step, and rustc only of those that it takes.
+    /// We pose `Deref` of every step from a type, and rustc only of those that it takes.
     pub fn ensure_deref_settles_nothing(&mut self, ty: &Ty) -> Read<()> {
         let ty = self.resolved(ty);
         if ty.is_open() && ty.item().is_some() {
