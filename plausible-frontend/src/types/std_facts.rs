@@ -97,9 +97,15 @@ pub(super) fn may_have_twin(
     let may_be_lent = |ty: &Ty| is_unknown(ty) || ty.head == Head::Ref;
     let parts =
         if other.head == Head::Tuple { &other.args[..] } else { std::slice::from_ref(other) };
+    // The model extends these by references too.
+    let has_both = matches!(own.std_name(), "Vec" | "VecDeque" | "LinkedList");
     let is_unsettled = |ty: &Ty| is_unknown(ty) || is_open_reference(ty);
     match of.name() {
-        "Extend" if parts.iter().all(may_be_lent) && parts.iter().any(is_unsettled) => true,
+        "Extend"
+            if !has_both && parts.iter().all(may_be_lent) && parts.iter().any(is_unsettled) =>
+        {
+            true
+        }
         "From" if is_open_reference(other) && header[0].item().is_some() => true,
         "Borrow" => is_unknown(other) && (own.head == Head::Array || own.std_name() == "Cow"),
         "Extend" => {
