@@ -75,11 +75,7 @@ impl Crate {
                 Ok(Some(Definition::Module(root))) if !root.krate.is_std => {
                     match root.lookup_own(name, Namespace::Macro) {
                         Ok(found) => matches!(found, Some(Definition::Foreign(_))),
-                        Err(_) => root
-                            .imports
-                            .borrow()
-                            .iter()
-                            .any(|(own, _)| own.name.as_deref() == Some(name)),
+                        Err(_) => root.imports_name(name),
                     }
                 }
                 _ => false,

@@ -1,7 +1,7 @@
 //! Which macro a call means, and what it expands to.
 
 use super::{Applied, Crate, Definition, Item, Namespace, Site, Truth, std_names};
-use crate::syntax::ast::{Import, ItemKind, Path};
+use crate::syntax::ast::{ItemKind, Path};
 use crate::syntax::macro_rules::{Rules, home_of_macros};
 use crate::syntax::{Delimiter, Group, Parser, Token, has_other_spellings, paste, text_of};
 use crate::unread::{Cause, Read, Unread};
@@ -250,8 +250,7 @@ impl Site {
     }
 
     fn imports_by_name(&self, name: &str) -> bool {
-        let is_it = |(own, _): &(Import, Item)| own.name.as_deref() == Some(name);
-        self.scope.ancestors().any(|scope| scope.imports.borrow().iter().any(is_it))
+        self.scope.ancestors().any(|scope| scope.imports_name(name))
             || self.scope.krate.exported_macros.borrow().iter().any(|own| own.name() == name)
     }
 

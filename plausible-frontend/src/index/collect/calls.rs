@@ -23,10 +23,7 @@ fn may_import_macro(scope: &Rc<Scope>, name: &str) -> bool {
     };
     match scope.resolve_nearby(&Path::of(&[name]), Namespace::Macro) {
         Ok(found) => found.is_some() || scope.krate.brings_reexport(name),
-        Err(_) => {
-            scope.ancestors().any(may_add)
-                || scope.imports.borrow().iter().any(|(own, _)| own.name.as_deref() == Some(name))
-        }
+        Err(_) => scope.ancestors().any(may_add) || scope.imports_name(name),
     }
 }
 

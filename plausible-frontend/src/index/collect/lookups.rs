@@ -39,11 +39,8 @@ fn may_be_hidden_late(call: &Item) -> bool {
 
 /// Such an import may find a macro or a module late, and then comes first.
 fn may_be_imported_by_name(call: &Item, path: &Path) -> bool {
-    let name = Some(&*path.segments[0].name.text);
-    let names_it = |item: &Item| {
-        item.kind() == ItemKind::Use
-            && item.scope.imports.borrow().iter().any(|(own, _)| own.name.as_deref() == name)
-    };
+    let name = &path.segments[0].name.text;
+    let names_it = |item: &Item| item.kind() == ItemKind::Use && item.scope.imports_name(name);
     call.scope.krate.items.borrow().iter().any(names_it)
 }
 

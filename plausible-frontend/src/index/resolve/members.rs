@@ -3,7 +3,7 @@
 use super::{Definition, MAX_STEPS, Namespace, Resolver};
 use crate::index::attributes::has;
 use crate::index::{Item, Scope, Truth};
-use crate::syntax::ast::{Header, Import, ItemKind, Style};
+use crate::syntax::ast::{Header, ItemKind, Style};
 use crate::unread::{Read, Unread};
 use std::rc::Rc;
 
@@ -89,11 +89,7 @@ impl Resolver {
             && scope.krate.edition == 2015
             && namespace == Namespace::Type
             && matches!(name, "std" | "core");
-        let is_named = |(own, _): &(Import, Item)| own.name.as_deref() == Some(name);
-        if may_be_declared
-            && matches!(found, Ok(Some(_)))
-            && !scope.imports.borrow().iter().any(is_named)
-        {
+        if may_be_declared && matches!(found, Ok(Some(_))) && !scope.imports_name(name) {
             return Err(Unread::uncertain(format!("a glob might not supply `{name}`")));
         }
         if namespace == Namespace::Value

@@ -115,6 +115,11 @@ impl Scope {
             .ok_or_else(|| Unread::not_found(name))
     }
 
+    /// Whether one of its own imports gives this name, whatever that means.
+    pub(super) fn imports_name(&self, name: &str) -> bool {
+        self.imports.borrow().iter().any(|(own, _)| own.name.as_deref() == Some(name))
+    }
+
     /// What one name means here, if anything.
     pub fn lookup(self: &Rc<Scope>, name: &str, namespace: Namespace) -> Read<Option<Definition>> {
         Resolver::new(true).lexical(self, name, namespace)
